@@ -1,0 +1,91 @@
+/** What every part of Nook shares: statuses, the allocator hook, instruction sets and faces.
+ *
+ *  Options are structs whose all-zero value is the default, and NULL options mean the same.
+ *  Nook keeps no global state, starts no thread and prints nothing. */
+#ifndef NOOK_BASE_H
+#define NOOK_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** Cells along each side of a chunk, and in all of it. */
+enum { NOOK_CHUNK_SIZE = 32, NOOK_CHUNK_CELLS = 32 * 32 * 32 };
+
+typedef enum nook_status {
+    NOOK_OK,
+    NOOK_ERROR_ARGUMENT,         /**< A required pointer is NULL. */
+    NOOK_ERROR_VALUE,            /**< An option or argument has a value that it cannot take. */
+    NOOK_ERROR_MEMORY,           /**< An allocation failed. */
+    NOOK_ERROR_SIMD,             /**< This CPU cannot run the instruction set asked for. */
+    NOOK_ERROR_BUFFER_SIZE,      /**< The caller's buffer is too small. */
+    NOOK_ERROR_TEXTURE_RANGE,    /**< A texture id does not fit a 32-bit vertex. */
+    NOOK_ERROR_BLOCK_ID,         /**< A block id is not in the block table. */
+    NOOK_ERROR_BLOCK_ENTRY,      /**< An entry of a block table is not valid. */
+    NOOK_ERROR_VIEW_SIZE,        /**< A view's size or id width is not valid. */
+    NOOK_ERROR_VIEW_STRIDE,      /**< A view's strides overlap or misalign its cells. */
+    NOOK_ERROR_NO_LIGHT,         /**< Light was asked of a view or world that has none. */
+    NOOK_ERROR_COORDINATE_RANGE, /**< A coordinate lies outside the world. */
+    NOOK_ERROR_FORMAT,           /**< The data is not in the expected format. */
+    NOOK_ERROR_VERSION,          /**< The data has a version that this Nook cannot read. */
+    NOOK_ERROR_TRUNCATED,        /**< The data ends early. */
+    NOOK_ERROR_DAMAGED,          /**< The data is damaged. */
+    NOOK_ERROR_LIMIT,            /**< The input is past a documented limit. */
+    NOOK_ERROR_FILE,             /**< A file could not be read or written. */
+    NOOK_ERROR_CANCELLED         /**< The progress callback asked to stop. */
+} nook_status;
+
+/** The cause in a few words, as a static string. */
+const char *nook_status_string(nook_status status);
+
+/** Where an object gets its memory. All zero means malloc and free; set both calls or neither.
+ *  `allocate` returns memory aligned as malloc's is, or NULL. `release` gets the size that was
+ *  asked for. Both are called on whichever threads use the object. */
+typedef struct nook_allocator {
+    void *(*allocate)(void *user, size_t size);
+    void (*release)(void *user, void *memory, size_t size);
+    void *user;
+} nook_allocator;
+
+/** The instruction sets that the kernels are built for. All give the same bytes. */
+typedef enum nook_simd {
+    NOOK_SIMD_BEST, /**< The fastest that this CPU runs. */
+    NOOK_SIMD_PORTABLE,
+    NOOK_SIMD_SSE2,
+    NOOK_SIMD_AVX2,
+    NOOK_SIMD_AVX512,
+    NOOK_SIMD_COUNT
+} nook_simd;
+
+/** Whether this build can run `simd` on this CPU. */
+bool nook_simd_supported(nook_simd simd);
+
+/** The set that NOOK_SIMD_BEST stands for on this CPU. */
+nook_simd nook_simd_best(void);
+
+/** A short name such as "avx2", as a static string. */
+const char *nook_simd_name(nook_simd simd);
+
+/** The sides of a cell. `face / 2` is the axis, and `face ^ 1` the opposite side. In a mask of
+ *  sides, bit `1 << face` stands for `face`. */
+typedef enum nook_face {
+    NOOK_FACE_POS_X,
+    NOOK_FACE_NEG_X,
+    NOOK_FACE_POS_Y,
+    NOOK_FACE_NEG_Y,
+    NOOK_FACE_POS_Z,
+    NOOK_FACE_NEG_Z,
+    NOOK_FACE_COUNT
+} nook_face;
+
+enum { NOOK_ALL_SIDES = 0x3f };
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

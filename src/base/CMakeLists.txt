@@ -1,0 +1,1 @@
+target_sources(nook PRIVATE cpu.c memory.c status.c)

@@ -1,0 +1,28 @@
+// What every vec_<set>.h shares. Each defines NOOK_TARGET, the attribute that lets a function use
+// its instructions, and then includes this. vec_portable.h describes the operations.
+#ifndef NOOK_BASE_VEC_H
+#define NOOK_BASE_VEC_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "bits.h"
+
+// Every function of a kernel body has one of these two. NOOK_INLINE also specializes a function
+// for constant arguments.
+#define NOOK_KERNEL NOOK_TARGET static inline
+#ifdef _MSC_VER
+#define NOOK_INLINE static __forceinline
+#define NOOK_ENABLE(extensions)
+#define NOOK_UNROLL
+#else
+#define NOOK_INLINE NOOK_TARGET __attribute__((always_inline)) static inline
+#define NOOK_ENABLE(extensions) __attribute__((target(extensions)))
+#define NOOK_UNROLL _Pragma("GCC unroll 16")
+#endif
+
+// The lanes of the widest set: how far a vector may reach past the last element of an array.
+enum { NOOK_MAX_LANES = 16 };
+
+#endif

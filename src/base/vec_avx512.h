@@ -1,0 +1,121 @@
+// The vector operations in AVX-512. vec_portable.h describes them.
+#ifndef NOOK_BASE_VEC_AVX512_H
+#define NOOK_BASE_VEC_AVX512_H
+
+#include <immintrin.h>
+
+#define NOOK_TARGET NOOK_ENABLE("avx512f,avx512dq,avx512cd,avx512bw,avx512vl,bmi,bmi2,popcnt")
+#include "vec.h"
+
+enum { NOOK_LANES = 16 };
+typedef __m512i vec;
+
+NOOK_INLINE vec vec_splat(uint32_t value) { return _mm512_set1_epi32((int)value); }
+NOOK_INLINE vec vec_lane_numbers(void) {
+    return _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+}
+
+NOOK_INLINE __m128i avx512_load_quarter(const void *from) { return _mm_loadu_si128(from); }
+NOOK_INLINE __m256i avx512_load_half(const void *from) { return _mm256_loadu_si256(from); }
+NOOK_INLINE vec vec_load(const void *from) { return _mm512_loadu_si512(from); }
+NOOK_INLINE vec vec_load_u16(const void *from) {
+    return _mm512_cvtepu16_epi32(avx512_load_half(from));
+}
+NOOK_INLINE vec vec_load_u8(const void *from) {
+    return _mm512_cvtepu8_epi32(avx512_load_quarter(from));
+}
+
+NOOK_INLINE void vec_store(void *to, vec a) { _mm512_storeu_si512(to, a); }
+NOOK_INLINE void vec_store_u16(void *to, vec a) {
+    _mm256_storeu_si256(to, _mm512_cvtepi32_epi16(a));
+}
+
+NOOK_INLINE vec vec_and(vec a, vec b) { return _mm512_and_si512(a, b); }
+NOOK_INLINE vec vec_and_not(vec a, vec b) { return _mm512_andnot_si512(b, a); }
+NOOK_INLINE vec vec_or(vec a, vec b) { return _mm512_or_si512(a, b); }
+NOOK_INLINE vec vec_xor(vec a, vec b) { return _mm512_xor_si512(a, b); }
+NOOK_INLINE vec vec_blend(vec mask, vec set, vec clear) {
+    return _mm512_ternarylogic_epi32(set, clear, mask, 0xe4);
+}
+NOOK_INLINE vec vec_add(vec a, vec b) { return _mm512_add_epi32(a, b); }
+NOOK_INLINE vec vec_sub(vec a, vec b) { return _mm512_sub_epi32(a, b); }
+NOOK_INLINE vec vec_mul(vec a, vec b) { return _mm512_mullo_epi32(a, b); }
+
+NOOK_INLINE vec vec_shl(vec a, int count) { return _mm512_slli_epi32(a, (unsigned)count); }
+NOOK_INLINE vec vec_shr(vec a, int count) { return _mm512_srli_epi32(a, (unsigned)count); }
+NOOK_INLINE vec vec_shr_each(vec a, vec counts) { return _mm512_srlv_epi32(a, counts); }
+
+NOOK_INLINE vec vec_max_halves(vec a, vec b) { return _mm512_max_epi16(a, b); }
+NOOK_INLINE vec vec_mul_high_halves(vec a, vec b) { return _mm512_mulhi_epu16(a, b); }
+
+NOOK_INLINE vec vec_highest_bit(vec a) { return vec_xor(_mm512_lzcnt_epi32(a), vec_splat(31)); }
+
+typedef __mmask16 vec_condition;
+NOOK_INLINE vec_condition vec_equal(vec a, vec b) { return _mm512_cmpeq_epi32_mask(a, b); }
+NOOK_INLINE vec_condition vec_greater(vec a, vec b) { return _mm512_cmpgt_epi32_mask(a, b); }
+NOOK_INLINE vec vec_select(vec_condition condition, vec yes, vec no) {
+    return _mm512_mask_blend_epi32(condition, no, yes);
+}
+
+NOOK_INLINE uint32_t vec_nonzero_lanes(vec a) { return _mm512_test_epi32_mask(a, a); }
+NOOK_INLINE size_t vec_count_lanes(uint32_t lanes) { return (size_t)_mm_popcnt_u32(lanes); }
+
+// Compresses in a register, onto its own input: on Zen 4 the form that writes to memory is very
+// slow, and the form that zeroes waits for the register's old value.
+NOOK_INLINE void vec_store_lanes(uint32_t *to, vec a, uint32_t lanes) {
+    vec_store(to, _mm512_mask_compress_epi32(a, (__mmask16)lanes, a));
+}
+
+NOOK_INLINE vec vec_previous_lanes(vec before, vec a) { return _mm512_alignr_epi32(a, before, 15); }
+
+NOOK_INLINE vec avx512_gather_quarters(const uint32_t *words, const uint32_t *indices) {
+    vec a = _mm512_castsi128_si512(avx512_load_quarter(words + indices[0]));
+    a = _mm512_inserti32x4(a, avx512_load_quarter(words + indices[4]), 1);
+    a = _mm512_inserti32x4(a, avx512_load_quarter(words + indices[8]), 2);
+    return _mm512_inserti32x4(a, avx512_load_quarter(words + indices[12]), 3);
+}
+NOOK_INLINE void vec_gather4(const uint32_t *words, const uint32_t *indices, vec out[4]) {
+    const vec a = avx512_gather_quarters(words, indices);
+    const vec b = avx512_gather_quarters(words, indices + 1);
+    const vec c = avx512_gather_quarters(words, indices + 2);
+    const vec d = avx512_gather_quarters(words, indices + 3);
+    const vec ab_low = _mm512_unpacklo_epi32(a, b), ab_high = _mm512_unpackhi_epi32(a, b);
+    const vec cd_low = _mm512_unpacklo_epi32(c, d), cd_high = _mm512_unpackhi_epi32(c, d);
+    out[0] = _mm512_unpacklo_epi64(ab_low, cd_low);
+    out[1] = _mm512_unpackhi_epi64(ab_low, cd_low);
+    out[2] = _mm512_unpacklo_epi64(ab_high, cd_high);
+    out[3] = _mm512_unpackhi_epi64(ab_high, cd_high);
+}
+
+// Alternates the lanes of two vectors, from lane `first` of each.
+NOOK_INLINE vec avx512_zip(vec a, vec b, uint32_t first) {
+    const vec order = _mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+    return _mm512_permutex2var_epi32(a, vec_add(order, vec_splat(first)), b);
+}
+NOOK_INLINE void vec_interleave2(void *to, vec a, vec b) {
+    vec_store(to, avx512_zip(a, b, 0));
+    vec_store((char *)to + 64, avx512_zip(a, b, 8));
+}
+NOOK_INLINE void vec_interleave4(void *to, vec a, vec b, vec c, vec d) {
+    vec_interleave2(to, avx512_zip(a, c, 0), avx512_zip(b, d, 0));
+    vec_interleave2((char *)to + 128, avx512_zip(a, c, 8), avx512_zip(b, d, 8));
+}
+
+typedef vec vec_row;
+
+NOOK_INLINE vec_row row_splat(uint16_t value) { return _mm512_set1_epi16((short)value); }
+NOOK_INLINE vec_row row_load(const uint16_t *from, int count) {
+    return count == 32 ? vec_load(from) : _mm512_zextsi256_si512(avx512_load_half(from));
+}
+NOOK_INLINE vec_row row_load_u8(const uint8_t *from, int count) {
+    return _mm512_cvtepu8_epi16(count == 32 ? avx512_load_half(from)
+                                            : _mm256_zextsi128_si256(avx512_load_quarter(from)));
+}
+NOOK_INLINE void row_store(uint16_t *to, vec_row row) { vec_store(to, row); }
+NOOK_INLINE vec_row row_max(vec_row a, vec_row b) { return _mm512_max_epu16(a, b); }
+NOOK_INLINE vec_row row_previous(vec_row a) {
+    return _mm512_alignr_epi8(a, _mm512_alignr_epi32(a, a, 12), 14);
+}
+NOOK_INLINE uint32_t row_differs(vec_row a, vec_row b) { return _mm512_cmpneq_epi16_mask(a, b); }
+
+#endif

@@ -1,0 +1,133 @@
+// The vector operations on plain integers. This file defines what each one means: the other sets
+// do the same to each of their NOOK_LANES 32-bit lanes. Memory may have any alignment.
+#ifndef NOOK_BASE_VEC_PORTABLE_H
+#define NOOK_BASE_VEC_PORTABLE_H
+
+#include <string.h>
+
+#define NOOK_TARGET
+#include "vec.h"
+
+enum { NOOK_LANES = 1 };
+typedef uint32_t vec;
+
+NOOK_INLINE vec vec_splat(uint32_t value) { return value; }
+NOOK_INLINE vec vec_lane_numbers(void) { return 0; }
+
+NOOK_INLINE vec vec_load(const void *from) {
+    vec a;
+    memcpy(&a, from, sizeof a);
+    return a;
+}
+NOOK_INLINE vec vec_load_u16(const void *from) {
+    uint16_t a;
+    memcpy(&a, from, sizeof a);
+    return a;
+}
+NOOK_INLINE vec vec_load_u8(const void *from) { return *(const uint8_t *)from; }
+
+// The narrow stores keep each lane's low bits.
+NOOK_INLINE void vec_store(void *to, vec a) { memcpy(to, &a, sizeof a); }
+NOOK_INLINE void vec_store_u16(void *to, vec a) { memcpy(to, &(uint16_t){(uint16_t)a}, 2); }
+
+NOOK_INLINE vec vec_and(vec a, vec b) { return a & b; }
+NOOK_INLINE vec vec_and_not(vec a, vec b) { return a & ~b; }
+NOOK_INLINE vec vec_or(vec a, vec b) { return a | b; }
+NOOK_INLINE vec vec_xor(vec a, vec b) { return a ^ b; }
+NOOK_INLINE vec vec_blend(vec mask, vec set, vec clear) { return (set & mask) | (clear & ~mask); }
+NOOK_INLINE vec vec_add(vec a, vec b) { return a + b; }
+NOOK_INLINE vec vec_sub(vec a, vec b) { return a - b; }
+NOOK_INLINE vec vec_mul(vec a, vec b) { return a * b; }
+
+// Counts are 0..31.
+NOOK_INLINE vec vec_shl(vec a, int count) { return a << count; }
+NOOK_INLINE vec vec_shr(vec a, int count) { return a >> count; }
+NOOK_INLINE vec vec_shr_each(vec a, vec counts) { return a >> counts; }
+
+// On each 16-bit half: the greater of two values below 2^15, and the top half of a product.
+NOOK_INLINE vec vec_max_halves(vec a, vec b) {
+    return (a >> 16 > b >> 16 ? a : b) >> 16 << 16 | (uint16_t)((uint16_t)a > (uint16_t)b ? a : b);
+}
+NOOK_INLINE vec vec_mul_high_halves(vec a, vec b) {
+    return ((a >> 16) * (b >> 16) & 0xffff0000u) | (a & 0xffff) * (b & 0xffff) >> 16;
+}
+
+// The position of the highest set bit; anything for zero.
+NOOK_INLINE vec vec_highest_bit(vec a) { return (vec)highest_bit(a | 1); }
+
+// Comparisons give a condition for each lane. `vec_greater` is signed.
+typedef bool vec_condition;
+NOOK_INLINE vec_condition vec_equal(vec a, vec b) { return a == b; }
+NOOK_INLINE vec_condition vec_greater(vec a, vec b) { return (int32_t)a > (int32_t)b; }
+NOOK_INLINE vec vec_select(vec_condition condition, vec yes, vec no) {
+    return condition ? yes : no;
+}
+
+// A lane set is an integer with bit i for lane i.
+NOOK_INLINE uint32_t vec_nonzero_lanes(vec a) { return a != 0; }
+NOOK_INLINE size_t vec_count_lanes(uint32_t lanes) { return lanes; }
+
+// Stores the lanes of a set side by side. What follows them, up to a whole vector, is overwritten.
+NOOK_INLINE void vec_store_lanes(uint32_t *to, vec a, uint32_t lanes) {
+    (void)lanes;
+    *to = a;
+}
+
+// Each lane takes the value of the lane before it; the first takes the last of `before`.
+NOOK_INLINE vec vec_previous_lanes(vec before, vec a) {
+    (void)a;
+    return before;
+}
+
+// Lane i of out[k] is words[indices[i] + k].
+NOOK_INLINE void vec_gather4(const uint32_t *words, const uint32_t *indices, vec out[4]) {
+    memcpy(out, words + indices[0], 4 * sizeof(vec));
+}
+
+// Stores lane 0 of each vector, then lane 1 of each, and so on.
+NOOK_INLINE void vec_interleave2(void *to, vec a, vec b) { memcpy(to, (vec[]){a, b}, 8); }
+NOOK_INLINE void vec_interleave4(void *to, vec a, vec b, vec c, vec d) {
+    memcpy(to, (vec[]){a, b, c, d}, 16);
+}
+
+// A row is 32 cells of 16 bits. A load takes a `count` of 16 or 32, and zeroes the rest.
+typedef struct {
+    uint16_t cell[32];
+} vec_row;
+
+NOOK_INLINE vec_row row_splat(uint16_t value) {
+    vec_row row;
+    for (int i = 0; i < 32; i++) row.cell[i] = value;
+    return row;
+}
+NOOK_INLINE vec_row row_load(const uint16_t *from, int count) {
+    vec_row row = {{0}};
+    memcpy(row.cell, from, count == 32 ? 64 : 32);
+    return row;
+}
+NOOK_INLINE vec_row row_load_u8(const uint8_t *from, int count) {
+    vec_row row = {{0}};
+    for (int i = 0; i < count; i++) row.cell[i] = from[i];
+    return row;
+}
+NOOK_INLINE void row_store(uint16_t *to, vec_row row) { memcpy(to, row.cell, sizeof row); }
+NOOK_INLINE vec_row row_max(vec_row a, vec_row b) {
+    for (int i = 0; i < 32; i++) a.cell[i] = a.cell[i] > b.cell[i] ? a.cell[i] : b.cell[i];
+    return a;
+}
+
+// Each cell takes the value of the one before it; the first takes anything.
+NOOK_INLINE vec_row row_previous(vec_row a) {
+    vec_row row = a;
+    memcpy(row.cell + 1, a.cell, 62);
+    return row;
+}
+
+// Bit i is set if cell i differs.
+NOOK_INLINE uint32_t row_differs(vec_row a, vec_row b) {
+    uint32_t bits = 0;
+    for (int i = 0; i < 32; i++) bits |= (uint32_t)(a.cell[i] != b.cell[i]) << i;
+    return bits;
+}
+
+#endif

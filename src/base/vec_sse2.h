@@ -1,0 +1,169 @@
+// The vector operations in SSE2, which every x86-64 has. vec_portable.h describes them.
+#ifndef NOOK_BASE_VEC_SSE2_H
+#define NOOK_BASE_VEC_SSE2_H
+
+#include <emmintrin.h>
+#include <string.h>
+
+#define NOOK_TARGET
+#include "vec.h"
+
+enum { NOOK_LANES = 4 };
+typedef __m128i vec;
+
+NOOK_INLINE vec vec_splat(uint32_t value) { return _mm_set1_epi32((int)value); }
+NOOK_INLINE vec vec_lane_numbers(void) { return _mm_setr_epi32(0, 1, 2, 3); }
+
+NOOK_INLINE vec vec_load(const void *from) { return _mm_loadu_si128(from); }
+NOOK_INLINE vec vec_load_u16(const void *from) {
+    return _mm_unpacklo_epi16(_mm_loadl_epi64(from), vec_splat(0));
+}
+NOOK_INLINE vec vec_load_u8(const void *from) {
+    int bytes;
+    memcpy(&bytes, from, sizeof bytes);
+    const vec zero = vec_splat(0);
+    return _mm_unpacklo_epi16(_mm_unpacklo_epi8(_mm_cvtsi32_si128(bytes), zero), zero);
+}
+
+NOOK_INLINE void vec_store(void *to, vec a) { _mm_storeu_si128(to, a); }
+NOOK_INLINE void vec_store_u16(void *to, vec a) {
+    const vec sign_extended = _mm_srai_epi32(_mm_slli_epi32(a, 16), 16);
+    _mm_storel_epi64(to, _mm_packs_epi32(sign_extended, sign_extended));
+}
+
+NOOK_INLINE vec vec_and(vec a, vec b) { return _mm_and_si128(a, b); }
+NOOK_INLINE vec vec_and_not(vec a, vec b) { return _mm_andnot_si128(b, a); }
+NOOK_INLINE vec vec_or(vec a, vec b) { return _mm_or_si128(a, b); }
+NOOK_INLINE vec vec_xor(vec a, vec b) { return _mm_xor_si128(a, b); }
+NOOK_INLINE vec vec_blend(vec mask, vec set, vec clear) {
+    return vec_xor(clear, vec_and(mask, vec_xor(set, clear)));
+}
+NOOK_INLINE vec vec_add(vec a, vec b) { return _mm_add_epi32(a, b); }
+NOOK_INLINE vec vec_sub(vec a, vec b) { return _mm_sub_epi32(a, b); }
+
+// The low halves of the four 64-bit values that came from the even and the odd lanes.
+NOOK_INLINE vec sse2_join(vec even, vec odd) {
+    return _mm_unpacklo_epi32(_mm_shuffle_epi32(even, 0x08), _mm_shuffle_epi32(odd, 0x08));
+}
+NOOK_INLINE vec sse2_mul_odd(vec a, vec b) {
+    return _mm_mul_epu32(_mm_srli_epi64(a, 32), _mm_srli_epi64(b, 32));
+}
+NOOK_INLINE vec vec_mul(vec a, vec b) { return sse2_join(_mm_mul_epu32(a, b), sse2_mul_odd(a, b)); }
+
+NOOK_INLINE vec vec_shl(vec a, int count) { return _mm_slli_epi32(a, count); }
+NOOK_INLINE vec vec_shr(vec a, int count) { return _mm_srli_epi32(a, count); }
+
+// Multiplies by 2^(31 - count). That is made as a negative float, since only -2^31 fits an int.
+NOOK_INLINE vec vec_shr_each(vec a, vec counts) {
+    const vec negative = vec_shl(vec_sub(vec_splat(256 + 127 + 31), counts), 23);
+    const vec power = vec_sub(vec_splat(0), _mm_cvttps_epi32(_mm_castsi128_ps(negative)));
+    return sse2_join(_mm_srli_epi64(_mm_mul_epu32(a, power), 31),
+                     _mm_srli_epi64(sse2_mul_odd(a, power), 31));
+}
+
+NOOK_INLINE vec vec_max_halves(vec a, vec b) { return _mm_max_epi16(a, b); }
+NOOK_INLINE vec vec_mul_high_halves(vec a, vec b) { return _mm_mulhi_epu16(a, b); }
+
+// Reads a float's exponent. Clearing the second bit stops rounding from raising it, and a set
+// sign bit makes it large enough to be cut to 31.
+NOOK_INLINE vec vec_highest_bit(vec a) {
+    const vec as_float = _mm_castps_si128(_mm_cvtepi32_ps(vec_and_not(a, vec_shr(a, 1))));
+    return _mm_min_epi16(vec_sub(vec_shr(as_float, 23), vec_splat(127)), vec_splat(31));
+}
+
+typedef vec vec_condition;
+NOOK_INLINE vec_condition vec_equal(vec a, vec b) { return _mm_cmpeq_epi32(a, b); }
+NOOK_INLINE vec_condition vec_greater(vec a, vec b) { return _mm_cmpgt_epi32(a, b); }
+NOOK_INLINE vec vec_select(vec_condition condition, vec yes, vec no) {
+    return vec_blend(condition, yes, no);
+}
+
+NOOK_INLINE uint32_t vec_nonzero_lanes(vec a) {
+    return 15 ^ (uint32_t)_mm_movemask_ps(_mm_castsi128_ps(vec_equal(a, vec_splat(0))));
+}
+NOOK_INLINE size_t vec_count_lanes(uint32_t lanes) {
+    return UINT64_C(0x4332322132212110) >> 4 * lanes & 7;
+}
+
+NOOK_INLINE void vec_store_lanes(uint32_t *to, vec a, uint32_t lanes) {
+    to[0] = (uint32_t)_mm_cvtsi128_si32(a);
+    to[lanes & 1] = (uint32_t)_mm_cvtsi128_si32(_mm_shuffle_epi32(a, 1));
+    to[vec_count_lanes(lanes & 3)] = (uint32_t)_mm_cvtsi128_si32(_mm_shuffle_epi32(a, 2));
+    to[vec_count_lanes(lanes & 7)] = (uint32_t)_mm_cvtsi128_si32(_mm_shuffle_epi32(a, 3));
+}
+
+NOOK_INLINE vec vec_previous_lanes(vec before, vec a) {
+    return vec_or(_mm_slli_si128(a, 4), _mm_srli_si128(before, 12));
+}
+
+NOOK_INLINE void sse2_transpose(vec a, vec b, vec c, vec d, vec out[4]) {
+    const vec ab_low = _mm_unpacklo_epi32(a, b), ab_high = _mm_unpackhi_epi32(a, b);
+    const vec cd_low = _mm_unpacklo_epi32(c, d), cd_high = _mm_unpackhi_epi32(c, d);
+    out[0] = _mm_unpacklo_epi64(ab_low, cd_low);
+    out[1] = _mm_unpackhi_epi64(ab_low, cd_low);
+    out[2] = _mm_unpacklo_epi64(ab_high, cd_high);
+    out[3] = _mm_unpackhi_epi64(ab_high, cd_high);
+}
+
+NOOK_INLINE void vec_gather4(const uint32_t *words, const uint32_t *indices, vec out[4]) {
+    sse2_transpose(vec_load(words + indices[0]), vec_load(words + indices[1]),
+                   vec_load(words + indices[2]), vec_load(words + indices[3]), out);
+}
+
+NOOK_INLINE void vec_interleave2(void *to, vec a, vec b) {
+    vec_store(to, _mm_unpacklo_epi32(a, b));
+    vec_store((char *)to + 16, _mm_unpackhi_epi32(a, b));
+}
+NOOK_INLINE void vec_interleave4(void *to, vec a, vec b, vec c, vec d) {
+    vec lanes[4];
+    sse2_transpose(a, b, c, d, lanes);
+    for (int i = 0; i < 4; i++) vec_store((char *)to + 16 * i, lanes[i]);
+}
+
+typedef struct {
+    vec a, b, c, d;
+} vec_row;
+
+NOOK_INLINE vec_row row_splat(uint16_t value) {
+    const vec part = _mm_set1_epi16((short)value);
+    return (vec_row){part, part, part, part};
+}
+NOOK_INLINE vec_row row_load(const uint16_t *from, int count) {
+    const vec zero = vec_splat(0);
+    return (vec_row){vec_load(from), vec_load(from + 8), count == 32 ? vec_load(from + 16) : zero,
+                     count == 32 ? vec_load(from + 24) : zero};
+}
+NOOK_INLINE vec_row row_load_u8(const uint8_t *from, int count) {
+    const vec zero = vec_splat(0);
+    const vec low = vec_load(from), high = count == 32 ? vec_load(from + 16) : zero;
+    return (vec_row){_mm_unpacklo_epi8(low, zero), _mm_unpackhi_epi8(low, zero),
+                     _mm_unpacklo_epi8(high, zero), _mm_unpackhi_epi8(high, zero)};
+}
+NOOK_INLINE void row_store(uint16_t *to, vec_row row) {
+    vec_store(to, row.a);
+    vec_store(to + 8, row.b);
+    vec_store(to + 16, row.c);
+    vec_store(to + 24, row.d);
+}
+
+NOOK_INLINE vec sse2_max_u16(vec a, vec b) { return _mm_add_epi16(_mm_subs_epu16(a, b), b); }
+NOOK_INLINE vec_row row_max(vec_row x, vec_row y) {
+    return (vec_row){sse2_max_u16(x.a, y.a), sse2_max_u16(x.b, y.b), sse2_max_u16(x.c, y.c),
+                     sse2_max_u16(x.d, y.d)};
+}
+
+NOOK_INLINE vec sse2_previous_u16(vec before, vec a) {
+    return vec_or(_mm_slli_si128(a, 2), _mm_srli_si128(before, 14));
+}
+NOOK_INLINE vec_row row_previous(vec_row x) {
+    return (vec_row){_mm_slli_si128(x.a, 2), sse2_previous_u16(x.a, x.b),
+                     sse2_previous_u16(x.b, x.c), sse2_previous_u16(x.c, x.d)};
+}
+
+NOOK_INLINE uint32_t row_differs(vec_row x, vec_row y) {
+    const vec low = _mm_packs_epi16(_mm_cmpeq_epi16(x.a, y.a), _mm_cmpeq_epi16(x.b, y.b));
+    const vec high = _mm_packs_epi16(_mm_cmpeq_epi16(x.c, y.c), _mm_cmpeq_epi16(x.d, y.d));
+    return ~((uint32_t)_mm_movemask_epi8(low) | (uint32_t)_mm_movemask_epi8(high) << 16);
+}
+
+#endif
