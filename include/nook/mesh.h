@@ -1,0 +1,120 @@
+/** The mesher: a view of a chunk in, quads with baked AO out. quad.h reads them. */
+#ifndef NOOK_MESH_H
+#define NOOK_MESH_H
+
+#include "block.h"
+#include "quad.h"
+#include "view.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct nook_mesher nook_mesher;
+
+typedef struct nook_mesher_options {
+    nook_allocator allocator;
+    nook_simd simd;
+} nook_mesher_options;
+
+typedef enum nook_format {
+    NOOK_FORMAT_VERTICES, /**< Four 32-bit vertices a quad, with textures up to 511. */
+    NOOK_FORMAT_RECORDS   /**< One 64-bit record a quad, with textures up to 65,535. */
+} nook_format;
+
+typedef enum nook_ao { NOOK_AO_VERTEX, NOOK_AO_NONE } nook_ao;
+
+typedef enum nook_merge {
+    NOOK_MERGE_SORTABLE, /**< All but translucent faces, which stay whole so that they sort. */
+    NOOK_MERGE_ALL,
+    NOOK_MERGE_NONE
+} nook_merge;
+
+typedef enum nook_lighting {
+    NOOK_LIGHTING_NONE,
+    NOOK_LIGHTING_SMOOTH, /**< A vertex averages the cells that it sees. */
+    NOOK_LIGHTING_FLAT    /**< A face takes the light of the cell in front of it. */
+} nook_lighting;
+
+/** The caller's memory. It is only written, so it may be mapped from a GPU. */
+typedef struct nook_buffer {
+    void *data;
+    size_t size; /**< In bytes. */
+} nook_buffer;
+
+typedef struct nook_mesh_options {
+    const nook_block_table *blocks; /**< NULL: ids above 0 are opaque, and their own textures. */
+    nook_format format;
+    nook_ao ao;
+    nook_merge merge;
+    nook_lighting lighting;
+    bool find_connected_sides; /**< Fill in `nook_mesh.connected_sides`. */
+    /** Where the vertices or records go, aligned for them. Without `data`, in the mesher. */
+    nook_buffer output;
+    nook_buffer light_output; /**< The same for `nook_mesh.light`. */
+} nook_mesh_options;
+
+/** A run of a mesh's quads. */
+typedef struct nook_range {
+    uint32_t first, count;
+} nook_range;
+
+/** A block for the engine to draw. */
+typedef struct nook_model {
+    uint8_t x, y, z;
+    uint8_t exposed_sides; /**< Mask of the sides that no neighbour hides. */
+    uint16_t id;
+} nook_model;
+
+/** Quads are ordered by layer, then by face. */
+typedef struct nook_mesh {
+    const uint32_t *vertices; /**< Four a quad, or NULL if the format is records. */
+    const uint64_t *records;  /**< One a quad, or NULL if the format is vertices. */
+    /** Four a quad, in the order of its vertices or its record's corners; NULL without lighting. */
+    const nook_vertex_light *light;
+    size_t quad_count;
+    nook_range layers[NOOK_LAYER_COUNT];
+    nook_range faces[NOOK_LAYER_COUNT][NOOK_FACE_COUNT];
+    const nook_model *models;
+    size_t model_count;
+    /** The smallest box around the quads and the models' cells; all zero if there are none. */
+    uint8_t min[3], max[3];
+    /** For each side of the chunk, the mask of the sides seen from it through cells that are not
+     *  opaque cubes. Zero unless asked for. */
+    uint8_t connected_sides[NOOK_FACE_COUNT];
+    /** The sizes that `output` and `light_output` need. */
+    size_t output_size, light_output_size;
+} nook_mesh;
+
+/** Makes a mesher, for one thread at a time. Returns NULL if memory runs out, the allocator is
+ *  half set, or nook_simd_supported() is false for `options->simd`. */
+nook_mesher *nook_mesher_create(const nook_mesher_options *options);
+
+/** Frees a mesher and the arrays of its last mesh. NULL is ignored. */
+void nook_mesher_destroy(nook_mesher *mesher);
+
+/** Meshes one chunk with baked AO. `mesher` owns the arrays in `*mesh`, other than the caller's
+ *  buffers, until its next call or its destruction. Threads may share a view, never a mesher.
+ *  Only the first call with given options allocates.
+ *
+ *  Returns NOOK_ERROR_ARGUMENT for a NULL other than `options`; NOOK_ERROR_VALUE for a bad option;
+ *  NOOK_ERROR_VIEW_SIZE, NOOK_ERROR_VIEW_STRIDE or NOOK_ERROR_NO_LIGHT for a bad view;
+ *  NOOK_ERROR_BLOCK_ID if the chunk or halo has an id outside the table; NOOK_ERROR_TEXTURE_RANGE
+ *  if a face's texture does not fit the format; NOOK_ERROR_BUFFER_SIZE; or NOOK_ERROR_MEMORY.
+ *  After an error `mesher` still works and `*mesh` is empty, except that NOOK_ERROR_BUFFER_SIZE
+ *  leaves the sizes needed in it. The caller's buffers may then be partly written. */
+nook_status nook_mesh_chunk(nook_mesher *mesher, const nook_view *view,
+                            const nook_mesh_options *options, nook_mesh *mesh);
+
+#ifndef NOOK_NO_SHORT_NAMES
+static inline nook_status mesh_chunk(nook_mesher *mesher, const nook_view *view,
+                                     const nook_mesh_options *options, nook_mesh *mesh) {
+    return nook_mesh_chunk(mesher, view, options, mesh);
+}
+#endif
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,12 @@
+/** Nook: voxel meshing with baked ambient occlusion. This header includes the whole core. */
+#ifndef NOOK_NOOK_H
+#define NOOK_NOOK_H
+
+#include "base.h"
+#include "block.h"
+#include "mesh.h"
+#include "quad.h"
+#include "view.h"
+#include "world.h"
+
+#endif

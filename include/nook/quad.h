@@ -1,0 +1,111 @@
+/** Reading and drawing quads: the two packed formats, their indices, and brightness.
+ *  The inline functions are exported too, for bindings. */
+#ifndef NOOK_QUAD_H
+#define NOOK_QUAD_H
+
+#include "base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum {
+    NOOK_MAX_VERTEX_TEXTURE = 511,
+    /** The most quads in a chunk: every face of every cell, as with leaves. */
+    NOOK_MAX_QUADS = 6 * NOOK_CHUNK_CELLS
+};
+
+/** A vertex, packed low to high as `x:6 y:6 z:6 face:3 occlusion:2 texture:9`. */
+typedef struct nook_vertex {
+    uint8_t position[3]; /**< 0..32 within the chunk. */
+    uint8_t face;        /**< A nook_face. */
+    uint8_t occlusion;   /**< 0 is open, 3 is darkest. */
+    uint16_t texture;
+} nook_vertex;
+
+/** A quad record. The low word packs `x:6 y:6 z:6 face:3 occlusion:8 flipped:1`, and the high word
+ *  `texture:16 width:6 height:6`. The width runs along axis `(face / 2 + 1) % 3` and the height
+ *  along the one after. Corner `c` lies `c & 1` widths and `c >> 1` heights from `position`. */
+typedef struct nook_quad {
+    uint8_t position[3];
+    uint8_t face;
+    uint8_t width, height;
+    uint8_t occlusion[4]; /**< By corner. */
+    bool flipped;         /**< The diagonal joins corners 1 and 2, not 0 and 3. */
+    uint16_t texture;
+} nook_quad;
+
+/** Light levels 0..15, scaled to 0..255. */
+typedef struct nook_vertex_light {
+    uint8_t sun, emissive;
+} nook_vertex_light;
+
+inline nook_vertex nook_vertex_unpack(uint32_t vertex) {
+    const nook_vertex unpacked = {
+        {(uint8_t)(vertex & 63), (uint8_t)(vertex >> 6 & 63), (uint8_t)(vertex >> 12 & 63)},
+        (uint8_t)(vertex >> 18 & 7),
+        (uint8_t)(vertex >> 21 & 3),
+        (uint16_t)(vertex >> 23)};
+    return unpacked;
+}
+
+inline nook_quad nook_quad_unpack(uint64_t record) {
+    const nook_quad unpacked = {
+        {(uint8_t)(record & 63), (uint8_t)(record >> 6 & 63), (uint8_t)(record >> 12 & 63)},
+        (uint8_t)(record >> 18 & 7),
+        (uint8_t)(record >> 48 & 63),
+        (uint8_t)(record >> 54 & 63),
+        {(uint8_t)(record >> 21 & 3), (uint8_t)(record >> 23 & 3), (uint8_t)(record >> 25 & 3),
+         (uint8_t)(record >> 27 & 3)},
+        (record >> 29 & 1) != 0,
+        (uint16_t)(record >> 32)};
+    return unpacked;
+}
+
+/** The corner that is vertex `index` (0..3) of a quad. Vertices wind counter-clockwise seen from
+ *  outside, and the diagonal joins 0 and 2, as in the 32-bit format. */
+inline int nook_quad_corner(const nook_quad *quad, int index) {
+    const int turn = (quad->face & 1 ? -(index + quad->flipped) : index + quad->flipped) & 3;
+    return turn ^ turn >> 1;
+}
+
+/** Vertex `index` (0..3) of a quad. */
+inline nook_vertex nook_quad_vertex(const nook_quad *quad, int index) {
+    const int corner = nook_quad_corner(quad, index);
+    const int across = (quad->face / 2 + 1) % 3, up = (across + 1) % 3;
+    nook_vertex vertex = {{quad->position[0], quad->position[1], quad->position[2]},
+                          quad->face,
+                          quad->occlusion[corner],
+                          quad->texture};
+    if (corner & 1) vertex.position[across] = (uint8_t)(vertex.position[across] + quad->width);
+    if (corner & 2) vertex.position[up] = (uint8_t)(vertex.position[up] + quad->height);
+    return vertex;
+}
+
+/** Writes six indices a quad: 0,1,2, 0,2,3, then the same plus 4, and so on. One buffer of
+ *  NOOK_MAX_QUADS quads serves every chunk. */
+inline void nook_quad_indices(size_t quad_count, uint32_t *indices) {
+    const uint8_t pattern[6] = {0, 1, 2, 0, 2, 3};
+    for (size_t i = 0; i < 6 * quad_count; i++) indices[i] = (uint32_t)(i / 6 * 4 + pattern[i % 6]);
+}
+
+/** What linear colour is multiplied by at occlusion 0..3. Use a preset, or any four values. */
+typedef struct nook_brightness {
+    float at_occlusion[4];
+} nook_brightness;
+
+inline nook_brightness nook_brightness_default(void) {
+    const nook_brightness preset = {{1.0f, 0.7f, 0.5f, 0.2f}};
+    return preset;
+}
+
+inline nook_brightness nook_brightness_strong(void) {
+    const nook_brightness preset = {{1.0f, 0.5f, 0.25f, 0.1f}};
+    return preset;
+}
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

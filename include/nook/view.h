@@ -1,0 +1,66 @@
+/** Views: how the mesher finds a chunk's cells in memory. A view copies and owns nothing.
+ *
+ *  The mesher also reads the halo, the one-cell shell around the chunk, which hides and shades
+ *  faces but has none of its own. It lies in the chunk's array, or in the neighbours' arrays. */
+#ifndef NOOK_VIEW_H
+#define NOOK_VIEW_H
+
+#include "base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** What stands in for a neighbour that has no ids. */
+typedef enum nook_missing {
+    NOOK_MISSING_AIR,    /**< Open sky: faces against it show, in full sun. */
+    NOOK_MISSING_SOLID,  /**< Hides the faces against it, and casts AO. */
+    NOOK_MISSING_UNKNOWN /**< Hides the faces against it, and changes no shade. */
+} nook_missing;
+
+/** A chunk next to the viewed one, with the same size, id width and strides. */
+typedef struct nook_neighbour {
+    const void *ids;      /**< Its own cell (0,0,0), or NULL if it is missing. */
+    const uint8_t *light; /**< The same for its light. Needed only to mesh with light. */
+    nook_missing missing; /**< Used if `ids` is NULL. */
+} nook_neighbour;
+
+/** The 3x3x3 chunks centred on a chunk. */
+enum { NOOK_NEIGHBOUR_COUNT = 27 };
+
+/** Where the chunk at offset (dx,dy,dz), each -1..1, goes in an array of neighbours. */
+#define NOOK_NEIGHBOUR(dx, dy, dz) (13 + (dx) + 3 * (dy) + 9 * (dz))
+
+/** Make one with a function below, then change the fields that differ. */
+typedef struct nook_view {
+    const void *ids;     /**< The id of cell (0,0,0). */
+    int id_bytes;        /**< 1, 2 or 4. Ids are unsigned and below 65,536. */
+    int size[3];         /**< Cells along x, y and z, each 1..32. */
+    ptrdiff_t stride[3]; /**< Bytes from a cell to the next along x, y and z. May be negative. */
+    bool padded;         /**< The array holds the halo too, at coordinates -1 and `size`. */
+    /** Unless `padded`: NOOK_NEIGHBOUR_COUNT entries, whose middle one is ignored. NULL is air. */
+    const nook_neighbour *neighbours;
+    /** The light of cell (0,0,0), emissive in the upper nibble and sun in the lower; or NULL. */
+    const uint8_t *light;
+    ptrdiff_t light_stride[3]; /**< As `stride`, for `light`. */
+    /** Private: a snapshot's cells. */
+    const struct nook_packed_region *packed;
+} nook_view;
+
+/** Views 34 * 34 * 34 ids: a 32^3 chunk inside its halo; x fastest, then y, then z. */
+nook_view nook_view_padded_u16(const uint16_t *ids);
+
+/** Views (size + 2)^3 ids: a cube of `size` cells inside its halo; x fastest, then y, then z.
+ *  `light` is NULL, or as many bytes in the same order. */
+nook_view nook_view_padded(const void *ids, const uint8_t *light, int id_bytes, int size);
+
+/** Views size^3 ids, x fastest, then y, then z, whose halo comes from `neighbours`.
+ *  `light` is NULL, or as many bytes in the same order. */
+nook_view nook_view_dense(const void *ids, const uint8_t *light, int id_bytes, int size,
+                          const nook_neighbour *neighbours);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

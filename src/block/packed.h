@@ -1,0 +1,45 @@
+// Palette-packed chunks: the form in which the world keeps cells and the mesher reads them.
+#ifndef NOOK_BLOCK_PACKED_H
+#define NOOK_BLOCK_PACKED_H
+
+#include <nook/view.h>
+
+// A plane has one bit a cell: bit x of word 32 * z + y.
+enum { NOOK_PLANE_WORDS = 32 * 32, NOOK_MAX_PLANES = 15 };
+
+// Plane p holds bit p of each cell's palette index. With no planes, all cells are palette[0].
+// The entries that cells use are distinct, and air, if any cell is air, is entry 0. An entry that
+// no cell uses is 0.
+typedef struct nook_packed_ids {
+    const uint32_t *planes;
+    const uint16_t *palette;
+    int plane_count;
+    int palette_count;
+} nook_packed_ids;
+
+// Light bytes, x fastest, then y, then z. Without `bytes`, every cell has `uniform`.
+typedef struct nook_packed_light {
+    const uint8_t *bytes;
+    uint8_t uniform;
+} nook_packed_light;
+
+// A chunk and its neighbours, indexed by NOOK_NEIGHBOUR(). The middle one is always there.
+typedef struct nook_packed_region {
+    const nook_packed_ids *ids[NOOK_NEIGHBOUR_COUNT]; // NULL where a chunk is missing.
+    nook_packed_light light[NOOK_NEIGHBOUR_COUNT];    // Read only if `lit`, and not if missing.
+    nook_missing missing;
+    bool lit;
+} nook_packed_region;
+
+static inline uint32_t packed_index(const nook_packed_ids *ids, int x, int y, int z) {
+    uint32_t index = 0;
+    for (int plane = 0; plane < ids->plane_count; plane++)
+        index |= (ids->planes[plane * NOOK_PLANE_WORDS + 32 * z + y] >> x & 1) << plane;
+    return index;
+}
+
+static inline uint16_t packed_id(const nook_packed_ids *ids, int x, int y, int z) {
+    return ids->palette[packed_index(ids, x, y, z)];
+}
+
+#endif

@@ -1,0 +1,120 @@
+#include "table.h"
+
+#include <string.h>
+
+#include "../base/memory.h"
+
+static size_t table_size(size_t count) {
+    const size_t per_id =
+        sizeof(nook_traits) + NOOK_FACE_COUNT * sizeof(uint16_t) + sizeof(nook_block_light);
+    return sizeof(nook_block_table) + count * per_id;
+}
+
+static bool is_valid(const nook_block *block) {
+    return (unsigned)block->layer < NOOK_LAYER_COUNT && (unsigned)block->shape <= NOOK_SHAPE_NONE &&
+           (unsigned)block->casts_ao <= NOOK_NO && (unsigned)block->receives_ao <= NOOK_NO &&
+           block->hiding_sides <= NOOK_ALL_SIDES && block->light_stopping_sides <= NOOK_ALL_SIDES &&
+           block->emission <= NOOK_MAX_LIGHT && block->absorption <= NOOK_MAX_LIGHT;
+}
+
+static bool settle(nook_choice choice, bool by_default) {
+    return choice == NOOK_DEFAULT ? by_default : choice == NOOK_YES;
+}
+
+// All traits but the group.
+static nook_traits traits_of(const nook_block *block) {
+    const bool both = block->shape == NOOK_SHAPE_CUBE_AND_MODEL;
+    const bool cube = both || block->shape == NOOK_SHAPE_CUBE;
+    const bool opaque = cube && block->layer == NOOK_LAYER_OPAQUE;
+    const int traits = cube << NOOK_TRAIT_CUBE |
+                       (cube && block->layer == NOOK_LAYER_CUTOUT) << NOOK_TRAIT_CUTOUT |
+                       (cube && block->layer == NOOK_LAYER_TRANSLUCENT) << NOOK_TRAIT_TRANSLUCENT |
+                       (both || block->shape == NOOK_SHAPE_MODEL) << NOOK_TRAIT_MODEL |
+                       settle(block->casts_ao, opaque) << NOOK_TRAIT_CASTS_AO |
+                       !settle(block->receives_ao, !block->emission) << NOOK_TRAIT_IGNORES_AO;
+    const int sides = opaque ? 1 << NOOK_TRAIT_OPAQUE
+                             : block->hiding_sides << NOOK_TRAIT_HIDES | block->light_stopping_sides
+                                                                             << NOOK_TRAIT_STOPS;
+    return (nook_traits)(traits | sides);
+}
+
+// Numbers the hide groups from 0, so that few bits tell them apart. A translucent block that is in
+// none gets one of its own. `numbers` maps the caller's groups to ours, plus one.
+static void number_groups(nook_block_table *table, const nook_block *blocks, uint16_t *numbers) {
+    memset(numbers, 0, NOOK_MAX_BLOCKS * sizeof *numbers);
+    uint16_t used = 0;
+    for (uint32_t id = 1; id < table->count; id++) {
+        const uint16_t group = blocks[id].hide_group;
+        if (!group && blocks[id].layer != NOOK_LAYER_TRANSLUCENT) continue;
+        if (!group || !numbers[group]) numbers[group] = ++used;
+        table->traits[id] |= 1u << NOOK_TRAIT_GROUPED | (nook_traits)(numbers[group] - 1)
+                                                            << NOOK_TRAIT_GROUP;
+    }
+}
+
+static bool shares_a_texture(const nook_block_table *table, int face, uint16_t *seen) {
+    memset(seen, 0, NOOK_MAX_BLOCKS * sizeof *seen);
+    for (uint32_t id = 1; id < table->count; id++)
+        if (has_trait(table->traits[id], NOOK_TRAIT_CUBE) && seen[table->textures[face][id]]++)
+            return true;
+    return false;
+}
+
+static void fill_table(nook_block_table *table, const nook_block *blocks, uint16_t *scratch) {
+    for (uint32_t id = 1; id < table->count; id++) {
+        const nook_block *block = &blocks[id];
+        table->traits[id] = traits_of(block);
+        const bool opaque = has_trait(table->traits[id], NOOK_TRAIT_OPAQUE);
+        table->light[id] =
+            (nook_block_light){block->emission, block->absorption,
+                               opaque ? NOOK_ALL_SIDES : block->light_stopping_sides};
+        for (int face = 0; face < NOOK_FACE_COUNT; face++)
+            table->textures[face][id] = block->textures[face];
+    }
+    number_groups(table, blocks, scratch);
+    table->plain = true;
+    for (uint32_t id = 1; id < table->count; id++)
+        table->plain &= table->traits[id] == NOOK_PLAIN_TRAITS;
+    for (int face = 0; face < NOOK_FACE_COUNT; face++)
+        table->shared_faces |= (uint8_t)(shares_a_texture(table, face, scratch) << face);
+}
+
+// One block of memory holds the table and its arrays, widest elements first.
+static nook_block_table *allocate_table(const nook_allocator *allocator, size_t count) {
+    nook_block_table *table = nook_allocate(allocator, table_size(count));
+    if (!table) return NULL;
+    memset(table, 0, table_size(count));
+    table->allocator = *allocator;
+    table->count = (uint32_t)count;
+    table->traits = (nook_traits *)(table + 1);
+    uint16_t *textures = (uint16_t *)(table->traits + count);
+    for (int face = 0; face < NOOK_FACE_COUNT; face++, textures += count)
+        table->textures[face] = textures;
+    table->light = (nook_block_light *)textures;
+    return table;
+}
+
+nook_status nook_block_table_create(const nook_block *blocks, size_t count,
+                                    const nook_block_table_options *options,
+                                    nook_block_table **table) {
+    if (table) *table = NULL;
+    if (!blocks || !table) return NOOK_ERROR_ARGUMENT;
+    const nook_allocator allocator = options ? options->allocator : (nook_allocator){0};
+    if (!nook_allocator_valid(&allocator)) return NOOK_ERROR_ARGUMENT;
+    if (count < 1 || count > NOOK_MAX_BLOCKS) return NOOK_ERROR_LIMIT;
+    for (size_t id = 1; id < count; id++)
+        if (!is_valid(&blocks[id])) return NOOK_ERROR_BLOCK_ENTRY;
+
+    const size_t scratch_size = NOOK_MAX_BLOCKS * sizeof(uint16_t);
+    uint16_t *scratch = nook_allocate(&allocator, scratch_size);
+    if (scratch) *table = allocate_table(&allocator, count);
+    if (*table) fill_table(*table, blocks, scratch);
+    nook_release(&allocator, scratch, scratch_size);
+    return *table ? NOOK_OK : NOOK_ERROR_MEMORY;
+}
+
+void nook_block_table_destroy(nook_block_table *table) {
+    if (!table) return;
+    const nook_allocator allocator = table->allocator;
+    nook_release(&allocator, table, table_size(table->count));
+}

@@ -1,0 +1,1 @@
+target_sources(nook PRIVATE quad.c)

@@ -1,0 +1,10 @@
+// The exported copies of quad.h's inline functions.
+#include <nook/quad.h>
+
+extern inline nook_vertex nook_vertex_unpack(uint32_t vertex);
+extern inline nook_quad nook_quad_unpack(uint64_t record);
+extern inline int nook_quad_corner(const nook_quad *quad, int index);
+extern inline nook_vertex nook_quad_vertex(const nook_quad *quad, int index);
+extern inline void nook_quad_indices(size_t quad_count, uint32_t *indices);
+extern inline nook_brightness nook_brightness_default(void);
+extern inline nook_brightness nook_brightness_strong(void);
