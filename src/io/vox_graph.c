@@ -1,0 +1,181 @@
+// Unfolds the file's graph, in which nodes may be shared, into a tree of the visible ones.
+#include <stdlib.h>
+
+#include "vox_reader.h"
+
+typedef struct graph_walk {
+    vox_reader *reader;
+    size_t visits, voxels;
+    int depth;
+} graph_walk;
+
+static int compare_ids(const void *a, const void *b) {
+    const int32_t left = *(const int32_t *)a, right = *(const int32_t *)b;
+    return (left > right) - (left < right);
+}
+
+static void *find_id(const nook_list *sorted, int32_t id, size_t item_size) {
+    return sorted->count ? bsearch(&id, sorted->items, sorted->count, item_size, compare_ids)
+                         : NULL;
+}
+
+void nook_vox_locate(const nook_vox_transform *transform, nook_cell pivot, nook_cell voxel,
+                     int32_t cell[3]) {
+    // Twice the voxel's centre is odd, so taking 1 from it and halving rounds down.
+    const int32_t doubled[3] = {2 * (voxel.x - pivot.x) + 1, 2 * (voxel.y - pivot.y) + 1,
+                                2 * (voxel.z - pivot.z) + 1};
+    for (int axis = 0; axis < 3; axis++) {
+        const int8_t *row = transform->rotation[axis];
+        const int32_t turned = row[0] * doubled[0] + row[1] * doubled[1] + row[2] * doubled[2];
+        cell[axis] = (turned - 1) / 2 + transform->translation[axis];
+    }
+}
+
+// Returns false if the result is too far from the origin.
+static bool compose(const nook_vox_transform *outer, const nook_vox_transform *inner,
+                    nook_vox_transform *result) {
+    for (int row = 0; row < 3; row++) {
+        const int8_t *by = outer->rotation[row];
+        int64_t translation = outer->translation[row];
+        for (int i = 0; i < 3; i++) {
+            translation += (int64_t)by[i] * inner->translation[i];
+            result->rotation[row][i] =
+                (int8_t)(by[0] * inner->rotation[0][i] + by[1] * inner->rotation[1][i] +
+                         by[2] * inner->rotation[2][i]);
+        }
+        if (llabs(translation) > NOOK_VOX_MAX_TRANSLATION) return false;
+        result->translation[row] = (int32_t)translation;
+    }
+    return true;
+}
+
+static void include_cell(nook_box *box, const int32_t cell[3], bool first) {
+    int32_t *const min[3] = {&box->min.x, &box->min.y, &box->min.z};
+    int32_t *const max[3] = {&box->max.x, &box->max.y, &box->max.z};
+    for (int axis = 0; axis < 3; axis++) {
+        if (first || cell[axis] < *min[axis]) *min[axis] = cell[axis];
+        if (first || cell[axis] >= *max[axis]) *max[axis] = cell[axis] + 1;
+    }
+}
+
+// Returns the new node's number.
+static int32_t add_node(vox_reader *reader, const vox_record *record, int32_t parent) {
+    nook_list *list = &reader->scene->nodes;
+    const nook_vox_node *nodes = list->items;
+    const nook_vox_transform above =
+        parent == NOOK_VOX_NONE ? vox_shift(0, 0, 0) : nodes[parent].global;
+    nook_vox_node node = {
+        .name = record->name, .parent = parent, .model = NOOK_VOX_NONE, .local = record->transform};
+    if (!compose(&above, &node.local, &node.global))
+        nook_vox_fail(&reader->fault, NOOK_ERROR_LIMIT, record->offset,
+                      "node %d is past the limit of %d cells from the origin", record->id,
+                      NOOK_VOX_MAX_TRANSLATION);
+    vox_append(reader, list, &node, sizeof node);
+    return (int32_t)list->count - 1;
+}
+
+static void show_model(graph_walk *walk, const vox_record *shape, int32_t node_number) {
+    vox_scene *scene = walk->reader->scene;
+    vox_fault *fault = &walk->reader->fault;
+    if ((uint32_t)shape->model >= scene->vox.model_count)
+        nook_vox_fail(fault, NOOK_ERROR_DAMAGED, shape->offset,
+                      "damaged: node %d shows model %d, which does not exist", shape->id,
+                      shape->model);
+    if (fault->status != NOOK_OK) return;
+    nook_vox_node *node = (nook_vox_node *)scene->nodes.items + node_number;
+    const nook_vox_model *model = &scene->vox.models[shape->model];
+    node->model = shape->model;
+    if (model->voxel_count == 0) return;
+
+    const nook_cell end = model->bounds.max, last = {end.x - 1, end.y - 1, end.z - 1};
+    int32_t cell[3];
+    nook_vox_locate(&node->global, model->pivot, model->bounds.min, cell);
+    include_cell(&scene->vox.bounds, cell, walk->voxels == 0);
+    nook_vox_locate(&node->global, model->pivot, last, cell);
+    include_cell(&scene->vox.bounds, cell, false);
+
+    walk->voxels += model->voxel_count;
+    if (walk->voxels > vox_max_voxels(scene->file_size))
+        nook_vox_fail(fault, NOOK_ERROR_LIMIT, shape->offset,
+                      "the scene is past the limit of %zu voxels for a file of its size",
+                      vox_max_voxels(scene->file_size));
+}
+
+// Finds the node that byte `offset` refers to. Returns NULL if the walk must not go into it.
+static vox_record *enter(graph_walk *walk, int32_t id, size_t offset) {
+    vox_reader *reader = walk->reader;
+    vox_fault *fault = &reader->fault;
+    vox_record *record = find_id(&reader->records, id, sizeof *record);
+    if (!record)
+        nook_vox_fail(fault, NOOK_ERROR_DAMAGED, offset, "damaged: node %d does not exist", id);
+    else if (record->being_visited)
+        nook_vox_fail(fault, NOOK_ERROR_DAMAGED, offset,
+                      "damaged: the scene graph has a cycle through node %d", id);
+    else if (walk->depth == NOOK_VOX_MAX_DEPTH)
+        nook_vox_fail(fault, NOOK_ERROR_LIMIT, offset,
+                      "the scene graph is past the limit of %d nodes deep", NOOK_VOX_MAX_DEPTH);
+    else if (++walk->visits > vox_max_nodes(reader->scene->file_size))
+        nook_vox_fail(fault, NOOK_ERROR_LIMIT, offset,
+                      "the scene is past the limit of %zu nodes for a file of its size",
+                      vox_max_nodes(reader->scene->file_size));
+    else if (!record->hidden && !find_id(&reader->hidden_layers, record->layer, sizeof(int32_t)))
+        return record;
+    return NULL;
+}
+
+// A transform and the group or shape under it make one node. `joins` says that `parent` is such
+// a transform's.
+static void visit(graph_walk *walk, int32_t id, size_t offset, int32_t parent, bool joins) {
+    vox_record *record = enter(walk, id, offset);
+    if (!record) return;
+    const bool is_transform = record->kind == NOOK_VOX_TRANSFORM;
+    const int32_t node = joins && !is_transform ? parent : add_node(walk->reader, record, parent);
+    if (record->kind == NOOK_VOX_SHAPE) {
+        show_model(walk, record, node);
+        return;
+    }
+    record->being_visited = true;
+    walk->depth++;
+    for (vox_cursor children = record->children; cursor_ok(&children) && cursor_left(&children);) {
+        const size_t child_offset = children.at;
+        visit(walk, nook_vox_int(&children), child_offset, node, is_transform);
+    }
+    walk->depth--;
+    record->being_visited = false;
+}
+
+static void sort_records(vox_reader *reader) {
+    vox_record *records = reader->records.items;
+    qsort(records, reader->records.count, sizeof *records, compare_ids);
+    for (size_t i = 1; i < reader->records.count; i++)
+        if (records[i].id == records[i - 1].id)
+            nook_vox_fail(&reader->fault, NOOK_ERROR_DAMAGED, records[i].offset,
+                          "damaged: two nodes have the id %d", records[i].id);
+    if (reader->hidden_layers.count)
+        qsort(reader->hidden_layers.items, reader->hidden_layers.count, sizeof(int32_t),
+              compare_ids);
+}
+
+void nook_vox_unfold_graph(vox_reader *reader) {
+    nook_vox *vox = &reader->scene->vox;
+    if (reader->records.count == 0) {
+        vox->frame_count = (uint32_t)vox->model_count;
+        const vox_record lone = {.kind = NOOK_VOX_SHAPE,
+                                 .name = "",
+                                 .layer = NOOK_VOX_NONE,
+                                 .model = (int32_t)reader->frame,
+                                 .transform = reader->lone_model_place};
+        vox_append(reader, &reader->records, &lone, sizeof lone);
+    }
+    if (reader->frame >= vox->frame_count)
+        nook_vox_fail(&reader->fault, NOOK_ERROR_VALUE, NOOK_VOX_NO_OFFSET,
+                      "there is no frame %u: the file's last frame is %u", reader->frame,
+                      vox->frame_count - 1);
+    if (reader->fault.status != NOOK_OK) return;
+
+    const size_t first_offset = ((const vox_record *)reader->records.items)->offset;
+    sort_records(reader);
+    visit(&(graph_walk){.reader = reader}, 0, first_offset, NOOK_VOX_NONE, false);
+    vox->nodes = reader->scene->nodes.items;
+    vox->node_count = reader->scene->nodes.count;
+}

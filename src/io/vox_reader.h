@@ -1,0 +1,93 @@
+// What the parts of the .vox reader share. vox.c walks the file's chunks and hands each to
+// vox_model.c, vox_material.c or vox_node.c; vox_graph.c then unfolds the nodes into a tree.
+#ifndef NOOK_IO_VOX_READER_H
+#define NOOK_IO_VOX_READER_H
+
+#include "list.h"
+#include "vox_cursor.h"
+
+enum {
+    NOOK_VOX_MAX_FILE_SIZE = 1 << 30,
+    NOOK_VOX_MAX_DEPTH = 256,
+    NOOK_VOX_MAX_NAME = 255,
+    NOOK_VOX_MAX_TRANSLATION = 1000000
+};
+
+// Copies let a few bytes ask for any amount of work, so these limits grow with the file.
+static inline size_t vox_allowance(size_t least, uint64_t earned, size_t most) {
+    return earned < least ? least : earned > most ? most : (size_t)earned;
+}
+static inline size_t vox_max_nodes(size_t file_size) {
+    return vox_allowance(1 << 15, file_size / 2, 1 << 22);
+}
+static inline size_t vox_max_voxels(size_t file_size) {
+    return vox_allowance(1 << 20, (uint64_t)file_size * 512, 1 << 28);
+}
+static inline size_t vox_max_chunks(size_t file_size) {
+    return vox_allowance(1 << 12, file_size / 4, 1 << 19);
+}
+
+typedef struct vox_scene {
+    nook_vox vox; // First, so that a nook_vox is its scene.
+    nook_allocator allocator;
+    size_t file_size;
+    nook_list models, nodes;
+    nook_block_table *blocks;
+    // Voxels and names. Neither is larger than in the file, so this has `file_size` bytes.
+    uint8_t *store;
+    size_t stored;
+} vox_scene;
+
+typedef enum vox_kind { NOOK_VOX_TRANSFORM, NOOK_VOX_GROUP, NOOK_VOX_SHAPE } vox_kind;
+
+// A node as the file has it, at the frame asked for.
+typedef struct vox_record {
+    int32_t id; // First, so that records sort as ids do.
+    vox_kind kind;
+    size_t offset;
+    bool hidden, being_visited;
+    const char *name;
+    vox_cursor children; // Their ids.
+    int32_t layer, model;
+    nook_vox_transform transform;
+} vox_record;
+
+typedef struct vox_reader {
+    vox_scene *scene;
+    vox_fault fault;
+    uint32_t frame;
+    int32_t model_size[3]; // From the last SIZE chunk, Z up.
+    bool awaits_voxels;
+    nook_vox_transform lone_model_place; // Used if there is no scene graph.
+    nook_list records, hidden_layers;
+} vox_reader;
+
+static inline void vox_append(vox_reader *reader, nook_list *list, const void *item, size_t size) {
+    if (!nook_list_append(&reader->scene->allocator, list, item, size))
+        nook_vox_check(&reader->fault, NOOK_ERROR_MEMORY);
+}
+
+static inline nook_vox_transform vox_shift(int32_t x, int32_t y, int32_t z) {
+    return (nook_vox_transform){{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {x, y, z}};
+}
+
+// One for each kind of chunk, given its content.
+void nook_vox_read_size(vox_reader *reader, vox_cursor *content);
+void nook_vox_read_voxels(vox_reader *reader, vox_cursor *content);
+void nook_vox_read_palette(vox_reader *reader, vox_cursor *content);
+void nook_vox_read_material(vox_reader *reader, vox_cursor *content);
+void nook_vox_read_old_material(vox_reader *reader, vox_cursor *content);
+void nook_vox_read_transform(vox_reader *reader, vox_cursor *content);
+void nook_vox_read_group(vox_reader *reader, vox_cursor *content);
+void nook_vox_read_shape(vox_reader *reader, vox_cursor *content);
+void nook_vox_read_layer(vox_reader *reader, vox_cursor *content);
+
+void nook_vox_default_materials(nook_material materials[NOOK_VOX_PALETTE_SIZE]);
+nook_status nook_vox_make_blocks(vox_scene *scene);
+void nook_vox_unfold_graph(vox_reader *reader);
+
+// The cell in which voxel `voxel` of a model lands.
+void nook_vox_locate(const nook_vox_transform *transform, nook_cell pivot, nook_cell voxel,
+                     int32_t cell[3]);
+
+#endif
