@@ -4,6 +4,7 @@
 
 #include "base.h"
 #include "block.h"
+#include "chunk.h"
 #include "mesh.h"
 #include "quad.h"
 #include "view.h"

@@ -1,0 +1,1 @@
+nook_add_test(test_cells)

@@ -1,0 +1,47 @@
+#include "contents.h"
+
+#include <string.h>
+
+#include "../base/memory.h"
+
+void *nook_array_create(const nook_settings *settings, size_t size) {
+    nook_shared *shared = nook_allocate_aligned(&settings->allocator, size);
+    if (shared) *shared = (nook_shared){.holders = 1, .size = (uint32_t)size};
+    return shared;
+}
+
+void nook_array_drop(const nook_settings *settings, void *array) {
+    nook_shared *shared = array;
+    if (shared && !--shared->holders)
+        nook_release_aligned(&settings->allocator, shared, shared->size);
+}
+
+void nook_contents_drop(const nook_settings *settings, const nook_contents *contents) {
+    nook_array_drop(settings, contents->ids);
+    nook_array_drop(settings, contents->light);
+}
+
+bool nook_light_own(const nook_settings *settings, nook_contents *contents) {
+    nook_light_array *old = contents->light;
+    if (old && old->shared.holders == 1) return true;
+    nook_light_array *own = nook_array_create(settings, sizeof *own);
+    if (!own) return false;
+    if (old)
+        memcpy(own->bytes, old->bytes, sizeof own->bytes);
+    else
+        memset(own->bytes, contents->uniform_light, sizeof own->bytes);
+    nook_array_drop(settings, old);
+    contents->light = own;
+    return true;
+}
+
+void nook_light_compact(const nook_settings *settings, nook_contents *contents) {
+    if (!contents->light) return;
+    // The bytes are all equal if they repeat after one, and so also after a whole cache line.
+    const uint8_t *bytes = contents->light->bytes;
+    if (memcmp(bytes, bytes + 1, 63) != 0 || memcmp(bytes, bytes + 64, NOOK_CHUNK_CELLS - 64) != 0)
+        return;
+    contents->uniform_light = bytes[0];
+    nook_array_drop(settings, contents->light);
+    contents->light = NULL;
+}

@@ -1,0 +1,150 @@
+// The dirty set, and which chunks a change puts in it.
+#include <string.h>
+
+#include "../base/bits.h"
+#include "world.h"
+
+void nook_dirty_init(nook_world *world, int reach) {
+    list_init(&world->dirty);
+    world->reach = reach;
+    for (int neighbour = 0; neighbour < NOOK_NEIGHBOUR_COUNT; neighbour++) {
+        const nook_chunk_key key = neighbour_key((nook_chunk_key){0, 0, 0}, neighbour);
+        const int first[3] = {32 * key.x, 32 * key.y, 32 * key.z};
+        for (int axis = 0; axis < 3; axis++)
+            for (int at = 0; at < 32; at++)
+                if (at >= first[axis] - reach && at < first[axis] + 32 + reach)
+                    world->readers[axis][at] |= 1u << neighbour;
+    }
+}
+
+static uint32_t row_readers(const nook_world *world, uint32_t row) {
+    return row ? world->readers[0][lowest_bit(row)] | world->readers[0][highest_bit(row)] : 0;
+}
+
+uint32_t nook_slab_readers(const nook_world *world, const uint32_t rows[32], int z) {
+    uint32_t any = 0, low = 0, high = 0;
+    for (int y = 0; y < 32; y++) any |= rows[y];
+    for (int y = 0; y < world->reach; y++) low |= rows[y], high |= rows[31 - y];
+    const uint32_t readers = (row_readers(world, any) & world->readers[1][16]) |
+                             (row_readers(world, low) & world->readers[1][0]) |
+                             (row_readers(world, high) & world->readers[1][31]);
+    return readers & world->readers[2][z];
+}
+
+// The readers of the cells that do not hold `id`.
+static uint32_t readers_of_others(const nook_world *world, const nook_contents *contents,
+                                  uint16_t id) {
+    if (!contents->ids) return contents->uniform_id == id ? 0 : NOOK_ALL_NEIGHBOURS;
+    const uint32_t entry = find_entry(contents->ids, id);
+    if (entry == NOOK_NO_ENTRY) return NOOK_ALL_NEIGHBOURS;
+    uint32_t plane[NOOK_PLANE_WORDS], readers = 0;
+    world->settings.kernels->match(&contents->ids->packed, entry, 0, 32, plane);
+    for (int word = 0; word < NOOK_PLANE_WORDS; word++) plane[word] = ~plane[word];
+    for (int z = 0; z < 32; z++) readers |= nook_slab_readers(world, plane + 32 * z, z);
+    return readers;
+}
+
+uint32_t nook_id_change_readers(const nook_world *world, const nook_contents *a,
+                                const nook_contents *b) {
+    if (!a->ids) return readers_of_others(world, b, a->uniform_id);
+    if (!b->ids) return readers_of_others(world, a, b->uniform_id);
+    const nook_world_kernels *kernels = world->settings.kernels;
+    uint32_t readers = 0;
+    for (int z = 0; z < 32; z++) {
+        if (!(world->readers[2][z] & ~readers)) continue;
+        uint16_t slab_a[NOOK_SLAB_CELLS], slab_b[NOOK_SLAB_CELLS];
+        uint32_t rows[32];
+        kernels->unpack_ids(&a->ids->packed, z, slab_a);
+        kernels->unpack_ids(&b->ids->packed, z, slab_b);
+        kernels->compare_ids(slab_a, slab_b, rows);
+        readers |= nook_slab_readers(world, rows, z);
+    }
+    return readers;
+}
+
+uint32_t nook_light_change_readers(const nook_world *world, const nook_contents *a,
+                                   const nook_contents *b) {
+    if (!a->light && !b->light)
+        return a->uniform_light == b->uniform_light ? 0 : NOOK_ALL_NEIGHBOURS;
+    uint8_t uniform[NOOK_SLAB_CELLS];
+    memset(uniform, a->light ? b->uniform_light : a->uniform_light, sizeof uniform);
+    uint32_t readers = 0;
+    for (int z = 0; z < 32; z++) {
+        if (!(world->readers[2][z] & ~readers)) continue;
+        uint32_t rows[32];
+        world->settings.kernels->compare_bytes(
+            a->light ? a->light->bytes + NOOK_SLAB_CELLS * z : uniform,
+            b->light ? b->light->bytes + NOOK_SLAB_CELLS * z : uniform, rows);
+        readers |= nook_slab_readers(world, rows, z);
+    }
+    return readers;
+}
+
+static void make_dirty(nook_world *world, nook_slot *slot) {
+    slot->changed_at = world->clock;
+    list_append(&world->dirty, &slot->dirty);
+}
+
+void nook_dirty_readers(nook_world *world, nook_chunk_key key, uint32_t readers) {
+    for (; readers; readers &= readers - 1) {
+        nook_slot *slot = map_find(&world->map, neighbour_key(key, lowest_bit(readers)));
+        if (slot && !is_empty(&slot->contents)) make_dirty(world, slot);
+    }
+}
+
+void nook_note_edit(nook_world *world, nook_slot *slot, uint32_t readers) {
+    if (slot->edited_at != world->clock) slot->dirtied = 0;
+    slot->edited_at = world->clock;
+    make_dirty(world, slot); // Even if it is now empty: its mesh must go.
+    slot->dirtied |= 1u << NOOK_MIDDLE;
+    nook_dirty_readers(world, slot->key, readers & ~slot->dirtied);
+    slot->dirtied |= readers;
+}
+
+size_t nook_world_list_dirty(const nook_world *world, nook_chunk_key *keys, size_t capacity) {
+    if (!world) return 0;
+    size_t count = 0;
+    for (nook_link *link = world->dirty.next; link != &world->dirty; link = link->next, count++)
+        if (keys && count < capacity) keys[count] = dirty_slot(link)->key;
+    return count;
+}
+
+static size_t take(nook_world *world, bool ready_only, nook_chunk_key *keys, size_t capacity) {
+    if (!world || !keys) return 0;
+    nook_snapshots_collect(world);
+    world->clock++;
+    size_t count = 0;
+    for (nook_link *link = world->dirty.next; link != &world->dirty && count < capacity;) {
+        nook_slot *slot = dirty_slot(link);
+        link = link->next;
+        if (ready_only && !nook_world_chunk_state(world, slot->key).neighbours_lit) continue;
+        list_remove(&slot->dirty);
+        keys[count++] = slot->key;
+    }
+    return count;
+}
+
+size_t nook_world_take_dirty(nook_world *world, nook_chunk_key *keys, size_t capacity) {
+    return take(world, false, keys, capacity);
+}
+
+size_t nook_world_take_ready(nook_world *world, nook_chunk_key *keys, size_t capacity) {
+    return take(world, true, keys, capacity);
+}
+
+nook_status nook_world_set_dirty(nook_world *world, nook_chunk_key key, bool dirty) {
+    nook_slot *slot;
+    const nook_status status = nook_slot_find(world, key, &slot);
+    if (status != NOOK_OK) return status;
+    world->clock++;
+    if (dirty)
+        make_dirty(world, slot);
+    else
+        list_remove(&slot->dirty);
+    return NOOK_OK;
+}
+
+bool nook_world_is_current(const nook_world *world, nook_chunk_key key, uint64_t revision) {
+    nook_slot *slot;
+    return nook_slot_find(world, key, &slot) == NOOK_OK && slot->changed_at <= revision;
+}

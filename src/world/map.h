@@ -1,0 +1,71 @@
+// The loaded chunks, in a chained hash table.
+#ifndef NOOK_WORLD_MAP_H
+#define NOOK_WORLD_MAP_H
+
+#include "contents.h"
+#include "list.h"
+
+// A loaded chunk. Times are those of the world's clock.
+typedef struct nook_slot {
+    struct nook_slot *next; // In its bucket.
+    nook_chunk_key key;
+    uint32_t dirtied; // The neighbours that edits have dirtied at the time `edited_at`.
+    nook_contents contents;
+    uint64_t edited_at;  // 0 once saved.
+    uint64_t changed_at; // When it was last dirtied.
+    nook_link dirty, unlit;
+    uint8_t logged; // How many edits in the light log are its own.
+    bool stale;     // All of its light must be computed again.
+    bool fresh;     // Its neighbours' light does not yet take it into account.
+} nook_slot;
+
+typedef struct nook_map {
+    nook_slot **buckets;
+    size_t bucket_count, count;
+    int shift;               // Takes a hash to a bucket.
+    nook_chunk_key min, max; // Every key that it has held lies between these, or on them.
+} nook_map;
+
+// The factors are 2^64 over the powers of the root of x^4 = x + 1, which spreads a box of keys more
+// evenly than chance would.
+static inline uint64_t hash_key(nook_chunk_key key) {
+    return (uint64_t)key.x * UINT64_C(0xd1b54a32d192ed03) +
+           (uint64_t)key.y * UINT64_C(0xabc98388fb8fac03) +
+           (uint64_t)key.z * UINT64_C(0x8cb92ba72f3d8dd7);
+}
+
+static inline nook_slot *map_find(const nook_map *map, nook_chunk_key key) {
+    nook_slot *slot = map->buckets[hash_key(key) >> map->shift];
+    while (slot && (slot->key.x != key.x || slot->key.y != key.y || slot->key.z != key.z))
+        slot = slot->next;
+    return slot;
+}
+
+// `neighbour` is a NOOK_NEIGHBOUR().
+static inline nook_chunk_key neighbour_key(nook_chunk_key key, int neighbour) {
+    return (nook_chunk_key){key.x + neighbour % 3 - 1, key.y + neighbour / 3 % 3 - 1,
+                            key.z + neighbour / 9 - 1};
+}
+
+static inline int neighbour_across(int face) {
+    static const uint8_t neighbours[NOOK_FACE_COUNT] = {
+        NOOK_NEIGHBOUR(1, 0, 0),  NOOK_NEIGHBOUR(-1, 0, 0), NOOK_NEIGHBOUR(0, 1, 0),
+        NOOK_NEIGHBOUR(0, -1, 0), NOOK_NEIGHBOUR(0, 0, 1),  NOOK_NEIGHBOUR(0, 0, -1)};
+    return neighbours[face];
+}
+
+static inline nook_slot *slot_across(const nook_map *map, const nook_slot *slot, int face) {
+    return map_find(map, neighbour_key(slot->key, neighbour_across(face)));
+}
+
+// Makes room for `extra` more slots. A map starts as all zero, and needs this before any other use.
+bool nook_map_reserve(nook_map *map, const nook_allocator *allocator, size_t extra);
+void nook_map_free(nook_map *map, const nook_allocator *allocator); // Not the slots.
+
+void nook_map_add(nook_map *map, nook_slot *slot);
+void nook_map_remove(nook_map *map, const nook_slot *slot);
+
+// The slot after `slot`, or the first after NULL; NULL at the end.
+nook_slot *nook_map_next(const nook_map *map, const nook_slot *slot);
+
+#endif

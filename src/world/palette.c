@@ -1,0 +1,198 @@
+#include "palette.h"
+
+#include <string.h>
+
+#include "../base/bits.h"
+
+_Static_assert(sizeof(nook_id_array) <= NOOK_ARRAY_HEADER, "the planes follow the header");
+
+enum {
+    NOOK_PLANE_BYTES = NOOK_PLANE_WORDS * sizeof(uint32_t),
+    // With more ids than this, going cell by cell beats one pass for each id.
+    NOOK_MAX_PASSES = 48
+};
+
+static uint32_t capacity_of(const nook_id_array *array) { return 1u << array->packed.plane_count; }
+
+static int planes_for(uint32_t entries) { return entries > 1 ? highest_bit(entries - 1) + 1 : 0; }
+
+nook_id_array *nook_ids_allocate(const nook_settings *settings, int plane_count) {
+    const size_t capacity = (size_t)1 << plane_count;
+    const size_t size = NOOK_ARRAY_HEADER + (size_t)plane_count * NOOK_PLANE_BYTES +
+                        capacity * (sizeof(uint16_t) + sizeof(nook_entry));
+    nook_id_array *array = nook_array_create(settings, size);
+    if (!array) return NULL;
+    array->palette = (uint16_t *)(planes_of(array) + plane_count * NOOK_PLANE_WORDS);
+    array->entries = (nook_entry *)(array->palette + capacity);
+    array->packed = (nook_packed_ids){planes_of(array), array->palette, plane_count, 0};
+    array->used = array->first_free = 0;
+    for (size_t entry = 0; entry < capacity; entry++) {
+        array->palette[entry] = 0;
+        array->entries[entry] = (nook_entry){0, NOOK_NO_ENTRY, NOOK_NO_ENTRY};
+    }
+    return array;
+}
+
+static void open_entry(nook_id_array *array, uint32_t entry, uint16_t id, uint16_t cells) {
+    array->palette[entry] = id;
+    array->entries[entry].cells = cells;
+    array->entries[entry].next = bucket_of(array, id)->bucket;
+    bucket_of(array, id)->bucket = (uint16_t)entry;
+    array->used++;
+    if ((int)entry >= array->packed.palette_count) array->packed.palette_count = (int)entry + 1;
+}
+
+static void close_entry(nook_id_array *array, uint32_t entry) {
+    uint16_t *link = &bucket_of(array, array->palette[entry])->bucket;
+    while (*link != entry) link = &array->entries[*link].next;
+    *link = array->entries[entry].next;
+    array->palette[entry] = array->entries[entry].cells = 0;
+    array->used--;
+    if (entry < array->first_free) array->first_free = entry;
+}
+
+static uint32_t free_entry(nook_id_array *array) {
+    while (array->entries[array->first_free].cells) array->first_free++;
+    return array->first_free;
+}
+
+static void move_to_free_entry(const nook_settings *settings, nook_id_array *array, uint32_t from) {
+    const uint32_t to = free_entry(array);
+    settings->kernels->renumber(&array->packed, planes_of(array), from, to);
+    open_entry(array, to, array->palette[from], array->entries[from].cells);
+    close_entry(array, from);
+}
+
+// The palette must have room, and the caller must give the entry a cell.
+static uint32_t add_entry(const nook_settings *settings, nook_id_array *array, uint16_t id) {
+    if (!id && array->entries[0].cells) move_to_free_entry(settings, array, 0); // Air is entry 0.
+    const uint32_t entry = free_entry(array);
+    open_entry(array, entry, id, 0);
+    return entry;
+}
+
+// Replaces `*array` with a copy that has `plane_count` planes, in which its entries must fit.
+static bool resize(const nook_settings *settings, nook_id_array **array, int plane_count) {
+    nook_id_array *old = *array, *copy = nook_ids_allocate(settings, plane_count);
+    if (!copy) return false;
+    const int kept = plane_count < old->packed.plane_count ? plane_count : old->packed.plane_count;
+    memcpy(planes_of(copy), planes_of(old), (size_t)kept * NOOK_PLANE_BYTES);
+    memset(planes_of(copy) + kept * NOOK_PLANE_WORDS, 0,
+           (size_t)(plane_count - kept) * NOOK_PLANE_BYTES);
+    for (uint32_t entry = 0; entry < (uint32_t)old->packed.palette_count; entry++)
+        if (old->entries[entry].cells)
+            open_entry(copy, entry, old->palette[entry], old->entries[entry].cells);
+    nook_array_drop(settings, old);
+    *array = copy;
+    return true;
+}
+
+void nook_ids_finish(const nook_settings *settings, nook_id_array *array, nook_contents *contents) {
+    const int plane_count = planes_for(array->used);
+    if (!plane_count) {
+        contents->uniform_id = array->palette[entry_at(array, 0)];
+        nook_array_drop(settings, array);
+        array = NULL;
+    } else if (plane_count < array->packed.plane_count) {
+        for (uint32_t entry = 1u << plane_count; entry < capacity_of(array); entry++)
+            if (array->entries[entry].cells) move_to_free_entry(settings, array, entry);
+        resize(settings, &array, plane_count); // If this fails, the larger array still works.
+    }
+    contents->ids = array;
+}
+
+// Leaves `contents` with an array of its own that can take `id` at `cell`.
+static bool make_room(const nook_settings *settings, nook_contents *contents, int cell,
+                      uint16_t id) {
+    nook_id_array *array = contents->ids;
+    if (!array) {
+        array = contents->ids = nook_ids_allocate(settings, 1);
+        if (!array) return false;
+        memset(planes_of(array), 0, NOOK_PLANE_BYTES);
+        open_entry(array, 0, contents->uniform_id, NOOK_CHUNK_CELLS);
+        return true;
+    }
+    const bool grow = array->used == capacity_of(array) && find_entry(array, id) == NOOK_NO_ENTRY &&
+                      array->entries[entry_at(array, cell)].cells > 1;
+    if (!grow && array->shared.holders == 1) return true;
+    return resize(settings, &contents->ids, array->packed.plane_count + grow);
+}
+
+static void write_cell(nook_id_array *array, int cell, uint32_t entry) {
+    flip_index(array, cell, entry_at(array, cell) ^ entry);
+    array->entries[entry].cells++;
+}
+
+bool nook_ids_set(const nook_settings *settings, nook_contents *contents, int cell, uint16_t id) {
+    if (!make_room(settings, contents, cell, id)) return false;
+    nook_id_array *array = contents->ids;
+    const uint32_t old = entry_at(array, cell);
+    if (!--array->entries[old].cells) close_entry(array, old);
+    const uint32_t entry = find_entry(array, id);
+    write_cell(array, cell, entry != NOOK_NO_ENTRY ? entry : add_entry(settings, array, id));
+    nook_ids_finish(settings, array, contents);
+    return true;
+}
+
+// Finds or adds an id's entry. If memory runs out, drops the array and returns NOOK_NO_ENTRY.
+static uint32_t entry_for(const nook_settings *settings, nook_id_array **array, uint16_t id) {
+    const uint32_t entry = find_entry(*array, id);
+    if (entry != NOOK_NO_ENTRY) return entry;
+    if ((*array)->used < capacity_of(*array) ||
+        resize(settings, array, (*array)->packed.plane_count + 1))
+        return add_entry(settings, *array, id);
+    nook_array_drop(settings, *array);
+    return NOOK_NO_ENTRY;
+}
+
+bool nook_ids_pack(const nook_settings *settings, nook_id_array **array, int z,
+                   const uint16_t slab[NOOK_SLAB_CELLS]) {
+    if (!*array) *array = nook_ids_allocate(settings, 0);
+    if (!*array) return false;
+    uint32_t left[32];
+    memset(left, 0xff, sizeof left);
+    for (int y = 0, passes = 0; y < 32; y++)
+        while (left[y]) {
+            const int cell = 32 * y + lowest_bit(left[y]);
+            const uint32_t entry = entry_for(settings, array, slab[cell]);
+            if (entry == NOOK_NO_ENTRY) return false;
+            if (passes++ < NOOK_MAX_PASSES) {
+                (*array)->entries[entry].cells += (uint16_t)settings->kernels->paint(
+                    slab, slab[cell], entry, planes_of(*array) + 32 * z,
+                    (*array)->packed.plane_count, left);
+            } else {
+                write_cell(*array, NOOK_SLAB_CELLS * z + cell, entry);
+                left[y] &= left[y] - 1;
+            }
+        }
+    return true;
+}
+
+static void count_cells(const nook_world_kernels *kernels, nook_id_array *array) {
+    if (capacity_of(array) <= NOOK_MAX_PASSES) {
+        uint32_t plane[NOOK_PLANE_WORDS];
+        for (uint32_t entry = 0; entry < capacity_of(array); entry++) {
+            kernels->match(&array->packed, entry, 0, 32, plane);
+            array->entries[entry].cells = (uint16_t)kernels->count(plane);
+        }
+        return;
+    }
+    for (int z = 0; z < 32; z++) {
+        uint16_t slab[NOOK_SLAB_CELLS];
+        kernels->unpack_indices(&array->packed, z, slab);
+        for (int cell = 0; cell < NOOK_SLAB_CELLS; cell++) array->entries[slab[cell]].cells++;
+    }
+}
+
+bool nook_ids_adopt(const nook_settings *settings, nook_id_array *array, uint32_t palette_count) {
+    count_cells(settings->kernels, array);
+    for (uint32_t entry = 0; entry < capacity_of(array); entry++) {
+        const uint16_t id = array->palette[entry], cells = array->entries[entry].cells;
+        array->palette[entry] = 0;
+        if (!cells) continue;
+        if (entry >= palette_count || (entry && !id) || find_entry(array, id) != NOOK_NO_ENTRY)
+            return false;
+        open_entry(array, entry, id, cells);
+    }
+    return true;
+}

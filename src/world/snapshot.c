@@ -1,0 +1,150 @@
+// Snapshots. A release only pushes one on a lock-free stack. The world's thread later lets go of
+// its arrays and keeps it for reuse, so a snapshot costs three atomic operations however much it
+// holds.
+#include "../base/memory.h"
+#include "world.h"
+
+enum { NOOK_MAX_SPARE_SNAPSHOTS = 256 };
+
+struct nook_snapshot {
+    nook_packed_region region;
+    nook_chunk chunk;
+    uint64_t revision;
+    nook_world *world;
+    nook_snapshot *next; // While released or spare.
+    int held_count;
+    nook_shared *held[2 * NOOK_NEIGHBOUR_COUNT];
+    // Uniform chunks have no array to point to. Each of these has one of the ids as its palette.
+    nook_packed_ids uniform[NOOK_NEIGHBOUR_COUNT];
+    uint16_t uniform_ids[NOOK_NEIGHBOUR_COUNT];
+};
+
+static void free_snapshot(nook_world *world, nook_snapshot *snapshot) {
+    nook_release(&world->settings.allocator, snapshot, sizeof *snapshot);
+}
+
+void nook_snapshots_collect(nook_world *world) {
+    if (!pointer_peek(&world->released)) return;
+    for (nook_snapshot *snapshot = pointer_take(&world->released), *next; snapshot;
+         snapshot = next) {
+        next = snapshot->next;
+        for (int i = 0; i < snapshot->held_count; i++)
+            nook_array_drop(&world->settings, snapshot->held[i]);
+        if (world->spare_count == NOOK_MAX_SPARE_SNAPSHOTS) {
+            free_snapshot(world, snapshot);
+            continue;
+        }
+        snapshot->next = world->spare_snapshots;
+        world->spare_snapshots = snapshot;
+        world->spare_count++;
+    }
+}
+
+static nook_snapshot *take_spare(nook_world *world) {
+    nook_snapshot *snapshot = world->spare_snapshots;
+    world->spare_snapshots = snapshot->next;
+    world->spare_count--;
+    return snapshot;
+}
+
+static nook_snapshot *allocate_snapshot(nook_world *world) {
+    const nook_settings *settings = &world->settings;
+    nook_snapshot *snapshot = nook_allocate(&settings->allocator, sizeof *snapshot);
+    if (!snapshot) return NULL;
+    *snapshot = (nook_snapshot){
+        .region = {.missing = settings->missing, .lit = settings->light},
+        .chunk = {.settings = *settings,
+                  .light = settings->light ? NOOK_CHUNK_LIT_BEFORE : NOOK_CHUNK_UNLIT},
+        .world = world};
+    for (int i = 0; i < NOOK_NEIGHBOUR_COUNT; i++)
+        snapshot->uniform[i] =
+            (nook_packed_ids){.palette = &snapshot->uniform_ids[i], .palette_count = 1};
+    return snapshot;
+}
+
+static inline void hold(nook_snapshot *snapshot, nook_shared *array) {
+    array->holders++;
+    snapshot->held[snapshot->held_count++] = array;
+}
+
+static inline void capture(nook_snapshot *snapshot, int place, const nook_slot *slot) {
+    snapshot->region.ids[place] = NULL;
+    if (!slot) return;
+    const nook_contents contents = slot->contents;
+    snapshot->uniform_ids[place] = contents.uniform_id;
+    snapshot->region.ids[place] = &snapshot->uniform[place];
+    snapshot->region.light[place] = (nook_packed_light){NULL, contents.uniform_light};
+    if (contents.ids) {
+        snapshot->region.ids[place] = &contents.ids->packed;
+        hold(snapshot, &contents.ids->shared);
+    }
+    if (contents.light) {
+        snapshot->region.light[place].bytes = contents.light->bytes;
+        hold(snapshot, &contents.light->shared);
+    }
+}
+
+static void capture_region(nook_snapshot *snapshot, const nook_slot *slot) {
+    snapshot->held_count = 0;
+    snapshot->chunk.contents = slot->contents;
+    if (is_empty(&slot->contents)) { // It has no mesh, whatever lies around it.
+        for (int i = 0; i < NOOK_NEIGHBOUR_COUNT; i++) snapshot->region.ids[i] = NULL;
+        capture(snapshot, NOOK_MIDDLE, slot);
+        return;
+    }
+    const nook_map map = snapshot->world->map;
+    const nook_chunk_key key = slot->key;
+    for (int place = 0, z = key.z - 1; z <= key.z + 1; z++)
+        for (int y = key.y - 1; y <= key.y + 1; y++)
+            for (int dx = -1; dx <= 1; dx++)
+                capture(snapshot, place++, map_find(&map, (nook_chunk_key){key.x + dx, y, z}));
+}
+
+nook_status nook_world_snapshot(nook_world *world, nook_chunk_key key, nook_snapshot **snapshot) {
+    if (!snapshot) return NOOK_ERROR_ARGUMENT;
+    *snapshot = NULL;
+    nook_slot *slot;
+    const nook_status status = nook_slot_find(world, key, &slot);
+    if (status != NOOK_OK) return status;
+    nook_snapshots_collect(world);
+    nook_snapshot *made = world->spare_count ? take_spare(world) : allocate_snapshot(world);
+    if (!made) return NOOK_ERROR_MEMORY;
+    capture_region(made, slot);
+    made->revision = world->clock++;
+    world->snapshots_taken++;
+    *snapshot = made;
+    return NOOK_OK;
+}
+
+nook_view nook_snapshot_view(const nook_snapshot *snapshot) {
+    static const nook_view blank = {.size = {32, 32, 32}};
+    nook_view view = blank;
+    view.packed = snapshot ? &snapshot->region : NULL;
+    return view;
+}
+
+const nook_chunk *nook_snapshot_chunk(const nook_snapshot *snapshot) {
+    return snapshot ? &snapshot->chunk : NULL;
+}
+
+uint64_t nook_snapshot_revision(const nook_snapshot *snapshot) {
+    return snapshot ? snapshot->revision : 0;
+}
+
+// The balance is negative while the world lives, so it reaches zero only once nothing needs it.
+static void settle_balance(nook_world *world, int64_t amount) {
+    if (count_add(&world->balance, amount)) return;
+    nook_snapshots_collect(world);
+    while (world->spare_count) free_snapshot(world, take_spare(world));
+    nook_world_free(world);
+}
+
+void nook_snapshot_release(nook_snapshot *snapshot) {
+    if (!snapshot) return;
+    nook_world *world = snapshot->world;
+    do snapshot->next = pointer_peek(&world->released);
+    while (!pointer_replace(&world->released, snapshot->next, snapshot));
+    settle_balance(world, -1);
+}
+
+void nook_snapshots_close(nook_world *world) { settle_balance(world, world->snapshots_taken); }
