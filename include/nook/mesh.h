@@ -113,6 +113,13 @@ static inline nook_status mesh_chunk(nook_mesher *mesher, const nook_view *view,
 }
 #endif
 
+/** Writes six indices for each translucent quad, back to front for a camera at `camera`, in the
+ *  chunk's coordinates. Unmerged quads are in exact order, which holds until the camera enters
+ *  another cell; merged ones go by their centres. It reads only the translucent range and the
+ *  vertices or records, so a copy of `*mesh` that points at kept quads will do, on any thread.
+ *  Returns NOOK_ERROR_ARGUMENT for a NULL, or NOOK_ERROR_VALUE if the camera has a NaN. */
+nook_status nook_sort_translucent(const nook_mesh *mesh, const float camera[3], uint32_t *indices);
+
 #ifdef __cplusplus
 }
 #endif

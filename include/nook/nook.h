@@ -6,6 +6,7 @@
 #include "block.h"
 #include "chunk.h"
 #include "mesh.h"
+#include "point.h"
 #include "quad.h"
 #include "view.h"
 #include "world.h"

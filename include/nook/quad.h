@@ -104,6 +104,16 @@ inline nook_brightness nook_brightness_strong(void) {
     return preset;
 }
 
+/** What light multiplies linear colour by, beside the AO's brightness. `sun` and `emissive` are
+ *  0..1. `sun_altitude` is 0 at the horizon and 1 overhead, and anything below 0 is night. It is
+ *  applied only here, so day and night need no new mesh. */
+inline float nook_light_brightness(float sun, float emissive, float sun_altitude) {
+    const float moonlight = 0.04f, darkest = 0.01f;
+    const float altitude = sun_altitude > 1 ? 1 : sun_altitude > 0 ? sun_altitude : 0;
+    const float from_sky = sun * sun * (moonlight + (1 - moonlight) * altitude);
+    return 1 - (1 - darkest) * (1 - from_sky) * (1 - emissive * emissive);
+}
+
 #ifdef __cplusplus
 }
 #endif

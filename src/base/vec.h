@@ -9,6 +9,10 @@
 
 #include "bits.h"
 
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "Nook's kernels need a little-endian machine"
+#endif
+
 // Every function of a kernel body has one of these two. NOOK_INLINE also specializes a function
 // for constant arguments.
 #define NOOK_KERNEL NOOK_TARGET static inline

@@ -28,6 +28,11 @@ NOOK_INLINE void vec_store_u16(void *to, vec a) {
     _mm_storeu_si128(
         to, _mm_packus_epi32(_mm256_castsi256_si128(low), _mm256_extracti128_si256(low, 1)));
 }
+NOOK_INLINE void vec_store_u8(void *to, vec a) {
+    const vec low = _mm256_shuffle_epi8(a, vec_splat(0x0c080400));
+    _mm_storel_epi64(
+        to, _mm_unpacklo_epi32(_mm256_castsi256_si128(low), _mm256_extracti128_si256(low, 1)));
+}
 
 NOOK_INLINE vec vec_and(vec a, vec b) { return _mm256_and_si256(a, b); }
 NOOK_INLINE vec vec_and_not(vec a, vec b) { return _mm256_andnot_si256(b, a); }
@@ -86,6 +91,14 @@ NOOK_INLINE void vec_store_lanes(uint32_t *to, vec a, uint32_t lanes) {
 
 NOOK_INLINE vec vec_previous_lanes(vec before, vec a) {
     return _mm256_alignr_epi8(a, _mm256_permute2x128_si256(before, a, 0x21), 12);
+}
+
+NOOK_INLINE vec vec_even_lanes(vec a, vec b) {
+    const __m256 even = _mm256_shuffle_ps(_mm256_castsi256_ps(a), _mm256_castsi256_ps(b), 0x88);
+    return _mm256_permute4x64_epi64(_mm256_castps_si256(even), 0xd8);
+}
+NOOK_INLINE vec vec_reverse_lanes(vec a) {
+    return _mm256_permutevar8x32_epi32(a, vec_sub(vec_splat(7), vec_lane_numbers()));
 }
 
 // Transposes 4x4 words in each half.
@@ -153,6 +166,13 @@ NOOK_INLINE uint32_t row_differs(vec_row a, vec_row b) {
     const vec equal =
         _mm256_packs_epi16(_mm256_cmpeq_epi16(a.low, b.low), _mm256_cmpeq_epi16(a.high, b.high));
     return ~(uint32_t)_mm256_movemask_epi8(_mm256_permute4x64_epi64(equal, 0xd8));
+}
+
+NOOK_INLINE uint64_t line_differs(const uint8_t *a, const uint8_t *b) {
+    const int low = _mm256_movemask_epi8(_mm256_cmpeq_epi8(vec_load(a), vec_load(b)));
+    const int high =
+        _mm_movemask_epi8(_mm_cmpeq_epi8(avx2_load_half(a + 32), avx2_load_half(b + 32)));
+    return ~((uint32_t)low | (uint64_t)high << 32);
 }
 
 #endif

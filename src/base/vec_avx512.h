@@ -29,6 +29,7 @@ NOOK_INLINE void vec_store(void *to, vec a) { _mm512_storeu_si512(to, a); }
 NOOK_INLINE void vec_store_u16(void *to, vec a) {
     _mm256_storeu_si256(to, _mm512_cvtepi32_epi16(a));
 }
+NOOK_INLINE void vec_store_u8(void *to, vec a) { _mm_storeu_si128(to, _mm512_cvtepi32_epi8(a)); }
 
 NOOK_INLINE vec vec_and(vec a, vec b) { return _mm512_and_si512(a, b); }
 NOOK_INLINE vec vec_and_not(vec a, vec b) { return _mm512_andnot_si512(b, a); }
@@ -67,6 +68,13 @@ NOOK_INLINE void vec_store_lanes(uint32_t *to, vec a, uint32_t lanes) {
 }
 
 NOOK_INLINE vec vec_previous_lanes(vec before, vec a) { return _mm512_alignr_epi32(a, before, 15); }
+
+NOOK_INLINE vec vec_even_lanes(vec a, vec b) {
+    return _mm512_permutex2var_epi32(a, vec_shl(vec_lane_numbers(), 1), b);
+}
+NOOK_INLINE vec vec_reverse_lanes(vec a) {
+    return _mm512_permutexvar_epi32(vec_sub(vec_splat(15), vec_lane_numbers()), a);
+}
 
 NOOK_INLINE vec avx512_gather_quarters(const uint32_t *words, const uint32_t *indices) {
     vec a = _mm512_castsi128_si512(avx512_load_quarter(words + indices[0]));
@@ -117,5 +125,9 @@ NOOK_INLINE vec_row row_previous(vec_row a) {
     return _mm512_alignr_epi8(a, _mm512_alignr_epi32(a, a, 12), 14);
 }
 NOOK_INLINE uint32_t row_differs(vec_row a, vec_row b) { return _mm512_cmpneq_epi16_mask(a, b); }
+
+NOOK_INLINE uint64_t line_differs(const uint8_t *a, const uint8_t *b) {
+    return _mm512_cmpneq_epi8_mask(vec_load(a), vec_load(b));
+}
 
 #endif

@@ -29,6 +29,7 @@ NOOK_INLINE vec vec_load_u8(const void *from) { return *(const uint8_t *)from; }
 // The narrow stores keep each lane's low bits.
 NOOK_INLINE void vec_store(void *to, vec a) { memcpy(to, &a, sizeof a); }
 NOOK_INLINE void vec_store_u16(void *to, vec a) { memcpy(to, &(uint16_t){(uint16_t)a}, 2); }
+NOOK_INLINE void vec_store_u8(void *to, vec a) { *(uint8_t *)to = (uint8_t)a; }
 
 NOOK_INLINE vec vec_and(vec a, vec b) { return a & b; }
 NOOK_INLINE vec vec_and_not(vec a, vec b) { return a & ~b; }
@@ -79,6 +80,13 @@ NOOK_INLINE vec vec_previous_lanes(vec before, vec a) {
     return before;
 }
 
+// The even lanes of `a`, then those of `b`; and the lanes of `a` from last to first.
+NOOK_INLINE vec vec_even_lanes(vec a, vec b) {
+    (void)b;
+    return a;
+}
+NOOK_INLINE vec vec_reverse_lanes(vec a) { return a; }
+
 // Lane i of out[k] is words[indices[i] + k].
 NOOK_INLINE void vec_gather4(const uint32_t *words, const uint32_t *indices, vec out[4]) {
     memcpy(out, words + indices[0], 4 * sizeof(vec));
@@ -127,6 +135,13 @@ NOOK_INLINE vec_row row_previous(vec_row a) {
 NOOK_INLINE uint32_t row_differs(vec_row a, vec_row b) {
     uint32_t bits = 0;
     for (int i = 0; i < 32; i++) bits |= (uint32_t)(a.cell[i] != b.cell[i]) << i;
+    return bits;
+}
+
+// The same for two lines of 34 bytes. It may read 64, and the other bits are anything.
+NOOK_INLINE uint64_t line_differs(const uint8_t *a, const uint8_t *b) {
+    uint64_t bits = 0;
+    for (int i = 0; i < 34; i++) bits |= (uint64_t)(a[i] != b[i]) << i;
     return bits;
 }
 

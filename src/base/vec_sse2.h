@@ -30,6 +30,11 @@ NOOK_INLINE void vec_store_u16(void *to, vec a) {
     const vec sign_extended = _mm_srai_epi32(_mm_slli_epi32(a, 16), 16);
     _mm_storel_epi64(to, _mm_packs_epi32(sign_extended, sign_extended));
 }
+NOOK_INLINE void vec_store_u8(void *to, vec a) {
+    const vec low = _mm_and_si128(a, vec_splat(0xff)), halves = _mm_packs_epi32(low, low);
+    const int bytes = _mm_cvtsi128_si32(_mm_packus_epi16(halves, halves));
+    memcpy(to, &bytes, sizeof bytes);
+}
 
 NOOK_INLINE vec vec_and(vec a, vec b) { return _mm_and_si128(a, b); }
 NOOK_INLINE vec vec_and_not(vec a, vec b) { return _mm_andnot_si128(b, a); }
@@ -95,6 +100,11 @@ NOOK_INLINE void vec_store_lanes(uint32_t *to, vec a, uint32_t lanes) {
 NOOK_INLINE vec vec_previous_lanes(vec before, vec a) {
     return vec_or(_mm_slli_si128(a, 4), _mm_srli_si128(before, 12));
 }
+
+NOOK_INLINE vec vec_even_lanes(vec a, vec b) {
+    return _mm_castps_si128(_mm_shuffle_ps(_mm_castsi128_ps(a), _mm_castsi128_ps(b), 0x88));
+}
+NOOK_INLINE vec vec_reverse_lanes(vec a) { return _mm_shuffle_epi32(a, 0x1b); }
 
 NOOK_INLINE void sse2_transpose(vec a, vec b, vec c, vec d, vec out[4]) {
     const vec ab_low = _mm_unpacklo_epi32(a, b), ab_high = _mm_unpackhi_epi32(a, b);
@@ -164,6 +174,13 @@ NOOK_INLINE uint32_t row_differs(vec_row x, vec_row y) {
     const vec low = _mm_packs_epi16(_mm_cmpeq_epi16(x.a, y.a), _mm_cmpeq_epi16(x.b, y.b));
     const vec high = _mm_packs_epi16(_mm_cmpeq_epi16(x.c, y.c), _mm_cmpeq_epi16(x.d, y.d));
     return ~((uint32_t)_mm_movemask_epi8(low) | (uint32_t)_mm_movemask_epi8(high) << 16);
+}
+
+NOOK_INLINE uint64_t line_differs(const uint8_t *a, const uint8_t *b) {
+    uint64_t equal = 0;
+    for (int i = 0; i < 48; i += 16)
+        equal |= (uint64_t)_mm_movemask_epi8(_mm_cmpeq_epi8(vec_load(a + i), vec_load(b + i))) << i;
+    return ~equal;
 }
 
 #endif

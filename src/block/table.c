@@ -21,21 +21,27 @@ static bool settle(nook_choice choice, bool by_default) {
     return choice == NOOK_DEFAULT ? by_default : choice == NOOK_YES;
 }
 
-// All traits but the group.
+static nook_traits trait_if(bool condition, int trait) { return (nook_traits)condition << trait; }
+
+// All traits but the group's number.
 static nook_traits traits_of(const nook_block *block) {
     const bool both = block->shape == NOOK_SHAPE_CUBE_AND_MODEL;
     const bool cube = both || block->shape == NOOK_SHAPE_CUBE;
+    const bool model = both || block->shape == NOOK_SHAPE_MODEL;
     const bool opaque = cube && block->layer == NOOK_LAYER_OPAQUE;
-    const int traits = cube << NOOK_TRAIT_CUBE |
-                       (cube && block->layer == NOOK_LAYER_CUTOUT) << NOOK_TRAIT_CUTOUT |
-                       (cube && block->layer == NOOK_LAYER_TRANSLUCENT) << NOOK_TRAIT_TRANSLUCENT |
-                       (both || block->shape == NOOK_SHAPE_MODEL) << NOOK_TRAIT_MODEL |
-                       settle(block->casts_ao, opaque) << NOOK_TRAIT_CASTS_AO |
-                       !settle(block->receives_ao, !block->emission) << NOOK_TRAIT_IGNORES_AO;
-    const int sides = opaque ? 1 << NOOK_TRAIT_OPAQUE
-                             : block->hiding_sides << NOOK_TRAIT_HIDES | block->light_stopping_sides
-                                                                             << NOOK_TRAIT_STOPS;
-    return (nook_traits)(traits | sides);
+    const bool translucent = cube && block->layer == NOOK_LAYER_TRANSLUCENT;
+    const bool casts_ao = settle(block->casts_ao, opaque);
+    const bool grouped = block->hide_group || block->layer == NOOK_LAYER_TRANSLUCENT;
+    const nook_traits sides = (nook_traits)block->hiding_sides << NOOK_TRAIT_HIDES |
+                              (nook_traits)block->light_stopping_sides << NOOK_TRAIT_STOPS;
+    return trait_if(cube && block->layer == NOOK_LAYER_CUTOUT, NOOK_TRAIT_CUTOUT) |
+           trait_if(translucent, NOOK_TRAIT_TRANSLUCENT) | trait_if(!cube, NOOK_TRAIT_NO_CUBE) |
+           trait_if(model == cube, NOOK_TRAIT_ODD_MODEL) |
+           trait_if(casts_ao != opaque, NOOK_TRAIT_ODD_CASTS_AO) |
+           trait_if(grouped != translucent, NOOK_TRAIT_ODD_GROUPED) |
+           trait_if(!settle(block->receives_ao, !block->emission), NOOK_TRAIT_IGNORES_AO) |
+           (opaque ? NOOK_TRAIT(OPAQUE) : sides) | trait_if(model, NOOK_TRAIT_MODEL) |
+           trait_if(casts_ao, NOOK_TRAIT_CASTS_AO) | trait_if(grouped, NOOK_TRAIT_GROUPED);
 }
 
 // Numbers the hide groups from 0, so that few bits tell them apart. A translucent block that is in
@@ -44,18 +50,17 @@ static void number_groups(nook_block_table *table, const nook_block *blocks, uin
     memset(numbers, 0, NOOK_MAX_BLOCKS * sizeof *numbers);
     uint16_t used = 0;
     for (uint32_t id = 1; id < table->count; id++) {
+        if (!has_trait(table->traits[id], NOOK_TRAIT_GROUPED)) continue;
         const uint16_t group = blocks[id].hide_group;
-        if (!group && blocks[id].layer != NOOK_LAYER_TRANSLUCENT) continue;
         if (!group || !numbers[group]) numbers[group] = ++used;
-        table->traits[id] |= 1u << NOOK_TRAIT_GROUPED | (nook_traits)(numbers[group] - 1)
-                                                            << NOOK_TRAIT_GROUP;
+        table->traits[id] |= (nook_traits)(numbers[group] - 1) << NOOK_TRAIT_GROUP;
     }
 }
 
 static bool shares_a_texture(const nook_block_table *table, int face, uint16_t *seen) {
     memset(seen, 0, NOOK_MAX_BLOCKS * sizeof *seen);
     for (uint32_t id = 1; id < table->count; id++)
-        if (has_trait(table->traits[id], NOOK_TRAIT_CUBE) && seen[table->textures[face][id]]++)
+        if (!has_trait(table->traits[id], NOOK_TRAIT_NO_CUBE) && seen[table->textures[face][id]]++)
             return true;
     return false;
 }

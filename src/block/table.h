@@ -4,26 +4,33 @@
 
 #include <nook/block.h>
 
-// The bits of a block's traits.
+// The bits of a block's traits. The first ones say how it departs from an opaque cube, so that
+// most blocks have none of them and leaves, water or a plant has one.
 enum {
-    NOOK_TRAIT_CUBE,
-    NOOK_TRAIT_CUTOUT,      // Set for cubes only.
-    NOOK_TRAIT_TRANSLUCENT, // Set for cubes only.
+    NOOK_TRAIT_CUTOUT,                       // A cut-out cube.
+    NOOK_TRAIT_TRANSLUCENT,                  // A translucent cube.
+    NOOK_TRAIT_NO_CUBE,                      // Air has no traits, not even this one.
+    NOOK_TRAIT_ODD_MODEL,                    // MODEL differs from NO_CUBE.
+    NOOK_TRAIT_ODD_CASTS_AO,                 // CASTS_AO differs from OPAQUE.
+    NOOK_TRAIT_ODD_GROUPED,                  // GROUPED differs from TRANSLUCENT.
+    NOOK_TRAIT_IGNORES_AO,                   // Its faces are always open.
+    NOOK_TRAIT_HIDES,                        // One bit a side; none for opaque cubes.
+    NOOK_TRAIT_STOPS = NOOK_TRAIT_HIDES + 6, // The same for stopping light.
+    // These four follow from the ones above.
+    NOOK_TRAIT_OPAQUE = NOOK_TRAIT_STOPS + 6,
     NOOK_TRAIT_MODEL,
     NOOK_TRAIT_CASTS_AO,
-    NOOK_TRAIT_IGNORES_AO,
-    NOOK_TRAIT_OPAQUE, // An opaque cube: it hides and stops light on all sides, with no bit below.
     NOOK_TRAIT_GROUPED,
-    NOOK_TRAIT_HIDES,                        // One bit a side.
-    NOOK_TRAIT_STOPS = NOOK_TRAIT_HIDES + 6, // One bit a side.
-    NOOK_TRAIT_GROUP = NOOK_TRAIT_STOPS + 6, // The hide group, numbered from 0, in 16 bits.
+    NOOK_TRAIT_GROUP, // 16 bits: the hide group, numbered from 0.
     NOOK_TRAIT_COUNT = NOOK_TRAIT_GROUP + 16,
 };
 typedef uint64_t nook_traits;
 
+#define NOOK_TRAIT(name) ((nook_traits)1 << NOOK_TRAIT_##name)
+#define NOOK_DERIVED_TRAITS (NOOK_TRAIT(GROUP) - NOOK_TRAIT(OPAQUE))
+#define NOOK_GROUP_TRAITS (NOOK_TRAIT(COUNT) - NOOK_TRAIT(GROUP))
 // What every id but air is without a table.
-#define NOOK_PLAIN_TRAITS                                                                          \
-    ((nook_traits)(1 << NOOK_TRAIT_CUBE | 1 << NOOK_TRAIT_CASTS_AO | 1 << NOOK_TRAIT_OPAQUE))
+#define NOOK_PLAIN_TRAITS (NOOK_TRAIT(OPAQUE) | NOOK_TRAIT(CASTS_AO))
 
 // What a block does to light.
 typedef struct nook_block_light {
@@ -43,5 +50,11 @@ struct nook_block_table {
 };
 
 static inline bool has_trait(nook_traits traits, int trait) { return traits >> trait & 1; }
+
+// `table` may be NULL; otherwise it must hold `id`.
+static inline nook_traits traits_of_id(const nook_block_table *table, uint32_t id) {
+    if (table) return table->traits[id];
+    return id ? NOOK_PLAIN_TRAITS : 0;
+}
 
 #endif

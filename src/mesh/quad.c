@@ -8,3 +8,4 @@ extern inline nook_vertex nook_quad_vertex(const nook_quad *quad, int index);
 extern inline void nook_quad_indices(size_t quad_count, uint32_t *indices);
 extern inline nook_brightness nook_brightness_default(void);
 extern inline nook_brightness nook_brightness_strong(void);
+extern inline float nook_light_brightness(float sun, float emissive, float sun_altitude);

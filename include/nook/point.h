@@ -1,0 +1,40 @@
+/** Shading the engine's own models, so that they meet Nook's faces without a seam. */
+#ifndef NOOK_POINT_H
+#define NOOK_POINT_H
+
+#include "mesh.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** A point on a model. */
+typedef struct nook_point {
+    int cell[3];     /**< In the view. */
+    float offset[3]; /**< Within the cell, each 0..1. */
+    nook_face face;  /**< The way the surface faces. NOOK_FACE_POS_Y suits a plant. */
+} nook_point;
+
+typedef struct nook_shade {
+    float occlusion;     /**< 0..3. */
+    float brightness;    /**< Of the occlusion. It is blended between corners, as a GPU does it. */
+    float sun, emissive; /**< 0..1; zero without lighting. */
+} nook_shade;
+
+/** Shades `count` points. On the side `face` of its cell, a point gets the shade that a cube's face
+ *  has there. On the opposite side it gets that of the face behind it, as a carpet does the
+ * floor's. In between, the two are blended.
+ *
+ *  Of `options`, which may be NULL, it uses `blocks`, `ao` and `lighting`. A NULL `brightness` is
+ *  the default preset. Any thread may call it. It is fastest when the points of a cell's face come
+ *  together. Returns the errors that nook_mesh_chunk() has for views and ids, or
+ *  NOOK_ERROR_COORDINATE_RANGE for a point outside its cell or a cell outside the view. */
+nook_status nook_shade_points(const nook_view *view, const nook_point *points, size_t count,
+                              const nook_mesh_options *options, const nook_brightness *brightness,
+                              nook_shade *shades);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

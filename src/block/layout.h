@@ -1,0 +1,67 @@
+// A checked view, in the order of its memory: axis 0 has the smallest stride. The kernels call
+// these axes x, y and z, and only their output is turned back into the caller's axes.
+#ifndef NOOK_BLOCK_LAYOUT_H
+#define NOOK_BLOCK_LAYOUT_H
+
+#include "packed.h"
+
+enum { NOOK_CENTRE = NOOK_NEIGHBOUR(0, 0, 0), NOOK_OPEN_SKY = 0x0f };
+
+// One value a cell, for the chunk and the 26 parts of its halo, indexed by NOOK_NEIGHBOUR().
+typedef struct nook_grid {
+    const char *first[NOOK_NEIGHBOUR_COUNT]; // A part's lowest cell, or NULL if it is all `fill`.
+    uint8_t fill[NOOK_NEIGHBOUR_COUNT];
+    ptrdiff_t stride[3];
+    int bytes;
+} nook_grid;
+
+typedef struct nook_layout {
+    int axis[3]; // The caller's axis for each of ours.
+    int size[3];
+    const nook_packed_region *packed; // If set, `ids` is not.
+    nook_grid ids;
+    nook_grid light;         // Set only if asked for.
+    uint32_t solid, unknown; // Masks of the parts that are missing in these ways. They read as air.
+} nook_layout;
+
+// Returns NOOK_ERROR_ARGUMENT, _VALUE, _VIEW_SIZE, _VIEW_STRIDE or _NO_LIGHT for a bad view.
+nook_status nook_layout_of(const nook_view *view, bool with_light, nook_layout *layout);
+
+// Coordinates are -1..size.
+int nook_layout_part(const nook_layout *layout, const int cell[3]);
+uint32_t nook_layout_id(const nook_layout *layout, const int cell[3]);
+uint8_t nook_layout_light(const nook_layout *layout, const int cell[3]);
+
+// The cells that a part covers along an axis, from `begin` up to `end`.
+typedef struct nook_span {
+    int begin, end;
+} nook_span;
+
+// `side` is -1, 0 or 1.
+static inline nook_span span_of_side(int side, int size) {
+    return side < 0 ? (nook_span){-1, 0}
+           : side   ? (nook_span){size, size + 1}
+                    : (nook_span){0, size};
+}
+
+static inline int side_of_cell(int cell, int size) { return cell < 0 ? -1 : cell >= size; }
+
+static inline int side_of_part(int part, int axis) {
+    return (axis == 0 ? part : axis == 1 ? part / 3 : part / 9) % 3 - 1;
+}
+
+static inline nook_span span_of_part(const nook_layout *layout, int part, int axis) {
+    return span_of_side(side_of_part(part, axis), layout->size[axis]);
+}
+
+// The caller's number for one of our faces.
+static inline int callers_face(const nook_layout *layout, int face) {
+    return 2 * layout->axis[face / 2] + face % 2;
+}
+
+static inline uint32_t read_cell(const char *cell, int bytes) {
+    if (bytes == 1) return *(const uint8_t *)cell;
+    return bytes == 2 ? *(const uint16_t *)cell : *(const uint32_t *)cell;
+}
+
+#endif

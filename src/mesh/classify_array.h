@@ -1,0 +1,136 @@
+// Classify: reading ids from the caller's arrays.
+#ifndef NOOK_MESH_CLASSIFY_ARRAY_H
+#define NOOK_MESH_CLASSIFY_ARRAY_H
+
+#include "stage.h"
+
+static const uint16_t air_row[NOOK_CHUNK_SIZE];
+
+// Rows are read where they lie if they are one or two whole runs of 16 16-bit ids, and the offsets
+// between them fit a lane.
+NOOK_KERNEL bool reads_in_place(const nook_layout *layout) {
+    const ptrdiff_t *stride = layout->ids.stride, limit = INT32_MAX / (2 * NOOK_CHUNK_SIZE);
+    return layout->ids.bytes == 2 && stride[0] == 2 && layout->size[0] % 16 == 0 &&
+           stride[1] > -limit && stride[1] < limit && stride[2] > -limit && stride[2] < limit;
+}
+
+// Walks the rows of one part. A missing part is the same row of air again and again.
+typedef struct {
+    const uint16_t *first;
+    ptrdiff_t step_y, step_z;
+} row_source;
+
+NOOK_INLINE row_source rows_of_part(const nook_grid *ids, int part) {
+    if (!ids->first[part]) return (row_source){air_row, 0, 0};
+    return (row_source){(const uint16_t *)ids->first[part], ids->stride[1] / 2, ids->stride[2] / 2};
+}
+
+typedef enum {
+    NOOK_READ_FILLED,     // There is no table.
+    NOOK_READ_HIGHEST_ID, // The table is plain, so its ids need only a range check.
+    NOOK_READ_CHANGES     // Also what classify_seeds.h needs.
+} read_mode;
+
+// Reads the three parts that lie side by side along x. Returns `highest`, raised to their ids.
+NOOK_INLINE vec_row read_band(nook_mesh_job *job, int side_y, int side_z, int count, read_mode mode,
+                              vec_row highest) {
+    const nook_layout *layout = &job->layout;
+    const int part = NOOK_NEIGHBOUR(0, side_y, side_z);
+    const row_source low = rows_of_part(&layout->ids, part - 1);
+    const row_source middle = rows_of_part(&layout->ids, part);
+    const row_source high = rows_of_part(&layout->ids, part + 1);
+    const nook_span ys = span_of_side(side_y, layout->size[1]);
+    const nook_span zs = span_of_side(side_z, layout->size[2]);
+    const uint32_t inside = low_bits(layout->size[0]);
+    for (ptrdiff_t z = 0; z < zs.end - zs.begin; z++) {
+        const ptrdiff_t first_row = halo_row(zs.begin + (int)z, ys.begin);
+        for (ptrdiff_t y = 0; y < ys.end - ys.begin; y++) {
+            const ptrdiff_t row = first_row + y;
+            const uint16_t *ids = middle.first + z * middle.step_z + y * middle.step_y;
+            const vec_row cells = row_load(ids, count);
+            job->cells.filled.words[row] = row_differs(cells, row_splat(0)) & inside;
+            job->cells.rim_ids[0].words[row] = low.first[z * low.step_z + y * low.step_y];
+            job->cells.rim_ids[1].words[row] = high.first[z * high.step_z + y * high.step_y];
+            if (mode == NOOK_READ_HIGHEST_ID) highest = row_max(highest, cells);
+            if (mode == NOOK_READ_CHANGES) {
+                seed_scratch *seeds = &job->seeds;
+                const uint16_t *behind = side_z < 0 ? air_row : seeds->rows[row - NOOK_HALO_PITCH];
+                seeds->rows[row] = ids;
+                seeds->differs_x.words[row] = row_differs(cells, row_previous(cells));
+                seeds->differs_z.words[row] = row_differs(cells, row_load(behind, count));
+            }
+        }
+    }
+    return highest;
+}
+
+NOOK_INLINE vec_row read_bands(nook_mesh_job *job, read_mode mode) {
+    vec_row highest = row_splat(0);
+    for (int side_z = -1; side_z <= 1; side_z++)
+        for (int side_y = -1; side_y <= 1; side_y++)
+            highest = job->layout.size[0] > 16 ? read_band(job, side_y, side_z, 32, mode, highest)
+                                               : read_band(job, side_y, side_z, 16, mode, highest);
+    return highest;
+}
+
+NOOK_KERNEL bool rim_is_in_table(const nook_mesh_job *job) {
+    const int *size = job->layout.size;
+    const vec last_id = vec_splat(job->options.blocks->count - 1);
+    vec signs = vec_zero();
+    for (int z = -1; z <= size[2]; z++)
+        for (int y = -1; y <= size[1]; y += NOOK_LANES)
+            for (int side = 0; side < 2; side++) {
+                const vec ids = vec_load(job->cells.rim_ids[side].words + halo_row(z, y));
+                signs = vec_or(signs, vec_sub(last_id, vec_first_lanes(ids, size[1] + 1 - y)));
+            }
+    return !vec_nonzero_lanes(vec_shr(signs, 31));
+}
+
+NOOK_KERNEL nook_status stage_ids(nook_mesh_job *job) {
+    // Cells after the end of a short row are read too, and must be in every table.
+    if (job->layout.size[0] % 16) memset(job->staged_ids, 0, sizeof job->staged_ids);
+    const uint32_t ids = stage_grid(&job->layout, &job->layout.ids, job->staged_ids, 2);
+    return ids > UINT16_MAX ? NOOK_ERROR_BLOCK_ID : NOOK_OK;
+}
+
+// Finds `filled` and `rim_ids`.
+NOOK_KERNEL nook_status read_arrays(nook_mesh_job *job) {
+    if (!reads_in_place(&job->layout) && stage_ids(job) != NOOK_OK) return NOOK_ERROR_BLOCK_ID;
+    const nook_block_table *table = job->options.blocks;
+    if (!table) {
+        read_bands(job, NOOK_READ_FILLED);
+        return NOOK_OK;
+    }
+    if (table->plain) {
+        const vec_row last_id = row_splat((uint16_t)(table->count - 1));
+        if (row_differs(row_max(read_bands(job, NOOK_READ_HIGHEST_ID), last_id), last_id))
+            return NOOK_ERROR_BLOCK_ID;
+    } else {
+        read_bands(job, NOOK_READ_CHANGES);
+    }
+    return rim_is_in_table(job) ? NOOK_OK : NOOK_ERROR_BLOCK_ID;
+}
+
+// Sets `differs` for the rows in the queue.
+NOOK_INLINE void compare_rows(nook_mesh_job *job, bit_queue rows, int count) {
+    const row_source source = rows_of_part(&job->layout.ids, NOOK_CENTRE);
+    plane *differs = job->faces.differs;
+    for (size_t i = 0; i < rows.count; i++) {
+        const uint32_t row = rows.rows[i];
+        const ptrdiff_t y = row % 32, z = row / 32;
+        const uint16_t *ids = source.first + y * source.step_y + z * source.step_z;
+        const vec_row cells = row_load(ids, count);
+        differs[0].words[row] = row_differs(cells, row_previous(cells));
+        differs[1].words[row] = row_differs(cells, row_load(ids - (y ? source.step_y : 0), count));
+        differs[2].words[row] = row_differs(cells, row_load(ids - (z ? source.step_z : 0), count));
+    }
+}
+
+NOOK_KERNEL void compare_array_ids(nook_mesh_job *job, bit_queue rows) {
+    if (job->layout.size[0] > 16)
+        compare_rows(job, rows, 32);
+    else
+        compare_rows(job, rows, 16);
+}
+
+#endif

@@ -1,0 +1,110 @@
+// Classify: the traits of an array's cells, without looking up each one.
+//
+// Most cells have the id of the cell before them along x or along z, and so its traits. Only the
+// rest, the seeds, are looked up. Their traits then spread through the runs of equal ids, a whole
+// vector of rows at a time. The cost does not depend on the size of the table.
+#ifndef NOOK_MESH_CLASSIFY_SEEDS_H
+#define NOOK_MESH_CLASSIFY_SEEDS_H
+
+#include "classify_traits.h"
+
+NOOK_KERNEL bit_queue find_seeds(nook_mesh_job *job) {
+    const int *size = job->layout.size;
+    seed_scratch *seeds = &job->seeds;
+    bit_queue queue = {seeds->queue, 0};
+    for (int z = -1; z <= size[2]; z++)
+        for (int y = -1; y <= size[1]; y += NOOK_LANES) {
+            const int row = halo_row(z, y);
+            const vec filled =
+                vec_first_lanes(vec_load(job->cells.filled.words + row), size[1] + 1 - y);
+            // A run of equal ids also starts at x = 0, and wherever it is not air.
+            const vec starts = vec_or(vec_load(seeds->differs_x.words + row), vec_splat(1));
+            const vec found =
+                vec_and(vec_and(filled, starts), vec_load(seeds->differs_z.words + row));
+            vec_store(seeds->differs_x.words + row, vec_and_not(filled, starts));
+            vec_store(seeds->seeds.words + row, found);
+            queue_rows(&queue, row, found);
+        }
+    return queue;
+}
+
+NOOK_INLINE uint32_t seed_id(const seed_scratch *seeds, uint32_t seed) {
+    return seeds->rows[seed / 32][seed % 32];
+}
+
+// Keeps the seeds of a round that are not plain. Returns how many, or -1 for an unknown id.
+NOOK_KERNEL ptrdiff_t keep_unusual(nook_mesh_job *job, size_t count) {
+    const nook_traits *traits = job->options.blocks->traits;
+    const uint32_t id_count = job->options.blocks->count;
+    uint32_t *found = job->seeds.found;
+    ptrdiff_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t seed = found[i], id = seed_id(&job->seeds, seed);
+        if (id >= id_count) return -1;
+        found[kept] = seed;
+        kept += traits[id] != NOOK_PLAIN_TRAITS;
+    }
+    return kept;
+}
+
+NOOK_INLINE void plant_seed(nook_mesh_job *job, uint32_t seed) {
+    const nook_traits all = job->options.blocks->traits[seed_id(&job->seeds, seed)];
+    nook_traits traits = local_traits(job, all) & ~NOOK_DERIVED_TRAITS;
+    if (traits & ~job->present) add_trait_planes(job, traits);
+    for (; traits; traits &= traits - 1)
+        job->traits.cells[lowest_bit(traits)].words[seed / 32] |= 1u << seed % 32;
+}
+
+NOOK_KERNEL void spread_trait(nook_mesh_job *job, uint32_t *words) {
+    const int *size = job->layout.size;
+    for (int y = -1; y <= size[1]; y += NOOK_LANES) {
+        vec behind = vec_zero();
+        for (int row = halo_row(-1, y); row <= halo_row(size[2], y); row += NOOK_HALO_PITCH) {
+            const vec follows = vec_load(job->seeds.differs_x.words + row);
+            const vec known =
+                vec_or(vec_load(words + row),
+                       vec_and_not(behind, vec_load(job->seeds.differs_z.words + row)));
+            // A run's first cell is always known. Adding 1 after it carries through the run.
+            const vec second = vec_shl(vec_and_not(known, follows), 1);
+            behind =
+                vec_or(known, vec_and_not(follows, vec_add(follows, vec_and(second, follows))));
+            vec_store(words + row, behind);
+        }
+    }
+}
+
+// Looks up the halo cells at both ends of each row. They are few enough to take one by one.
+NOOK_KERNEL void look_up_rim(nook_mesh_job *job, int side) {
+    const int *size = job->layout.size;
+    const nook_traits *table = job->options.blocks->traits;
+    const uint32_t *ids = job->cells.rim_ids[side].words;
+    uint32_t *low = job->traits.rim[side][0].words, *high = job->traits.rim[side][1].words;
+    const nook_traits own_group = job->own_group & NOOK_GROUP_TRAITS;
+    nook_traits found = 0;
+    for (int z = -1; z <= size[2]; z++)
+        for (int row = halo_row(z, -1), last = halo_row(z, size[1]); row <= last; row++) {
+            const nook_traits all = table[ids[row]];
+            const nook_traits traits = all ^ (all & NOOK_TRAIT(GROUPED) ? own_group : 0);
+            low[row] = (uint32_t)traits;
+            high[row] = (uint32_t)(traits >> 32);
+            found |= traits;
+        }
+    add_trait_planes(job, found & ~NOOK_DERIVED_TRAITS);
+}
+
+NOOK_KERNEL nook_status read_array_traits(nook_mesh_job *job) {
+    bit_queue queue = find_seeds(job);
+    while (queue.count) {
+        const size_t count = take_round(&queue, job->seeds.seeds.words, job->seeds.found);
+        const ptrdiff_t unusual = keep_unusual(job, count);
+        if (unusual < 0) return NOOK_ERROR_BLOCK_ID;
+        for (ptrdiff_t i = 0; i < unusual; i++) plant_seed(job, job->seeds.found[i]);
+    }
+    for (nook_traits traits = job->present; traits; traits &= traits - 1)
+        spread_trait(job, job->traits.cells[lowest_bit(traits)].words);
+    look_up_rim(job, 0);
+    look_up_rim(job, 1);
+    return NOOK_OK;
+}
+
+#endif

@@ -1,0 +1,122 @@
+// One call's input, output and scratch memory, shared by mesher.c and the kernel.
+#ifndef NOOK_MESH_JOB_H
+#define NOOK_MESH_JOB_H
+
+#include <nook/mesh.h>
+
+#include "../base/cpu.h"
+#include "../block/layout.h"
+#include "../block/table.h"
+#include "plane.h"
+
+enum {
+    NOOK_STAGED_PITCH = 34,
+    NOOK_STAGED_CELLS = 34 * 34 * 34 + 120, // Room to load a whole vector after the last row.
+    NOOK_QUEUE_ROWS = 32 * 32 + NOOK_MAX_LANES,
+    NOOK_BATCH_QUADS = 512, // A batch is emitted once it has this many, so it stays in cache.
+    NOOK_BATCH_ROOM = NOOK_BATCH_QUADS + 2 * NOOK_MAX_LANES,
+};
+
+// Where something is: bit i of mask[axis] is set if any of it has coordinate i on that axis.
+typedef struct {
+    uint32_t mask[3];
+} extent;
+
+// What classifying finds out about the cells.
+typedef struct {
+    halo_plane filled;     // Not air.
+    halo_plane rim_ids[2]; // Not bits: the ids at x = -1 and x = size, or 0 for air.
+    wide_plane opaque, casts_ao;
+    plane cubes[NOOK_LAYER_COUNT];
+    plane ignores_ao;
+    plane hidden[NOOK_FACE_COUNT]; // By a neighbour that is not an opaque cube.
+} cell_planes;
+
+// The traits of a table's blocks.
+typedef struct {
+    halo_plane cells[NOOK_TRAIT_COUNT]; // Valid if the trait is present.
+    halo_plane rim[2][2]; // Not bits: for each side, the low and high words of its cells' traits.
+} trait_planes;
+
+// Finding the few cells whose ids must be looked up. See classify_seeds.h.
+typedef struct {
+    halo_plane differs_x, differs_z, seeds;
+    const uint16_t *rows[NOOK_HALO_WORDS];
+    uint32_t queue[NOOK_HALO_WORDS], found[NOOK_HALO_WORDS];
+} seed_scratch;
+
+// What turning planes into quads needs.
+typedef struct {
+    plane visible[NOOK_FACE_COUNT]; // The faces of the layer in hand.
+    plane differs[3];               // From the cell before it on an axis, where both are visible.
+    wide_plane light_steps[3];      // Light differs from the next cell's, and no wall is between.
+    struct {
+        plane visible, differs[2], ignores_ao; // Pairs are along u and v.
+        wide_plane casts_ao, walls[2], light_steps[2];
+    } turned;
+    plane some_visible;
+    plane joins[2];
+    plane starts, quads, continues;
+    struct {
+        uint32_t place[NOOK_QUEUE_ROWS], quads[NOOK_QUEUE_ROWS];
+        uint32_t starts[NOOK_QUEUE_ROWS], tall[NOOK_QUEUE_ROWS];
+    } queue;
+    struct {
+        uint32_t quads[NOOK_BATCH_ROOM], tall[NOOK_BATCH_ROOM];
+        uint32_t windows[NOOK_BATCH_ROOM], textures[NOOK_BATCH_ROOM];
+        uint32_t light[3][NOOK_BATCH_ROOM];
+    } batch;
+    uint8_t light[NOOK_STAGED_CELLS];
+} face_scratch;
+
+typedef struct nook_mesh_job {
+    // First, so that the planes start on cache lines.
+    cell_planes cells;
+    // The members of each union are needed one after the other, or for different kinds of view.
+    union {
+        trait_planes traits;
+        face_scratch faces;
+    };
+    union {
+        seed_scratch seeds;
+        wide_plane walls[3]; // No light passes between a cell and the next on an axis.
+    };
+    union {
+        uint16_t staged_ids[NOOK_STAGED_CELLS];
+        uint8_t packed_indices[2 * NOOK_CHUNK_CELLS]; // See textures.h.
+    };
+
+    // Set by mesher.c.
+    nook_layout layout;
+    nook_mesh_options options; // Both buffers are set.
+    nook_model *models;
+    nook_mesh *mesh;
+
+    // Set by the kernel.
+    nook_traits present;   // The traits whose planes are valid. No cell has the others.
+    nook_traits own_group; // What group numbers are XORed with, so that the first one found is 0.
+    const wide_plane *casts_ao;
+    bool partly_hidden; // `cells.hidden` is in use.
+    bool light_varies;  // There is a step in `light_steps`.
+    uint32_t only_id;   // A packed chunk's one id other than air, or 0.
+    bool texture_too_big;
+    uint64_t corners[3]; // For each axis, a mask of the coordinates that the mesh reaches.
+} nook_mesh_job;
+
+static inline size_t quad_bytes(nook_format format) {
+    return format == NOOK_FORMAT_RECORDS ? sizeof(uint64_t) : 4 * sizeof(uint32_t);
+}
+enum { NOOK_QUAD_LIGHT_BYTES = 4 * sizeof(nook_vertex_light) };
+
+static inline bool output_fits(const nook_mesh_job *job) {
+    return job->mesh->output_size <= job->options.output.size &&
+           job->mesh->light_output_size <= job->options.light_output.size;
+}
+
+typedef struct nook_mesh_kernel {
+    nook_status (*mesh)(nook_mesh_job *job);
+} nook_mesh_kernel;
+
+NOOK_DECLARE_KERNELS(nook_mesh_kernel, nook_mesh_kernel);
+
+#endif

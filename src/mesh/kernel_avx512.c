@@ -1,0 +1,9 @@
+#include "../base/cpu.h"
+
+#if NOOK_X86
+#include "../base/vec_avx512.h"
+
+#include "kernel_body.h"
+
+const nook_mesh_kernel nook_mesh_kernel_avx512 = {mesh_job};
+#endif

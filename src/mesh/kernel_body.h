@@ -1,0 +1,123 @@
+// The mesher, once for all instruction sets: classify, shade, merge, emit.
+// A kernel_<set>.c includes its vec_<set>.h and then this.
+#ifndef NOOK_MESH_KERNEL_BODY_H
+#define NOOK_MESH_KERNEL_BODY_H
+
+#include "classify.h"
+#include "list.h"
+#include "merge.h"
+#include "shade.h"
+#include "turn.h"
+
+NOOK_KERNEL void mesh_sheet(nook_mesh_job *job, const sheet *faces) {
+    shade(job, faces);
+    merge(&job->faces, *faces);
+    list_and_emit(job, faces);
+}
+
+// Faces that take no AO are a sheet of their own, so that no stage needs a case for them.
+NOOK_KERNEL void mesh_with_and_without_ao(nook_mesh_job *job, sheet faces,
+                                          const plane *ignores_ao) {
+    const plane *visible = faces.visible;
+    faces.visible = &job->faces.some_visible;
+    for (uint32_t pass = 0; pass < 2; pass++, faces.casts_ao = NULL) {
+        uint32_t slices = 0;
+        for (uint32_t left = faces.slices; left; left &= left - 1)
+            for (int v = faces.rows.begin; v < faces.rows.end; v += NOOK_LANES) {
+                const int row = inner_row(lowest_bit(left), v);
+                const vec wanted = vec_xor(vec_load(ignores_ao->words + row), vec_splat(pass - 1));
+                const vec some = vec_and(vec_load(visible->words + row), wanted);
+                vec_store(job->faces.some_visible.words + row, some);
+                if (vec_nonzero_lanes(some)) slices |= left & -left;
+            }
+        sheet some = faces;
+        some.slices = slices;
+        mesh_sheet(job, &some);
+    }
+}
+
+// Turns what the two faces along an axis share.
+NOOK_KERNEL sheet turn_axis(nook_mesh_job *job, nook_layer layer, int normal, extent where) {
+    const nook_mesh_options *options = &job->options;
+    face_scratch *scratch = &job->faces;
+    sheet faces = {.axis = {u_axis(normal), v_axis(normal), normal}};
+    faces.merges = options->merge == NOOK_MERGE_ALL ||
+                   (options->merge == NOOK_MERGE_SORTABLE && layer != NOOK_LAYER_TRANSLUCENT);
+    if (options->ao == NOOK_AO_VERTEX)
+        faces.casts_ao = turn_wide(job, normal, job->casts_ao, where, &scratch->turned.casts_ao);
+    for (int i = 0; i < 2; i++) {
+        const int axis = faces.axis[i];
+        if (faces.merges)
+            faces.differs[i] =
+                turn(job, normal, &scratch->differs[axis], where, &scratch->turned.differs[i]);
+        if (options->lighting)
+            faces.walls[i] =
+                turn_wide(job, normal, &job->walls[axis], where, &scratch->turned.walls[i]);
+        if (faces.merges && job->light_varies)
+            faces.light_steps[i] = turn_wide(job, normal, &scratch->light_steps[axis], where,
+                                             &scratch->turned.light_steps[i]);
+    }
+    return faces;
+}
+
+NOOK_KERNEL void grow_bounds(nook_mesh_job *job, int face, extent where) {
+    for (int axis = 0; axis < 3; axis++) {
+        const uint64_t low = where.mask[axis], high = low << 1;
+        job->corners[axis] |= axis != face / 2 ? low | high : face & 1 ? low : high;
+    }
+}
+
+NOOK_KERNEL void mesh_axis(nook_mesh_job *job, nook_layer layer, int normal,
+                           const extent sides[2]) {
+    extent both;
+    for (int axis = 0; axis < 3; axis++)
+        both.mask[axis] = sides[0].mask[axis] | sides[1].mask[axis];
+    if (!both.mask[0]) return;
+    face_scratch *scratch = &job->faces;
+    sheet faces = turn_axis(job, layer, normal, both);
+    const plane *ignores_ao =
+        faces.casts_ao && has_trait(job->present, NOOK_TRAIT_IGNORES_AO)
+            ? turn(job, normal, &job->cells.ignores_ao, both, &scratch->turned.ignores_ao)
+            : NULL;
+    for (int side = 0; side < 2; side++) {
+        const extent where = sides[side];
+        if (!where.mask[0]) continue;
+        faces.face = 2 * normal + side;
+        faces.slices = where.mask[normal];
+        faces.rows = vector_span(where.mask[faces.axis[1]]);
+        faces.visible =
+            turn(job, normal, &scratch->visible[faces.face], where, &scratch->turned.visible);
+        const size_t first = job->mesh->quad_count;
+        if (ignores_ao)
+            mesh_with_and_without_ao(job, faces, ignores_ao);
+        else
+            mesh_sheet(job, &faces);
+        job->mesh->faces[layer][callers_face(&job->layout, faces.face)].count =
+            (uint32_t)(job->mesh->quad_count - first);
+        grow_bounds(job, faces.face, where);
+    }
+}
+
+// Writes the quads, and sets the count of each face's range.
+NOOK_TARGET static nook_status mesh_job(nook_mesh_job *job) {
+    job->present = job->own_group = job->only_id = 0;
+    job->partly_hidden = job->light_varies = job->texture_too_big = false;
+    memset(job->corners, 0, sizeof job->corners);
+    const nook_status status = classify_cells(job);
+    if (status != NOOK_OK) return status;
+    int normals[3]; // Quads come in the order of the caller's axes.
+    for (int axis = 0; axis < 3; axis++) normals[job->layout.axis[axis]] = axis;
+    uint32_t prepared = 0;
+    for (nook_layer layer = 0; layer < NOOK_LAYER_COUNT; layer++) {
+        extent faces[NOOK_FACE_COUNT];
+        const uint32_t slices = has_layer(job, layer) ? classify_faces(job, layer, faces) : 0;
+        if (!slices) continue;
+        if (!prepared && job->options.lighting) read_light(job);
+        prepare_textures(job, slices & ~prepared);
+        prepared |= slices;
+        for (int i = 0; i < 3; i++) mesh_axis(job, layer, normals[i], faces + 2 * normals[i]);
+    }
+    return NOOK_OK;
+}
+
+#endif

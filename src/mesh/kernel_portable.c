@@ -1,0 +1,5 @@
+#include "../base/vec_portable.h"
+
+#include "kernel_body.h"
+
+const nook_mesh_kernel nook_mesh_kernel_portable = {mesh_job};

@@ -1,0 +1,9 @@
+#include "../base/cpu.h"
+
+#if NOOK_X86
+#include "../base/vec_sse2.h"
+
+#include "kernel_body.h"
+
+const nook_mesh_kernel nook_mesh_kernel_sse2 = {mesh_job};
+#endif

@@ -1,0 +1,32 @@
+// Bit planes: one bit a cell. A word is a row of cells, and a vector holds several rows.
+//
+// Classifying works with bits along x, rows along y and slices along z. The later stages see the
+// planes turned to face one axis, with bits along u, rows along v and slices along the normal.
+#ifndef NOOK_MESH_PLANE_H
+#define NOOK_MESH_PLANE_H
+
+#include "../base/vec.h"
+
+// The chunk's own cells, with room for a vector that starts in its last row.
+typedef struct {
+    uint32_t words[32 * 32 + NOOK_MAX_LANES];
+} plane;
+
+static inline int inner_row(int slice, int row) { return 32 * slice + row; }
+
+// The same with the halo's rows and slices. A slice is a whole number of vectors.
+enum { NOOK_HALO_PITCH = 48, NOOK_HALO_WORDS = 34 * NOOK_HALO_PITCH };
+typedef struct {
+    uint32_t words[NOOK_HALO_WORDS];
+} halo_plane;
+
+static inline int halo_row(int slice, int row) { return NOOK_HALO_PITCH * (slice + 1) + row + 1; }
+
+// The whole halo. Its rows of 34 cells are kept as two words that overlap: bit i is cell i - 1 in
+// the first, and cell i + 1 in the second.
+enum { NOOK_BEFORE = 0, NOOK_AFTER = NOOK_HALO_WORDS };
+typedef struct {
+    uint32_t words[2 * NOOK_HALO_WORDS];
+} wide_plane;
+
+#endif

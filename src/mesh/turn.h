@@ -1,0 +1,133 @@
+// Turns planes to face an axis, so that one shade, merge and emit serve all six faces.
+//
+//   normal   u (bits)   v (rows)   turned by
+//   x        z          y          a transpose of bits, across vectors
+//   y        x          z          a transpose of words
+//   z        x          y          nothing
+//
+// Only the slices and rows inside an extent are turned. The rest of the result is anything.
+#ifndef NOOK_MESH_TURN_H
+#define NOOK_MESH_TURN_H
+
+#include "../base/transpose.h"
+#include "plane_ops.h"
+
+static inline int u_axis(int normal) { return normal == 0 ? 2 : 0; }
+static inline int v_axis(int normal) { return normal == 1 ? 2 : 1; }
+
+// The rows that a mask covers, starting at a whole vector.
+NOOK_INLINE nook_span vector_span(uint32_t rows) {
+    return (nook_span){vector_start(lowest_bit(rows)), highest_bit(rows) + 1};
+}
+
+// The same with one more row on each side. A halo plane's vectors start at row -1.
+NOOK_INLINE nook_span halo_vector_span(uint32_t rows) {
+    return (nook_span){vector_start(lowest_bit(rows)) - 1, highest_bit(rows) + 2};
+}
+
+// `words` has a vector for each z. Afterwards it has one for each x.
+NOOK_KERNEL void swap_x_and_z(vec words[32], const int size[3]) {
+    if (size[0] <= 16 && size[2] <= 16) {
+        transpose_bits(words, 16);
+    } else {
+        transpose_bits(words, 32);
+    }
+}
+
+NOOK_KERNEL void turn_to_x(const int size[3], const plane *from, extent where, plane *to) {
+    const nook_span rows = vector_span(where.mask[1]);
+    const vec inside = vec_splat(low_bits(size[2]));
+    vec words[32];
+    for (int y = rows.begin; y < rows.end; y += NOOK_LANES) {
+        for (int z = 0; z < 32; z++) words[z] = vec_load(from->words + inner_row(z, y));
+        swap_x_and_z(words, size);
+        for (int x = 0; x < size[0]; x++)
+            vec_store(to->words + inner_row(x, y), vec_and(words[x], inside));
+    }
+}
+
+NOOK_KERNEL void turn_to_y(const int size[3], const plane *from, extent where, plane *to) {
+    const nook_span rows = vector_span(where.mask[2]);
+    uint32_t slices[NOOK_LANES];
+    for (int z = rows.begin; z < rows.end; z += NOOK_LANES) {
+        for (int lane = 0; lane < NOOK_LANES; lane++) slices[lane] = (uint32_t)inner_row(lane, 0);
+        const vec inside = vec_first_lanes(vec_splat(~0u), size[2] - z);
+        for (int y = 0; y < size[1]; y += 4) {
+            if (!(where.mask[1] >> y & 15)) continue;
+            vec words[4];
+            vec_gather4(from->words + inner_row(z, y), slices, words);
+            for (int i = 0; i < 4; i++)
+                vec_store(to->words + inner_row(y + i, z), vec_and(words[i], inside));
+        }
+    }
+}
+
+// Returns the turned plane: `to`, or `from` itself.
+NOOK_KERNEL const plane *turn(const nook_mesh_job *job, int normal, const plane *from, extent where,
+                              plane *to) {
+    if (normal == 2) return from;
+    (normal == 0 ? turn_to_x : turn_to_y)(job->layout.size, from, where, to);
+    return to;
+}
+
+// One of the halo's two slices along x, from bit `bit` of each row's word at `from`.
+NOOK_INLINE wide_rows turn_rim(const uint32_t *from, int bit, int slices) {
+    vec cells = vec_zero();
+    for (int z = slices - 1; z >= 0; z--)
+        cells = vec_or(vec_add(cells, cells), vec_field(vec_load(from + halo_row(z, -1)), bit, 1));
+    return widen(cells, vec_field(vec_load(from + halo_row(-1, -1)), bit, 1),
+                 vec_field(vec_load(from + halo_row(slices, -1)), bit, 1), slices);
+}
+
+NOOK_KERNEL void turn_wide_to_x(const int size[3], const wide_plane *from, extent where,
+                                wide_plane *to) {
+    const int width = size[0], depth = size[2];
+    const nook_span rows = halo_vector_span(where.mask[1]);
+    const vec inside = vec_splat(low_bits(depth)), one = vec_splat(1);
+    vec words[32];
+    for (int y = rows.begin; y < rows.end; y += NOOK_LANES) {
+        for (int z = 0; z < (width > 16 || depth > 16 ? 32 : 16); z++)
+            words[z] = wide_middle(load_wide(from, halo_row(z, y)));
+        swap_x_and_z(words, size);
+        vec low = wide_middle(load_wide(from, halo_row(-1, y)));
+        vec high = wide_middle(load_wide(from, halo_row(depth, y)));
+        for (int x = 0; x < width; x++, low = vec_shr(low, 1), high = vec_shr(high, 1))
+            store_wide(
+                to, halo_row(x, y),
+                widen(vec_and(words[x], inside), vec_and(low, one), vec_and(high, one), depth));
+        const uint32_t *first_rows = from->words + y + 1;
+        if (where.mask[0] & 1)
+            store_wide(to, halo_row(-1, y), turn_rim(first_rows + NOOK_BEFORE, 0, depth));
+        if (where.mask[0] >> (width - 1))
+            store_wide(to, halo_row(width, y), turn_rim(first_rows + NOOK_AFTER, width - 1, depth));
+    }
+}
+
+NOOK_KERNEL void turn_wide_to_y(const int size[3], const wide_plane *from, extent where,
+                                wide_plane *to) {
+    const nook_span rows = halo_vector_span(where.mask[2]);
+    const uint64_t fronts = (uint64_t)where.mask[1] << 2 | where.mask[1]; // Bit 0 is y = -1.
+    uint32_t slices[NOOK_LANES];
+    for (int z = rows.begin; z < rows.end; z += NOOK_LANES) {
+        for (int lane = 0; lane < NOOK_LANES; lane++)
+            slices[lane] = (uint32_t)halo_row(z + lane < size[2] ? z + lane : size[2], -1);
+        for (int y = -1; y <= size[1]; y += 4) {
+            if (!(fronts >> (y + 1) & 15)) continue;
+            vec before[4], after[4];
+            vec_gather4(from->words + NOOK_BEFORE + y + 1, slices, before);
+            vec_gather4(from->words + NOOK_AFTER + y + 1, slices, after);
+            for (int i = 0; i < 4 && y + i <= NOOK_CHUNK_SIZE; i++)
+                store_wide(to, halo_row(y + i, z), (wide_rows){before[i], after[i]});
+        }
+    }
+}
+
+// As turn(), for what lies in front of the faces in `where`.
+NOOK_KERNEL const wide_plane *turn_wide(const nook_mesh_job *job, int normal,
+                                        const wide_plane *from, extent where, wide_plane *to) {
+    if (normal == 2) return from;
+    (normal == 0 ? turn_wide_to_x : turn_wide_to_y)(job->layout.size, from, where, to);
+    return to;
+}
+
+#endif

@@ -1,0 +1,179 @@
+#include "generate.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/random.h"
+
+typedef struct {
+    int min[3], max[3]; // Both inclusive.
+} box;
+
+static box random_box(uint64_t *random, const int size[3], int longest) {
+    box made;
+    for (int axis = 0; axis < 3; axis++) {
+        const int length = 1 + random_below(random, longest);
+        const int start = random_below(random, size[axis] + 1 + length) - length;
+        made.min[axis] = start < -1 ? -1 : start;
+        made.max[axis] = start + length - 1 > size[axis] ? size[axis] : start + length - 1;
+    }
+    return made;
+}
+
+#define NOOK_EACH_CELL(cell, area)                                                                 \
+    for ((cell)[2] = (area).min[2]; (cell)[2] <= (area).max[2]; (cell)[2]++)                       \
+        for ((cell)[1] = (area).min[1]; (cell)[1] <= (area).max[1]; (cell)[1]++)                   \
+            for ((cell)[0] = (area).min[0]; (cell)[0] <= (area).max[0]; (cell)[0]++)
+
+// Solid boxes give long runs; stripes and noise give the patterns that nearly merge.
+static void paint_ids(uint64_t *random, const uint16_t *palette, int colours, nook_volume *volume) {
+    const int style = random_below(random, 8), axis = random_below(random, 3);
+    const box area = random_box(random, volume->size, style < 5 ? 28 : 12);
+    const uint16_t id = palette[random_below(random, colours)];
+    const int density = 1 + random_below(random, 15);
+    int cell[3];
+    NOOK_EACH_CELL(cell, area) {
+        uint16_t *to = &volume->ids[volume_index(cell)];
+        if (style < 4 || (style == 4 && cell[axis] & 1)) *to = id;
+        if (style == 5 && (cell[axis] + cell[(axis + 1) % 3]) & 1) *to = id;
+        if (style > 5 && random_below(random, 16) < density)
+            *to = style == 6 ? id : palette[random_below(random, colours)];
+    }
+}
+
+static void paint_light(uint64_t *random, nook_volume *volume) {
+    const int style = random_below(random, 4), axis = random_below(random, 3);
+    const box area = random_box(random, volume->size, 30);
+    const int level = random_below(random, 256);
+    int cell[3];
+    NOOK_EACH_CELL(cell, area) {
+        const int noise = style == 3 && !random_below(random, 8) ? random_below(random, 256) : 0;
+        volume->light[volume_index(cell)] = (uint8_t)(level + noise +
+                                                      (style == 1   ? cell[axis]
+                                                       : style == 2 ? cell[axis] & 1
+                                                                    : 0));
+    }
+}
+
+void nook_random_cells(uint64_t *random, int id_limit, nook_volume *volume) {
+    uint16_t palette[600] = {0};
+    const int colours = 2 + random_below(random, random_below(random, 8) ? 6 : 598);
+    for (int i = 1; i < colours; i++) palette[i] = (uint16_t)random_below(random, id_limit);
+    const uint16_t ground = random_below(random, 8) ? 0 : palette[1];
+    for (size_t i = 0; i < sizeof volume->ids / sizeof *volume->ids; i++) volume->ids[i] = ground;
+    for (int i = random_below(random, 16); i >= 0; i--) paint_ids(random, palette, colours, volume);
+    memset(volume->light, random_below(random, 256), sizeof volume->light);
+    for (int i = random_below(random, 6); i > 0; i--) paint_light(random, volume);
+}
+
+void nook_random_neighbours(uint64_t *random, nook_volume *volume) {
+    const int share = random_below(random, 5);
+    for (int part = 0; part < NOOK_NEIGHBOUR_COUNT; part++) {
+        volume->absent[part] = part != NOOK_NEIGHBOUR(0, 0, 0) && random_below(random, 4) < share;
+        volume->missing[part] = (nook_missing)random_below(random, 3);
+    }
+}
+
+// 0 most of the time, or else a number below `limit`.
+static int seldom(uint64_t *random, int limit) {
+    return random_below(random, 3) ? 0 : random_below(random, limit);
+}
+
+void nook_random_blocks(uint64_t *random, int texture_limit, nook_block *blocks, int count) {
+    const int textures = random_below(random, 2) ? 3 : texture_limit;
+    const int features = random_below(random, 4) ? random_below(random, 256) : 0;
+    for (nook_block *block = blocks; block < blocks + count; block++) {
+        *block = (nook_block){0};
+        for (int face = 0; face < 6; face++)
+            block->textures[face] = (uint16_t)random_below(random, textures);
+        if (features & 3) block->layer = (nook_layer)random_below(random, 3);
+        if (features & 4) block->shape = (nook_shape)seldom(random, 4);
+        if (features & 8) block->casts_ao = (nook_choice)seldom(random, 3);
+        if (features & 16) block->receives_ao = (nook_choice)seldom(random, 3);
+        if (features & 16) block->emission = (uint8_t)seldom(random, 16);
+        if (features & 32) block->hide_group = (uint16_t)(21845 * random_below(random, 4));
+        if (features & 64) block->hiding_sides = (uint8_t)seldom(random, 64);
+        if (features & 128) block->light_stopping_sides = (uint8_t)seldom(random, 64);
+    }
+}
+
+typedef struct {
+    int bytes;
+    ptrdiff_t stride[3];
+    ptrdiff_t origin; // Of cell (0,0,0), from the lowest address.
+    size_t size;
+} shape;
+
+static shape random_shape(uint64_t *random, const int size[3], int halo, int bytes) {
+    shape made = {.bytes = bytes, .size = (size_t)bytes};
+    const int first = random_below(random, 3), turn = 1 + random_below(random, 2);
+    ptrdiff_t step = (ptrdiff_t)bytes * (1 + seldom(random, 4));
+    for (int i = 0; i < 3; i++) {
+        const int axis = (first + i * turn) % 3, cells = size[axis] + 2 * halo;
+        const bool backwards = !random_below(random, 6);
+        made.stride[axis] = backwards ? -step : step;
+        made.origin += step * (backwards ? cells - 1 - halo : halo);
+        made.size += (size_t)(step * (cells - 1));
+        step = step * cells + (ptrdiff_t)bytes * seldom(random, 4);
+    }
+    return made;
+}
+
+// Stores the cells of `area`, with `corner` as cell (0,0,0) of a new array. Returns that cell.
+static const void *store(const nook_volume *volume, bool light, shape layout, box area,
+                         const int corner[3], nook_stored_volume *stored) {
+    char *memory = malloc(layout.size);
+    if (!memory) abort();
+    stored->allocations[stored->allocation_count++] = memset(memory, 0xee, layout.size);
+    int cell[3];
+    NOOK_EACH_CELL(cell, area) {
+        char *to = memory + layout.origin;
+        for (int axis = 0; axis < 3; axis++)
+            to += (cell[axis] - corner[axis]) * layout.stride[axis];
+        const int index = volume_index(cell);
+        memcpy(to, &(uint32_t){light ? volume->light[index] : volume->ids[index]},
+               (size_t)layout.bytes);
+    }
+    return memory + layout.origin;
+}
+
+void nook_store_randomly(uint64_t *random, const nook_volume *volume, int id_limit,
+                         nook_stored_volume *stored) {
+    const int *size = volume->size;
+    bool padded = random_below(random, 2);
+    for (int part = 0; part < NOOK_NEIGHBOUR_COUNT; part++) padded &= !volume->absent[part];
+    const int bytes = random_below(random, 2)                      ? 2
+                      : id_limit <= 256 && random_below(random, 3) ? 1
+                                                                   : 4;
+    const shape ids = random_shape(random, size, padded, bytes);
+    const shape light = random_shape(random, size, padded, 1);
+    stored->allocation_count = 0;
+    for (int part = 0; part < NOOK_NEIGHBOUR_COUNT; part++) {
+        const int side[3] = {part % 3 - 1, part / 3 % 3 - 1, part / 9 - 1};
+        nook_neighbour *to = &stored->neighbours[part];
+        *to = (nook_neighbour){.missing = volume->missing[part]};
+        if (volume->absent[part] || (padded && part != NOOK_NEIGHBOUR(0, 0, 0))) continue;
+        box area;
+        int corner[3];
+        for (int axis = 0; axis < 3; axis++) {
+            corner[axis] = side[axis] * size[axis];
+            area.min[axis] = side[axis] < 0 ? -1 : corner[axis] - padded;
+            area.max[axis] = side[axis] ? area.min[axis] : size[axis] - 1 + padded;
+        }
+        to->ids = store(volume, false, ids, area, corner, stored);
+        to->light = store(volume, true, light, area, corner, stored);
+    }
+    const nook_neighbour *centre = &stored->neighbours[NOOK_NEIGHBOUR(0, 0, 0)];
+    stored->view = (nook_view){.ids = centre->ids,
+                               .id_bytes = bytes,
+                               .padded = padded,
+                               .neighbours = stored->neighbours,
+                               .light = centre->light};
+    memcpy(stored->view.size, size, sizeof stored->view.size);
+    memcpy(stored->view.stride, ids.stride, sizeof ids.stride);
+    memcpy(stored->view.light_stride, light.stride, sizeof light.stride);
+}
+
+void nook_free_stored(nook_stored_volume *stored) {
+    while (stored->allocation_count) free(stored->allocations[--stored->allocation_count]);
+}
