@@ -5,6 +5,7 @@
 #include "base.h"
 #include "block.h"
 #include "chunk.h"
+#include "light.h"
 #include "mesh.h"
 #include "point.h"
 #include "quad.h"

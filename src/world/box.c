@@ -110,6 +110,32 @@ nook_status nook_world_read(const nook_world *world, nook_box box, uint16_t *ids
     return status;
 }
 
+static void read_part_light(const nook_world *world, const box_part *part, uint8_t *light) {
+    const nook_slot *slot = map_find(&world->map, part->key);
+    const nook_contents contents = slot ? slot->contents : unloaded_contents(&world->settings);
+    const size_t width = (size_t)width_of(part, 0);
+    for (int z = part->min[2]; z < part->max[2]; z++)
+        for (int y = part->min[1]; y < part->max[1]; y++) {
+            uint8_t *row = light + row_offset(part, y, z);
+            if (contents.light)
+                memcpy(row, contents.light->bytes + cell_number(part->min[0], y, z), width);
+            else
+                memset(row, contents.uniform_light, width);
+        }
+}
+
+nook_status nook_world_read_light(const nook_world *world, nook_box box, uint8_t *light) {
+    if (!world || !light) return NOOK_ERROR_ARGUMENT;
+    if (!world->settings.light) return NOOK_ERROR_NO_LIGHT;
+    chunk_span span;
+    const nook_status status = span_box(box, &span);
+    for (size_t i = 0; status == NOOK_OK && i < span.count; i++) {
+        const box_part part = part_of(&span, i);
+        read_part_light(world, &part, light);
+    }
+    return status;
+}
+
 static void overlay_slab(const box_part *part, id_source source, int z, uint16_t *slab) {
     for (int y = part->min[1]; y < part->max[1]; y++) {
         uint16_t *row = slab + 32 * y + part->min[0];

@@ -6,6 +6,13 @@ uint16_t nook_world_get(const nook_world *world, nook_cell cell) {
     return slot ? id_at(&slot->contents, number_of(cell)) : 0;
 }
 
+uint8_t nook_world_get_light(const nook_world *world, nook_cell cell) {
+    if (!world) return 0;
+    const nook_slot *slot = map_find(&world->map, key_of(cell));
+    if (!slot) return unloaded_contents(&world->settings).uniform_light;
+    return light_at(&slot->contents, number_of(cell));
+}
+
 static inline void note_change(nook_world *world, nook_slot *slot, int cell, uint16_t old_id,
                                uint16_t new_id) {
     const uint32_t readers = cell_readers(world, cell);

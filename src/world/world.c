@@ -84,14 +84,9 @@ nook_status nook_slot_find(const nook_world *world, nook_chunk_key key, nook_slo
     return key_in_range(key) ? NOOK_ERROR_NOT_LOADED : NOOK_ERROR_COORDINATE_RANGE;
 }
 
-// What the mesher takes a missing chunk of air to hold.
-static nook_contents open_air(const nook_world *world) {
-    return (nook_contents){.uniform_light = world->settings.light ? NOOK_FULL_SUN : 0};
-}
-
 nook_slot *nook_slot_create(nook_world *world, nook_chunk_key key) {
     nook_slot *slot = nook_allocate(&world->settings.allocator, sizeof *slot);
-    if (slot) *slot = (nook_slot){.key = key, .contents = open_air(world)};
+    if (slot) *slot = (nook_slot){.key = key, .contents = unloaded_contents(&world->settings)};
     return slot;
 }
 
@@ -103,7 +98,7 @@ void nook_slot_destroy(nook_world *world, nook_slot *slot) {
 // The chunks whose meshes differ between this one being loaded and being missing.
 static uint32_t presence_readers(const nook_world *world, const nook_contents *contents) {
     if (world->settings.missing != NOOK_MISSING_AIR) return NOOK_ALL_NEIGHBOURS;
-    const nook_contents air = open_air(world);
+    const nook_contents air = unloaded_contents(&world->settings);
     return nook_id_change_readers(world, contents, &air) |
            nook_light_change_readers(world, contents, &air);
 }
@@ -136,6 +131,17 @@ nook_status nook_world_unload(nook_world *world, nook_chunk_key key) {
     nook_log_unload(world, slot);
     nook_slot_destroy(world, slot);
     nook_snapshots_collect(world);
+    return NOOK_OK;
+}
+
+nook_status nook_world_set_underground(nook_world *world, nook_chunk_key key, bool underground) {
+    nook_slot *slot;
+    const nook_status status = nook_slot_find(world, key, &slot);
+    if (status != NOOK_OK || slot->contents.underground == underground) return status;
+    slot->contents.underground = underground;
+    slot->edited_at = world->clock;
+    slot->dirtied = 0;
+    nook_log_stale(world, slot);
     return NOOK_OK;
 }
 

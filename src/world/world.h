@@ -2,6 +2,8 @@
 #ifndef NOOK_WORLD_WORLD_H
 #define NOOK_WORLD_WORLD_H
 
+#include <nook/light.h>
+
 #include "atomic.h"
 #include "map.h"
 #include "palette.h"
@@ -63,6 +65,12 @@ static inline bool key_in_range(nook_chunk_key key) {
     const int32_t limit = NOOK_WORLD_EXTENT / NOOK_CHUNK_SIZE;
     return key.x >= -limit && key.x < limit && key.y >= -limit && key.y < limit &&
            key.z >= -limit && key.z < limit;
+}
+
+// What an unloaded chunk reads as, and a new one holds until it is written and lit.
+static inline nook_contents unloaded_contents(const nook_settings *settings) {
+    const bool sunlit = settings->light && settings->missing == NOOK_MISSING_AIR;
+    return (nook_contents){.uniform_light = sunlit ? NOOK_FULL_SUN : 0};
 }
 
 // Loading: world.c.

@@ -1,0 +1,63 @@
+/** Sun and lamp light, for a world made with `light` set. docs/light.md gives the rules.
+ *
+ *  A cell's light is one byte: emissive in the upper nibble and sun in the lower, each 0..15.
+ *  Edits, loads and unloads only record what must be redone, and nook_light_update() redoes it.
+ *  A NULL other than `options` is NOOK_ERROR_ARGUMENT. */
+#ifndef NOOK_LIGHT_H
+#define NOOK_LIGHT_H
+
+#include "chunk.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** Scratch memory for computing light, for one thread at a time and any number of worlds. */
+typedef struct nook_lighter nook_lighter;
+
+typedef struct nook_lighter_options {
+    nook_allocator allocator;
+    nook_simd simd;
+} nook_lighter_options;
+
+/** Returns NOOK_ERROR_SIMD or NOOK_ERROR_MEMORY, and then `*lighter` is NULL. */
+nook_status nook_lighter_create(const nook_lighter_options *options, nook_lighter **lighter);
+
+/** NULL is ignored. */
+void nook_lighter_destroy(nook_lighter *lighter);
+
+/** Brings all light up to date, and dirties the chunks whose shading that changes. Call it after
+ *  one edit or a batch, before draining the dirty set. Returns NOOK_ERROR_NO_LIGHT, or
+ *  NOOK_ERROR_MEMORY, after which the chunks left over are not `lit` and the next call goes on. */
+nook_status nook_light_update(nook_lighter *lighter, nook_world *world);
+
+/** Lights a chunk before it is inserted, on any thread, as if none of its neighbours were loaded.
+ *  The next update then has only its borders to check, unless light turns out to cross them.
+ *  Returns NOOK_ERROR_NO_LIGHT or NOOK_ERROR_MEMORY, and then the chunk is as it was. */
+nook_status nook_light_chunk(nook_lighter *lighter, nook_chunk *chunk);
+
+/** The light of a cell as of the last update. Where no chunk is loaded it is full sun if missing
+ *  chunks are air, and otherwise 0. A world without light gives 0. */
+uint8_t nook_world_get_light(const nook_world *world, nook_cell cell);
+
+/** The same for each cell of `box`, with the order and errors of nook_world_read(), and
+ *  NOOK_ERROR_NO_LIGHT. */
+nook_status nook_world_read_light(const nook_world *world, nook_box box, uint8_t *light);
+
+/** Marks a loaded chunk as underground, or not. Returns NOOK_ERROR_NOT_LOADED. */
+nook_status nook_world_set_underground(nook_world *world, nook_chunk_key key, bool underground);
+
+/** Light and shadow do not cross unloaded chunks. For a scene that stands in endless air, this
+ *  loads the air that they need: around each loaded chunk, and in the gaps between chunks that lie
+ *  above one another. Light is then exact in the chunks loaded before, and 16 cells beyond them.
+ *  Returns NOOK_ERROR_LIMIT if the gaps come to over NOOK_MAX_GAP_CHUNKS, or NOOK_ERROR_MEMORY;
+ *  the world is then as it was. */
+nook_status nook_world_pad_with_air(nook_world *world);
+
+enum { NOOK_MAX_GAP_CHUNKS = 1 << 18 };
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,125 @@
+// One chunk's light from scratch, given the light that comes in through its sides.
+#include <string.h>
+
+#include "../base/bits.h"
+#include "lighter.h"
+
+enum { NOOK_SUN_SHIFT = 0, NOOK_EMISSIVE_SHIFT = 4 };
+
+// The bits of a plane on one side of the window.
+static void side_bits(nook_lighter *lighter, int plane, int face, uint32_t rows[32]) {
+    const uint32_t *words = plane_of(&lighter->window, plane);
+    if (!lighter->window.slabs[plane])
+        memset(rows, 0, 32 * sizeof *rows);
+    else if (face / 2 == 0)
+        lighter->kernels->cut(words, side_cell(face, 0, 0), rows);
+    else
+        for (int row = 0; row < 32; row++) rows[row] = words[side_cell(face, row, 0) >> 5];
+}
+
+// Adds sources where one kind of light comes in through a side.
+static void admit(nook_lighter *lighter, const nook_side_light *side, int face, int shift,
+                  int step) {
+    nook_window *window = &lighter->window;
+    const int first = side_cell(face, 0, 0);
+    const int row_stride = side_cell(face, 1, 0) - first,
+              bit_stride = side_cell(face, 0, 1) - first;
+    for (int absorption = 0, loss = step; loss < NOOK_MAX_LIGHT; absorption++, loss++) {
+        if (!window->slabs[NOOK_PLANE_OPEN + absorption]) continue;
+        uint32_t bright[32], open[32], stopped[32], full[32], any = 0;
+        lighter->kernels->brighter(side, shift, loss, bright);
+        for (int row = 0; row < 32; row++) any |= bright[row];
+        if (!any) return;
+        side_bits(lighter, NOOK_PLANE_OPEN + absorption, face, open);
+        side_bits(lighter, NOOK_PLANE_STOPS + face, face, stopped);
+        side_bits(lighter, NOOK_PLANE_LEVEL + NOOK_MAX_LIGHT, face, full);
+        for (int row = 0; row < 32; row++)
+            for (uint32_t left = bright[row] & open[row] & ~stopped[row] & ~full[row]; left;
+                 left &= left - 1) {
+                const int bit = lowest_bit(left);
+                add_source(window, first + row * row_stride + bit * bit_stride,
+                           (side->bytes[32 * row + bit] >> shift & 15) - loss);
+            }
+    }
+}
+
+// Full sun that enters an absorbing block from above pays only for that.
+static void absorb_sunbeams(nook_window *window, const uint32_t entering[32], int z) {
+    for (int absorption = 1; absorption < NOOK_MAX_LIGHT; absorption++) {
+        if (!(window->slabs[NOOK_PLANE_OPEN + absorption] >> z & 1)) continue;
+        const int level = NOOK_PLANE_LEVEL + NOOK_MAX_LIGHT - absorption;
+        const uint32_t *open = plane_of(window, NOOK_PLANE_OPEN + absorption) + 32 * z;
+        for (int y = 0; y < 32; y++) plane_of(window, level)[32 * z + y] |= entering[y] & open[y];
+        window->slabs[level] |= 1u << z;
+    }
+}
+
+// Adds sources where full sun falls straight down. Returns whether that is everywhere.
+static bool drop_sunbeams(nook_lighter *lighter, const nook_side_light *above) {
+    nook_window *window = &lighter->window;
+    const uint32_t *clear = plane_of(window, NOOK_PLANE_OPEN);
+    const uint32_t *tops = plane_of(window, NOOK_PLANE_STOPS + NOOK_FACE_POS_Y);
+    const uint32_t *bottoms = plane_of(window, NOOK_PLANE_STOPS + NOOK_FACE_NEG_Y);
+    uint32_t *full = plane_of(window, NOOK_PLANE_LEVEL + NOOK_MAX_LIGHT);
+    uint32_t beams[32], everywhere = UINT32_MAX;
+    lighter->kernels->brighter(above, NOOK_SUN_SHIFT, NOOK_MAX_LIGHT - 1, beams);
+    for (int z = 0; z < 32; z++) {
+        uint32_t beam = beams[z], entering[32];
+        if (beam) {
+            for (int y = 31, word = 32 * z + y; y >= 0; y--, word--) {
+                entering[y] = beam & ~tops[word];
+                full[word] = entering[y] & clear[word];
+                beam = entering[y] & clear[word] & ~bottoms[word];
+            }
+            window->slabs[NOOK_PLANE_LEVEL + NOOK_MAX_LIGHT] |= 1u << z;
+            absorb_sunbeams(window, entering, z);
+        }
+        everywhere &= beam;
+    }
+    return everywhere == UINT32_MAX;
+}
+
+// Floods from the sources, and returns whether there were any. If not, it writes no result.
+static bool flood_sources(nook_lighter *lighter, int step, int result) {
+    uint32_t slabs = 0;
+    for (int level = 1; level <= NOOK_MAX_LIGHT; level++)
+        slabs |= lighter->window.slabs[NOOK_PLANE_LEVEL + level];
+    if (slabs) lighter->kernels->flood(&lighter->window, step, result);
+    return slabs != 0;
+}
+
+static bool store_light(nook_window *window, const nook_settings *settings, nook_contents *lit) {
+    lit->light = nook_array_create(settings, sizeof *lit->light);
+    if (!lit->light) return false;
+    for (int z = 0; z < 32; z++)
+        settings->kernels->join_bytes(plane_of(window, NOOK_PLANE_SUN) + 32 * z, NOOK_PLANE_PITCH,
+                                      lit->light->bytes + NOOK_SLAB_CELLS * z);
+    nook_light_compact(settings, lit);
+    return true;
+}
+
+bool nook_flood_chunk(nook_lighter *lighter, const nook_settings *settings,
+                      const nook_contents *contents,
+                      const nook_side_light *const incoming[NOOK_FACE_COUNT], nook_contents *lit) {
+    static const nook_overlap whole = {.end = {32, 32, 32}};
+    nook_window *window = &lighter->window;
+    *lit = *contents;
+    lit->light = NULL;
+    nook_window_clear(window);
+    nook_window_add_chunk(lighter, settings, contents, &whole);
+
+    for (int face = 0; face < NOOK_FACE_COUNT; face++)
+        admit(lighter, incoming[face], face, NOOK_EMISSIVE_SHIFT, 1);
+    const bool emissive = flood_sources(lighter, 1, NOOK_PLANE_EMISSIVE);
+
+    const bool full_sun =
+        !contents->underground && drop_sunbeams(lighter, incoming[NOOK_FACE_POS_Y]);
+    for (int face = 0; face < NOOK_FACE_COUNT && !full_sun; face++)
+        admit(lighter, incoming[face], face, NOOK_SUN_SHIFT, settings->sun_decay);
+    const bool sun = flood_sources(lighter, settings->sun_decay, NOOK_PLANE_SUN);
+
+    lit->uniform_light = full_sun ? NOOK_FULL_SUN : 0;
+    if (!emissive && (full_sun || !sun)) return true;
+    if (!emissive || !sun) clear_nibble(window, sun ? NOOK_PLANE_EMISSIVE : NOOK_PLANE_SUN);
+    return store_light(window, settings, lit);
+}

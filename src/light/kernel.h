@@ -1,0 +1,79 @@
+// Light's vector kernels. They work on a window of 32^3 cells, which need not be a chunk.
+#ifndef NOOK_LIGHT_KERNEL_H
+#define NOOK_LIGHT_KERNEL_H
+
+#include <nook/block.h>
+#include <string.h>
+
+#include "../world/kernel.h"
+
+// Zeroes lie before and after a plane's words, so that a slab can read the ones next to it.
+enum { NOOK_PLANE_MARGIN = 48, NOOK_PLANE_PITCH = NOOK_PLANE_MARGIN + NOOK_PLANE_WORDS + 32 };
+
+// The planes of a window. Masks of slabs have bit z for slab z.
+enum {
+    // By level: the cells that light of that level enters. All zero between floods.
+    NOOK_PLANE_LEVEL,
+    // By absorption: the cells that light can enter.
+    NOOK_PLANE_OPEN = NOOK_PLANE_LEVEL + NOOK_MAX_LIGHT + 1,
+    // By side: the open cells that stop light there.
+    NOOK_PLANE_STOPS = NOOK_PLANE_OPEN + NOOK_MAX_LIGHT + 1,
+    NOOK_PLANE_REACHED = NOOK_PLANE_STOPS + NOOK_FACE_COUNT,
+    NOOK_PLANE_MATCH,
+    // Four bits each. Any eight in a row make bytes.
+    NOOK_PLANE_SUN,
+    NOOK_PLANE_EMISSIVE = NOOK_PLANE_SUN + 4,
+    NOOK_PLANE_DIAMOND = NOOK_PLANE_EMISSIVE + 4, // Four copies of what a lamp can reach.
+    NOOK_PLANE_COUNT = NOOK_PLANE_DIAMOND + 4
+};
+
+typedef struct nook_window {
+    uint32_t words[NOOK_PLANE_COUNT * NOOK_PLANE_PITCH];
+    // For the planes before NOOK_PLANE_REACHED: the slabs outside which they are zero.
+    uint32_t slabs[NOOK_PLANE_REACHED];
+    bool sided; // Some plane of NOOK_PLANE_STOPS is not zero.
+} nook_window;
+
+static inline uint32_t *plane_of(nook_window *window, int plane) {
+    return window->words + plane * NOOK_PLANE_PITCH + NOOK_PLANE_MARGIN;
+}
+
+// Zeroes the four planes from `first` on.
+static inline void clear_nibble(nook_window *window, int first) {
+    memset(plane_of(window, first), 0, 4 * sizeof(uint32_t[NOOK_PLANE_PITCH]));
+}
+
+// Where a chunk lies: window cell (x,y,z) is its cell (x,y,z) + shift, each -31..31.
+typedef struct nook_overlap {
+    int shift[3];
+    int min[3], end[3]; // The window's cells that are in the chunk.
+} nook_overlap;
+
+// The cells of a chunk's side make 32 rows of 32: see side_cell().
+typedef struct nook_side_light {
+    uint8_t bytes[NOOK_SLAB_CELLS];
+} nook_side_light;
+
+typedef struct nook_light_kernels {
+    // Adds a chunk's cells in NOOK_PLANE_MATCH to one of the window's planes.
+    void (*stamp)(nook_window *window, const nook_overlap *overlap, int plane);
+    // Spreads the planes of NOOK_PLANE_LEVEL, losing `step` a cell, into the four from `result` on.
+    void (*flood)(nook_window *window, int step, int result);
+    // The bits of a plane at one x: bit y of rows[z].
+    void (*cut)(const uint32_t *plane, int x, uint32_t rows[32]);
+    // The cells whose nibble at `shift` is above `level`.
+    void (*brighter)(const nook_side_light *side, int shift, int level, uint32_t rows[32]);
+    // The cells of `held` that may have to change when the light facing them goes from no more than
+    // `before` to `after`. Sun loses at least `sun_step` on the way.
+    void (*unsettled)(const nook_side_light *held, const nook_side_light *before,
+                      const nook_side_light *after, int sun_step, uint32_t rows[32]);
+    // Where the upper nibbles of `update` and of the two rows `columns` are set, moves the lower
+    // nibble of `update` to the upper one of `slab`. Does the pairs of rows that hold `first` to
+    // `last`, and sets their words of `changed`.
+    void (*merge)(uint8_t *slab, const uint8_t *update, const uint8_t columns[64], int first,
+                  int last, uint32_t changed[32]);
+} nook_light_kernels;
+
+NOOK_DECLARE_KERNELS(nook_light_kernels, nook_light_kernels);
+
+#endif

@@ -1,0 +1,199 @@
+// The kernels of kernel.h, once for every instruction set. Include a vec_<set>.h first.
+// A lane holds one row of a plane, or four light bytes.
+#include "kernel.h"
+
+enum { NOOK_VEC_BYTES = 4 * NOOK_LANES };
+
+// All ones in those rows from `y` on that lie in `first` to `end - 1`.
+NOOK_INLINE vec rows_between(int y, int first, int end) {
+    const vec rows = vec_add(vec_lane_numbers(), vec_splat((uint32_t)y));
+    const vec none = vec_splat(0), all = vec_splat(UINT32_MAX);
+    return vec_select(vec_greater(vec_splat((uint32_t)first), rows), none,
+                      vec_select(vec_greater(vec_splat((uint32_t)end), rows), all, none));
+}
+
+NOOK_KERNEL void stamp(nook_window *window, const nook_overlap *overlap, int plane) {
+    const nook_overlap at = *overlap;
+    const uint32_t *from = plane_of(window, NOOK_PLANE_MATCH);
+    uint32_t *to = plane_of(window, plane), slabs = 0;
+    const int right = at.shift[0] > 0 ? at.shift[0] : 0, left = right - at.shift[0];
+    for (int y = at.min[1] & -NOOK_LANES; y < at.end[1]; y += NOOK_LANES) {
+        const vec inside = rows_between(y, at.min[1], at.end[1]);
+        for (int z = at.min[2]; z < at.end[2]; z++) {
+            const vec rows = vec_load(from + (32 * (z + at.shift[2]) + y + at.shift[1]));
+            const vec cells = vec_and(vec_shl(vec_shr(rows, right), left), inside);
+            vec_store(to + 32 * z + y, vec_or(vec_load(to + 32 * z + y), cells));
+            slabs |= (uint32_t)(vec_nonzero_lanes(cells) != 0) << z;
+        }
+    }
+    window->slabs[plane] |= slabs;
+}
+
+// Leaves in a level's plane only the cells that no brighter light has reached.
+NOOK_INLINE uint32_t keep_first_arrivals(nook_window *window, int level) {
+    uint32_t *front = plane_of(window, NOOK_PLANE_LEVEL + level);
+    uint32_t *reached = plane_of(window, NOOK_PLANE_REACHED), slabs = 0;
+    for (uint32_t left = window->slabs[NOOK_PLANE_LEVEL + level]; left; left &= left - 1) {
+        const int z = lowest_bit(left);
+        vec any = vec_splat(0);
+        NOOK_UNROLL
+        for (int y = 0; y < 32; y += NOOK_LANES) {
+            const int word = 32 * z + y;
+            const vec before = vec_load(reached + word);
+            const vec first = vec_and_not(vec_load(front + word), before);
+            vec_store(front + word, first);
+            vec_store(reached + word, vec_or(before, first));
+            any = vec_or(any, first);
+        }
+        slabs |= (uint32_t)(vec_nonzero_lanes(any) != 0) << z;
+    }
+    return window->slabs[NOOK_PLANE_LEVEL + level] = slabs;
+}
+
+// The cells that light enters through their side `face`. Both pointers are at the cells' word.
+NOOK_INLINE vec entering(const uint32_t *front, const uint32_t *stops, int face, bool sided) {
+    const int sign = face & 1 ? -1 : 1, offset = face < 2 ? 0 : face < 4 ? sign : 32 * sign;
+    vec cells = vec_load(front + offset);
+    if (sided) cells = vec_and_not(cells, vec_load(stops + (face ^ 1) * NOOK_PLANE_PITCH + offset));
+    if (face == NOOK_FACE_POS_X) cells = vec_shr(cells, 1);
+    if (face == NOOK_FACE_NEG_X) cells = vec_shl(cells, 1);
+    return sided ? vec_and_not(cells, vec_load(stops + face * NOOK_PLANE_PITCH)) : cells;
+}
+
+// Lets a level's light into the cells next to it that have one absorption.
+NOOK_INLINE void spread(nook_window *window, int level, int absorption, int next_level,
+                        uint32_t slabs, bool sided) {
+    const uint32_t *front = plane_of(window, NOOK_PLANE_LEVEL + level);
+    const uint32_t *open = plane_of(window, NOOK_PLANE_OPEN + absorption);
+    const uint32_t *stops = plane_of(window, NOOK_PLANE_STOPS);
+    uint32_t *next = plane_of(window, NOOK_PLANE_LEVEL + next_level);
+    window->slabs[NOOK_PLANE_LEVEL + next_level] |= slabs;
+    for (; slabs; slabs &= slabs - 1) {
+        NOOK_UNROLL
+        for (int y = 0; y < 32; y += NOOK_LANES) {
+            const int word = 32 * lowest_bit(slabs) + y;
+            vec cells = vec_splat(0);
+            NOOK_UNROLL
+            for (int face = 0; face < NOOK_FACE_COUNT; face++) {
+                vec more = entering(front + word, stops + word, face, sided);
+                // The word after a slab's top row is the next slab's bottom row.
+                if (face == NOOK_FACE_POS_Y) more = vec_and(more, rows_between(y, 0, 31));
+                if (face == NOOK_FACE_NEG_Y) more = vec_and(more, rows_between(y, 1, 32));
+                cells = vec_or(cells, more);
+            }
+            cells = vec_and(cells, vec_load(open + word));
+            vec_store(next + word, vec_or(vec_load(next + word), cells));
+        }
+    }
+}
+
+// Adds a level's cells to the four planes of the result, and clears them.
+NOOK_INLINE void record(nook_window *window, int level, int result) {
+    uint32_t *front = plane_of(window, NOOK_PLANE_LEVEL + level), *bits = plane_of(window, result);
+    for (uint32_t left = window->slabs[NOOK_PLANE_LEVEL + level]; left; left &= left - 1) {
+        NOOK_UNROLL
+        for (int y = 0; y < 32; y += NOOK_LANES) {
+            const int word = 32 * lowest_bit(left) + y;
+            const vec cells = vec_load(front + word);
+            vec_store(front + word, vec_splat(0));
+            NOOK_UNROLL
+            for (int bit = 0; bit < 4; bit++) {
+                uint32_t *at = bits + bit * NOOK_PLANE_PITCH + word;
+                if (level >> bit & 1) vec_store(at, vec_or(vec_load(at), cells));
+            }
+        }
+    }
+    window->slabs[NOOK_PLANE_LEVEL + level] = 0;
+}
+
+NOOK_KERNEL void flood(nook_window *window, int step, int result) {
+    memset(plane_of(window, NOOK_PLANE_REACHED), 0, NOOK_PLANE_WORDS * sizeof(uint32_t));
+    clear_nibble(window, result);
+    for (int level = NOOK_MAX_LIGHT; level > 0; level--) {
+        const uint32_t lit = keep_first_arrivals(window, level), beside = lit | lit << 1 | lit >> 1;
+        if (!lit) continue;
+        for (int absorption = 0; absorption < level - step; absorption++) {
+            const uint32_t slabs = beside & window->slabs[NOOK_PLANE_OPEN + absorption];
+            if (!slabs) continue;
+            if (window->sided)
+                spread(window, level, absorption, level - step - absorption, slabs, true);
+            else
+                spread(window, level, absorption, level - step - absorption, slabs, false);
+        }
+        record(window, level, result);
+    }
+}
+
+NOOK_KERNEL void cut(const uint32_t *plane, int x, uint32_t rows[32]) {
+    for (int z = 0; z < 32; z++) {
+        uint32_t row = 0;
+        for (int y = 0; y < 32; y += NOOK_LANES)
+            row |= vec_nonzero_lanes(vec_and(vec_load(plane + 32 * z + y), vec_splat(1u << x)))
+                   << y;
+        rows[z] = row;
+    }
+}
+
+NOOK_INLINE vec splat_bytes(int value) { return vec_splat(0x01010101u * (uint32_t)value); }
+
+NOOK_INLINE vec load_nibbles(const uint8_t *bytes, int shift) {
+    return vec_and(vec_shr(vec_load(bytes), shift), splat_bytes(15));
+}
+
+// The top bit of each byte in which `a` is greater. Both are below 128.
+NOOK_INLINE vec bytes_greater(vec a, vec b) {
+    return vec_and(vec_sub(vec_add(a, splat_bytes(127)), b), splat_bytes(128));
+}
+
+NOOK_INLINE void nonzero_bytes(const uint8_t *bytes, uint32_t rows[32]) {
+    for (int row = 0; row < 32; row++)
+        rows[row] = row_differs(row_load_u8(bytes + 32 * row, 32), row_splat(0));
+}
+
+NOOK_KERNEL void brighter(const nook_side_light *side, int shift, int level, uint32_t rows[32]) {
+    uint8_t flags[NOOK_SLAB_CELLS];
+    for (int at = 0; at < NOOK_SLAB_CELLS; at += NOOK_VEC_BYTES)
+        vec_store(flags + at,
+                  bytes_greater(load_nibbles(side->bytes + at, shift), splat_bytes(level)));
+    nonzero_bytes(flags, rows);
+}
+
+// A cell may rise if it is offered more than it has, and fall if a source it could have had falls.
+NOOK_INLINE vec unsettled_nibbles(const uint8_t *held, const uint8_t *before, const uint8_t *after,
+                                  int shift, int step) {
+    const vec has = load_nibbles(held, shift), needs = vec_add(has, splat_bytes(step));
+    const vec was = load_nibbles(before, shift), is = load_nibbles(after, shift);
+    const vec fell = vec_and(bytes_greater(was, is), bytes_greater(has, vec_splat(0)));
+    return vec_or(bytes_greater(is, needs), vec_and_not(fell, bytes_greater(needs, was)));
+}
+
+NOOK_KERNEL void unsettled(const nook_side_light *held, const nook_side_light *before,
+                           const nook_side_light *after, int sun_step, uint32_t rows[32]) {
+    uint8_t flags[NOOK_SLAB_CELLS];
+    for (int at = 0; at < NOOK_SLAB_CELLS; at += NOOK_VEC_BYTES) {
+        const uint8_t *has = held->bytes + at, *was = before->bytes + at, *is = after->bytes + at;
+        vec_store(flags + at, vec_or(unsettled_nibbles(has, was, is, 0, sun_step),
+                                     unsettled_nibbles(has, was, is, 4, 1)));
+    }
+    nonzero_bytes(flags, rows);
+}
+
+NOOK_KERNEL void merge(uint8_t *slab, const uint8_t *update, const uint8_t columns[64], int first,
+                       int last, uint32_t changed[32]) {
+    for (int y = first & -2; y <= last; y += 2) {
+        uint8_t differences[64];
+        NOOK_UNROLL
+        for (int at = 0; at < 64; at += NOOK_VEC_BYTES) {
+            const vec old = vec_load(slab + 32 * y + at), new = vec_load(update + 32 * y + at);
+            const vec mask = vec_and(new, vec_load(columns + at));
+            const vec difference = vec_and(vec_xor(old, vec_shl(new, 4)), mask);
+            vec_store(slab + 32 * y + at, vec_xor(old, difference));
+            vec_store(differences + at, difference);
+        }
+        changed[y] = row_differs(row_load_u8(differences, 32), row_splat(0));
+        changed[y + 1] = row_differs(row_load_u8(differences + 32, 32), row_splat(0));
+    }
+}
+
+#define NOOK_LIGHT_KERNELS                                                                         \
+    { stamp, flood, cut, brighter, unsettled, merge }

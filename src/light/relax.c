@@ -1,0 +1,66 @@
+// Mending light a cell at a time, which is quickest while few cells change.
+#include "lighter.h"
+
+// After about this many cells, flooding whole chunks would have been quicker.
+enum { NOOK_BASE_BUDGET = 1024, NOOK_BUDGET_PER_EDIT = 32 };
+
+void nook_queue_cell(nook_lighter *lighter, nook_world *world, nook_place place) {
+    if (!place.slot) return;
+    if (lighter->queue_end - lighter->queue_start < NOOK_QUEUE_CAPACITY)
+        lighter->queue[lighter->queue_end++ % NOOK_QUEUE_CAPACITY] = place;
+    else
+        nook_log_stale(world, place.slot);
+}
+
+// Whether a level that a cell `has` may change when its neighbour's goes from `was` to `is`.
+static bool unsettles(int has, int was, int is, int step) {
+    return is > was ? is - step > has : is < was && has && has <= was - step;
+}
+
+static void queue_affected(nook_lighter *lighter, nook_world *world, nook_place place, uint8_t was,
+                           uint8_t is) {
+    for (int face = 0; face < NOOK_FACE_COUNT; face++) {
+        const nook_place next = place_across(world, place, face);
+        if (!next.slot) continue;
+        const uint8_t has = light_at(&next.slot->contents, next.cell);
+        const int sun_step = face == NOOK_FACE_NEG_Y ? 0 : world->settings.sun_decay;
+        if (unsettles(has & 15, was & 15, is & 15, sun_step) ||
+            unsettles(has >> 4, was >> 4, is >> 4, 1))
+            nook_queue_cell(lighter, world, next);
+    }
+}
+
+static bool write_light(nook_world *world, nook_place place, uint8_t light) {
+    nook_contents *contents = &place.slot->contents;
+    if (!nook_light_own(&world->settings, contents)) return false;
+    uint8_t *bytes = contents->light->bytes;
+    bytes[place.cell] = light;
+    nook_dirty_readers(world, place.slot->key, cell_readers(world, place.cell));
+    // The chunk can have become uniform only if this cell is now like those next to it.
+    if (light == bytes[place.cell ^ 1] && light == bytes[place.cell ^ 32] &&
+        light == bytes[place.cell ^ 1024])
+        nook_light_compact(&world->settings, contents);
+    return true;
+}
+
+bool nook_mend_cells(nook_lighter *lighter, nook_world *world) {
+    size_t budget =
+        NOOK_BASE_BUDGET + NOOK_BUDGET_PER_EDIT * (lighter->queue_end - lighter->queue_start);
+    bool written = true;
+    while (lighter->queue_start != lighter->queue_end) {
+        const nook_place place = lighter->queue[lighter->queue_start++ % NOOK_QUEUE_CAPACITY];
+        if (!budget || !written) nook_log_stale(world, place.slot);
+        if (place.slot->stale) continue;
+        budget--;
+        const uint8_t was = light_at(&place.slot->contents, place.cell);
+        const uint8_t due = nook_light_due(world, place);
+        if (due == was) continue;
+        written = write_light(world, place, due);
+        if (written)
+            queue_affected(lighter, world, place, was, due);
+        else
+            nook_log_stale(world, place.slot);
+    }
+    lighter->queue_start = lighter->queue_end = 0; // Keeps small updates in one cache line.
+    return written;
+}

@@ -1,0 +1,59 @@
+// The light on a chunk's sides, where it passes to the next chunk.
+#include <string.h>
+
+#include "../base/bits.h"
+#include "lighter.h"
+
+void nook_side_read(const nook_contents *contents, int face, nook_side_light *side) {
+    if (!contents->light) {
+        memset(side->bytes, contents->uniform_light, sizeof side->bytes);
+        return;
+    }
+    const uint8_t *bytes = contents->light->bytes;
+    if (face / 2 == 0) {
+        bytes += side_cell(face, 0, 0);
+        for (int i = 0; i < NOOK_SLAB_CELLS; i++) side->bytes[i] = bytes[32 * i];
+    } else {
+        for (int row = 0; row < 32; row++)
+            memcpy(side->bytes + 32 * row, bytes + side_cell(face, row, 0), 32);
+    }
+}
+
+static bool stops_any(const nook_settings *settings, const nook_contents *contents, int face) {
+    const nook_packed_ids ids = packed_ids(contents);
+    for (int entry = 0; entry < ids.palette_count; entry++)
+        if (!lets_out(block_light(settings, ids.palette[entry]), face)) return true;
+    return false;
+}
+
+const nook_side_light *nook_side_outgoing(const nook_settings *settings,
+                                          const nook_contents *contents, int face,
+                                          const nook_side_light *side, nook_side_light *buffer) {
+    if (!settings->sided || !stops_any(settings, contents, face)) return side;
+    *buffer = *side;
+    for (int i = 0; i < NOOK_SLAB_CELLS; i++) {
+        if (!buffer->bytes[i]) continue;
+        const uint16_t id = id_at(contents, side_cell(face, i / 32, i % 32));
+        if (!lets_out(block_light(settings, id), face)) buffer->bytes[i] = 0;
+    }
+    return buffer;
+}
+
+bool nook_side_settled(const nook_lighter *lighter, const nook_world *world, nook_slot *slot,
+                       int face, const nook_side_light *held, const nook_side_light *before,
+                       const nook_side_light *after) {
+    const nook_contents *contents = &slot->contents;
+    if (!contents->ids && is_closed(block_light(&world->settings, contents->uniform_id)))
+        return true;
+    const bool from_above = face == NOOK_FACE_POS_Y && !contents->underground;
+    uint32_t rows[32];
+    lighter->kernels->unsettled(held, before, after, from_above ? 0 : world->settings.sun_decay,
+                                rows);
+    for (int row = 0; row < 32; row++)
+        for (uint32_t left = rows[row]; left; left &= left - 1) {
+            const int bit = lowest_bit(left);
+            const nook_place place = {slot, side_cell(face, row, bit)};
+            if (nook_light_due(world, place) != held->bytes[32 * row + bit]) return false;
+        }
+    return true;
+}

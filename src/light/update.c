@@ -1,0 +1,62 @@
+// The lighter's life, and following the world's log.
+#include "../base/memory.h"
+#include "lighter.h"
+
+// A dimmer lamp reaches so few cells that mending them one by one is quicker.
+enum { NOOK_BRIGHT_LAMP = 5 };
+
+nook_status nook_lighter_create(const nook_lighter_options *options, nook_lighter **lighter) {
+    static const nook_light_kernels *const kernels[] = NOOK_KERNELS(nook_light_kernels);
+    if (lighter) *lighter = NULL;
+    const nook_lighter_options chosen = options ? *options : (nook_lighter_options){0};
+    if (!lighter || !nook_allocator_valid(&chosen.allocator)) return NOOK_ERROR_ARGUMENT;
+    nook_simd simd;
+    const nook_status status = nook_simd_resolve(chosen.simd, &simd);
+    if (status != NOOK_OK) return status;
+
+    nook_lighter *made = nook_allocate_aligned(&chosen.allocator, sizeof *made);
+    if (!made) return NOOK_ERROR_MEMORY;
+    memset(made, 0, offsetof(nook_lighter, queue));
+    made->allocator = chosen.allocator;
+    made->kernels = kernels[simd];
+    nook_lamp_init(&made->window);
+    *lighter = made;
+    return NOOK_OK;
+}
+
+void nook_lighter_destroy(nook_lighter *lighter) {
+    if (!lighter) return;
+    const nook_allocator allocator = lighter->allocator;
+    nook_release_aligned(&allocator, lighter, sizeof *lighter);
+}
+
+static bool follow_log(nook_lighter *lighter, nook_world *world) {
+    bool enough_memory = true;
+    for (size_t i = 0; i < world->log_count; i++) {
+        const nook_light_edit edit = world->log[i];
+        const nook_place place = {edit.slot, edit.cell};
+        edit.slot->logged--;
+        if (edit.emission >= NOOK_BRIGHT_LAMP && !edit.slot->stale)
+            enough_memory &= nook_mend_lamp(lighter, world, place, world->log_count == 1);
+        nook_queue_cell(lighter, world, place);
+        for (int face = 0; edit.sided && face < NOOK_FACE_COUNT; face++)
+            nook_queue_cell(lighter, world, place_across(world, place, face));
+    }
+    world->log_count = 0;
+    return nook_mend_cells(lighter, world) && enough_memory;
+}
+
+static bool mend_any_chunks(nook_lighter *lighter, nook_world *world) {
+    return list_is_empty(&world->unlit) || nook_mend_chunks(lighter, world);
+}
+
+nook_status nook_light_update(nook_lighter *lighter, nook_world *world) {
+    if (!lighter || !world) return NOOK_ERROR_ARGUMENT;
+    if (!world->settings.light) return NOOK_ERROR_NO_LIGHT;
+    if (pointer_peek(&world->released)) nook_snapshots_collect(world); // That may save copies.
+    // Chunks go first, since the log can be followed only where none is fresh.
+    const bool done = mend_any_chunks(lighter, world) &&
+                      (!world->log_count || follow_log(lighter, world)) &&
+                      mend_any_chunks(lighter, world);
+    return done ? NOOK_OK : NOOK_ERROR_MEMORY;
+}

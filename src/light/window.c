@@ -1,0 +1,40 @@
+// From palettes to the planes that a flood reads.
+#include <string.h>
+
+#include "../base/bits.h"
+#include "lighter.h"
+
+void nook_window_clear(nook_window *window) {
+    for (int plane = NOOK_PLANE_OPEN; plane < NOOK_PLANE_REACHED; plane++) {
+        if (window->slabs[plane])
+            memset(plane_of(window, plane), 0, NOOK_PLANE_WORDS * sizeof(uint32_t));
+        window->slabs[plane] = 0;
+    }
+    window->sided = false;
+}
+
+// The mask of the planes that a block's cells belong in.
+static uint64_t planes_for(nook_block_light block) {
+    const uint64_t lamp = (uint64_t)(block.emission > 0) << (NOOK_PLANE_LEVEL + block.emission);
+    if (is_closed(block)) return lamp;
+    return lamp | UINT64_C(1) << (NOOK_PLANE_OPEN + block.absorption) |
+           (uint64_t)block.stopping_sides << NOOK_PLANE_STOPS;
+}
+
+void nook_window_add_chunk(nook_lighter *lighter, const nook_settings *settings,
+                           const nook_contents *contents, const nook_overlap *overlap) {
+    nook_window *window = &lighter->window;
+    const nook_packed_ids ids = packed_ids(contents);
+    for (int entry = 0; entry < ids.palette_count; entry++) {
+        if (entry && !ids.palette[entry]) continue; // No cell uses it.
+        const nook_block_light block = block_light(settings, ids.palette[entry]);
+        uint64_t planes = planes_for(block);
+        if (!planes) continue;
+        window->sided |= is_sided(block);
+        settings->kernels->match(&ids, (uint32_t)entry, overlap->min[2] + overlap->shift[2],
+                                 overlap->end[2] + overlap->shift[2],
+                                 plane_of(window, NOOK_PLANE_MATCH));
+        for (; planes; planes &= planes - 1)
+            lighter->kernels->stamp(window, overlap, lowest_bit(planes));
+    }
+}

@@ -1,0 +1,23 @@
+// Light by a plain queue search on flat arrays, straight from the rules in docs/light.md.
+#ifndef NOOK_TESTS_REFERENCE_LIGHT_H
+#define NOOK_TESTS_REFERENCE_LIGHT_H
+
+#include <nook/block.h>
+
+enum { NOOK_CELL_LOADED = 1, NOOK_CELL_UNDERGROUND = 2 };
+
+// The arrays have one element a cell: x fastest, then y, then z. The outermost cells must not be
+// loaded.
+typedef struct nook_light_scene {
+    int size[3];
+    uint16_t *ids;
+    uint8_t *flags;
+    const nook_block *blocks;
+    int sun_decay;
+    bool missing_is_air;
+} nook_light_scene;
+
+// Writes the light of each loaded cell, and 0 elsewhere.
+void nook_reference_light(const nook_light_scene *scene, uint8_t *light);
+
+#endif

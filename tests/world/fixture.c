@@ -1,0 +1,63 @@
+#include "fixture.h"
+
+const nook_block nook_test_blocks[NOOK_BLOCK_KINDS] = {
+    [NOOK_STONE] = {.textures = NOOK_TEXTURE(1)},
+    [NOOK_DIRT] = {.textures = NOOK_TEXTURE(2)},
+    [NOOK_GLASS] = {.layer = NOOK_LAYER_TRANSLUCENT},
+    [NOOK_WATER] = {.layer = NOOK_LAYER_TRANSLUCENT, .absorption = 2},
+    [NOOK_SMOKE] = {.layer = NOOK_LAYER_CUTOUT, .absorption = 15},
+    [NOOK_TORCH_15] = {.shape = NOOK_SHAPE_MODEL, .emission = 15},
+    [NOOK_TORCH_10] = {.shape = NOOK_SHAPE_MODEL, .emission = 10},
+    [NOOK_TORCH_3] = {.shape = NOOK_SHAPE_MODEL, .emission = 3},
+    [NOOK_GLOWSTONE] = {.emission = 15},
+    [NOOK_LAVA] = {.layer = NOOK_LAYER_TRANSLUCENT, .emission = 12, .absorption = 1},
+    [NOOK_SLAB] = {.shape = NOOK_SHAPE_MODEL, .light_stopping_sides = 1 << NOOK_FACE_NEG_Y},
+    [NOOK_STAIRS] = {.shape = NOOK_SHAPE_MODEL,
+                     .light_stopping_sides =
+                         1 << NOOK_FACE_POS_Y | 1 << NOOK_FACE_POS_X | 1 << NOOK_FACE_NEG_Z,
+                     .absorption = 1},
+    [NOOK_SPOTLIGHT] = {.shape = NOOK_SHAPE_MODEL,
+                        .light_stopping_sides = 1 << NOOK_FACE_NEG_X | 1 << NOOK_FACE_POS_Z,
+                        .emission = 14},
+};
+
+void nook_fixture_open(nook_fixture *fixture, nook_world_options options, size_t kinds) {
+    fixture->heap = (nook_test_heap){0};
+    assert_ok(nook_block_table_create(nook_test_blocks, kinds, NULL, &fixture->table));
+    options.allocator = nook_test_allocator(&fixture->heap);
+    options.blocks = fixture->table;
+    assert_ok(nook_world_create(&options, &fixture->world));
+    assert_ok(
+        nook_lighter_create(&(nook_lighter_options){.simd = options.simd}, &fixture->lighter));
+}
+
+void nook_fixture_close(nook_fixture *fixture) {
+    nook_lighter_destroy(fixture->lighter);
+    nook_world_destroy(fixture->world);
+    nook_block_table_destroy(fixture->table);
+    assert_int_equal(fixture->heap.bytes, 0);
+}
+
+void nook_scene_chunk(uint16_t ids[NOOK_CHUNK_CELLS], int scene, nook_chunk_key key) {
+    for (int i = 0; i < NOOK_CHUNK_CELLS; i++)
+        ids[i] = nook_scene_voxel(scene, 1, 32 * key.x + (i & 31), 32 * key.y + (i >> 5 & 31),
+                                  32 * key.z + (i >> 10));
+}
+
+uint32_t nook_take_dirty_mask(nook_world *world) {
+    uint32_t mask = 0;
+    for (nook_chunk_key key; nook_world_take_dirty(world, &key, 1);) {
+        assert_true(abs(key.x) <= 1 && abs(key.y) <= 1 && abs(key.z) <= 1);
+        assert_false(mask & nook_chunk_mask(key, key));
+        mask |= nook_chunk_mask(key, key);
+    }
+    return mask;
+}
+
+uint32_t nook_chunk_mask(nook_chunk_key min, nook_chunk_key max) {
+    uint32_t mask = 0;
+    for (int z = min.z; z <= max.z; z++)
+        for (int y = min.y; y <= max.y; y++)
+            for (int x = min.x; x <= max.x; x++) mask |= 1u << NOOK_NEIGHBOUR(x, y, z);
+    return mask;
+}

@@ -1,0 +1,51 @@
+// What the suites of the world and its light share.
+#ifndef NOOK_TESTS_WORLD_FIXTURE_H
+#define NOOK_TESTS_WORLD_FIXTURE_H
+
+#include "support/allocator.h"
+#include "support/random.h"
+#include "support/scenes.h"
+#include "support/test.h"
+
+enum {
+    NOOK_AIR,
+    NOOK_STONE,
+    NOOK_DIRT,
+    NOOK_GLASS,
+    NOOK_WATER,
+    NOOK_SMOKE,
+    NOOK_TORCH_15,
+    NOOK_TORCH_10,
+    NOOK_TORCH_3,
+    NOOK_GLOWSTONE,
+    NOOK_LAVA,
+    NOOK_SLAB, // From here on, blocks stop light on some sides only.
+    NOOK_STAIRS,
+    NOOK_SPOTLIGHT,
+    NOOK_BLOCK_KINDS
+};
+
+extern const nook_block nook_test_blocks[NOOK_BLOCK_KINDS];
+
+// A world with its own counting heap, its block table, and a lighter.
+typedef struct nook_fixture {
+    nook_test_heap heap;
+    nook_block_table *table;
+    nook_world *world;
+    nook_lighter *lighter;
+} nook_fixture;
+
+// The table has the first `kinds` blocks.
+void nook_fixture_open(nook_fixture *fixture, nook_world_options options, size_t kinds);
+void nook_fixture_close(nook_fixture *fixture); // Checks that nothing has leaked.
+
+void nook_scene_chunk(uint16_t ids[NOOK_CHUNK_CELLS], int scene, nook_chunk_key key);
+
+// Drains the dirty set, whose chunks must be among the 27 around the origin, into a mask with bit
+// NOOK_NEIGHBOUR(x, y, z) for each.
+uint32_t nook_take_dirty_mask(nook_world *world);
+
+// The same kind of mask, of the chunks from one key to another, inclusive.
+uint32_t nook_chunk_mask(nook_chunk_key min, nook_chunk_key max);
+
+#endif

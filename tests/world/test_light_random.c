@@ -1,0 +1,149 @@
+// After random edits, loads and unloads, every light byte equals that of a plain search.
+// An argument multiplies the number of runs.
+#include "fixture.h"
+#include "reference/light.h"
+
+// The chunks -1..0 on each axis, inside a shell of missing cells.
+enum { NOOK_SIDE = 66, NOOK_CELLS = NOOK_SIDE * NOOK_SIDE * NOOK_SIDE };
+static const nook_box whole = {{-33, -33, -33}, {33, 33, 33}};
+
+static uint16_t ids[NOOK_CELLS], chunk_ids[NOOK_CHUNK_CELLS];
+static uint8_t flags[NOOK_CELLS], expected[NOOK_CELLS], actual[NOOK_CELLS];
+static int runs = 8;
+
+typedef struct {
+    nook_fixture fixture;
+    nook_light_scene scene;
+    uint64_t seed;
+    int kinds;
+    bool underground;    // Whether some chunks are.
+    nook_cell last_edit; // Edits tend to follow one another, so that they interact.
+} trial;
+
+static int roll(trial *t, int limit) { return random_below(&t->seed, limit); }
+static uint16_t random_block(trial *t) { return (uint16_t)(roll(t, 3) ? roll(t, t->kinds) : 0); }
+
+static nook_chunk_key random_key(trial *t) {
+    const int index = roll(t, 8);
+    return (nook_chunk_key){-(index & 1), -(index >> 1 & 1), -(index >> 2)};
+}
+
+static int random_coordinate(trial *t) { return roll(t, 2) ? roll(t, 64) - 32 : roll(t, 4) - 2; }
+
+static nook_cell random_cell(trial *t) {
+    if (roll(t, 3)) t->last_edit.x = random_coordinate(t);
+    if (roll(t, 2)) t->last_edit.y = random_coordinate(t);
+    if (roll(t, 3)) t->last_edit.z = random_coordinate(t);
+    return t->last_edit;
+}
+
+static void load_random_chunk(trial *t, nook_chunk_key key) {
+    const int style = roll(t, 5), roof = roll(t, 2) ? 31 : roll(t, 32), solid_share = roll(t, 70);
+    const uint16_t roof_block = random_block(t);
+    for (int i = 0; i < NOOK_CHUNK_CELLS; i++) {
+        const bool under_roof = style == 1 && (i >> 5 & 31) == roof;
+        chunk_ids[i] = style == 2 ? NOOK_STONE : under_roof ? roof_block : NOOK_AIR;
+        if (style > 2 && roll(t, 100) < solid_share) chunk_ids[i] = NOOK_STONE;
+    }
+    for (int i = style % 2 ? roll(t, 200) : 0; i--;)
+        chunk_ids[roll(t, NOOK_CHUNK_CELLS)] = random_block(t);
+    nook_chunk *chunk;
+    const nook_chunk_options options = {.underground = t->underground && roll(t, 2)};
+    assert_ok(nook_chunk_create(t->fixture.world, chunk_ids, &options, &chunk));
+    if (roll(t, 2)) assert_ok(nook_light_chunk(t->fixture.lighter, chunk));
+    assert_ok(nook_world_insert(t->fixture.world, key, chunk));
+}
+
+static void fill_random_box(trial *t) {
+    const nook_cell min = random_cell(t);
+    nook_cell max = {min.x + 1 + roll(t, 20), min.y + 1 + roll(t, 3), min.z + 1 + roll(t, 20)};
+    max = (nook_cell){max.x > 32 ? 32 : max.x, max.y > 32 ? 32 : max.y, max.z > 32 ? 32 : max.z};
+    assert_ok(nook_world_fill(t->fixture.world, (nook_box){min, max}, random_block(t)));
+}
+
+static void change_something(trial *t) {
+    nook_world *world = t->fixture.world;
+    const nook_chunk_key key = random_key(t);
+    const bool loaded = nook_world_chunk_state(world, key).loaded;
+    const int what = roll(t, 20);
+    if (what < 3 && loaded) {
+        assert_ok(nook_world_unload(world, key));
+    } else if (what < 4 || (what < 12 && !loaded)) {
+        load_random_chunk(t, key);
+    } else if (what < 5 && t->underground) {
+        assert_ok(nook_world_set_underground(world, key, roll(t, 2)));
+    } else if (what < 7) {
+        fill_random_box(t);
+    } else {
+        for (int edits = what == 7 ? roll(t, 300) : 1; edits--;)
+            assert_ok(nook_world_set(world, random_cell(t), random_block(t)));
+    }
+}
+
+static void check_light(trial *t) {
+    const nook_world *world = t->fixture.world;
+    assert_ok(nook_world_read(world, whole, ids));
+    assert_ok(nook_world_read_light(world, whole, actual));
+    for (int row = 0; row < 64 * 64 * 2; row++) {
+        const nook_cell cell = {32 * (row & 1) - 32, (row >> 1 & 63) - 32, (row >> 7) - 32};
+        const nook_chunk_state chunk = nook_world_chunk_state(world, nook_chunk_key_of(cell));
+        assert_true(chunk.lit == chunk.loaded);
+        memset(flags + cell.x + 33 + NOOK_SIDE * (cell.y + 33 + NOOK_SIDE * (cell.z + 33)),
+               chunk.loaded * NOOK_CELL_LOADED | chunk.underground * NOOK_CELL_UNDERGROUND, 32);
+    }
+    nook_reference_light(&t->scene, expected);
+    for (int i = 0; i < NOOK_CELLS; i++)
+        if (flags[i] && actual[i] != expected[i])
+            fail_msg("light at (%d,%d,%d) is %02x, not %02x", i % NOOK_SIDE - 33,
+                     i / NOOK_SIDE % NOOK_SIDE - 33, i / NOOK_SIDE / NOOK_SIDE - 33, actual[i],
+                     expected[i]);
+}
+
+// Now and then an allocation fails, which must leave the rest marked for the next update.
+static void update(trial *t) {
+    nook_fixture *fixture = &t->fixture;
+    fixture->heap.fail_at = roll(t, 3) ? 0 : fixture->heap.calls + 1 + (size_t)roll(t, 4);
+    const nook_status status = nook_light_update(fixture->lighter, fixture->world);
+    const bool failed = fixture->heap.fail_at && fixture->heap.calls >= fixture->heap.fail_at;
+    assert_int_equal(status, failed ? NOOK_ERROR_MEMORY : NOOK_OK);
+    fixture->heap.fail_at = 0;
+    if (failed && roll(t, 2)) change_something(t);
+    if (failed) assert_ok(nook_light_update(fixture->lighter, fixture->world));
+}
+
+static void run_trial(int run) {
+    static const uint8_t decays[] = {1, 2, 1, 5, 3, 1, 15};
+    const nook_world_options options = {.simd = (nook_simd)(1 + run % (int)nook_simd_best()),
+                                        .missing = (nook_missing)(run % 3),
+                                        .light = true,
+                                        .sun_decay = decays[run % 7]};
+    trial t = {.scene = {{NOOK_SIDE, NOOK_SIDE, NOOK_SIDE},
+                         ids,
+                         flags,
+                         nook_test_blocks,
+                         options.sun_decay,
+                         options.missing == NOOK_MISSING_AIR},
+               .seed = (uint64_t)run,
+               .kinds = run % 5 % 2 ? NOOK_SLAB : NOOK_BLOCK_KINDS,
+               .underground = run / 2 % 2};
+    nook_fixture_open(&t.fixture, options, (size_t)t.kinds);
+    for (int i = 0; i < 12; i++) load_random_chunk(&t, random_key(&t));
+    for (int step = 0; step < 25; step++) {
+        update(&t);
+        check_light(&t);
+        do change_something(&t);
+        while (!roll(&t, 3));
+    }
+    nook_fixture_close(&t.fixture);
+}
+
+static void nook_test_light_equals_a_plain_search(void **state) {
+    (void)state;
+    for (int run = 0; run < runs; run++) run_trial(run);
+}
+
+int main(int argc, char **argv) {
+    if (argc > 1) runs *= (int)strtol(argv[1], NULL, 10);
+    const struct CMUnitTest tests[] = {cmocka_unit_test(nook_test_light_equals_a_plain_search)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
