@@ -63,6 +63,7 @@ typedef struct nook_vox_error {
 typedef struct nook_vox_options {
     nook_allocator allocator;
     uint32_t frame;        /**< The frame of an animation, from 0. */
+    bool opaque_glass;     /**< Drops all transparency, as for a collision mesh. */
     nook_vox_error *error; /**< If not NULL, is filled in on failure. */
 } nook_vox_options;
 

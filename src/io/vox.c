@@ -126,6 +126,7 @@ nook_status nook_vox_read(const void *data, size_t size, const nook_vox_options 
     if (reader.fault.status != NOOK_OK) return reader.fault.status;
 
     reader.frame = chosen.frame;
+    reader.opaque_glass = chosen.opaque_glass;
     reader.scene = create_scene(&chosen.allocator, size);
     if (reader.scene)
         read_scene(&reader, chunks);

@@ -44,7 +44,8 @@ static float to_unit(double value) { return (float)fmin(fmax(value, 0), 1); }
 static void set_material(vox_reader *reader, int32_t id, material_type type, sliders values) {
     if (id < 1 || id >= NOOK_VOX_PALETTE_SIZE) return;
     nook_material *material = &reader->scene->vox.materials[id];
-    material->transparency = type == GLASS || type == BLEND ? to_unit(values.transparency) : 0;
+    const bool see_through = (type == GLASS || type == BLEND) && !reader->opaque_glass;
+    material->transparency = see_through ? to_unit(values.transparency) : 0;
     material->emission = type == EMIT ? to_unit(values.emission) : 0;
     material->metalness = type == METAL || type == BLEND ? to_unit(values.metalness) : 0;
     material->roughness = type == DIFFUSE || type == EMIT ? 1 : to_unit(values.roughness);

@@ -3,7 +3,7 @@
 #ifndef NOOK_IO_VOX_READER_H
 #define NOOK_IO_VOX_READER_H
 
-#include "list.h"
+#include "../base/list.h"
 #include "vox_cursor.h"
 
 enum {
@@ -56,6 +56,7 @@ typedef struct vox_reader {
     vox_scene *scene;
     vox_fault fault;
     uint32_t frame;
+    bool opaque_glass;
     int32_t model_size[3]; // From the last SIZE chunk, Z up.
     bool awaits_voxels;
     nook_vox_transform lone_model_place; // Used if there is no scene graph.

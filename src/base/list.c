@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "../base/memory.h"
+#include "memory.h"
 
 void *nook_list_reserve(const nook_allocator *allocator, nook_list *list, size_t more,
                         size_t item_size) {

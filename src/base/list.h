@@ -1,6 +1,6 @@
 // A growing array. All zero is an empty one.
-#ifndef NOOK_IO_LIST_H
-#define NOOK_IO_LIST_H
+#ifndef NOOK_BASE_LIST_H
+#define NOOK_BASE_LIST_H
 
 #include <nook/base.h>
 

@@ -1,0 +1,102 @@
+/** Plain float triangles from a chunk's quads: for physics, for export, and for engines that
+ *  cannot read packed vertices. */
+#ifndef NOOK_TRIANGLES_H
+#define NOOK_TRIANGLES_H
+
+#include "mesh.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct nook_triangulator nook_triangulator;
+
+typedef struct nook_triangulator_options {
+    nook_allocator allocator;
+} nook_triangulator_options;
+
+/** Bits that ask for the arrays of the same names in nook_triangles. */
+typedef enum nook_attribute {
+    NOOK_POSITIONS = 1,
+    NOOK_NORMALS = 2,
+    NOOK_UVS = 4,
+    NOOK_COLORS = 8,
+    NOOK_LINEAR_COLORS = 16,
+    NOOK_TEXTURE_IDS = 32
+} nook_attribute;
+
+/** How the faces with one texture id look. */
+typedef struct nook_paint {
+    uint8_t color[4];  /**< sRGB, and alpha. */
+    uint16_t material; /**< Faces of different materials go in different parts. */
+    float uv[2];       /**< Its place in a palette texture, for `palette_uvs`. */
+} nook_paint;
+
+typedef struct nook_triangle_options {
+    /** A mask of nook_attribute. 0: positions, normals, UVs and colours. */
+    unsigned attributes;
+    /** A vertex lies at `(origin + its place in the chunk) * scale`. A scale of 0 means 1. */
+    float origin[3], scale;
+
+    /** Indexed by texture id. NULL: everything is white, and of material 0. */
+    const nook_paint *palette;
+    size_t palette_size;
+    /** UVs come from the palette. Otherwise they repeat once a cell, with v = 0 at its top. */
+    bool palette_uvs;
+    const nook_brightness *brightness; /**< NULL: the default preset. */
+    /** For a mesh with light, as nook_light_brightness() takes it. NULL: overhead. */
+    const float *sun_altitude;
+
+    /** Gives 16-bit indices, in as many parts as that takes. */
+    bool short_indices;
+    /** Gives two triangles a quad, the fewest possible. Otherwise an edge is split wherever a
+     *  corner lies on it, which closes the pinholes that T-junctions leave. */
+    bool keep_t_junctions;
+    /** To split edges for the corners in other chunks too: NOOK_NEIGHBOUR_COUNT meshes, each
+     *  NULL if there is none. The middle one is ignored. */
+    const nook_mesh *const *neighbours;
+    int chunk_size[3]; /**< How far apart the neighbours are. 0 means 32. */
+} nook_triangle_options;
+
+/** Indexed triangles, counter-clockwise seen from outside. Arrays not asked for are NULL. */
+typedef struct nook_triangles {
+    const float *positions;        /**< x, y, z. */
+    const float *normals;          /**< x, y, z. */
+    const float *uvs;              /**< u, v. */
+    const uint8_t *colors;         /**< RGBA in sRGB, shaded by AO and light. */
+    const uint16_t *linear_colors; /**< The same, linear and of 16 bits, as glTF takes them. */
+    const uint16_t *texture_ids;
+    size_t vertex_count;
+    const uint32_t *indices;       /**< Three a triangle, or NULL if they are short. */
+    const uint16_t *short_indices; /**< Three a triangle, or NULL. */
+    size_t triangle_count;
+    nook_layer layer;
+    uint16_t material;
+} nook_triangles;
+
+/** Parts are ordered by layer, then by material. None is empty. */
+typedef struct nook_triangle_mesh {
+    const nook_triangles *parts;
+    size_t part_count;
+} nook_triangle_mesh;
+
+/** Makes a triangulator, for one thread at a time. Returns NULL if memory runs out or the
+ *  allocator is half set. */
+nook_triangulator *nook_triangulator_create(const nook_triangulator_options *options);
+
+/** Frees a triangulator and the arrays of its last result. NULL is ignored. */
+void nook_triangulator_destroy(nook_triangulator *triangulator);
+
+/** Turns a mesh, of either format, into triangles. `triangulator` owns the arrays in `*triangles`
+ *  until its next call or its destruction, and allocates only for a larger job than any before.
+ *  Returns NOOK_ERROR_ARGUMENT for a NULL other than `options`; NOOK_ERROR_VALUE for a bad option
+ *  or a texture id outside the palette; or NOOK_ERROR_MEMORY. After an error `*triangles` is
+ *  empty and `triangulator` still works. */
+nook_status nook_triangulate(nook_triangulator *triangulator, const nook_mesh *mesh,
+                             const nook_triangle_options *options, nook_triangle_mesh *triangles);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,168 @@
+#include "export.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "output.h"
+#include "save.h"
+
+enum { PALETTE_SIZE = NOOK_VOX_PALETTE_SIZE, MAX_QUADS = 1 << 24 };
+
+// Palette entries that differ only in colour share a material, and so a draw call.
+typedef struct export_look {
+    nook_paint paints[PALETTE_SIZE];
+    nook_material materials[PALETTE_SIZE];
+    size_t material_count;
+    uint8_t texture[PALETTE_SIZE][3];
+} export_look;
+
+typedef struct scene_export {
+    const cli_scene *scene;
+    const export_settings *settings;
+    export_look look;
+    nook_triangle_options options;
+    float shift[3]; // In cells, to the origin asked for.
+    // One mesh for the flat scene, or one for each model.
+    size_t mesh_count, node_count;
+    nook_world_triangles *triangles;
+    nook_triangle_mesh *meshes;
+    nook_node *nodes;
+} scene_export;
+
+static bool same_material(const nook_material *a, const nook_material *b) {
+    return a->transparency == b->transparency && a->emission == b->emission &&
+           a->metalness == b->metalness && a->roughness == b->roughness &&
+           (a->emission == 0 || memcmp(a->color, b->color, sizeof a->color) == 0);
+}
+
+static uint16_t find_or_add_material(export_look *look, const nook_material *material) {
+    size_t found = 0;
+    while (found < look->material_count && !same_material(&look->materials[found], material))
+        found++;
+    if (found == look->material_count) look->materials[look->material_count++] = *material;
+    return (uint16_t)found;
+}
+
+static void choose_look(const nook_vox *vox, bool color_in_texture, export_look *look) {
+    bool used[PALETTE_SIZE] = {false};
+    for (const nook_vox_model *model = vox->models; model < vox->models + vox->model_count; model++)
+        for (size_t i = 0; i < model->voxel_count; i++) used[model->voxels[i].id] = true;
+    for (int id = 0; id < PALETTE_SIZE; id++) {
+        const nook_material *material = &vox->materials[id];
+        nook_paint *paint = &look->paints[id];
+        *paint = (nook_paint){.color = {255, 255, 255, 255},
+                              .material = used[id] ? find_or_add_material(look, material) : 0,
+                              .uv = {((float)id + 0.5f) / PALETTE_SIZE, 0.5f}};
+        memcpy(color_in_texture ? look->texture[id] : paint->color, material->color, 3);
+    }
+}
+
+static void choose_shift(nook_box box, int origin, float shift[3]) {
+    if (origin == NOOK_ORIGIN_FILE) return;
+    shift[0] = -(float)(box.min.x + box.max.x) / 2;
+    shift[1] =
+        origin == NOOK_ORIGIN_GROUND ? -(float)box.min.y : -(float)(box.min.y + box.max.y) / 2;
+    shift[2] = -(float)(box.min.z + box.max.z) / 2;
+}
+
+static bool add_mesh(scene_export *job, size_t index, const nook_world_mesh *meshed) {
+    nook_world_triangles *triangles = &job->triangles[index];
+    nook_cli_stage("Making triangles");
+    const nook_status status =
+        nook_triangulate_world(job->scene->crew, meshed, job->options, triangles);
+    job->meshes[index] = (nook_triangle_mesh){triangles->parts, triangles->part_count};
+    return nook_cli_check(job->scene->path, status);
+}
+
+static bool add_model(scene_export *job, size_t model) {
+    nook_world_mesh meshed;
+    const bool done =
+        nook_scene_mesh_model(job->scene, model, &meshed) && add_mesh(job, model, &meshed);
+    nook_world_mesh_release(&meshed);
+    return done;
+}
+
+static bool add_objects(scene_export *job) {
+    const nook_vox *vox = job->scene->vox;
+    for (size_t i = 0; i < vox->node_count; i++) {
+        const nook_vox_node *from = &vox->nodes[i];
+        nook_node *node = &job->nodes[i];
+        *node = (nook_node){.name = from->name, .parent = from->parent, .mesh = from->model};
+        for (int row = 0; row < 3; row++) {
+            for (int column = 0; column < 3; column++)
+                node->matrix[row][column] = from->local.rotation[row][column];
+            const float shift = from->parent == NOOK_VOX_NONE ? job->shift[row] : 0;
+            node->matrix[row][3] =
+                ((float)from->local.translation[row] + shift) * job->options.scale;
+        }
+        const bool is_new = from->model != NOOK_VOX_NONE && !job->meshes[from->model].parts;
+        if (is_new && !add_model(job, (size_t)from->model)) return false;
+    }
+    return true;
+}
+
+static bool add_flat_scene(scene_export *job, char name[NAME_MAX + 1]) {
+    const char *file = nook_path_name(job->scene->path);
+    snprintf(name, NAME_MAX + 1, "%.*s", (int)(nook_path_extension(file) - file), file);
+    job->nodes[0] = (nook_node){name, -1, 0, {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+    memcpy(job->options.origin, job->shift, sizeof job->shift);
+    return add_mesh(job, 0, &job->scene->meshed);
+}
+
+static bool build_and_save(scene_export *job, const char *path) {
+    const export_settings *settings = job->settings;
+    choose_look(job->scene->vox, settings->palette, &job->look);
+    choose_shift(job->scene->vox->bounds, settings->origin, job->shift);
+    job->options = (nook_triangle_options){
+        .attributes = NOOK_POSITIONS | NOOK_NORMALS | (settings->palette ? NOOK_UVS : 0) |
+                      (nook_is_obj_path(path) ? NOOK_COLORS : NOOK_LINEAR_COLORS),
+        .scale = (float)settings->scale,
+        .palette = job->look.paints,
+        .palette_size = PALETTE_SIZE,
+        .palette_uvs = true,
+        .brightness = &job->scene->brightness,
+        .sun_altitude = &job->scene->sun_altitude,
+        .keep_t_junctions = settings->fewest};
+    char name[NAME_MAX + 1];
+    if (!(settings->objects ? add_objects(job) : add_flat_scene(job, name))) return false;
+
+    const nook_image texture = {job->look.texture[0], PALETTE_SIZE, 1, 3};
+    const nook_scene scene = {.meshes = job->meshes,
+                              .mesh_count = job->mesh_count,
+                              .nodes = job->nodes,
+                              .node_count = job->node_count,
+                              .materials = job->look.materials,
+                              .material_count = job->look.material_count,
+                              .texture = settings->palette ? &texture : NULL};
+    nook_cli_stage("Writing");
+    return nook_save_scene(path, &scene);
+}
+
+bool nook_export_scene(const cli_scene *scene, const export_settings *settings, const char *path,
+                       size_t *triangle_count) {
+    if (scene->meshed.quads > MAX_QUADS && (!settings->objects || nook_is_obj_path(path)))
+        return nook_cli_fail(scene->path,
+                             "%zu quads are past the limit of %d for an export; a .glb with "
+                             "--objects stores each model only once",
+                             scene->meshed.quads, MAX_QUADS);
+    scene_export job = {.scene = scene,
+                        .settings = settings,
+                        .mesh_count = settings->objects ? scene->vox->model_count : 1,
+                        .node_count = settings->objects ? scene->vox->node_count : 1};
+    job.triangles = calloc(job.mesh_count, sizeof *job.triangles);
+    job.meshes = calloc(job.mesh_count, sizeof *job.meshes);
+    job.nodes = calloc(job.node_count + 1, sizeof *job.nodes);
+    const bool done = job.triangles && job.meshes && job.nodes
+                          ? build_and_save(&job, path)
+                          : nook_cli_check(scene->path, NOOK_ERROR_MEMORY);
+    *triangle_count = 0;
+    for (size_t i = 0; job.triangles && i < job.mesh_count; i++) {
+        *triangle_count += job.triangles[i].triangle_count;
+        nook_world_triangles_release(&job.triangles[i]);
+    }
+    free(job.triangles);
+    free(job.meshes);
+    free(job.nodes);
+    return done;
+}

@@ -1,0 +1,166 @@
+#include "output.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "report.h"
+
+typedef struct pending_file {
+    struct pending_file *next;
+    char temporary[PATH_MAX], target[PATH_MAX];
+} pending_file;
+
+static cli_arguments run;
+static mode_t new_file_mode;
+static sigset_t stop_signals;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pending_file *pending;
+
+// A thread rather than a handler, so that it can wait for the lock.
+static void *clean_up_on_signal(void *unused) {
+    int number;
+    sigwait(&stop_signals, &number);
+    pthread_mutex_lock(&lock);
+    for (const pending_file *file = pending; file; file = file->next) unlink(file->temporary);
+    pthread_sigmask(SIG_UNBLOCK, &stop_signals, NULL);
+    raise(number);
+    return unused;
+}
+
+void nook_output_begin(const cli_arguments *arguments) {
+    run = *arguments;
+    const mode_t mask = umask(0);
+    umask(mask);
+    new_file_mode = 0666 & ~mask;
+
+    signal(SIGXFSZ, SIG_IGN); // The write fails instead, as on a full disk.
+    const int signals[] = {SIGINT, SIGTERM, SIGHUP};
+    sigemptyset(&stop_signals);
+    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
+        struct sigaction action;
+        sigaction(signals[i], NULL, &action);
+        if (action.sa_handler != SIG_IGN) sigaddset(&stop_signals, signals[i]);
+    }
+    pthread_t watcher;
+    pthread_sigmask(SIG_BLOCK, &stop_signals, NULL);
+    if (pthread_create(&watcher, NULL, clean_up_on_signal, NULL) == 0)
+        pthread_detach(watcher);
+    else
+        pthread_sigmask(SIG_UNBLOCK, &stop_signals, NULL);
+}
+
+static bool fail_with_errno(const char *path) { return nook_cli_fail(path, "%s", strerror(errno)); }
+
+const char *nook_path_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *nook_path_extension(const char *path) {
+    const char *dot = strrchr(nook_path_name(path), '.');
+    return dot ? dot : path + strlen(path);
+}
+
+bool nook_output_path(char *path, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vsnprintf(path, PATH_MAX, format, arguments);
+    va_end(arguments);
+    return length < PATH_MAX || nook_cli_fail(path, "%s", strerror(ENAMETOOLONG));
+}
+
+bool nook_output_folder(const char *path) {
+    char folder[PATH_MAX];
+    if (!nook_output_path(folder, "%s/", path)) return false;
+    for (char *slash = strchr(folder + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        if (mkdir(folder, 0777) != 0 && errno != EEXIST) return fail_with_errno(folder);
+        *slash = '/';
+    }
+    return access(folder, W_OK) == 0 || fail_with_errno(path);
+}
+
+static bool may_replace(const char *path, const struct stat *existing) {
+    for (size_t i = 0; i < run.input_count; i++) {
+        struct stat input;
+        if (stat(run.inputs[i], &input) == 0 && input.st_dev == existing->st_dev &&
+            input.st_ino == existing->st_ino)
+            return nook_cli_fail(path, "this is an input file, and is never written over");
+    }
+    if (!S_ISREG(existing->st_mode)) return nook_cli_fail(path, "this is not a regular file");
+    return access(path, W_OK) == 0 || fail_with_errno(path);
+}
+
+// A link is followed, and a file that is replaced keeps its permissions.
+static bool choose_names(const char *path, pending_file *file, mode_t *mode) {
+    struct stat existing;
+    *mode = new_file_mode;
+    if (stat(path, &existing) == 0) {
+        if (!may_replace(path, &existing)) return false;
+        if (!realpath(path, file->target)) return fail_with_errno(path);
+        *mode = existing.st_mode & 0777;
+    } else if (errno != ENOENT) {
+        return fail_with_errno(path);
+    } else if (!nook_output_path(file->target, "%s", path)) {
+        return false;
+    }
+    const int folder_length = (int)(nook_path_name(file->target) - file->target);
+    return nook_output_path(file->temporary, "%.*s.nook-XXXXXX", folder_length, file->target);
+}
+
+FILE *nook_output_open(const char *path) {
+    pending_file *file = malloc(sizeof *file);
+    mode_t mode;
+    if (!file) fail_with_errno(path);
+    if (!file || !choose_names(path, file, &mode)) {
+        free(file);
+        return NULL;
+    }
+    pthread_mutex_lock(&lock);
+    const int descriptor = mkstemp(file->temporary);
+    if (descriptor >= 0) {
+        file->next = pending;
+        pending = file;
+    } else {
+        fail_with_errno(path);
+        free(file);
+    }
+    pthread_mutex_unlock(&lock);
+    if (descriptor < 0) return NULL;
+
+    fchmod(descriptor, mode);
+    FILE *stream = fdopen(descriptor, "wb");
+    if (!stream) {
+        fail_with_errno(path);
+        close(descriptor);
+    }
+    return stream;
+}
+
+bool nook_output_close(FILE *file, const char *path, nook_status status) {
+    const bool written =
+        status == NOOK_ERROR_FILE ? fail_with_errno(path) : nook_cli_check(path, status);
+    const bool closed = fclose(file) == 0;
+    return written && (closed || fail_with_errno(path));
+}
+
+bool nook_output_finish(bool succeeded) {
+    pthread_mutex_lock(&lock);
+    while (pending) {
+        pending_file *file = pending;
+        pending = file->next;
+        if (succeeded && rename(file->temporary, file->target) != 0)
+            succeeded = fail_with_errno(file->target);
+        if (!succeeded) unlink(file->temporary);
+        free(file);
+    }
+    pthread_mutex_unlock(&lock);
+    return succeeded;
+}

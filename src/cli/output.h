@@ -1,0 +1,33 @@
+// Output files that cannot damage existing ones. Each is written under a temporary name, and
+// all are renamed once all are whole. An error or a signal removes them instead.
+#ifndef NOOK_CLI_OUTPUT_H
+#define NOOK_CLI_OUTPUT_H
+
+#include <nook/base.h>
+#include <stdio.h>
+
+#include "arguments.h"
+
+// Call before any other thread starts. No output will replace one of the inputs.
+void nook_output_begin(const cli_arguments *arguments);
+
+// These report their own errors, and return NULL or false.
+
+// Makes a folder and any missing parents.
+bool nook_output_folder(const char *path);
+
+// Any thread may open and close files. `status` is that of writing it.
+FILE *nook_output_open(const char *path);
+bool nook_output_close(FILE *file, const char *path, nook_status status);
+
+// If `succeeded`, gives the closed files their names; otherwise removes them.
+bool nook_output_finish(bool succeeded);
+
+// Formats into PATH_MAX bytes.
+bool nook_output_path(char *path, const char *format, ...);
+
+// The part of a path after its last slash, and the part of that from its last dot, or "".
+const char *nook_path_name(const char *path);
+const char *nook_path_extension(const char *path);
+
+#endif

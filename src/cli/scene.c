@@ -1,0 +1,142 @@
+#include "scene.h"
+
+#include <stdlib.h>
+
+cli_option nook_frame_option(scene_settings *settings) {
+    return (cli_option){"frame",
+                        0,
+                        "N",
+                        "the frame of an animation (default: 0)",
+                        .integers = &settings->frame,
+                        .most = INT32_MAX};
+}
+
+static const nook_ao ao_modes[] = {NOOK_AO_VERTEX, NOOK_AO_NONE};
+
+cli_option nook_ao_option(scene_settings *settings) {
+    return (cli_option){"ao", 0, "vertex|none", "ambient occlusion (default: vertex)",
+                        .choice = &settings->ao};
+}
+
+cli_option nook_brightness_option(scene_settings *settings) {
+    return (cli_option){"shade", 0, "normal|strong", "how dark occlusion is (default: normal)",
+                        .choice = &settings->brightness};
+}
+
+cli_option nook_sun_option(scene_settings *settings) {
+    return (cli_option){"sun",
+                        0,
+                        "ALTITUDE",
+                        "light with the sun at 0, the horizon, to 1, overhead (default: 1)",
+                        .numbers = &settings->sun,
+                        .least = -1,
+                        .most = 1,
+                        .given = &settings->sun_given};
+}
+
+bool nook_crew_start(nook_crew *crew, const cli_arguments *arguments) {
+    nook_cli_seconds();
+    *crew = (nook_crew){
+        .pool = nook_pool_create(arguments->threads, arguments->quiet ? NULL : nook_cli_progress)};
+    return nook_cli_check("threads", crew->pool ? NOOK_OK : NOOK_ERROR_MEMORY);
+}
+
+// `model` is NULL for the whole scene. The caller destroys `*world`, even after an error.
+static bool build_world(const cli_scene *scene, const nook_vox_model *model, nook_world **world,
+                        size_t *voxels) {
+    const nook_world_options kind = {.light = scene->settings.lit, .blocks = scene->vox->blocks};
+    if (!nook_cli_check(scene->path, nook_world_create(&kind, world))) return false;
+    nook_vox_error error;
+    const nook_vox_place_options options = {.model = model, .error = &error};
+    return nook_vox_place(scene->vox, &options, *world, voxels) == NOOK_OK ||
+           nook_cli_fail(scene->path, "%s", error.message);
+}
+
+static nook_status load_cell(nook_world *world, nook_cell cell) {
+    return nook_world_set(world, cell, nook_world_get(world, cell));
+}
+
+// Shadows fall only through loaded chunks, so this loads air down to the foot of the scene.
+static nook_status load_air(const cli_scene *scene) {
+    const size_t count = nook_world_list_chunks(scene->world, NULL, 0);
+    nook_chunk_key *keys = calloc(count + 1, sizeof *keys);
+    if (!keys) return NOOK_ERROR_MEMORY;
+    nook_world_list_chunks(scene->world, keys, count);
+    nook_status status = NOOK_OK;
+    for (size_t i = 0; i < count && status == NOOK_OK; i++) {
+        nook_cell foot = nook_chunk_box(keys[i]).min;
+        foot.y = scene->vox->bounds.min.y;
+        status = load_cell(scene->world, foot);
+    }
+    free(keys);
+    if (status == NOOK_OK && scene->settings.probe)
+        status = load_cell(scene->world, *scene->settings.probe);
+    return status == NOOK_OK ? nook_world_pad_with_air(scene->world) : status;
+}
+
+static bool light_scene(const cli_scene *scene) {
+    nook_cli_stage("Lighting");
+    nook_status status = load_air(scene);
+    if (status == NOOK_ERROR_LIMIT)
+        return nook_cli_fail(
+            scene->path, "the air under the scene's blocks is past the limit of %d chunks to light",
+            NOOK_MAX_GAP_CHUNKS);
+    nook_lighter *lighter = NULL;
+    if (status == NOOK_OK) status = nook_lighter_create(NULL, &lighter);
+    if (status == NOOK_OK) status = nook_light_update(lighter, scene->world);
+    nook_lighter_destroy(lighter);
+    return nook_cli_check(scene->path, status);
+}
+
+static bool mesh_world(const cli_scene *scene, nook_world *world, nook_world_mesh *meshed) {
+    const nook_mesh_options options = {
+        .blocks = scene->vox->blocks,
+        .ao = ao_modes[scene->settings.ao],
+        .merge = scene->settings.probe ? NOOK_MERGE_NONE : NOOK_MERGE_ALL,
+        .lighting = scene->settings.lit ? NOOK_LIGHTING_SMOOTH : NOOK_LIGHTING_NONE};
+    nook_cli_stage("Meshing");
+    return nook_cli_check(scene->path, nook_mesh_world(scene->crew, world, options, meshed));
+}
+
+bool nook_scene_open(nook_crew *crew, const char *path, scene_settings settings, cli_scene *scene) {
+    settings.lit = settings.lit || settings.sun_given;
+    *scene = (cli_scene){.path = path,
+                         .sun_altitude = settings.sun_given ? (float)settings.sun : 1,
+                         .crew = crew,
+                         .settings = settings,
+                         .brightness = settings.brightness ? nook_brightness_strong()
+                                                           : nook_brightness_default()};
+    nook_vox_error error;
+    const nook_vox_options options = {
+        .frame = (uint32_t)settings.frame, .opaque_glass = settings.opaque, .error = &error};
+    if (nook_vox_load(path, &options, &scene->vox) != NOOK_OK)
+        return nook_cli_fail(path, "%s", error.message);
+    return build_world(scene, NULL, &scene->world, &scene->voxels) &&
+           (!settings.lit || light_scene(scene)) && mesh_world(scene, scene->world, &scene->meshed);
+}
+
+void nook_scene_close(cli_scene *scene) {
+    nook_cli_stage(NULL);
+    nook_world_mesh_release(&scene->meshed);
+    nook_world_destroy(scene->world);
+    nook_vox_destroy(scene->vox);
+}
+
+bool nook_scene_mesh_model(const cli_scene *scene, size_t model, nook_world_mesh *meshed) {
+    nook_world *world;
+    *meshed = (nook_world_mesh){0};
+    const bool done = build_world(scene, &scene->vox->models[model], &world, NULL) &&
+                      mesh_world(scene, world, meshed);
+    nook_world_destroy(world);
+    return done;
+}
+
+void nook_scene_describe(const cli_scene *scene, cJSON *object) {
+    nook_json_add_path(object, "file", scene->path);
+    cJSON_AddNumberToObject(object, "voxels", (double)scene->voxels);
+    cJSON_AddNumberToObject(object, "faces", (double)scene->meshed.faces);
+    cJSON_AddNumberToObject(object, "quads", (double)scene->meshed.quads);
+    nook_json_add_cell(object, "min", scene->vox->bounds.min);
+    nook_json_add_cell(object, "max", scene->vox->bounds.max);
+    cJSON_AddNumberToObject(object, "frames", scene->vox->frame_count);
+}

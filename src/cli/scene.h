@@ -1,0 +1,60 @@
+// Loading and meshing a .vox scene, as every subcommand does.
+#ifndef NOOK_CLI_SCENE_H
+#define NOOK_CLI_SCENE_H
+
+#include <nook/vox.h>
+
+#include "arguments.h"
+#include "host/world_mesh.h"
+#include "report.h"
+
+// All zero is the default.
+typedef struct scene_settings {
+    int frame, ao, brightness; // The last two are places in their options' choices.
+    bool lit, sun_given;       // Either turns light on.
+    double sun;
+    bool opaque;
+    const nook_cell *probe; // If not NULL, light reaches this cell, and faces stay unmerged.
+} scene_settings;
+
+cli_option nook_frame_option(scene_settings *settings);
+cli_option nook_ao_option(scene_settings *settings);
+cli_option nook_brightness_option(scene_settings *settings);
+cli_option nook_sun_option(scene_settings *settings);
+
+typedef struct cli_scene {
+    const char *path;
+    nook_crew *crew;
+    scene_settings settings;
+    nook_brightness brightness;
+    float sun_altitude;
+    nook_vox *vox;
+    nook_world *world;
+    size_t voxels;
+    nook_world_mesh meshed;
+} cli_scene;
+
+// These report their own errors, and return false.
+
+// Release the crew, or close the scene, even after an error.
+bool nook_crew_start(nook_crew *crew, const cli_arguments *arguments);
+bool nook_scene_open(nook_crew *crew, const char *path, scene_settings settings, cli_scene *scene);
+void nook_scene_close(cli_scene *scene);
+
+// Meshes one of the scene's models alone, about its pivot. Release the result even after an error.
+bool nook_scene_mesh_model(const cli_scene *scene, size_t model, nook_world_mesh *meshed);
+
+// What light multiplies linear colour by, at the scene's sun altitude.
+static inline float scene_light(const cli_scene *scene, nook_vertex_light light) {
+    return nook_light_brightness((float)light.sun / 255, (float)light.emissive / 255,
+                                 scene->sun_altitude);
+}
+
+static inline nook_vertex_light light_of_cell(uint8_t light) {
+    return (nook_vertex_light){(uint8_t)((light & 15) * 17), (uint8_t)((light >> 4) * 17)};
+}
+
+// Adds the file's name, counts and bounds.
+void nook_scene_describe(const cli_scene *scene, cJSON *object);
+
+#endif

@@ -1,0 +1,6 @@
+add_library(nook_host STATIC canvas.c pool.c world_mesh.c world_triangles.c)
+target_include_directories(nook_host INTERFACE ..)
+target_include_directories(nook_host SYSTEM PRIVATE ${stb_INCLUDE_DIRS})
+target_compile_definitions(nook_host PUBLIC _XOPEN_SOURCE=700)
+find_package(Threads REQUIRED)
+target_link_libraries(nook_host PUBLIC nook::io Threads::Threads)

@@ -1,0 +1,44 @@
+// A little software drawing, for pictures that must not need a GPU. Pixels are sRGB.
+#ifndef NOOK_HOST_CANVAS_H
+#define NOOK_HOST_CANVAS_H
+
+#include <nook/export.h>
+
+#include "../base/color.h"
+
+typedef struct nook_rgb {
+    uint8_t channels[3];
+} nook_rgb;
+
+typedef struct nook_rect {
+    int x, y, width, height;
+} nook_rect;
+
+typedef struct nook_canvas {
+    nook_rgb *pixels;
+    int width, height;
+    float *depths; // NULL, or the caller's value for each pixel. The greater is nearer.
+    srgb_tables srgb;
+} nook_canvas;
+
+typedef struct nook_canvas_vertex {
+    float x, y, depth;
+    float color[3]; // Linear.
+} nook_canvas_vertex;
+
+// Returns false if memory runs out. The pixels start unset.
+bool nook_canvas_init(nook_canvas *canvas, int width, int height);
+void nook_canvas_release(nook_canvas *canvas);
+nook_image nook_canvas_image(const nook_canvas *canvas);
+
+// Drawing is clipped to the canvas.
+void nook_canvas_fill(nook_canvas *canvas, nook_rect rect, nook_rgb color);
+void nook_canvas_text(nook_canvas *canvas, int x, int y, const char *text, nook_rgb color);
+
+// Shades a parallelogram as a GPU does two triangles that share the diagonal from 0 to 2.
+void nook_canvas_quad(nook_canvas *canvas, const nook_canvas_vertex corners[4], float opacity);
+
+// Copies `source` to (x,y), `divisor` times smaller. It must fit.
+void nook_canvas_shrink(nook_canvas *canvas, int x, int y, const nook_canvas *source, int divisor);
+
+#endif

@@ -1,0 +1,97 @@
+#include "world_mesh.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct mesh_job {
+    nook_crew *crew;
+    nook_mesh_options options;
+    nook_snapshot **snapshots;
+    nook_chunk_mesh *chunks;
+} mesh_job;
+
+void nook_crew_release(nook_crew *crew) {
+    nook_pool_destroy(crew->pool);
+    for (int i = 0; i < NOOK_MAX_THREADS; i++) {
+        nook_mesher_destroy(crew->meshers[i]);
+        nook_triangulator_destroy(crew->triangulators[i]);
+    }
+}
+
+// Copies the arrays out of the mesher, which is about to reuse them.
+static nook_status keep_mesh(nook_chunk_mesh *chunk) {
+    nook_mesh *mesh = &chunk->mesh;
+    mesh->models = NULL;
+    mesh->model_count = 0;
+    if (mesh->quad_count == 0) return NOOK_OK;
+    const size_t records_size = mesh->quad_count * sizeof *mesh->records;
+    const size_t light_size = mesh->light ? 4 * mesh->quad_count * sizeof *mesh->light : 0;
+    char *memory = chunk->memory = malloc(records_size + light_size);
+    if (!memory) return NOOK_ERROR_MEMORY;
+    mesh->records = memcpy(memory, mesh->records, records_size);
+    if (mesh->light) mesh->light = memcpy(memory + records_size, mesh->light, light_size);
+
+    size_t faces = 0;
+    for (size_t i = 0; i < mesh->quad_count; i++) {
+        const nook_quad quad = nook_quad_unpack(mesh->records[i]);
+        faces += (size_t)quad.width * quad.height;
+    }
+    chunk->faces = faces;
+    return NOOK_OK;
+}
+
+static nook_status mesh_one(void *context, size_t index, int worker) {
+    const mesh_job *job = context;
+    nook_mesher **mesher = &job->crew->meshers[worker];
+    if (!*mesher) *mesher = nook_mesher_create(NULL);
+    if (!*mesher) return NOOK_ERROR_MEMORY;
+    const nook_view view = nook_snapshot_view(job->snapshots[index]);
+    nook_chunk_mesh *chunk = &job->chunks[index];
+    const nook_status status = nook_mesh_chunk(*mesher, &view, &job->options, &chunk->mesh);
+    return status == NOOK_OK ? keep_mesh(chunk) : status;
+}
+
+// Also compares chunk meshes, which start with their keys.
+static int compare_keys(const void *left, const void *right) {
+    const nook_chunk_key *a = left, *b = right;
+    return a->z != b->z ? a->z - b->z : a->y != b->y ? a->y - b->y : a->x - b->x;
+}
+
+nook_status nook_mesh_world(nook_crew *crew, nook_world *world, nook_mesh_options options,
+                            nook_world_mesh *meshed) {
+    const size_t count = nook_world_list_chunks(world, NULL, 0);
+    nook_chunk_key *keys = calloc(count + 1, sizeof *keys);
+    options.format = NOOK_FORMAT_RECORDS;
+    mesh_job job = {crew, options, calloc(count + 1, sizeof(nook_snapshot *)),
+                    calloc(count + 1, sizeof *job.chunks)};
+    *meshed = (nook_world_mesh){.chunks = job.chunks, .chunk_count = job.chunks ? count : 0};
+    nook_status status = keys && job.snapshots && job.chunks ? NOOK_OK : NOOK_ERROR_MEMORY;
+    if (status == NOOK_OK) {
+        nook_world_list_chunks(world, keys, count);
+        qsort(keys, count, sizeof *keys, compare_keys);
+    }
+    for (size_t i = 0; i < count && status == NOOK_OK; i++) {
+        job.chunks[i].key = keys[i];
+        status = nook_world_snapshot(world, keys[i], &job.snapshots[i]);
+    }
+    if (status == NOOK_OK) status = nook_pool_for(crew->pool, count, mesh_one, &job);
+
+    for (size_t i = 0; i < meshed->chunk_count; i++) {
+        if (job.snapshots) nook_snapshot_release(job.snapshots[i]);
+        meshed->faces += job.chunks[i].faces;
+        meshed->quads += job.chunks[i].mesh.quad_count;
+    }
+    free(job.snapshots);
+    free(keys);
+    return status;
+}
+
+void nook_world_mesh_release(nook_world_mesh *meshed) {
+    for (size_t i = 0; i < meshed->chunk_count; i++) free(meshed->chunks[i].memory);
+    free(meshed->chunks);
+    *meshed = (nook_world_mesh){0};
+}
+
+const nook_chunk_mesh *nook_world_mesh_find(const nook_world_mesh *meshed, nook_chunk_key key) {
+    return bsearch(&key, meshed->chunks, meshed->chunk_count, sizeof *meshed->chunks, compare_keys);
+}

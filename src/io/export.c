@@ -1,0 +1,93 @@
+#include "export.h"
+
+#include <stdlib.h>
+
+#include "../base/color.h"
+
+static bool same_arrays(const nook_triangles *a, const nook_triangles *b) {
+    return !a->normals == !b->normals && !a->uvs == !b->uvs && !a->colors == !b->colors &&
+           !a->linear_colors == !b->linear_colors;
+}
+
+static nook_status check_mesh(const nook_scene *scene, const nook_triangle_mesh *mesh) {
+    if (mesh->part_count && !mesh->parts) return NOOK_ERROR_ARGUMENT;
+    for (size_t i = 0; i < mesh->part_count; i++) {
+        const nook_triangles *part = &mesh->parts[i];
+        if (!part->positions || !part->indices) return NOOK_ERROR_ARGUMENT;
+        uint32_t outside = 0;
+        const uint32_t vertex_count = (uint32_t)part->vertex_count;
+        for (size_t j = 0; j < 3 * part->triangle_count; j++)
+            outside |= part->indices[j] >= vertex_count;
+        if (outside || part->triangle_count == 0 || !same_arrays(part, mesh->parts) ||
+            nook_material_of(scene, part) >= nook_material_count(scene))
+            return NOOK_ERROR_VALUE;
+    }
+    return NOOK_OK;
+}
+
+nook_status nook_check_scene(const FILE *file, const nook_scene *scene) {
+    if (!file || !scene || (scene->mesh_count && !scene->meshes) ||
+        (scene->node_count && !scene->nodes) || (scene->material_count && !scene->materials))
+        return NOOK_ERROR_ARGUMENT;
+    for (size_t i = 0; i < scene->node_count; i++) {
+        const nook_node *node = &scene->nodes[i];
+        if ((node->parent != -1 && (size_t)node->parent >= i) ||
+            (node->mesh != -1 && (size_t)node->mesh >= scene->mesh_count))
+            return NOOK_ERROR_VALUE;
+    }
+    nook_status status = NOOK_OK;
+    for (size_t i = 0; i < scene->mesh_count && status == NOOK_OK; i++)
+        status = check_mesh(scene, &scene->meshes[i]);
+    return status;
+}
+
+size_t nook_material_count(const nook_scene *scene) {
+    return scene->material_count ? scene->material_count : 1;
+}
+
+nook_material nook_material_at(const nook_scene *scene, size_t index) {
+    return scene->material_count ? scene->materials[index] : (nook_material){.roughness = 1};
+}
+
+size_t nook_material_of(const nook_scene *scene, const nook_triangles *part) {
+    return scene->material_count ? part->material : 0;
+}
+
+size_t nook_node_count(const nook_scene *scene) {
+    return scene->node_count ? scene->node_count : scene->mesh_count;
+}
+
+nook_node nook_node_at(const nook_scene *scene, size_t index) {
+    if (scene->node_count) return scene->nodes[index];
+    return (nook_node){NULL, -1, (int32_t)index, {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+}
+
+void nook_material_name(const nook_scene *scene, size_t index, char name[NOOK_NAME_SIZE]) {
+    const nook_material material = nook_material_at(scene, index);
+    const char *kind = material.transparency > 0 ? "glass"
+                       : material.emission > 0   ? "lamp"
+                       : material.metalness > 0  ? "metal"
+                                                 : "plain";
+    snprintf(name, NOOK_NAME_SIZE, "%s%zu", kind, index);
+}
+
+void nook_material_glow(const nook_material *material, float glow[3]) {
+    for (int i = 0; i < 3; i++)
+        glow[i] = fminf(srgb_to_linear((float)material->color[i] / 255) * material->emission, 1);
+}
+
+nook_triangles *nook_sort_parts(const nook_scene *scene, const nook_triangle_mesh *mesh) {
+    const size_t materials = nook_material_count(scene);
+    size_t *starts = calloc(materials + 1, sizeof *starts);
+    nook_triangles *sorted = starts ? calloc(mesh->part_count + 1, sizeof *sorted) : NULL;
+    if (sorted) {
+        const nook_triangles *parts = mesh->parts;
+        for (size_t i = 0; i < mesh->part_count; i++)
+            starts[nook_material_of(scene, &parts[i]) + 1]++;
+        for (size_t i = 1; i < materials; i++) starts[i] += starts[i - 1];
+        for (size_t i = 0; i < mesh->part_count; i++)
+            sorted[starts[nook_material_of(scene, &parts[i])]++] = parts[i];
+    }
+    free(starts);
+    return sorted;
+}

@@ -1,0 +1,1 @@
+target_sources(nook PRIVATE attributes.c corners.c parts.c triangulator.c)

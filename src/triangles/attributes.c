@@ -1,0 +1,156 @@
+// Expands packed vertices into the arrays that the caller asked for.
+#include <string.h>
+
+#include "triangulator.h"
+
+typedef struct vertex_run {
+    const nook_triangulator *triangulator;
+    const nook_triangle_options *options;
+    const packed_vertex *vertices;
+    size_t count;
+    char *unused; // Where the next array goes.
+} vertex_run;
+
+static void *take_array(vertex_run *run, size_t size) {
+    void *array = run->unused;
+    run->unused += size;
+    return array;
+}
+
+static const float *expand_positions(vertex_run *run) {
+    float *positions = take_array(run, run->count * 3 * sizeof(float));
+    const float scale = run->options->scale;
+    float origin[3];
+    memcpy(origin, run->options->origin, sizeof origin);
+    for (size_t i = 0; i < run->count; i++)
+        for (int axis = 0; axis < 3; axis++)
+            positions[3 * i + (size_t)axis] =
+                (origin[axis] + (float)point_at((grid_point)run->vertices[i], axis)) * scale;
+    return positions;
+}
+
+static const float *expand_normals(vertex_run *run) {
+    static const float by_face[NOOK_FACE_COUNT][3] = {{1, 0, 0},  {-1, 0, 0}, {0, 1, 0},
+                                                      {0, -1, 0}, {0, 0, 1},  {0, 0, -1}};
+    float *normals = take_array(run, run->count * sizeof *by_face);
+    for (size_t i = 0; i < run->count; i++)
+        memcpy(&normals[3 * i], by_face[vertex_face(run->vertices[i])], sizeof *by_face);
+    return normals;
+}
+
+static const nook_paint *paint_of(const vertex_run *run, packed_vertex vertex) {
+    static const nook_paint white = {.color = {255, 255, 255, 255}};
+    return run->options->palette ? &run->options->palette[vertex_texture(vertex)] : &white;
+}
+
+// Seen from outside, u runs right and v down. The top is seen with -Z up, the bottom with +Z.
+static void tiled_uv(packed_vertex vertex, float uv[2]) {
+    static const struct {
+        int axis;
+        float sign;
+    } along[NOOK_FACE_COUNT][2] = {{{2, -1}, {1, -1}}, {{2, 1}, {1, -1}}, {{0, 1}, {2, 1}},
+                                   {{0, 1}, {2, -1}},  {{0, 1}, {1, -1}}, {{0, -1}, {1, -1}}};
+    const int face = vertex_face(vertex);
+    for (int i = 0; i < 2; i++)
+        uv[i] = along[face][i].sign * (float)point_at((grid_point)vertex, along[face][i].axis);
+}
+
+static const float *expand_uvs(vertex_run *run) {
+    float *uvs = take_array(run, run->count * 2 * sizeof(float));
+    for (size_t i = 0; i < run->count; i++) {
+        if (run->options->palette_uvs)
+            memcpy(&uvs[2 * i], paint_of(run, run->vertices[i])->uv, 2 * sizeof(float));
+        else
+            tiled_uv(run->vertices[i], &uvs[2 * i]);
+    }
+    return uvs;
+}
+
+static inline float brightness_of(const vertex_run *run, packed_vertex vertex) {
+    const float brightness = run->options->brightness->at_occlusion[vertex_occlusion(vertex)];
+    if (!run->options->sun_altitude) return brightness;
+    const nook_vertex_light light = vertex_light(vertex);
+    return brightness * nook_light_brightness((float)light.sun / 255, (float)light.emissive / 255,
+                                              *run->options->sun_altitude);
+}
+
+static const uint8_t *expand_colors(vertex_run *run) {
+    uint8_t *colors = take_array(run, run->count * 4);
+    const srgb_tables *srgb = &run->triangulator->srgb;
+    for (size_t i = 0; i < run->count; i++) {
+        const uint8_t *color = paint_of(run, run->vertices[i])->color;
+        const float brightness = brightness_of(run, run->vertices[i]);
+        uint8_t shaded[4] = {0, 0, 0, color[3]};
+        for (int c = 0; c < 3; c++)
+            shaded[c] = encode_srgb(srgb, srgb->linear[color[c]] * brightness);
+        memcpy(&colors[4 * i], shaded, sizeof shaded);
+    }
+    return colors;
+}
+
+static const uint16_t *expand_linear_colors(vertex_run *run) {
+    uint16_t *colors = take_array(run, run->count * 4 * sizeof *colors);
+    const float *linear = run->triangulator->srgb.linear;
+    for (size_t i = 0; i < run->count; i++) {
+        const uint8_t *color = paint_of(run, run->vertices[i])->color;
+        const float brightness = brightness_of(run, run->vertices[i]);
+        for (size_t c = 0; c < 3; c++)
+            colors[4 * i + c] = (uint16_t)quantize(linear[color[c]] * brightness, UINT16_MAX);
+        colors[4 * i + 3] = (uint16_t)(color[3] * 257);
+    }
+    return colors;
+}
+
+static const uint16_t *expand_texture_ids(vertex_run *run) {
+    uint16_t *ids = take_array(run, run->count * sizeof *ids);
+    for (size_t i = 0; i < run->count; i++) ids[i] = vertex_texture(run->vertices[i]);
+    return ids;
+}
+
+static const uint16_t *shorten_indices(vertex_run *run, const uint32_t *indices, size_t count) {
+    uint16_t *shortened = take_array(run, count * sizeof *shortened);
+    for (size_t i = 0; i < count; i++) shortened[i] = (uint16_t)indices[i];
+    return shortened;
+}
+
+// Only the last two arrays have sizes that could misalign a float.
+static void expand_part(vertex_run *run, const uint32_t *indices, nook_triangles *part) {
+    const unsigned wanted = run->options->attributes;
+    take_array(run, (uintptr_t)run->unused % sizeof(float));
+    if (wanted & NOOK_POSITIONS) part->positions = expand_positions(run);
+    if (wanted & NOOK_NORMALS) part->normals = expand_normals(run);
+    if (wanted & NOOK_UVS) part->uvs = expand_uvs(run);
+    if (wanted & NOOK_COLORS) part->colors = expand_colors(run);
+    if (wanted & NOOK_LINEAR_COLORS) part->linear_colors = expand_linear_colors(run);
+    if (wanted & NOOK_TEXTURE_IDS) part->texture_ids = expand_texture_ids(run);
+    if (run->options->short_indices)
+        part->short_indices = shorten_indices(run, indices, 3 * part->triangle_count);
+    else
+        part->indices = indices;
+}
+
+static size_t arrays_size(const nook_triangulator *triangulator,
+                          const nook_triangle_options *options) {
+    static const size_t sizes[] = {12, 12, 8, 4, 8, 2}; // By bit of nook_attribute.
+    size_t size = triangulator->parts.count * sizeof(float);
+    for (size_t bit = 0; bit < sizeof sizes / sizeof *sizes; bit++)
+        if (options->attributes >> bit & 1) size += sizes[bit] * triangulator->vertices.count;
+    return size + (options->short_indices ? triangulator->indices.count * sizeof(uint16_t) : 0);
+}
+
+nook_status nook_expand_parts(nook_triangulator *triangulator,
+                              const nook_triangle_options *options) {
+    char *arrays = nook_list_reserve(&triangulator->allocator, &triangulator->arrays,
+                                     arrays_size(triangulator, options), 1);
+    if (!arrays) return NOOK_ERROR_MEMORY;
+    vertex_run run = {triangulator, options, triangulator->vertices.items, 0, arrays};
+    const uint32_t *indices = triangulator->indices.items;
+    for (size_t i = 0; i < triangulator->parts.count; i++) {
+        nook_triangles *part = (nook_triangles *)triangulator->parts.items + i;
+        run.count = part->vertex_count;
+        expand_part(&run, indices, part);
+        run.vertices += part->vertex_count;
+        indices += 3 * part->triangle_count;
+    }
+    return NOOK_OK;
+}
