@@ -1,0 +1,13 @@
+find_package(Threads REQUIRED)
+
+# nook_add_example(NAME LIBRARY...) builds NAME.c as one program.
+function(nook_add_example name)
+    add_executable(${name} ${name}.c)
+    target_link_libraries(${name} PRIVATE ${ARGN})
+endfunction()
+
+nook_add_example(first_program nook::nook)
+nook_add_example(worker_thread nook::nook Threads::Threads)
+nook_add_example(png_dump nook::io)
+nook_add_example(island m)
+nook_add_example(overview nook_host)
