@@ -1,0 +1,122 @@
+#include "trial.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/scenes.h"
+#include "textbook.h"
+
+static uint16_t padded[NOOK_PADDED_CELLS];
+static uint8_t padded_light[NOOK_PADDED_CELLS];
+static uint32_t memory[NOOK_NEIGHBOUR_COUNT * NOOK_CHUNK_CELLS / 2];
+static uint8_t light[8 * 18 * 18 * 18];
+static nook_neighbour neighbours[NOOK_NEIGHBOUR_COUNT];
+
+static void read_padded(const nook_trial *trial, nook_chunk_key key) {
+    const nook_cell first = nook_chunk_box(key).min;
+    const nook_box box = {{first.x - 1, first.y - 1, first.z - 1},
+                          {first.x + 33, first.y + 33, first.z + 33}};
+    nook_require(nook_world_read(trial->sample->world, box, padded));
+}
+
+// Copies the padded cells from `corner` on into a padded view.
+static void fill_view(const nook_view *view, const int corner[3]) {
+    const int size = view->size[0];
+    char *ids = (char *)memory + ((const char *)view->ids - (const char *)memory);
+    uint8_t *bytes = view->light ? light + (view->light - light) : NULL;
+    for (int z = -1; z <= size; z++)
+        for (int y = -1; y <= size; y++)
+            for (int x = -1; x <= size; x++) {
+                const int from =
+                    corner[0] + x + 1 + 34 * (corner[1] + y + 1 + 34 * (corner[2] + z + 1));
+                void *to = ids + x * view->stride[0] + y * view->stride[1] + z * view->stride[2];
+                if (view->id_bytes == 1) *(uint8_t *)to = (uint8_t)padded[from];
+                if (view->id_bytes == 2) *(uint16_t *)to = padded[from];
+                if (view->id_bytes == 4) *(uint32_t *)to = padded[from];
+                if (bytes) bytes[x + (size + 2) * (y + (size + 2) * z)] = padded_light[from];
+            }
+}
+
+static nook_view fill_neighbours(void) {
+    uint16_t *chunks = (uint16_t *)memory;
+    for (int part = 0; part < NOOK_NEIGHBOUR_COUNT; part++)
+        neighbours[part].ids = chunks + part * NOOK_CHUNK_CELLS;
+    const uint16_t *from = padded;
+    for (int z = 31; z < 65; z++)
+        for (int y = 31; y < 65; y++)
+            for (int x = 31; x < 65; x++) {
+                const int part = x / 32 + 3 * (y / 32) + 9 * (z / 32);
+                chunks[part * NOOK_CHUNK_CELLS + x % 32 + 32 * (y % 32 + 32 * (z % 32))] = *from++;
+            }
+    return nook_view_dense(neighbours[NOOK_NEIGHBOUR(0, 0, 0)].ids, NULL, 2, 32, neighbours);
+}
+
+// Returns the number of views.
+static int store(nook_storage storage, bool lit, nook_view views[8]) {
+    if (storage == NOOK_SECTIONS) {
+        for (int i = 0; i < 8; i++) {
+            const int first = i * 18 * 18 * 18;
+            views[i] =
+                nook_view_padded((uint16_t *)memory + first, lit ? light + first : NULL, 2, 16);
+            fill_view(&views[i], (int[]){i % 2 * 16, i / 2 % 2 * 16, i / 4 * 16});
+        }
+        return 8;
+    }
+    const bool wide = storage == NOOK_PADDED_U32 || storage == NOOK_STRUCTS;
+    views[0] = nook_view_padded(memory, NULL, wide ? 4 : storage == NOOK_PADDED_U8 ? 1 : 2, 32);
+    if (storage == NOOK_STRUCTS) views[0].id_bytes = 2;
+    if (storage == NOOK_COLUMNS)
+        memcpy(views[0].stride, (ptrdiff_t[]){68, 2, 2312}, sizeof views[0].stride);
+    if (storage == NOOK_PADDED)
+        views[0] = nook_view_padded(padded, padded_light, 2, 32);
+    else if (storage == NOOK_NEIGHBOURS)
+        views[0] = fill_neighbours();
+    else
+        fill_view(&views[0], (int[]){0, 0, 0});
+    return 1;
+}
+
+static size_t mesh_view(const nook_trial *trial, const nook_view *view) {
+    nook_mesh mesh;
+    nook_require(nook_mesh_chunk(trial->mesher, view, &trial->options, &mesh));
+    return mesh.quad_count;
+}
+
+static size_t mesh_snapshot(const nook_trial *trial, nook_chunk_key key) {
+    nook_snapshot *snapshot;
+    nook_require(nook_world_snapshot(trial->sample->world, key, &snapshot));
+    const nook_view view = nook_snapshot_view(snapshot);
+    const size_t quads = mesh_view(trial, &view);
+    nook_snapshot_release(snapshot);
+    return quads;
+}
+
+static double lap(void *context) {
+    nook_trial *trial = context;
+    double time = 0;
+    size_t quads = 0;
+    for (size_t chunk = 0; chunk < trial->sample->count; chunk++) {
+        const nook_chunk_key key = trial->sample->keys[chunk];
+        nook_view views[8];
+        read_padded(trial, key); // Which brings a snapshot's planes into the cache, too.
+        const int count = trial->storage < NOOK_SNAPSHOT
+                              ? store(trial->storage, trial->options.lighting, views)
+                              : 0;
+        const double start = nook_now_us();
+        if (trial->storage == NOOK_TEXTBOOK) quads += nook_textbook_mesh(padded, memory);
+        if (trial->storage == NOOK_SNAPSHOT) quads += mesh_snapshot(trial, key);
+        for (int i = 0; i < count; i++) quads += mesh_view(trial, &views[i]);
+        time += nook_now_us() - start;
+    }
+    trial->quads = (double)quads / (double)trial->sample->count;
+    return time / (double)trial->sample->count;
+}
+
+void nook_race_trials(nook_trial *trials, nook_runner *runners, size_t count, int rounds) {
+    for (size_t i = 0; i < count; i++) {
+        trials[i].mesher = nook_mesher_create(&(nook_mesher_options){.simd = trials[i].simd});
+        runners[i] = (nook_runner){.name = trials[i].name, .lap = lap, .context = &trials[i]};
+    }
+    nook_race(runners, count, rounds);
+    for (size_t i = 0; i < count; i++) nook_mesher_destroy(trials[i].mesher);
+}
