@@ -9,6 +9,7 @@
 #include "mesh.h"
 #include "point.h"
 #include "quad.h"
+#include "ray.h"
 #include "triangles.h"
 #include "view.h"
 #include "world.h"

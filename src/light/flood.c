@@ -88,16 +88,6 @@ static bool flood_sources(nook_lighter *lighter, int step, int result) {
     return slabs != 0;
 }
 
-static bool store_light(nook_window *window, const nook_settings *settings, nook_contents *lit) {
-    lit->light = nook_array_create(settings, sizeof *lit->light);
-    if (!lit->light) return false;
-    for (int z = 0; z < 32; z++)
-        settings->kernels->join_bytes(plane_of(window, NOOK_PLANE_SUN) + 32 * z, NOOK_PLANE_PITCH,
-                                      lit->light->bytes + NOOK_SLAB_CELLS * z);
-    nook_light_compact(settings, lit);
-    return true;
-}
-
 bool nook_flood_chunk(nook_lighter *lighter, const nook_settings *settings,
                       const nook_contents *contents,
                       const nook_side_light *const incoming[NOOK_FACE_COUNT], nook_contents *lit) {
@@ -121,5 +111,6 @@ bool nook_flood_chunk(nook_lighter *lighter, const nook_settings *settings,
     lit->uniform_light = full_sun ? NOOK_FULL_SUN : 0;
     if (!emissive && (full_sun || !sun)) return true;
     if (!emissive || !sun) clear_nibble(window, sun ? NOOK_PLANE_EMISSIVE : NOOK_PLANE_SUN);
-    return store_light(window, settings, lit);
+    return nook_light_from_planes(settings, plane_of(window, NOOK_PLANE_SUN), NOOK_PLANE_PITCH,
+                                  lit);
 }

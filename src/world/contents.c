@@ -45,3 +45,14 @@ void nook_light_compact(const nook_settings *settings, nook_contents *contents) 
     nook_array_drop(settings, contents->light);
     contents->light = NULL;
 }
+
+bool nook_light_from_planes(const nook_settings *settings, const uint32_t *planes, size_t pitch,
+                            nook_contents *contents) {
+    contents->light = nook_array_create(settings, sizeof *contents->light);
+    if (!contents->light) return false;
+    for (int z = 0; z < 32; z++)
+        settings->kernels->join_bytes(planes + 32 * z, pitch,
+                                      contents->light->bytes + NOOK_SLAB_CELLS * z);
+    nook_light_compact(settings, contents);
+    return true;
+}

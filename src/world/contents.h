@@ -89,6 +89,11 @@ bool nook_light_own(const nook_settings *settings, nook_contents *contents);
 // Drops the light array if all of its bytes are the same.
 void nook_light_compact(const nook_settings *settings, nook_contents *contents);
 
+// Gives `contents`, which has no light array, the light in eight planes that lie `pitch` words
+// apart. Returns false if memory runs out.
+bool nook_light_from_planes(const nook_settings *settings, const uint32_t *planes, size_t pitch,
+                            nook_contents *contents);
+
 // An empty chunk, or NULL.
 nook_chunk *nook_chunk_allocate(const nook_settings *settings);
 

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "../base/bits.h"
-
 _Static_assert(sizeof(nook_id_array) <= NOOK_ARRAY_HEADER, "the planes follow the header");
 
 enum {
@@ -13,8 +11,6 @@ enum {
 };
 
 static uint32_t capacity_of(const nook_id_array *array) { return 1u << array->packed.plane_count; }
-
-static int planes_for(uint32_t entries) { return entries > 1 ? highest_bit(entries - 1) + 1 : 0; }
 
 nook_id_array *nook_ids_allocate(const nook_settings *settings, int plane_count) {
     const size_t capacity = (size_t)1 << plane_count;
@@ -88,7 +84,7 @@ static bool resize(const nook_settings *settings, nook_id_array **array, int pla
 }
 
 void nook_ids_finish(const nook_settings *settings, nook_id_array *array, nook_contents *contents) {
-    const int plane_count = planes_for(array->used);
+    const int plane_count = planes_for_entries(array->used);
     if (!plane_count) {
         contents->uniform_id = array->palette[entry_at(array, 0)];
         nook_array_drop(settings, array);

@@ -4,6 +4,7 @@
 #ifndef NOOK_WORLD_PALETTE_H
 #define NOOK_WORLD_PALETTE_H
 
+#include "../base/bits.h"
 #include "contents.h"
 
 enum { NOOK_NO_ENTRY = 0xffff };
@@ -22,6 +23,10 @@ struct nook_id_array {
     uint32_t used;       // Entries with cells.
     uint32_t first_free; // No entry before this one is free.
 };
+
+static inline int planes_for_entries(uint32_t count) {
+    return count > 1 ? highest_bit(count - 1) + 1 : 0;
+}
 
 static inline uint32_t *planes_of(nook_id_array *array) {
     return (uint32_t *)((char *)array + NOOK_ARRAY_HEADER);

@@ -124,7 +124,8 @@ static inline bool is_lit(const nook_slot *slot) {
 // The light byte that enters a chunk through side `face` if the neighbour there is not loaded.
 static inline uint8_t missing_light(const nook_settings *settings, const nook_contents *contents,
                                     int face) {
-    const bool sky = face == NOOK_FACE_POS_Y || settings->missing == NOOK_MISSING_AIR;
+    const bool beside = face / 2 != 1;
+    const bool sky = face == NOOK_FACE_POS_Y || (beside && settings->missing == NOOK_MISSING_AIR);
     return sky && !contents->underground ? NOOK_FULL_SUN : 0;
 }
 

@@ -61,7 +61,7 @@ void nook_reference_light(const nook_light_scene *scene, uint8_t *light) {
     memset(light, 0, (size_t)count);
     for (int cell = 0; cell < count; cell++)
         for (int face = 0; scene->flags[cell] == NOOK_CELL_LOADED && face < NOOK_FACE_COUNT; face++)
-            if (!scene->flags[cell + s.steps[face]] &&
+            if (!scene->flags[cell + s.steps[face]] && face != NOOK_FACE_NEG_Y &&
                 (scene->missing_is_air || face == NOOK_FACE_POS_Y))
                 offer(&s, cell, face, 15);
     spread(&s);

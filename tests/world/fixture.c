@@ -61,3 +61,50 @@ uint32_t nook_chunk_mask(nook_chunk_key min, nook_chunk_key max) {
             for (int x = min.x; x <= max.x; x++) mask |= 1u << NOOK_NEIGHBOUR(x, y, z);
     return mask;
 }
+
+static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
+    for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
+        uint64_t word;
+        memcpy(&word, (const char *)bytes + at, sizeof word);
+        hash = (hash ^ hash >> 29 ^ word) * UINT64_C(0x9e3779b97f4a7c15) + 1;
+    }
+    return hash;
+}
+
+uint64_t nook_hash_mesh(nook_mesher *mesher, const nook_snapshot *snapshot,
+                        const nook_mesh_options *options) {
+    const nook_view view = nook_snapshot_view(snapshot);
+    nook_mesh mesh;
+    assert_ok(nook_mesh_chunk(mesher, &view, options, &mesh));
+    uint64_t hash = hash_bytes(0, mesh.vertices, 4 * mesh.quad_count * sizeof *mesh.vertices);
+    if (mesh.light) hash = hash_bytes(hash, mesh.light, 4 * mesh.quad_count * sizeof *mesh.light);
+    for (size_t i = 0; i < mesh.model_count; i++) hash = 67 * hash + mesh.models[i].exposed_sides;
+    return hash;
+}
+
+uint64_t nook_hash_chunk_mesh(nook_mesher *mesher, nook_world *world, nook_chunk_key key,
+                              const nook_mesh_options *options) {
+    nook_snapshot *snapshot;
+    assert_ok(nook_world_snapshot(world, key, &snapshot));
+    const uint64_t hash = nook_hash_mesh(mesher, snapshot, options);
+    nook_snapshot_release(snapshot);
+    return hash;
+}
+
+nook_world *nook_rebuild_world(const nook_world *world, const nook_world_options *options) {
+    static uint16_t ids[NOOK_CHUNK_CELLS];
+    nook_chunk_key keys[NOOK_NEIGHBOUR_COUNT];
+    const size_t count = nook_world_list_chunks(world, keys, NOOK_NEIGHBOUR_COUNT);
+    assert_in_range(count, 1, NOOK_NEIGHBOUR_COUNT);
+    nook_world *copy;
+    assert_ok(nook_world_create(options, &copy));
+    for (size_t i = 0; i < count; i++) {
+        assert_ok(nook_world_read(world, nook_chunk_box(keys[i]), ids));
+        assert_ok(nook_world_write(copy, nook_chunk_box(keys[i]), ids));
+    }
+    nook_lighter *lighter;
+    assert_ok(nook_lighter_create(NULL, &lighter));
+    if (options && options->light) assert_ok(nook_light_update(lighter, copy));
+    nook_lighter_destroy(lighter);
+    return copy;
+}

@@ -48,4 +48,13 @@ uint32_t nook_take_dirty_mask(nook_world *world);
 // The same kind of mask, of the chunks from one key to another, inclusive.
 uint32_t nook_chunk_mask(nook_chunk_key min, nook_chunk_key max);
 
+// A hash of all that neighbours can change in a mesh; 0 for an empty one.
+uint64_t nook_hash_mesh(nook_mesher *mesher, const nook_snapshot *snapshot,
+                        const nook_mesh_options *options);
+uint64_t nook_hash_chunk_mesh(nook_mesher *mesher, nook_world *world, nook_chunk_key key,
+                              const nook_mesh_options *options);
+
+// A world built afresh, and lit, from the ids of one that has up to 27 chunks.
+nook_world *nook_rebuild_world(const nook_world *world, const nook_world_options *options);
+
 #endif

@@ -1,0 +1,8 @@
+add_executable(bench_cells bench_cells.c flat_world.c)
+add_executable(bench_chunks bench_chunks.c)
+add_executable(bench_light bench_light.c queue_light.c)
+add_executable(bench_light_edits bench_light_edits.c)
+set_source_files_properties(queue_light.c PROPERTIES COMPILE_OPTIONS -O2)
+foreach(bench bench_cells bench_chunks bench_light bench_light_edits)
+    target_link_libraries(${bench} PRIVATE nook_race)
+endforeach()

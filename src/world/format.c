@@ -1,0 +1,141 @@
+// Encoding and decoding chunks, as docs/chunk-format.md specifies.
+#include <string.h>
+
+#include "stream.h"
+#include "world.h"
+
+enum {
+    NOOK_FORMAT_VERSION = 1,
+    NOOK_SIZE_OFFSET = 8,
+    NOOK_HEADER_SIZE = 12,
+    NOOK_CHECKSUM_SIZE = 4,
+
+    NOOK_FLAG_UNDERGROUND = 1,
+    NOOK_FLAG_UNIFORM_LIGHT = 2,
+    NOOK_FLAG_LIGHT_PLANES = 4,
+    NOOK_LIGHT_FLAGS = NOOK_FLAG_UNIFORM_LIGHT | NOOK_FLAG_LIGHT_PLANES
+};
+
+static const uint8_t magic[4] = {'N', 'K', 'C', 'H'};
+
+static uint32_t flags_of(const nook_chunk *chunk) {
+    const uint32_t light = chunk->contents.light ? NOOK_FLAG_LIGHT_PLANES : NOOK_FLAG_UNIFORM_LIGHT;
+    return (chunk->contents.underground ? NOOK_FLAG_UNDERGROUND : 0) |
+           (chunk->light != NOOK_CHUNK_UNLIT ? light : 0);
+}
+
+static void write_ids(nook_writer *writer, const nook_contents *contents) {
+    const nook_packed_ids ids = packed_ids(contents);
+    nook_write_number(writer, (uint32_t)ids.palette_count, 2);
+    for (int entry = 0; entry < ids.palette_count; entry++)
+        nook_write_number(writer, ids.palette[entry], 2);
+    for (int plane = 0; plane < planes_for_entries((uint32_t)ids.palette_count); plane++)
+        nook_write_plane(writer, ids.planes + plane * NOOK_PLANE_WORDS);
+}
+
+static void write_light_planes(nook_writer *writer, const nook_chunk *chunk) {
+    uint32_t planes[8 * NOOK_PLANE_WORDS];
+    for (int z = 0; z < 32; z++)
+        chunk->settings.kernels->split_bytes(chunk->contents.light->bytes + NOOK_SLAB_CELLS * z,
+                                             planes + 32 * z, NOOK_PLANE_WORDS);
+    for (int bit = 0; bit < 8; bit++) nook_write_plane(writer, planes + bit * NOOK_PLANE_WORDS);
+}
+
+nook_status nook_chunk_encode(const nook_chunk *chunk, void *bytes, size_t capacity, size_t *size) {
+    if (size) *size = 0;
+    if (!chunk || !size || (!bytes && capacity)) return NOOK_ERROR_ARGUMENT;
+    nook_writer writer = {bytes, capacity, 0};
+    const uint32_t flags = flags_of(chunk);
+    nook_write_number(&writer, load_u32(magic), 4);
+    nook_write_number(&writer, NOOK_FORMAT_VERSION, 2);
+    nook_write_number(&writer, flags, 2);
+    writer.size = NOOK_HEADER_SIZE;
+    write_ids(&writer, &chunk->contents);
+    if (flags & NOOK_FLAG_UNIFORM_LIGHT)
+        nook_write_number(&writer, chunk->contents.uniform_light, 1);
+    if (flags & NOOK_FLAG_LIGHT_PLANES) write_light_planes(&writer, chunk);
+
+    *size = writer.size + NOOK_CHECKSUM_SIZE;
+    if (*size > capacity) return NOOK_ERROR_BUFFER_SIZE;
+    nook_write_number(&(nook_writer){bytes, capacity, NOOK_SIZE_OFFSET}, (uint32_t)*size, 4);
+    nook_write_number(&writer, nook_checksum(bytes, writer.size), NOOK_CHECKSUM_SIZE);
+    return NOOK_OK;
+}
+
+// Checks the header and the checksum, and leaves `*body` on what lies between them.
+static nook_status open_body(const uint8_t *bytes, size_t size, uint32_t *flags,
+                             nook_reader *body) {
+    if (memcmp(bytes, magic, size < sizeof magic ? size : sizeof magic) != 0)
+        return NOOK_ERROR_FORMAT;
+    if (size < NOOK_HEADER_SIZE) return NOOK_ERROR_TRUNCATED;
+    *body = (nook_reader){.next = bytes + sizeof magic, .end = bytes + size};
+    const uint32_t version = nook_read_number(body, 2);
+    *flags = nook_read_number(body, 2);
+    const uint32_t stated_size = nook_read_number(body, 4);
+    if (version > NOOK_FORMAT_VERSION) return NOOK_ERROR_VERSION;
+    if (!version || stated_size < NOOK_HEADER_SIZE + NOOK_CHECKSUM_SIZE ||
+        stated_size > NOOK_MAX_ENCODED_SIZE)
+        return NOOK_ERROR_DAMAGED;
+    if (stated_size > size) return NOOK_ERROR_TRUNCATED;
+    body->end = bytes + stated_size - NOOK_CHECKSUM_SIZE;
+    const bool intact =
+        nook_checksum(bytes, stated_size - NOOK_CHECKSUM_SIZE) == load_u32(body->end);
+    return intact && *flags < NOOK_LIGHT_FLAGS ? NOOK_OK : NOOK_ERROR_DAMAGED;
+}
+
+static nook_status read_ids(nook_reader *reader, nook_chunk *chunk) {
+    const uint32_t count = nook_read_number(reader, 2);
+    if (!count || count > NOOK_CHUNK_CELLS) return NOOK_ERROR_DAMAGED;
+    if (count == 1) {
+        chunk->contents.uniform_id = (uint16_t)nook_read_number(reader, 2);
+        return NOOK_OK;
+    }
+    nook_id_array *array = nook_ids_allocate(&chunk->settings, planes_for_entries(count));
+    if (!array) return NOOK_ERROR_MEMORY;
+    chunk->contents.ids = array;
+    for (uint32_t entry = 0; entry < count; entry++)
+        array->palette[entry] = (uint16_t)nook_read_number(reader, 2);
+    for (int plane = 0; plane < array->packed.plane_count; plane++)
+        nook_read_plane(reader, planes_of(array) + plane * NOOK_PLANE_WORDS);
+    if (!nook_ids_adopt(&chunk->settings, array, count)) return NOOK_ERROR_DAMAGED;
+    nook_ids_finish(&chunk->settings, array, &chunk->contents);
+    return NOOK_OK;
+}
+
+static nook_status read_light_planes(nook_reader *reader, nook_chunk *chunk) {
+    uint32_t planes[8 * NOOK_PLANE_WORDS];
+    for (int bit = 0; bit < 8; bit++) nook_read_plane(reader, planes + bit * NOOK_PLANE_WORDS);
+    const bool stored =
+        nook_light_from_planes(&chunk->settings, planes, NOOK_PLANE_WORDS, &chunk->contents);
+    return stored ? NOOK_OK : NOOK_ERROR_MEMORY;
+}
+
+static nook_status read_body(nook_reader *body, uint32_t flags, nook_chunk *chunk) {
+    chunk->decoded = true;
+    chunk->contents.underground = flags & NOOK_FLAG_UNDERGROUND;
+    chunk->light = flags & NOOK_LIGHT_FLAGS ? NOOK_CHUNK_LIT_BEFORE : NOOK_CHUNK_UNLIT;
+    nook_status status = read_ids(body, chunk);
+    if (flags & NOOK_FLAG_UNIFORM_LIGHT)
+        chunk->contents.uniform_light = (uint8_t)nook_read_number(body, 1);
+    if (status == NOOK_OK && flags & NOOK_FLAG_LIGHT_PLANES)
+        status = read_light_planes(body, chunk);
+    if (status != NOOK_OK) return status;
+    return body->overrun || body->next != body->end ? NOOK_ERROR_DAMAGED : NOOK_OK;
+}
+
+nook_status nook_chunk_decode(const nook_world *world, const void *bytes, size_t size,
+                              nook_chunk **chunk) {
+    if (chunk) *chunk = NULL;
+    if (!world || !bytes || !chunk) return NOOK_ERROR_ARGUMENT;
+    uint32_t flags;
+    nook_reader body;
+    nook_status status = open_body(bytes, size, &flags, &body);
+    if (status != NOOK_OK) return status;
+    nook_chunk *made = nook_chunk_allocate(&world->settings);
+    status = made ? read_body(&body, flags, made) : NOOK_ERROR_MEMORY;
+    if (status == NOOK_OK)
+        *chunk = made;
+    else
+        nook_chunk_destroy(made);
+    return status;
+}

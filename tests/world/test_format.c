@@ -1,0 +1,205 @@
+// Encoding and decoding chunks. The files in samples/ were written by the first release of each
+// version of the format: never write them again.
+#include <stdio.h>
+
+#include "../../src/world/stream.h"
+#include "fixture.h"
+
+static const nook_chunk_key origin = {0, 0, 0};
+static uint16_t ids[NOOK_CHUNK_CELLS], read_ids[NOOK_CHUNK_CELLS];
+static uint8_t light[NOOK_CHUNK_CELLS], read_light[NOOK_CHUNK_CELLS];
+static uint8_t bytes[NOOK_MAX_ENCODED_SIZE], other_bytes[NOOK_MAX_ENCODED_SIZE];
+
+static size_t encode_origin(nook_world *world, uint8_t *to) {
+    nook_snapshot *snapshot;
+    size_t size;
+    assert_ok(nook_world_snapshot(world, origin, &snapshot));
+    assert_ok(nook_chunk_encode(nook_snapshot_chunk(snapshot), to, NOOK_MAX_ENCODED_SIZE, &size));
+    nook_snapshot_release(snapshot);
+    return size;
+}
+
+// Decodes from memory of exactly `size` bytes, so that the sanitizer sees a read past them.
+static nook_status decode(const nook_world *world, size_t size, nook_chunk **chunk) {
+    uint8_t *exact = malloc(size + !size);
+    assert_non_null(exact);
+    const nook_status status = nook_chunk_decode(world, memcpy(exact, bytes, size), size, chunk);
+    assert_true((status == NOOK_OK) == (*chunk != NULL));
+    free(exact);
+    return status;
+}
+
+static nook_status try_decode(const nook_world *world, size_t size) {
+    nook_chunk *chunk;
+    const nook_status status = decode(world, size, &chunk);
+    if (chunk) assert_ok(nook_chunk_read(chunk, read_ids));
+    nook_chunk_destroy(chunk);
+    return status;
+}
+
+// Decodes `bytes` in place of the chunk at the origin, which must come back as it was.
+static void assert_restores_origin(nook_world *world, size_t size) {
+    const nook_box box = nook_chunk_box(origin);
+    const bool underground = nook_world_chunk_state(world, origin).underground;
+    const bool lit = nook_world_read_light(world, box, light) == NOOK_OK;
+    assert_ok(nook_world_read(world, box, ids));
+    assert_ok(nook_world_unload(world, origin));
+    nook_chunk *chunk;
+    assert_ok(decode(world, size, &chunk));
+    assert_ok(nook_world_insert(world, origin, chunk));
+    assert_ok(nook_world_read(world, box, read_ids));
+    assert_memory_equal(ids, read_ids, sizeof ids);
+    assert_int_equal(nook_world_chunk_state(world, origin).underground, underground);
+    assert_false(nook_world_chunk_state(world, origin).unsaved);
+    if (!lit) return;
+    assert_ok(nook_world_read_light(world, box, read_light));
+    assert_memory_equal(light, read_light, sizeof light);
+}
+
+enum { NOOK_SAMPLE_COUNT = 5 };
+static const char *const sample_names[NOOK_SAMPLE_COUNT] = {"stone", "sky", "hills", "many-ids",
+                                                            "lit-caves"};
+
+static void open_sample(nook_fixture *fixture, int sample, nook_simd simd) {
+    nook_fixture_open(fixture,
+                      (nook_world_options){.simd = simd, .light = sample == 1 || sample == 4},
+                      NOOK_BLOCK_KINDS);
+    nook_world *world = fixture->world;
+    nook_scene_chunk(ids, sample == 4 ? NOOK_SCENE_CAVES : NOOK_SCENE_HILLS, origin);
+    for (int i = 0; i < NOOK_CHUNK_CELLS && sample < 2; i++)
+        ids[i] = sample ? NOOK_AIR : NOOK_STONE;
+    for (int i = 0; i < 300 && sample == 3; i++) ids[109 * i] = (uint16_t)(65535 - 200 * i);
+    assert_ok(nook_world_write(world, nook_chunk_box(origin), ids));
+    if (sample == 3) assert_ok(nook_world_set(world, (nook_cell){13, 3, 0}, 1)); // Frees an entry.
+    assert_ok(nook_world_set_underground(world, origin, sample == 0));
+    if (sample == 1 || sample == 4) assert_ok(nook_light_update(fixture->lighter, world));
+}
+
+static void nook_test_samples_of_version_1_open(void **state) {
+    (void)state;
+    for (int sample = 0; sample < NOOK_SAMPLE_COUNT; sample++) {
+        char path[1024];
+        snprintf(path, sizeof path, "%s/v1-%s.chunk", NOOK_SAMPLES, sample_names[sample]);
+        nook_fixture fixture;
+        open_sample(&fixture, sample, NOOK_SIMD_BEST);
+        FILE *file = fopen(path, "rb");
+        assert_non_null(file);
+        const size_t size = fread(bytes, 1, sizeof bytes, file);
+        fclose(file);
+        assert_restores_origin(fixture.world, size);
+        nook_fixture_close(&fixture);
+    }
+}
+
+static void nook_test_every_instruction_set_writes_the_same_bytes(void **state) {
+    (void)state;
+    for (int sample = 0; sample < NOOK_SAMPLE_COUNT; sample++)
+        for (nook_simd simd = NOOK_SIMD_PORTABLE; simd < NOOK_SIMD_COUNT; simd++) {
+            if (!nook_simd_supported(simd)) continue;
+            nook_fixture fixture;
+            open_sample(&fixture, sample, simd);
+            const size_t size = encode_origin(fixture.world, bytes);
+            if (simd == NOOK_SIMD_PORTABLE) memcpy(other_bytes, bytes, size);
+            assert_memory_equal(bytes, other_bytes, size);
+            assert_restores_origin(fixture.world, size);
+            nook_fixture_close(&fixture);
+        }
+}
+
+static void nook_test_a_uniform_chunk_is_as_documented(void **state) {
+    (void)state;
+    // The checksum is from the xxHash library.
+    const uint8_t expected[] = {'N', 'K', 'C', 'H', 1, 0, 1,    0,    20,   0,
+                                0,   0,   1,   0,   1, 0, 0xd6, 0xde, 0xce, 0x41};
+    nook_fixture fixture;
+    open_sample(&fixture, 0, NOOK_SIMD_BEST);
+    assert_int_equal(encode_origin(fixture.world, bytes), sizeof expected);
+    assert_memory_equal(bytes, expected, sizeof expected);
+    nook_fixture_close(&fixture);
+}
+
+static void nook_test_the_largest_chunk_fits_and_small_buffers_are_refused(void **state) {
+    (void)state;
+    nook_fixture fixture;
+    nook_fixture_open(&fixture, (nook_world_options){0}, 1);
+    uint64_t seed = 1;
+    for (int i = 0; i < NOOK_CHUNK_CELLS; i++) ids[i] = (uint16_t)(2 * i + random_below(&seed, 2));
+    nook_chunk *chunk;
+    size_t size, needed;
+    assert_ok(nook_chunk_create(fixture.world, ids, NULL, &chunk));
+    assert_int_equal(nook_chunk_encode(chunk, NULL, 0, &needed), NOOK_ERROR_BUFFER_SIZE);
+    bytes[needed - 1] = 0xee;
+    assert_int_equal(nook_chunk_encode(chunk, bytes, needed - 1, &size), NOOK_ERROR_BUFFER_SIZE);
+    assert_int_equal(bytes[needed - 1], 0xee);
+    assert_ok(nook_chunk_encode(chunk, bytes, needed, &size));
+    assert_int_equal(size, needed);
+    assert_ok(try_decode(fixture.world, size + 100)); // What follows a chunk is ignored.
+    assert_memory_equal(ids, read_ids, sizeof ids);
+    nook_chunk_destroy(chunk);
+    nook_fixture_close(&fixture);
+}
+
+static void nook_test_cut_damaged_and_newer_bytes_are_refused_by_name(void **state) {
+    (void)state;
+    nook_fixture fixture;
+    open_sample(&fixture, 2, NOOK_SIMD_BEST);
+    const size_t size = encode_origin(fixture.world, bytes);
+    for (size_t cut = 0; cut < size; cut++)
+        assert_int_equal(try_decode(fixture.world, cut), NOOK_ERROR_TRUNCATED);
+    for (size_t at = 0; at < size; at++) {
+        bytes[at] ^= 0x40;
+        const nook_status status = try_decode(fixture.world, size);
+        const bool in_size = at >= 8 && at < 12 && status == NOOK_ERROR_TRUNCATED;
+        if (!in_size)
+            assert_int_equal(status, at < 4   ? NOOK_ERROR_FORMAT
+                                     : at < 6 ? NOOK_ERROR_VERSION
+                                              : NOOK_ERROR_DAMAGED);
+        bytes[at] ^= 0x40;
+    }
+    nook_fixture_close(&fixture);
+}
+
+static nook_status try_with_checksum(const nook_world *world, size_t size, size_t at, int value) {
+    const uint8_t old = bytes[at];
+    bytes[at] = (uint8_t)value;
+    nook_write_number(&(nook_writer){bytes, size, size - 4}, nook_checksum(bytes, size - 4), 4);
+    const nook_status status = try_decode(world, size);
+    bytes[at] = old;
+    return status;
+}
+
+static void nook_test_a_right_checksum_does_not_excuse_bad_contents(void **state) {
+    (void)state;
+    nook_fixture fixture;
+    open_sample(&fixture, 4, NOOK_SIMD_BEST);
+    const nook_world *world = fixture.world;
+    const size_t size = encode_origin(fixture.world, bytes);
+    assert_ok(try_with_checksum(world, size, 0, 'N'));
+    assert_int_equal(try_with_checksum(world, size, 6, 6),
+                     NOOK_ERROR_DAMAGED); // Both kinds of light.
+    assert_int_equal(try_with_checksum(world, size, 6, 0), NOOK_ERROR_DAMAGED);  // Bytes left over.
+    assert_int_equal(try_with_checksum(world, size, 12, 0), NOOK_ERROR_DAMAGED); // No palette.
+    assert_int_equal(try_with_checksum(world, size, 16, 0),
+                     NOOK_ERROR_DAMAGED); // Air is not first.
+    assert_int_equal(try_with_checksum(world, size, 16, bytes[18]),
+                     NOOK_ERROR_DAMAGED); // An id twice.
+    uint64_t seed = 1;
+    for (int i = 0; i < 500; i++) {
+        const size_t at = 12 + (size_t)random_below(&seed, i % 2 ? 200 : (int)size - 16);
+        const nook_status status = try_with_checksum(world, size, at, random_below(&seed, 256));
+        assert_true(status == NOOK_OK || status == NOOK_ERROR_DAMAGED);
+    }
+    nook_fixture_close(&fixture);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(nook_test_samples_of_version_1_open),
+        cmocka_unit_test(nook_test_every_instruction_set_writes_the_same_bytes),
+        cmocka_unit_test(nook_test_a_uniform_chunk_is_as_documented),
+        cmocka_unit_test(nook_test_the_largest_chunk_fits_and_small_buffers_are_refused),
+        cmocka_unit_test(nook_test_cut_damaged_and_newer_bytes_are_refused_by_name),
+        cmocka_unit_test(nook_test_a_right_checksum_does_not_excuse_bad_contents),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
