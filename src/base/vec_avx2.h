@@ -93,6 +93,10 @@ NOOK_INLINE vec vec_previous_lanes(vec before, vec a) {
     return _mm256_alignr_epi8(a, _mm256_permute2x128_si256(before, a, 0x21), 12);
 }
 
+NOOK_INLINE vec vec_next_lanes(vec a, vec after) {
+    return _mm256_alignr_epi8(_mm256_permute2x128_si256(a, after, 0x21), a, 4);
+}
+
 NOOK_INLINE vec vec_even_lanes(vec a, vec b) {
     const __m256 even = _mm256_shuffle_ps(_mm256_castsi256_ps(a), _mm256_castsi256_ps(b), 0x88);
     return _mm256_permute4x64_epi64(_mm256_castps_si256(even), 0xd8);

@@ -69,6 +69,8 @@ NOOK_INLINE void vec_store_lanes(uint32_t *to, vec a, uint32_t lanes) {
 
 NOOK_INLINE vec vec_previous_lanes(vec before, vec a) { return _mm512_alignr_epi32(a, before, 15); }
 
+NOOK_INLINE vec vec_next_lanes(vec a, vec after) { return _mm512_alignr_epi32(after, a, 1); }
+
 NOOK_INLINE vec vec_even_lanes(vec a, vec b) {
     return _mm512_permutex2var_epi32(a, vec_shl(vec_lane_numbers(), 1), b);
 }

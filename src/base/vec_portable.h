@@ -80,6 +80,12 @@ NOOK_INLINE vec vec_previous_lanes(vec before, vec a) {
     return before;
 }
 
+// Each lane takes the value of the lane after it; the last takes the first of `after`.
+NOOK_INLINE vec vec_next_lanes(vec a, vec after) {
+    (void)a;
+    return after;
+}
+
 // The even lanes of `a`, then those of `b`; and the lanes of `a` from last to first.
 NOOK_INLINE vec vec_even_lanes(vec a, vec b) {
     (void)b;

@@ -101,6 +101,10 @@ NOOK_INLINE vec vec_previous_lanes(vec before, vec a) {
     return vec_or(_mm_slli_si128(a, 4), _mm_srli_si128(before, 12));
 }
 
+NOOK_INLINE vec vec_next_lanes(vec a, vec after) {
+    return vec_or(_mm_srli_si128(a, 4), _mm_slli_si128(after, 12));
+}
+
 NOOK_INLINE vec vec_even_lanes(vec a, vec b) {
     return _mm_castps_si128(_mm_shuffle_ps(_mm_castsi128_ps(a), _mm_castsi128_ps(b), 0x88));
 }

@@ -78,56 +78,42 @@ NOOK_KERNEL bool has_layer(const nook_mesh_job *job, nook_layer layer) {
                      layer == NOOK_LAYER_CUTOUT ? NOOK_TRAIT_CUTOUT : NOOK_TRAIT_TRANSLUCENT);
 }
 
-// Fills `visible` and each face's extent. Returns the rows that have any face.
-NOOK_INLINE bit_queue find_visible(nook_mesh_job *job, nook_layer layer, bool partly_hidden,
-                                   extent faces[NOOK_FACE_COUNT]) {
+// Fills `visible` and each face's extent.
+NOOK_INLINE void find_visible(nook_mesh_job *job, plane_rows cubes, bool partly_hidden,
+                              extent faces[NOOK_FACE_COUNT]) {
     const int rows = job->layout.size[1], slices = job->layout.size[2];
-    const bool plain = !job->present;
-    bit_queue queue = {job->faces.queue.place, 0};
-    vec xs[NOOK_FACE_COUNT];
-    uint32_t ys[NOOK_FACE_COUNT] = {0}, zs[NOOK_FACE_COUNT] = {0};
-    for (int face = 0; face < NOOK_FACE_COUNT; face++) xs[face] = vec_zero();
-    for (int y = 0; y < rows; y += NOOK_LANES) {
-        const vec inside = vec_first_lanes(vec_splat(~0u), rows - y);
-        vec column[NOOK_FACE_COUNT];
-        for (int face = 0; face < NOOK_FACE_COUNT; face++) column[face] = vec_zero();
-        for (int z = 0; z < slices; z++) {
-            const vec cubes =
-                vec_and(inside, vec_load(plain ? job->cells.filled.words + halo_row(z, y)
-                                               : job->cells.cubes[layer].words + inner_row(z, y)));
-            vec any = vec_zero();
-            NOOK_UNROLL
-            for (int face = 0; face < NOOK_FACE_COUNT; face++) {
-                const vec visible =
-                    vec_and_not(cubes, hidden_sides(job, partly_hidden, z, y, face));
+    NOOK_UNROLL
+    for (int face = 0; face < NOOK_FACE_COUNT; face++) {
+        vec xs = vec_zero(), zs = vec_zero();
+        uint32_t ys = 0;
+        for (int y = 0; y < rows; y += NOOK_LANES) {
+            const vec inside = vec_first_lanes(vec_splat(~0u), rows - y);
+            vec column = vec_zero(), slice = vec_splat(1);
+            for (int z = 0; z < slices; z++, slice = vec_add(slice, slice)) {
+                const vec visible = vec_and_not(vec_and(inside, vec_load(row_at(cubes, z, y))),
+                                                hidden_sides(job, partly_hidden, z, y, face));
                 vec_store(job->faces.visible[face].words + inner_row(z, y), visible);
-                column[face] = vec_or(column[face], visible);
-                zs[face] |= (uint32_t)(vec_nonzero_lanes(visible) != 0) << z;
-                any = vec_or(any, visible);
+                column = vec_or(column, visible);
+                zs = vec_or(zs, vec_select(vec_equal(visible, vec_zero()), vec_zero(), slice));
             }
-            queue_rows(&queue, inner_row(z, y), any);
+            xs = vec_or(xs, column);
+            ys |= vec_nonzero_lanes(column) << y;
         }
-        for (int face = 0; face < NOOK_FACE_COUNT; face++) {
-            xs[face] = vec_or(xs[face], column[face]);
-            ys[face] |= vec_nonzero_lanes(column[face]) << y;
-        }
+        faces[face] = (extent){{vec_or_of_lanes(xs), ys, vec_or_of_lanes(zs)}};
     }
-    for (int face = 0; face < NOOK_FACE_COUNT; face++)
-        faces[face] = (extent){{vec_or_of_lanes(xs[face]), ys[face], zs[face]}};
-    return queue;
 }
 
-// Finds a layer's faces and where their ids change. Returns the slices along z that have any.
+// Finds a layer's faces. Returns the slices along z that have any.
 NOOK_KERNEL uint32_t classify_faces(nook_mesh_job *job, nook_layer layer,
                                     extent faces[NOOK_FACE_COUNT]) {
-    const bit_queue rows = job->partly_hidden ? find_visible(job, layer, true, faces)
-                                              : find_visible(job, layer, false, faces);
+    const plane_rows cubes =
+        job->present ? rows_of(&job->cells.cubes[layer]) : inner_rows_of(&job->cells.filled);
+    if (job->partly_hidden)
+        find_visible(job, cubes, true, faces);
+    else
+        find_visible(job, cubes, false, faces);
     uint32_t slices = 0;
     for (int face = 0; face < NOOK_FACE_COUNT; face++) slices |= faces[face].mask[2];
-    if (job->layout.packed)
-        compare_packed_ids(job, slices);
-    else
-        compare_array_ids(job, rows);
     return slices;
 }
 

@@ -26,39 +26,46 @@ NOOK_INLINE row_source rows_of_part(const nook_grid *ids, int part) {
 }
 
 typedef enum {
-    NOOK_READ_FILLED,     // There is no table.
+    NOOK_READ_BARE,       // There is no table.
     NOOK_READ_HIGHEST_ID, // The table is plain, so its ids need only a range check.
-    NOOK_READ_CHANGES     // Also what classify_seeds.h needs.
+    NOOK_READ_FOR_SEEDS   // Also what classify_seeds.h needs.
 } read_mode;
 
 // Reads the three parts that lie side by side along x. Returns `highest`, raised to their ids.
 NOOK_INLINE vec_row read_band(nook_mesh_job *job, int side_y, int side_z, int count, read_mode mode,
                               vec_row highest) {
     const nook_layout *layout = &job->layout;
+    cell_planes *planes = &job->cells;
     const int part = NOOK_NEIGHBOUR(0, side_y, side_z);
     const row_source low = rows_of_part(&layout->ids, part - 1);
     const row_source middle = rows_of_part(&layout->ids, part);
     const row_source high = rows_of_part(&layout->ids, part + 1);
     const nook_span ys = span_of_side(side_y, layout->size[1]);
     const nook_span zs = span_of_side(side_z, layout->size[2]);
-    const uint32_t inside = low_bits(layout->size[0]);
+    const ptrdiff_t rows = ys.end - ys.begin;
     for (ptrdiff_t z = 0; z < zs.end - zs.begin; z++) {
         const ptrdiff_t first_row = halo_row(zs.begin + (int)z, ys.begin);
-        for (ptrdiff_t y = 0; y < ys.end - ys.begin; y++) {
+        const uint16_t *ids = middle.first + z * middle.step_z;
+        const uint16_t *low_ids = low.first + z * low.step_z,
+                       *high_ids = high.first + z * high.step_z;
+        const ptrdiff_t back = z ? middle.step_z : 0;
+        vec_row below = row_splat(0);
+        for (ptrdiff_t y = 0; y < rows; y++) {
             const ptrdiff_t row = first_row + y;
-            const uint16_t *ids = middle.first + z * middle.step_z + y * middle.step_y;
-            const vec_row cells = row_load(ids, count);
-            job->cells.filled.words[row] = row_differs(cells, row_splat(0)) & inside;
-            job->cells.rim_ids[0].words[row] = low.first[z * low.step_z + y * low.step_y];
-            job->cells.rim_ids[1].words[row] = high.first[z * high.step_z + y * high.step_y];
+            const uint16_t *here = ids + y * middle.step_y, *behind = here - back;
+            const vec_row cells = row_load(here, count);
             if (mode == NOOK_READ_HIGHEST_ID) highest = row_max(highest, cells);
-            if (mode == NOOK_READ_CHANGES) {
-                seed_scratch *seeds = &job->seeds;
-                const uint16_t *behind = side_z < 0 ? air_row : seeds->rows[row - NOOK_HALO_PITCH];
-                seeds->rows[row] = ids;
-                seeds->differs_x.words[row] = row_differs(cells, row_previous(cells));
-                seeds->differs_z.words[row] = row_differs(cells, row_load(behind, count));
+            if (mode == NOOK_READ_FOR_SEEDS) {
+                if (!z) behind = side_z < 0 ? air_row : job->seeds.rows[row - NOOK_HALO_PITCH];
+                job->seeds.rows[row] = here;
             }
+            planes->filled.words[row] = row_differs(cells, row_splat(0));
+            planes->rim_ids[0].words[row] = low_ids[y * low.step_y];
+            planes->rim_ids[1].words[row] = high_ids[y * high.step_y];
+            planes->differs[0].words[row] = row_differs(cells, row_previous(cells));
+            planes->differs[1].words[row] = row_differs(cells, below);
+            planes->differs[2].words[row] = row_differs(cells, row_load(behind, count));
+            below = cells;
         }
     }
     return highest;
@@ -87,50 +94,30 @@ NOOK_KERNEL bool rim_is_in_table(const nook_mesh_job *job) {
 }
 
 NOOK_KERNEL nook_status stage_ids(nook_mesh_job *job) {
-    // Cells after the end of a short row are read too, and must be in every table.
+    // Cells after the end of a short row are read too. They are air, but for the halo cell.
     if (job->layout.size[0] % 16) memset(job->staged_ids, 0, sizeof job->staged_ids);
     const uint32_t ids = stage_grid(&job->layout, &job->layout.ids, job->staged_ids, 2);
     return ids > UINT16_MAX ? NOOK_ERROR_BLOCK_ID : NOOK_OK;
 }
 
-// Finds `filled` and `rim_ids`.
+// Finds `filled`, `rim_ids` and `differs`.
 NOOK_KERNEL nook_status read_arrays(nook_mesh_job *job) {
     if (!reads_in_place(&job->layout) && stage_ids(job) != NOOK_OK) return NOOK_ERROR_BLOCK_ID;
     const nook_block_table *table = job->options.blocks;
     if (!table) {
-        read_bands(job, NOOK_READ_FILLED);
-        return NOOK_OK;
-    }
-    if (table->plain) {
+        read_bands(job, NOOK_READ_BARE);
+    } else if (table->plain) {
         const vec_row last_id = row_splat((uint16_t)(table->count - 1));
         if (row_differs(row_max(read_bands(job, NOOK_READ_HIGHEST_ID), last_id), last_id))
             return NOOK_ERROR_BLOCK_ID;
     } else {
-        read_bands(job, NOOK_READ_CHANGES);
+        read_bands(job, NOOK_READ_FOR_SEEDS);
     }
-    return rim_is_in_table(job) ? NOOK_OK : NOOK_ERROR_BLOCK_ID;
-}
-
-// Sets `differs` for the rows in the queue.
-NOOK_INLINE void compare_rows(nook_mesh_job *job, bit_queue rows, int count) {
-    const row_source source = rows_of_part(&job->layout.ids, NOOK_CENTRE);
-    plane *differs = job->faces.differs;
-    for (size_t i = 0; i < rows.count; i++) {
-        const uint32_t row = rows.rows[i];
-        const ptrdiff_t y = row % 32, z = row / 32;
-        const uint16_t *ids = source.first + y * source.step_y + z * source.step_z;
-        const vec_row cells = row_load(ids, count);
-        differs[0].words[row] = row_differs(cells, row_previous(cells));
-        differs[1].words[row] = row_differs(cells, row_load(ids - (y ? source.step_y : 0), count));
-        differs[2].words[row] = row_differs(cells, row_load(ids - (z ? source.step_z : 0), count));
-    }
-}
-
-NOOK_KERNEL void compare_array_ids(nook_mesh_job *job, bit_queue rows) {
-    if (job->layout.size[0] > 16)
-        compare_rows(job, rows, 32);
-    else
-        compare_rows(job, rows, 16);
+    const int *size = job->layout.size;
+    uint32_t *filled = job->cells.filled.words;
+    if (size[0] % 16) NOOK_EACH_HALO_VECTOR(row, size)
+    vec_store(filled + row, vec_field(vec_load(filled + row), 0, size[0]));
+    return !table || rim_is_in_table(job) ? NOOK_OK : NOOK_ERROR_BLOCK_ID;
 }
 
 #endif

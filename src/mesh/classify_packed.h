@@ -140,9 +140,9 @@ NOOK_KERNEL void compare_packed_ids(nook_mesh_job *job, uint32_t slices) {
                 along_y = vec_or(along_y, vec_xor(cells, below));
                 along_z = vec_or(along_z, vec_xor(cells, vec_load(z ? words - 32 : words)));
             }
-            vec_store(job->faces.differs[0].words + row, along_x);
-            vec_store(job->faces.differs[1].words + row, along_y);
-            vec_store(job->faces.differs[2].words + row, along_z);
+            vec_store(job->cells.differs[0].words + halo_row(z, row % 32), along_x);
+            vec_store(job->cells.differs[1].words + halo_row(z, row % 32), along_y);
+            vec_store(job->cells.differs[2].words + halo_row(z, row % 32), along_z);
         }
     }
 }

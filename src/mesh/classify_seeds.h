@@ -17,11 +17,10 @@ NOOK_KERNEL bit_queue find_seeds(nook_mesh_job *job) {
             const int row = halo_row(z, y);
             const vec filled =
                 vec_first_lanes(vec_load(job->cells.filled.words + row), size[1] + 1 - y);
-            // A run of equal ids also starts at x = 0, and wherever it is not air.
-            const vec starts = vec_or(vec_load(seeds->differs_x.words + row), vec_splat(1));
+            const vec starts = vec_or(vec_load(job->cells.differs[0].words + row), vec_splat(1));
             const vec found =
-                vec_and(vec_and(filled, starts), vec_load(seeds->differs_z.words + row));
-            vec_store(seeds->differs_x.words + row, vec_and_not(filled, starts));
+                vec_and(vec_and(filled, starts), vec_load(job->cells.differs[2].words + row));
+            vec_store(seeds->follows.words + row, vec_and_not(filled, starts));
             vec_store(seeds->seeds.words + row, found);
             queue_rows(&queue, row, found);
         }
@@ -60,10 +59,10 @@ NOOK_KERNEL void spread_trait(nook_mesh_job *job, uint32_t *words) {
     for (int y = -1; y <= size[1]; y += NOOK_LANES) {
         vec behind = vec_zero();
         for (int row = halo_row(-1, y); row <= halo_row(size[2], y); row += NOOK_HALO_PITCH) {
-            const vec follows = vec_load(job->seeds.differs_x.words + row);
+            const vec follows = vec_load(job->seeds.follows.words + row);
             const vec known =
                 vec_or(vec_load(words + row),
-                       vec_and_not(behind, vec_load(job->seeds.differs_z.words + row)));
+                       vec_and_not(behind, vec_load(job->cells.differs[2].words + row)));
             // A run's first cell is always known. Adding 1 after it carries through the run.
             const vec second = vec_shl(vec_and_not(known, follows), 1);
             behind =

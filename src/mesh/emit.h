@@ -10,37 +10,27 @@
 enum { NOOK_VERTEX_FACE = 18, NOOK_VERTEX_OCCLUSION = 21, NOOK_VERTEX_TEXTURE = 23 };
 enum { NOOK_RECORD_FLIPPED = 29, NOOK_RECORD_WIDTH = 16, NOOK_RECORD_HEIGHT = 22 };
 
-// A window lies whole in a wide plane's first word if u < 16, and in its second otherwise.
-NOOK_KERNEL void find_windows(const sheet *faces, const uint32_t *quads, size_t count,
-                              uint32_t *windows) {
-    const vec first = vec_splat((uint32_t)halo_row(front_step(faces), -1));
-    for (size_t i = 0; i < count; i += NOOK_LANES) {
-        const quad_cells cells = first_cells(vec_load(quads + i));
-        const vec word = vec_select(vec_greater(cells.u, vec_splat(15)),
-                                    vec_add(first, vec_splat(NOOK_AFTER)), first);
-        const vec slice = vec_add(vec_shl(cells.slice, 5), vec_shl(cells.slice, 4));
-        _Static_assert(NOOK_HALO_PITCH == 32 + 16, "the sum above multiplies by the pitch");
-        vec_store(windows + i, vec_add(vec_add(word, cells.v), slice));
-    }
-}
-
-NOOK_INLINE void load_window(const wide_plane *from, const uint32_t *windows, vec u, vec rows[3]) {
-    const vec shift = vec_sub(u, vec_and(vec_shr(u, 3), vec_splat(2)));
-    vec words[4];
-    vec_gather4(from->words, windows, words);
-    for (int i = 0; i < 3; i++) rows[i] = vec_shr_each(words[i], shift);
-}
-
-// Fills `batch.light` with each quad's window of light bytes.
+// Fills `batch.light` with each quad's window of light bytes, and `batch.windows` with the place of
+// its walls. A window lies whole in a wide plane's first word if u < 16, and else in its second.
 NOOK_KERNEL void look_up_light(nook_mesh_job *job, const sheet *faces, size_t count) {
     static const int32_t stride[3] = {1, NOOK_STAGED_PITCH, NOOK_STAGED_PITCH * NOOK_STAGED_PITCH};
+    const uint32_t *quads = job->faces.batch.quads;
+    const vec first_row = vec_splat((uint32_t)halo_row(front_step(faces), -1));
+    for (size_t i = 0; i < count; i += NOOK_LANES) {
+        const vec listed = vec_load(quads + i);
+        const vec word = vec_mul(vec_field(listed, faces->shift[0] + 4, 1), vec_splat(NOOK_AFTER));
+        const vec slice =
+            vec_mul(vec_field(listed, faces->shift[2], 5), vec_splat(NOOK_HALO_PITCH));
+        vec_store(job->faces.batch.windows + i,
+                  vec_add(vec_add(word, first_row),
+                          vec_add(slice, vec_field(listed, faces->shift[1], 5))));
+    }
+
     const ptrdiff_t step_u = stride[faces->axis[0]], step_v = stride[faces->axis[1]];
     const uint8_t *first = job->faces.light + staged_cell(0, 0, 0) - step_u - step_v +
                            front_step(faces) * stride[faces->axis[2]];
     uint32_t(*rows)[NOOK_BATCH_ROOM] = job->faces.batch.light;
-    for (size_t i = 0; i < count; i += NOOK_LANES)
-        vec_store(rows[0] + i,
-                  cell_offsets(faces, first_cells(vec_load(job->faces.batch.quads + i)), stride));
+    find_offsets(&job->layout, quads, count, stride, rows[0]);
     for (size_t i = 0; i < count; i++) {
         const uint8_t *cell = first + rows[0][i];
         NOOK_UNROLL
@@ -51,6 +41,13 @@ NOOK_KERNEL void look_up_light(nook_mesh_job *job, const sheet *faces, size_t co
                 rows[v][i] = (uint32_t)(cell[0] | cell[step_u] << 8 | cell[2 * step_u] << 16);
         }
     }
+}
+
+NOOK_INLINE void load_window(const wide_plane *from, const uint32_t *windows, vec u, vec rows[3]) {
+    const vec shift = vec_sub(u, vec_and(vec_shr(u, 3), vec_splat(2)));
+    vec words[4];
+    vec_gather4(from->words, windows, words);
+    for (int i = 0; i < 3; i++) rows[i] = vec_shr_each(words[i], shift);
 }
 
 // A vector of quads, with its corners in the caller's order: see nook_quad.
@@ -65,7 +62,7 @@ typedef struct {
 // What is the same for all quads of a sheet.
 typedef struct {
     sheet faces;
-    int shift[3];    // Of u, v and the normal in a packed position.
+    texture_path textures;
     uint32_t origin; // The face, and the step to a cell's far side.
     bool swapped;    // Our u is the caller's height.
     bool smooth;     // Light can differ between corners.
@@ -74,9 +71,8 @@ typedef struct {
 NOOK_KERNEL emit_plan plan_emit(const nook_mesh_job *job, const sheet *faces) {
     const int *axis = job->layout.axis;
     emit_plan plan = {.faces = *faces};
-    for (int i = 0; i < 3; i++) plan.shift[i] = 6 * axis[faces->axis[i]];
     plan.origin = (uint32_t)callers_face(&job->layout, faces->face) << NOOK_VERTEX_FACE |
-                  (uint32_t)(front_step(faces) > 0) << plan.shift[2];
+                  (uint32_t)(front_step(faces) > 0) << faces->shift[2];
     plan.swapped = axis[faces->axis[0]] != (axis[faces->axis[2]] + 1) % 3;
     plan.smooth = job->options.lighting == NOOK_LIGHTING_SMOOTH && job->light_varies;
     return plan;
@@ -107,26 +103,17 @@ NOOK_INLINE void swap_vectors(vec *a, vec *b) {
 NOOK_INLINE shaded_quads shade_quads(const face_scratch *scratch, const emit_plan *plan,
                                      size_t first, bool lit) {
     const vec listed = vec_load(scratch->batch.quads + first), one = vec_splat(1);
-    const quad_cells cells = first_cells(listed);
     shaded_quads quads;
-    quads.origin =
-        vec_add(vec_or3(vec_shl(cells.u, plan->shift[0]), vec_shl(cells.v, plan->shift[1]),
-                        vec_shl(cells.slice, plan->shift[2])),
-                vec_splat(plan->origin));
-    quads.size[0] = vec_add(vec_field(listed, NOOK_QUAD_WIDTH, 5), one);
-    quads.size[1] = vec_add(vec_shr(listed, NOOK_QUAD_HEIGHT), one);
-
-    vec occlusion = vec_zero();
-    if (plan->faces.casts_ao) {
-        vec window[3];
-        load_window(plan->faces.casts_ao, scratch->batch.windows + first, cells.u, window);
-        occlusion = corner_occlusion(window);
-    }
+    quads.origin = vec_add(vec_field(listed, 0, NOOK_QUAD_EXTRA_WIDTH), vec_splat(plan->origin));
+    quads.size[0] = vec_add(vec_field(listed, NOOK_QUAD_EXTRA_WIDTH, 5), one);
+    quads.size[1] = vec_add(vec_load(scratch->batch.extra_height + first), one);
     NOOK_UNROLL
     for (int corner = 0; corner < 4; corner++)
-        quads.occlusion[corner] = vec_and(vec_shl(occlusion, NOOK_VERTEX_OCCLUSION - 2 * corner),
-                                          vec_splat(3u << NOOK_VERTEX_OCCLUSION));
-    if (lit) find_light(scratch, plan, first, cells.u, quads.light);
+        quads.occlusion[corner] =
+            vec_and(vec_shr(listed, NOOK_QUAD_OCCLUSION + 2 * corner - NOOK_VERTEX_OCCLUSION),
+                    vec_splat(3u << NOOK_VERTEX_OCCLUSION));
+    if (lit)
+        find_light(scratch, plan, first, vec_field(listed, plan->faces.shift[0], 5), quads.light);
     quads.flipped = is_flipped(quads.occlusion, lit ? quads.light : NULL);
     for (int corner = 0; corner < 4 && lit; corner++)
         quads.light[corner] =
@@ -150,8 +137,8 @@ NOOK_INLINE void wind(const emit_plan *plan, vec_condition flipped, vec values[4
 NOOK_INLINE void write_vertices(const emit_plan *plan, const shaded_quads *quads, vec textures,
                                 void *to) {
     const vec origin = vec_or(quads->origin, vec_shl(textures, NOOK_VERTEX_TEXTURE));
-    vec width = vec_shl(quads->size[0], plan->shift[0]);
-    vec height = vec_shl(quads->size[1], plan->shift[1]);
+    vec width = vec_shl(quads->size[0], plan->faces.shift[0]);
+    vec height = vec_shl(quads->size[1], plan->faces.shift[1]);
     if (plan->swapped) swap_vectors(&width, &height);
     const vec across = vec_add(origin, width);
     vec vertices[4] = {origin, across, vec_add(origin, height), vec_add(across, height)};
@@ -172,6 +159,9 @@ NOOK_INLINE void write_records(const emit_plan *plan, const shaded_quads *quads,
     vec_interleave2(to, vec_select(quads->flipped, flipped, low), high);
 }
 
+// Textures are looked up this many quads early, so that they are in the cache when loaded.
+enum { NOOK_LOOK_AHEAD = 32 };
+
 // The last vector of quads goes through the stack, so that nothing after the mesh is written.
 NOOK_INLINE void write_batch(nook_mesh_job *job, const emit_plan plan, size_t count,
                              nook_format format, bool lit) {
@@ -181,7 +171,12 @@ NOOK_INLINE void write_batch(nook_mesh_job *job, const emit_plan plan, size_t co
         lit ? (char *)job->options.light_output.data + done * NOOK_QUAD_LIGHT_BYTES : NULL;
     const size_t whole = count / NOOK_LANES * NOOK_LANES;
     vec last[4], last_light[2], texture_bits = vec_zero();
+    uint32_t *const to_look_up = job->faces.batch.textures;
+    for (size_t i = 0; i < NOOK_LOOK_AHEAD && i < count; i += NOOK_LANES)
+        look_up_textures(&plan.textures, to_look_up + i);
     for (size_t i = 0; i < count; i += NOOK_LANES) {
+        if (i + NOOK_LOOK_AHEAD < count)
+            look_up_textures(&plan.textures, to_look_up + i + NOOK_LOOK_AHEAD);
         shaded_quads quads = shade_quads(&job->faces, &plan, i, lit);
         const vec textures = vec_load(job->faces.batch.textures + i);
         texture_bits = vec_or(texture_bits, textures);
@@ -207,16 +202,12 @@ NOOK_INLINE void write_batch(nook_mesh_job *job, const emit_plan plan, size_t co
 NOOK_KERNEL void write_quads(nook_mesh_job *job, const sheet *faces, size_t count) {
     uint32_t *quads = job->faces.batch.quads;
     // Lanes after the last quad look things up too, so they get copies of a real one.
-    const size_t padded = (count + NOOK_LOOK_UP_STEP - 1) / NOOK_LOOK_UP_STEP * NOOK_LOOK_UP_STEP;
-    for (size_t i = 0; i < NOOK_LOOK_UP_STEP; i += NOOK_LANES)
-        vec_store(quads + count + i, vec_splat(quads[0]));
-    find_windows(faces, quads, padded, job->faces.batch.windows);
-    look_up_textures(job, faces, quads, padded, job->faces.batch.textures);
-
-    const emit_plan plan = plan_emit(job, faces);
+    vec_store(quads + count, vec_splat(quads[0]));
+    emit_plan plan = plan_emit(job, faces);
+    plan.textures = find_texture_path(job, faces, quads, count, job->faces.batch.textures);
     const bool records = job->options.format == NOOK_FORMAT_RECORDS;
     if (job->options.lighting) {
-        look_up_light(job, faces, padded);
+        look_up_light(job, faces, count);
         write_batch(job, plan, count, job->options.format, true);
     } else if (records) {
         write_batch(job, plan, count, NOOK_FORMAT_RECORDS, false);

@@ -13,8 +13,9 @@ enum {
     NOOK_STAGED_PITCH = 34,
     NOOK_STAGED_CELLS = 34 * 34 * 34 + 120, // Room to load a whole vector after the last row.
     NOOK_QUEUE_ROWS = 32 * 32 + NOOK_MAX_LANES,
-    NOOK_BATCH_QUADS = 512, // A batch is emitted once it has this many, so it stays in cache.
-    NOOK_BATCH_ROOM = NOOK_BATCH_QUADS + 2 * NOOK_MAX_LANES,
+    NOOK_GROUP_ROWS = 128,  // See list.h.
+    NOOK_BATCH_QUADS = 384, // A batch is emitted once it has this many, so it stays in cache.
+    NOOK_BATCH_ROOM = NOOK_BATCH_QUADS + NOOK_GROUP_ROWS + 5 * NOOK_MAX_LANES,
 };
 
 // Where something is: bit i of mask[axis] is set if any of it has coordinate i on that axis.
@@ -26,6 +27,7 @@ typedef struct {
 typedef struct {
     halo_plane filled;     // Not air.
     halo_plane rim_ids[2]; // Not bits: the ids at x = -1 and x = size, or 0 for air.
+    halo_plane differs[3]; // Its id is not that of the cell before it on an axis.
     wide_plane opaque, casts_ao;
     plane cubes[NOOK_LAYER_COUNT];
     plane ignores_ao;
@@ -40,7 +42,8 @@ typedef struct {
 
 // Finding the few cells whose ids must be looked up. See classify_seeds.h.
 typedef struct {
-    halo_plane differs_x, differs_z, seeds;
+    halo_plane seeds;
+    halo_plane follows; // Not air, and with the id of the cell before it along x.
     const uint16_t *rows[NOOK_HALO_WORDS];
     uint32_t queue[NOOK_HALO_WORDS], found[NOOK_HALO_WORDS];
 } seed_scratch;
@@ -48,23 +51,24 @@ typedef struct {
 // What turning planes into quads needs.
 typedef struct {
     plane visible[NOOK_FACE_COUNT]; // The faces of the layer in hand.
-    plane differs[3];               // From the cell before it on an axis, where both are visible.
     wide_plane light_steps[3];      // Light differs from the next cell's, and no wall is between.
     struct {
         plane visible, differs[2], ignores_ao; // Pairs are along u and v.
         wide_plane casts_ao, walls[2], light_steps[2];
     } turned;
     plane some_visible;
-    plane joins[2];
-    plane starts, quads, continues;
+    halo_plane goes_on; // In row v - 1, the runs of row v that the next row continues.
     struct {
         uint32_t place[NOOK_QUEUE_ROWS], quads[NOOK_QUEUE_ROWS];
         uint32_t starts[NOOK_QUEUE_ROWS], tall[NOOK_QUEUE_ROWS];
     } queue;
     struct {
-        uint32_t quads[NOOK_BATCH_ROOM], tall[NOOK_BATCH_ROOM];
-        uint32_t windows[NOOK_BATCH_ROOM], textures[NOOK_BATCH_ROOM];
-        uint32_t light[3][NOOK_BATCH_ROOM];
+        uint32_t first_cell[NOOK_GROUP_ROWS], window_rows[3][NOOK_GROUP_ROWS];
+    } group;
+    struct {
+        uint32_t quads[NOOK_BATCH_ROOM], extra_height[NOOK_BATCH_ROOM], tall[NOOK_BATCH_ROOM];
+        uint32_t textures[NOOK_BATCH_ROOM];
+        uint32_t windows[NOOK_BATCH_ROOM], light[3][NOOK_BATCH_ROOM];
     } batch;
     uint8_t light[NOOK_STAGED_CELLS];
 } face_scratch;

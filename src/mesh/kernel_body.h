@@ -9,24 +9,57 @@
 #include "shade.h"
 #include "turn.h"
 
+// Shades and merges a sheet, and queues its rows. Returns the length of the queue.
+// A vector is queued one step late, once the next says which of its quads are tall.
+NOOK_INLINE size_t queue_sheet(nook_mesh_job *job, const sheet faces, bool simple,
+                               bool shared_textures) {
+    const vec first_place = first_places(&faces);
+    queued_rows late = {vec_zero(), vec_zero(), vec_zero(), vec_zero()};
+    vec late_continues = vec_zero();
+    uint32_t *late_goes_on = job->faces.goes_on.words;
+    size_t length = 0;
+    for (uint32_t slices = faces.slices; slices; slices &= slices - 1) {
+        const int slice = lowest_bit(slices);
+        vec place = vec_add(first_place, place_step(&faces, slice, 0));
+        shaded_rows before = {vec_zero(), {vec_zero(), vec_zero()}, vec_zero()};
+        for (int v = faces.rows.begin; v < faces.rows.end; v += NOOK_LANES) {
+            const shaded_rows rows = shade(job, &faces, slice, v, before, simple, shared_textures);
+            const merged_rows merged =
+                merge(rows.visible, rows.joins[0], rows.joins[1], before.joins[0]);
+            late.tall = vec_next_lanes(late_continues, merged.continues);
+            vec_store(late_goes_on, late.tall);
+            length = enqueue(&job->faces, length, late);
+            late = (queued_rows){place, merged.quads, merged.starts, vec_zero()};
+            late_continues = merged.continues;
+            late_goes_on = job->faces.goes_on.words + halo_row(slice, v - 1);
+            place = vec_add(place, place_step(&faces, 0, NOOK_LANES));
+            before = rows;
+        }
+    }
+    late.tall = vec_next_lanes(late_continues, vec_zero());
+    vec_store(late_goes_on, late.tall);
+    return enqueue(&job->faces, length, late);
+}
+
 NOOK_KERNEL void mesh_sheet(nook_mesh_job *job, const sheet *faces) {
-    shade(job, faces);
-    merge(&job->faces, *faces);
-    list_and_emit(job, faces);
+    const bool shared = shares_textures(job, faces);
+    drain_queue(job, faces,
+                !shades_simply(job, faces) ? queue_sheet(job, *faces, false, shared)
+                : shared                   ? queue_sheet(job, *faces, true, true)
+                                           : queue_sheet(job, *faces, true, false));
 }
 
 // Faces that take no AO are a sheet of their own, so that no stage needs a case for them.
-NOOK_KERNEL void mesh_with_and_without_ao(nook_mesh_job *job, sheet faces,
-                                          const plane *ignores_ao) {
-    const plane *visible = faces.visible;
-    faces.visible = &job->faces.some_visible;
+NOOK_KERNEL void mesh_with_and_without_ao(nook_mesh_job *job, sheet faces, plane_rows ignores_ao) {
+    const plane_rows visible = faces.visible;
+    faces.visible = rows_of(&job->faces.some_visible);
     for (uint32_t pass = 0; pass < 2; pass++, faces.casts_ao = NULL) {
         uint32_t slices = 0;
         for (uint32_t left = faces.slices; left; left &= left - 1)
             for (int v = faces.rows.begin; v < faces.rows.end; v += NOOK_LANES) {
                 const int row = inner_row(lowest_bit(left), v);
-                const vec wanted = vec_xor(vec_load(ignores_ao->words + row), vec_splat(pass - 1));
-                const vec some = vec_and(vec_load(visible->words + row), wanted);
+                const vec wanted = vec_xor(vec_load(ignores_ao.first + row), vec_splat(pass - 1));
+                const vec some = vec_and(vec_load(visible.first + row), wanted);
                 vec_store(job->faces.some_visible.words + row, some);
                 if (vec_nonzero_lanes(some)) slices |= left & -left;
             }
@@ -41,6 +74,7 @@ NOOK_KERNEL sheet turn_axis(nook_mesh_job *job, nook_layer layer, int normal, ex
     const nook_mesh_options *options = &job->options;
     face_scratch *scratch = &job->faces;
     sheet faces = {.axis = {u_axis(normal), v_axis(normal), normal}};
+    for (int i = 0; i < 3; i++) faces.shift[i] = 6 * job->layout.axis[faces.axis[i]];
     faces.merges = options->merge == NOOK_MERGE_ALL ||
                    (options->merge == NOOK_MERGE_SORTABLE && layer != NOOK_LAYER_TRANSLUCENT);
     if (options->ao == NOOK_AO_VERTEX)
@@ -48,8 +82,8 @@ NOOK_KERNEL sheet turn_axis(nook_mesh_job *job, nook_layer layer, int normal, ex
     for (int i = 0; i < 2; i++) {
         const int axis = faces.axis[i];
         if (faces.merges)
-            faces.differs[i] =
-                turn(job, normal, &scratch->differs[axis], where, &scratch->turned.differs[i]);
+            faces.differs[i] = turn(job, normal, inner_rows_of(&job->cells.differs[axis]), where,
+                                    &scratch->turned.differs[i]);
         if (options->lighting)
             faces.walls[i] =
                 turn_wide(job, normal, &job->walls[axis], where, &scratch->turned.walls[i]);
@@ -75,20 +109,20 @@ NOOK_KERNEL void mesh_axis(nook_mesh_job *job, nook_layer layer, int normal,
     if (!both.mask[0]) return;
     face_scratch *scratch = &job->faces;
     sheet faces = turn_axis(job, layer, normal, both);
-    const plane *ignores_ao =
-        faces.casts_ao && has_trait(job->present, NOOK_TRAIT_IGNORES_AO)
-            ? turn(job, normal, &job->cells.ignores_ao, both, &scratch->turned.ignores_ao)
-            : NULL;
+    plane_rows ignores_ao = {NULL, 0};
+    if (faces.casts_ao && has_trait(job->present, NOOK_TRAIT_IGNORES_AO))
+        ignores_ao =
+            turn(job, normal, rows_of(&job->cells.ignores_ao), both, &scratch->turned.ignores_ao);
     for (int side = 0; side < 2; side++) {
         const extent where = sides[side];
         if (!where.mask[0]) continue;
         faces.face = 2 * normal + side;
         faces.slices = where.mask[normal];
         faces.rows = vector_span(where.mask[faces.axis[1]]);
-        faces.visible =
-            turn(job, normal, &scratch->visible[faces.face], where, &scratch->turned.visible);
+        faces.visible = turn(job, normal, rows_of(&scratch->visible[faces.face]), where,
+                             &scratch->turned.visible);
         const size_t first = job->mesh->quad_count;
-        if (ignores_ao)
+        if (ignores_ao.first)
             mesh_with_and_without_ao(job, faces, ignores_ao);
         else
             mesh_sheet(job, &faces);
@@ -112,6 +146,7 @@ NOOK_TARGET static nook_status mesh_job(nook_mesh_job *job) {
         extent faces[NOOK_FACE_COUNT];
         const uint32_t slices = has_layer(job, layer) ? classify_faces(job, layer, faces) : 0;
         if (!slices) continue;
+        if (job->layout.packed) compare_packed_ids(job, slices & ~prepared);
         if (!prepared && job->options.lighting) read_light(job);
         prepare_textures(job, slices & ~prepared);
         prepared |= slices;

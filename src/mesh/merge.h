@@ -6,32 +6,22 @@
 #ifndef NOOK_MESH_MERGE_H
 #define NOOK_MESH_MERGE_H
 
-#include "sheet.h"
+typedef struct {
+    vec starts;    // The first face of each run.
+    vec quads;     // The last face of each run that begins a quad,
+    vec continues; // and of each run that does not.
+} merged_rows;
 
-// Fills `starts`, `quads` and `continues`.
-NOOK_KERNEL void merge(face_scratch *scratch, const sheet faces) {
-    for (uint32_t slices = faces.slices; slices; slices &= slices - 1) {
-        const int slice = lowest_bit(slices), end = inner_row(slice, faces.rows.end);
-        vec joins_before = vec_zero();
-        int row = inner_row(slice, faces.rows.begin);
-        for (; row < end; row += NOOK_LANES) {
-            const vec visible = vec_load(faces.visible->words + row);
-            const vec joins = vec_load(scratch->joins[0].words + row);
-            const vec starts = vec_and_not(visible, joins);
-            const vec ends = vec_and_not(visible, vec_shr(joins, 1));
-            const vec unlike = vec_xor(joins, vec_previous_lanes(joins_before, joins));
-            joins_before = joins;
-            const vec good = vec_and_not(vec_load(scratch->joins[1].words + row),
-                                         vec_or(unlike, vec_shr(unlike, 1)));
-            // A carry from a run's start reaches its end only if every face on the way is good.
-            const vec carried = vec_add(vec_and_not(good, ends), vec_and(starts, good));
-            const vec continues = vec_and(vec_and(carried, ends), good);
-            vec_store(scratch->starts.words + row, starts);
-            vec_store(scratch->quads.words + row, vec_xor(ends, continues));
-            vec_store(scratch->continues.words + row, continues);
-        }
-        scratch->continues.words[row] = 0;
-    }
+// `joins_before` is `joins_u` for the previous vector of the slice, or zero.
+NOOK_INLINE merged_rows merge(vec visible, vec joins_u, vec joins_v, vec joins_before) {
+    const vec starts = vec_and_not(visible, joins_u);
+    const vec ends = vec_and_not(visible, vec_shr(joins_u, 1));
+    const vec unlike = vec_xor(joins_u, vec_previous_lanes(joins_before, joins_u));
+    const vec good = vec_and_not(joins_v, vec_or(unlike, vec_shr(unlike, 1)));
+    // A carry from a run's start reaches its end only if every face on the way is good.
+    const vec carried = vec_add(vec_and_not(good, ends), vec_and(starts, good));
+    const vec continues = vec_and(vec_and(carried, ends), good);
+    return (merged_rows){starts, vec_xor(ends, continues), continues};
 }
 
 #endif

@@ -22,6 +22,22 @@ typedef struct {
 
 static inline int halo_row(int slice, int row) { return NOOK_HALO_PITCH * (slice + 1) + row + 1; }
 
+// The chunk's own cells in either kind of plane.
+typedef struct {
+    const uint32_t *first;
+    int pitch;
+} plane_rows;
+
+static inline plane_rows rows_of(const plane *all) { return (plane_rows){all->words, 32}; }
+
+static inline plane_rows inner_rows_of(const halo_plane *all) {
+    return (plane_rows){all->words + halo_row(0, 0), NOOK_HALO_PITCH};
+}
+
+static inline const uint32_t *row_at(plane_rows rows, int slice, int row) {
+    return rows.first + rows.pitch * slice + row;
+}
+
 // The whole halo. Its rows of 34 cells are kept as two words that overlap: bit i is cell i - 1 in
 // the first, and cell i + 1 in the second.
 enum { NOOK_BEFORE = 0, NOOK_AFTER = NOOK_HALO_WORDS };

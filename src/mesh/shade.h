@@ -91,7 +91,7 @@ NOOK_INLINE void add_light_seams(const wide_plane *const between[2], int row,
     breaks->seam[1] = vec_or(breaks->seam[1], wide_middle(load_wide(between[1], row - 1)));
 }
 
-// `simple` is the common case: AO from opaque cubes, no light, and no textures in common.
+// `simple` is the common case: AO from opaque cubes, and no light.
 NOOK_INLINE shade_breaks find_breaks(const nook_mesh_job *job, const sheet *faces, int row,
                                      bool simple) {
     shade_breaks breaks = {{vec_zero(), vec_zero()}, {vec_zero(), vec_zero()}};
@@ -115,43 +115,44 @@ static inline bool shares_textures(const nook_mesh_job *job, const sheet *faces)
     return table && table->shared_faces >> callers_face(&job->layout, faces->face) & 1;
 }
 
-NOOK_INLINE void shade_slices(nook_mesh_job *job, const sheet faces, bool simple) {
-    const bool shared = !simple && shares_textures(job, &faces);
-    for (uint32_t slices = faces.slices; slices; slices &= slices - 1) {
-        const int slice = lowest_bit(slices);
-        vec even_before = vec_zero();
-        for (int v = faces.rows.begin; v < faces.rows.end; v += NOOK_LANES) {
-            const int row = inner_row(slice, v);
-            const shade_breaks breaks =
-                find_breaks(job, &faces, halo_row(slice + front_step(&faces), v), simple);
-            const vec visible = vec_load(faces.visible->words + row);
-            const vec even_u = vec_and_not(visible, breaks.uneven[0]);
-            const vec even_v = vec_and_not(visible, breaks.uneven[1]);
-            const vec pairs[2] = {vec_and(even_u, vec_shl(even_u, 1)),
-                                  vec_and(even_v, vec_previous_lanes(even_before, even_v))};
-            even_before = even_v;
-            NOOK_UNROLL
-            for (int along = 0; along < 2; along++) {
-                const vec alike = vec_and_not(pairs[along], breaks.seam[along]);
-                const vec unlike = vec_and(alike, vec_load(faces.differs[along]->words + row));
-                vec joins = vec_xor(alike, unlike);
-                if (shared && vec_nonzero_lanes(unlike))
-                    joins = vec_or(joins, same_textures(job, &faces, slice, v, along, unlike));
-                vec_store(job->faces.joins[along].words + row, joins);
-            }
-        }
-    }
+// Whether find_breaks() may take its short way.
+static inline bool shades_simply(const nook_mesh_job *job, const sheet *faces) {
+    return faces->merges && faces->casts_ao && !faces->walls[0] &&
+           !has_trait(job->present, NOOK_TRAIT_ODD_CASTS_AO);
 }
 
-// Fills `joins`.
-NOOK_KERNEL void shade(nook_mesh_job *job, const sheet *faces) {
-    if (!faces->merges)
-        memset(job->faces.joins, 0, sizeof job->faces.joins);
-    else if (faces->casts_ao && !faces->walls[0] && !shares_textures(job, faces) &&
-             !has_trait(job->present, NOOK_TRAIT_ODD_CASTS_AO))
-        shade_slices(job, *faces, true);
-    else
-        shade_slices(job, *faces, false);
+// A vector of rows, and which of their faces may join the one before them along u and v.
+typedef struct {
+    vec visible, joins[2];
+    vec even_along_v;
+} shaded_rows;
+
+// `before` is the previous vector of the slice, or all zero.
+NOOK_INLINE shaded_rows shade(const nook_mesh_job *job, const sheet *faces, int slice, int v,
+                              shaded_rows before, bool simple, bool shared_textures) {
+    shaded_rows rows = {
+        vec_load(row_at(faces->visible, slice, v)), {vec_zero(), vec_zero()}, vec_zero()};
+    if (!simple && !faces->merges) return rows;
+    const shade_breaks breaks =
+        find_breaks(job, faces, halo_row(slice + front_step(faces), v), simple);
+    const vec even_along_u = vec_and_not(rows.visible, breaks.uneven[0]);
+    rows.even_along_v = vec_and_not(rows.visible, breaks.uneven[1]);
+    const vec pairs[2] = {
+        vec_and(even_along_u, vec_shl(even_along_u, 1)),
+        vec_and(rows.even_along_v, vec_previous_lanes(before.even_along_v, rows.even_along_v))};
+    vec unlike[2];
+    NOOK_UNROLL
+    for (int along = 0; along < 2; along++) {
+        const vec alike = vec_and_not(pairs[along], breaks.seam[along]);
+        const vec differs = vec_load(row_at(faces->differs[along], slice, v));
+        rows.joins[along] = vec_and_not(alike, differs);
+        unlike[along] = vec_and(alike, differs);
+    }
+    if (shared_textures && vec_nonzero_lanes(vec_or(unlike[0], unlike[1])))
+        for (int along = 0; along < 2; along++)
+            rows.joins[along] = vec_or(rows.joins[along],
+                                       same_textures(job, faces, slice, v, along, unlike[along]));
+    return rows;
 }
 
 #endif

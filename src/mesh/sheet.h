@@ -8,10 +8,11 @@
 typedef struct {
     int face;
     int axis[3];     // Of u, v and the normal.
+    int shift[3];    // Of u, v and the normal in a packed position.
     uint32_t slices; // Mask of the slices that have faces.
     nook_span rows;  // The rows that have faces, from the start of a vector.
     bool merges;
-    const plane *visible, *differs[2];
+    plane_rows visible, differs[2];
     const wide_plane *casts_ao;       // NULL if the faces take no AO.
     const wide_plane *walls[2];       // NULL without light.
     const wide_plane *light_steps[2]; // NULL if there are none.
@@ -20,23 +21,22 @@ typedef struct {
 // From a slice of faces to the slice of cells in front of them.
 static inline int front_step(const sheet *faces) { return faces->face & 1 ? -1 : 1; }
 
-// A listed quad. Its place is the number of its first row in a plane; its sizes are less one.
-enum { NOOK_QUAD_U = 0, NOOK_QUAD_PLACE = 5, NOOK_QUAD_WIDTH = 15, NOOK_QUAD_HEIGHT = 20 };
+// A listed quad: its first cell, packed in the caller's axes as a vertex's position is; its width
+// along u, less one; whether it has more than one row; and its corners' occlusion, as in corners.h.
+enum { NOOK_QUAD_EXTRA_WIDTH = 18, NOOK_QUAD_TALL = 23, NOOK_QUAD_OCCLUSION = 24 };
 
-typedef struct {
-    vec u, v, slice;
-} quad_cells;
-
-NOOK_INLINE quad_cells first_cells(vec quads) {
-    return (quad_cells){vec_field(quads, NOOK_QUAD_U, 5), vec_field(quads, NOOK_QUAD_PLACE, 5),
-                        vec_field(quads, NOOK_QUAD_PLACE + 5, 5)};
-}
-
-// The offset of each quad's first cell in an array with the given strides along x, y and z.
-NOOK_INLINE vec cell_offsets(const sheet *faces, quad_cells cells, const int32_t stride[3]) {
-    return vec_add(vec_add(vec_mul(cells.u, vec_splat((uint32_t)stride[faces->axis[0]])),
-                           vec_mul(cells.v, vec_splat((uint32_t)stride[faces->axis[1]]))),
-                   vec_mul(cells.slice, vec_splat((uint32_t)stride[faces->axis[2]])));
+// Finds each quad's first cell in an array with the given strides along x, y and z.
+NOOK_KERNEL void find_offsets(const nook_layout *layout, const uint32_t *quads, size_t count,
+                              const int32_t stride[3], uint32_t *offsets) {
+    vec steps[3];
+    for (int axis = 0; axis < 3; axis++)
+        steps[layout->axis[axis]] = vec_splat((uint32_t)stride[axis]);
+    for (size_t i = 0; i < count; i += NOOK_LANES) {
+        const vec listed = vec_load(quads + i);
+        vec_store(offsets + i, vec_add(vec_add(vec_mul(vec_field(listed, 0, 6), steps[0]),
+                                               vec_mul(vec_field(listed, 6, 6), steps[1])),
+                                       vec_mul(vec_field(listed, 12, 6), steps[2])));
+    }
 }
 
 #endif

@@ -44,66 +44,67 @@ NOOK_KERNEL void prepare_textures(nook_mesh_job *job, uint32_t slices) {
         spread_planes(job, slices, 16);
 }
 
-// Offsets, in cells, into the caller's array or into `packed_indices`.
-NOOK_KERNEL void find_id_offsets(const nook_mesh_job *job, const sheet *faces,
-                                 const uint32_t *quads, size_t count, uint32_t *offsets) {
-    if (!job->layout.packed) {
-        const ptrdiff_t *bytes = job->layout.ids.stride;
-        const int32_t stride[3] = {1, (int32_t)(bytes[1] / 2), (int32_t)(bytes[2] / 2)};
-        for (size_t i = 0; i < count; i += NOOK_LANES)
-            vec_store(offsets + i, cell_offsets(faces, first_cells(vec_load(quads + i)), stride));
-        return;
-    }
-    const int log_bits = lowest_bit((uint32_t)index_bits(job)), normal = faces->axis[2];
-    for (size_t i = 0; i < count; i += NOOK_LANES) {
-        const quad_cells cells = first_cells(vec_load(quads + i));
-        const vec x = normal == 0 ? cells.slice : cells.u, y = normal == 1 ? cells.slice : cells.v;
-        const vec z = normal == 0 ? cells.u : normal == 1 ? cells.v : cells.slice;
-        const vec word = vec_or(vec_shl(vec_field(x, 0, log_bits), 5), y);
-        vec_store(offsets + i,
-                  vec_or3(vec_shl(z, 10), vec_shl(word, 5 - log_bits), vec_shr(x, log_bits)));
-    }
-}
+// The way from a quad's offset to its texture.
+typedef struct {
+    const uint8_t *indices;   // If not NULL, leads to an index into `ids`.
+    bool wide_indices;        // They have 16 bits.
+    const uint16_t *ids;      // NULL if all have the texture `only`.
+    const uint16_t *textures; // By id; NULL without a table.
+    uint32_t only;
+} texture_path;
 
-enum { NOOK_LOOK_UP_STEP = NOOK_LANES > 4 ? NOOK_LANES : 4 };
-
-// Plain loads, four at a time: they are exact at the end of an array, which a gather is not, and on
-// most CPUs they are as fast.
-NOOK_INLINE void look_up(const uint16_t *table, uint32_t *values, size_t count) {
-    for (size_t i = 0; i < count; i += 4)
-        for (size_t k = i; k < i + 4; k++) values[k] = table[(int32_t)values[k]];
-}
-
-NOOK_KERNEL void look_up_ids(const nook_mesh_job *job, const sheet *faces, const uint32_t *quads,
-                             size_t count, uint32_t *ids) {
-    find_id_offsets(job, faces, quads, count, ids);
-    if (!job->layout.packed) {
-        look_up((const uint16_t *)job->layout.ids.first[NOOK_CENTRE], ids, count);
-        return;
-    }
-    const uint16_t *palette = job->layout.packed->ids[NOOK_CENTRE]->palette;
-    const uint8_t *indices = job->packed_indices;
-    if (index_bits(job) == 8) {
-        for (size_t i = 0; i < count; i += 4)
-            for (size_t k = i; k < i + 4; k++) ids[k] = palette[indices[ids[k]]];
-    } else {
-        for (size_t i = 0; i < count; i++)
-            ids[i] = palette[indices[2 * (size_t)ids[i]] | indices[2 * (size_t)ids[i] + 1] << 8];
-    }
-}
-
-// `count` is a multiple of NOOK_LOOK_UP_STEP.
-NOOK_KERNEL void look_up_textures(const nook_mesh_job *job, const sheet *faces,
-                                  const uint32_t *quads, size_t count, uint32_t *textures) {
+// Fills `offsets` for listed quads, and says how to go on from them.
+NOOK_KERNEL texture_path find_texture_path(const nook_mesh_job *job, const sheet *faces,
+                                           const uint32_t *quads, size_t count, uint32_t *offsets) {
+    const nook_layout *layout = &job->layout;
     const nook_block_table *table = job->options.blocks;
-    const uint16_t *of_id = table ? table->textures[callers_face(&job->layout, faces->face)] : NULL;
+    texture_path path = {.textures =
+                             table ? table->textures[callers_face(layout, faces->face)] : NULL};
     if (job->only_id) {
-        const vec only = vec_splat(of_id ? of_id[job->only_id] : job->only_id);
-        for (size_t i = 0; i < count; i += NOOK_LANES) vec_store(textures + i, only);
+        path.only = table ? path.textures[job->only_id] : job->only_id;
+    } else if (!layout->packed) {
+        const ptrdiff_t *bytes = layout->ids.stride;
+        const int32_t stride[3] = {1, (int32_t)(bytes[1] / 2), (int32_t)(bytes[2] / 2)};
+        find_offsets(layout, quads, count, stride, offsets);
+        path.ids = (const uint16_t *)layout->ids.first[NOOK_CENTRE];
+    } else {
+        const int log_bits = lowest_bit((uint32_t)index_bits(job));
+        const vec word_bits = vec_splat(low_bits(log_bits));
+        for (size_t i = 0; i < count; i += NOOK_LANES) {
+            const vec listed = vec_load(quads + i), x = vec_and(listed, vec_splat(31));
+            const vec word = vec_or(vec_shl(vec_and(x, word_bits), 5), vec_field(listed, 6, 5));
+            vec_store(offsets + i, vec_or3(vec_and(vec_shr(listed, 2), vec_splat(31 << 10)),
+                                           vec_shl(word, 5 - log_bits), vec_shr(x, log_bits)));
+        }
+        path.indices = job->packed_indices;
+        path.wide_indices = index_bits(job) == 16;
+        path.ids = layout->packed->ids[NOOK_CENTRE]->palette;
+    }
+    return path;
+}
+
+// Turns a vector's worth of offsets into textures. These are plain loads: they are exact at the end
+// of an array, which a gather is not, and they run beside the vector work on the quads before them.
+NOOK_INLINE void look_up_textures(const texture_path *path, uint32_t *values) {
+    if (!path->ids) {
+        vec_store(values, vec_splat(path->only));
         return;
     }
-    look_up_ids(job, faces, quads, count, textures);
-    if (of_id) look_up(of_id, textures, count);
+    if (!path->indices) {
+        NOOK_UNROLL
+        for (int i = 0; i < NOOK_LANES; i++) values[i] = path->ids[(int32_t)values[i]];
+    } else if (!path->wide_indices) {
+        NOOK_UNROLL
+        for (int i = 0; i < NOOK_LANES; i++) values[i] = path->ids[path->indices[values[i]]];
+    } else {
+        for (int i = 0; i < NOOK_LANES; i++) {
+            const uint8_t *index = path->indices + 2 * (size_t)values[i];
+            values[i] = path->ids[index[0] | index[1] << 8];
+        }
+    }
+    if (!path->textures) return;
+    NOOK_UNROLL
+    for (int i = 0; i < NOOK_LANES; i++) values[i] = path->textures[values[i]];
 }
 
 // Of the faces in `pairs`, whose ids differ from those before them along u or v, finds the ones

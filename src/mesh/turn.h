@@ -25,37 +25,65 @@ NOOK_INLINE nook_span halo_vector_span(uint32_t rows) {
     return (nook_span){vector_start(lowest_bit(rows)) - 1, highest_bit(rows) + 2};
 }
 
-// `words` has a vector for each z. Afterwards it has one for each x.
-NOOK_KERNEL void swap_x_and_z(vec words[32], const int size[3]) {
-    if (size[0] <= 16 && size[2] <= 16) {
-        transpose_bits(words, 16);
-    } else {
-        transpose_bits(words, 32);
-    }
+// A transpose takes a vector for each z and gives one for each x. It is done in two halves, each
+// on few enough vectors to stay in registers. `groups` is 4, or 2 if 16 vectors cover the chunk.
+typedef struct {
+    vec words[4][8];
+} half_transposed;
+
+NOOK_INLINE void begin_transpose(half_transposed *half, int group, vec words[8]) {
+    transpose_bits(words, 8);
+    NOOK_UNROLL
+    for (int i = 0; i < 8; i++) half->words[group][i] = words[i];
 }
 
-NOOK_KERNEL void turn_to_x(const int size[3], const plane *from, extent where, plane *to) {
-    const nook_span rows = vector_span(where.mask[1]);
-    const vec inside = vec_splat(low_bits(size[2]));
-    vec words[32];
+// Gives the vectors for x = first, first + 8, and so on.
+NOOK_INLINE void finish_transpose(const half_transposed *half, int groups, int first,
+                                  vec words[4]) {
+    NOOK_UNROLL
+    for (int group = 0; group < groups; group++) words[group] = half->words[group][first];
+    swap_stage(words, groups, 1, 8);
+    swap_stage(words, groups, 2, 16);
+}
+
+static inline bool is_small(const int size[3]) { return size[0] <= 16 && size[2] <= 16; }
+
+NOOK_INLINE void turn_rows_to_x(plane_rows from, nook_span rows, int groups, int depth, plane *to) {
+    const vec inside = vec_splat(low_bits(depth));
+    half_transposed half;
+    vec words[8];
     for (int y = rows.begin; y < rows.end; y += NOOK_LANES) {
-        for (int z = 0; z < 32; z++) words[z] = vec_load(from->words + inner_row(z, y));
-        swap_x_and_z(words, size);
-        for (int x = 0; x < size[0]; x++)
-            vec_store(to->words + inner_row(x, y), vec_and(words[x], inside));
+        for (int group = 0; group < groups; group++) {
+            NOOK_UNROLL
+            for (int i = 0; i < 8; i++) words[i] = vec_load(row_at(from, 8 * group + i, y));
+            begin_transpose(&half, group, words);
+        }
+        for (int x = 0; x < 8; x++) {
+            finish_transpose(&half, groups, x, words);
+            NOOK_UNROLL
+            for (int i = 0; i < groups; i++)
+                vec_store(to->words + inner_row(x + 8 * i, y), vec_and(words[i], inside));
+        }
     }
 }
 
-NOOK_KERNEL void turn_to_y(const int size[3], const plane *from, extent where, plane *to) {
+NOOK_KERNEL void turn_to_x(const int size[3], plane_rows from, extent where, plane *to) {
+    if (is_small(size))
+        turn_rows_to_x(from, vector_span(where.mask[1]), 2, size[2], to);
+    else
+        turn_rows_to_x(from, vector_span(where.mask[1]), 4, size[2], to);
+}
+
+NOOK_KERNEL void turn_to_y(const int size[3], plane_rows from, extent where, plane *to) {
     const nook_span rows = vector_span(where.mask[2]);
     uint32_t slices[NOOK_LANES];
+    vec_store(slices, vec_mul(vec_lane_numbers(), vec_splat((uint32_t)from.pitch)));
     for (int z = rows.begin; z < rows.end; z += NOOK_LANES) {
-        for (int lane = 0; lane < NOOK_LANES; lane++) slices[lane] = (uint32_t)inner_row(lane, 0);
         const vec inside = vec_first_lanes(vec_splat(~0u), size[2] - z);
         for (int y = 0; y < size[1]; y += 4) {
             if (!(where.mask[1] >> y & 15)) continue;
             vec words[4];
-            vec_gather4(from->words + inner_row(z, y), slices, words);
+            vec_gather4(row_at(from, z, y), slices, words);
             for (int i = 0; i < 4; i++)
                 vec_store(to->words + inner_row(y + i, z), vec_and(words[i], inside));
         }
@@ -63,11 +91,11 @@ NOOK_KERNEL void turn_to_y(const int size[3], const plane *from, extent where, p
 }
 
 // Returns the turned plane: `to`, or `from` itself.
-NOOK_KERNEL const plane *turn(const nook_mesh_job *job, int normal, const plane *from, extent where,
-                              plane *to) {
+NOOK_KERNEL plane_rows turn(const nook_mesh_job *job, int normal, plane_rows from, extent where,
+                            plane *to) {
     if (normal == 2) return from;
     (normal == 0 ? turn_to_x : turn_to_y)(job->layout.size, from, where, to);
-    return to;
+    return rows_of(to);
 }
 
 // One of the halo's two slices along x, from bit `bit` of each row's word at `from`.
@@ -79,22 +107,38 @@ NOOK_INLINE wide_rows turn_rim(const uint32_t *from, int bit, int slices) {
                  vec_field(vec_load(from + halo_row(slices, -1)), bit, 1), slices);
 }
 
+NOOK_INLINE void turn_wide_rows(const wide_plane *from, int y, int groups, int depth,
+                                wide_plane *to) {
+    const vec inside = vec_splat(low_bits(depth));
+    half_transposed half;
+    vec words[8];
+    for (int group = 0; group < groups; group++) {
+        NOOK_UNROLL
+        for (int i = 0; i < 8; i++)
+            words[i] = wide_middle(load_wide(from, halo_row(8 * group + i, y)));
+        begin_transpose(&half, group, words);
+    }
+    vec low = wide_middle(load_wide(from, halo_row(-1, y)));
+    vec high = wide_middle(load_wide(from, halo_row(depth, y)));
+    for (int x = 0; x < 8; x++, low = vec_shr(low, 1), high = vec_shr(high, 1)) {
+        finish_transpose(&half, groups, x, words);
+        NOOK_UNROLL
+        for (int i = 0; i < groups; i++)
+            store_wide(to, halo_row(x + 8 * i, y),
+                       widen(vec_and(words[i], inside), vec_field(low, 8 * i, 1),
+                             vec_field(high, 8 * i, 1), depth));
+    }
+}
+
 NOOK_KERNEL void turn_wide_to_x(const int size[3], const wide_plane *from, extent where,
                                 wide_plane *to) {
     const int width = size[0], depth = size[2];
     const nook_span rows = halo_vector_span(where.mask[1]);
-    const vec inside = vec_splat(low_bits(depth)), one = vec_splat(1);
-    vec words[32];
     for (int y = rows.begin; y < rows.end; y += NOOK_LANES) {
-        for (int z = 0; z < (width > 16 || depth > 16 ? 32 : 16); z++)
-            words[z] = wide_middle(load_wide(from, halo_row(z, y)));
-        swap_x_and_z(words, size);
-        vec low = wide_middle(load_wide(from, halo_row(-1, y)));
-        vec high = wide_middle(load_wide(from, halo_row(depth, y)));
-        for (int x = 0; x < width; x++, low = vec_shr(low, 1), high = vec_shr(high, 1))
-            store_wide(
-                to, halo_row(x, y),
-                widen(vec_and(words[x], inside), vec_and(low, one), vec_and(high, one), depth));
+        if (is_small(size))
+            turn_wide_rows(from, y, 2, depth, to);
+        else
+            turn_wide_rows(from, y, 4, depth, to);
         const uint32_t *first_rows = from->words + y + 1;
         if (where.mask[0] & 1)
             store_wide(to, halo_row(-1, y), turn_rim(first_rows + NOOK_BEFORE, 0, depth));
