@@ -54,8 +54,31 @@ static void place_streams(gltf_layout *layout, gltf_primitive *primitive) {
     }
 }
 
-static void write_indices(FILE *file, const gltf_primitive *primitive) {
-    enum { BATCH = 4096 };
+// Parts are small, and a stream's own buffer would make a system call of nearly each.
+typedef struct byte_sink {
+    FILE *file;
+    size_t used;
+    uint8_t bytes[1 << 18];
+} byte_sink;
+
+static void flush(byte_sink *sink) {
+    if (!ferror(sink->file)) fwrite(sink->bytes, 1, sink->used, sink->file);
+    sink->used = 0;
+}
+
+static void put_bytes(byte_sink *sink, const void *bytes, size_t size) {
+    for (size_t done = 0; done < size;) {
+        if (sink->used == sizeof sink->bytes) flush(sink);
+        const size_t room = sizeof sink->bytes - sink->used;
+        const size_t count = size - done < room ? size - done : room;
+        memcpy(sink->bytes + sink->used, (const char *)bytes + done, count);
+        sink->used += count;
+        done += count;
+    }
+}
+
+static void put_indices(byte_sink *sink, const gltf_primitive *primitive) {
+    enum { BATCH = 1024 };
     uint32_t first_vertex = 0, batch[BATCH];
     for (size_t i = 0; i < primitive->part_count; i++) {
         const nook_triangles *part = &primitive->parts[i];
@@ -63,24 +86,23 @@ static void write_indices(FILE *file, const gltf_primitive *primitive) {
         for (size_t done = 0; done < total; done += BATCH) {
             const size_t count = total - done < BATCH ? total - done : BATCH;
             for (size_t j = 0; j < count; j++) batch[j] = part->indices[done + j] + first_vertex;
-            fwrite(batch, sizeof *batch, count, file);
+            put_bytes(sink, batch, count * sizeof *batch);
         }
         first_vertex += (uint32_t)part->vertex_count;
     }
 }
 
-static void write_primitive(FILE *file, const gltf_primitive *primitive) {
+static void put_primitive(byte_sink *sink, const gltf_primitive *primitive) {
     for (int stream = 0; stream < NOOK_GLTF_INDICES; stream++)
         for (size_t i = 0; primitive->sizes[stream] && i < primitive->part_count; i++) {
             const nook_triangles *part = &primitive->parts[i];
-            fwrite(stream_of(part, stream), item_sizes[stream], part->vertex_count, file);
+            put_bytes(sink, stream_of(part, stream), item_sizes[stream] * part->vertex_count);
         }
-    write_indices(file, primitive);
+    put_indices(sink, primitive);
 }
 
-static void write_chunk_header(FILE *file, uint64_t size, const char *type) {
-    fwrite(&(uint32_t){(uint32_t)size}, 4, 1, file);
-    fwrite(type, 1, 4, file);
+static void put_size(byte_sink *sink, uint64_t size) {
+    put_bytes(sink, &(uint32_t){(uint32_t)size}, sizeof(uint32_t));
 }
 
 static nook_status write_file(FILE *file, const gltf_layout *layout, const char *json) {
@@ -89,17 +111,27 @@ static nook_status write_file(FILE *file, const gltf_layout *layout, const char 
     const uint64_t total =
         20 + (uint64_t)json_size + json_padding + (layout->size ? 8 + layout->size + padding : 0);
     if (total > UINT32_MAX) return NOOK_ERROR_LIMIT;
+    byte_sink *sink = malloc(sizeof *sink);
+    if (!sink) return NOOK_ERROR_MEMORY;
+    sink->file = file;
+    sink->used = 0;
 
-    fwrite("glTF\2\0\0\0", 1, 8, file);
-    fwrite(&(uint32_t){(uint32_t)total}, 4, 1, file);
-    write_chunk_header(file, json_size + json_padding, "JSON");
-    fwrite(json, 1, json_size, file);
-    fwrite("   ", 1, json_padding, file);
-    if (layout->size) write_chunk_header(file, layout->size + padding, "BIN");
-    for (size_t i = 0; i < layout->primitive_count && !ferror(file); i++)
-        write_primitive(file, &layout->primitives[i]);
-    if (layout->png) fwrite(layout->png, 1, layout->png_size, file);
-    fwrite("\0\0\0", 1, padding, file);
+    put_bytes(sink, "glTF\2\0\0\0", 8);
+    put_size(sink, total);
+    put_size(sink, json_size + json_padding);
+    put_bytes(sink, "JSON", 4);
+    put_bytes(sink, json, json_size);
+    put_bytes(sink, "   ", json_padding);
+    if (layout->size) {
+        put_size(sink, layout->size + padding);
+        put_bytes(sink, "BIN", 4);
+    }
+    for (size_t i = 0; i < layout->primitive_count; i++)
+        put_primitive(sink, &layout->primitives[i]);
+    put_bytes(sink, layout->png, layout->png_size);
+    put_bytes(sink, "\0\0\0", padding);
+    flush(sink);
+    free(sink);
     return finish_file(file);
 }
 

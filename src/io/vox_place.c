@@ -1,5 +1,6 @@
 // Puts a scene into a world. Voxels are first dealt into a bin for each chunk, so that each chunk
 // is written once, and memory follows the number of voxels however far apart they are.
+#include <nook/chunk.h>
 #include <string.h>
 
 #include "../base/memory.h"
@@ -100,6 +101,10 @@ static chunk_bin *open_bin(voxel_dealer *dealer, uint64_t chunk) {
     return add_page(dealer, found) ? found : NULL;
 }
 
+static uint64_t packed_cell(uint64_t base, const uint64_t step[3], nook_vox_voxel voxel) {
+    return base + voxel.x * step[0] + voxel.y * step[1] + voxel.z * step[2];
+}
+
 static void deal_model(voxel_dealer *dealer, const nook_vox_model *model,
                        const nook_vox_transform *transform) {
     int32_t origin[3];
@@ -111,16 +116,20 @@ static void deal_model(voxel_dealer *dealer, const nook_vox_model *model,
             pack(transform->rotation[0][i], transform->rotation[1][i], transform->rotation[2][i]);
 
     const uint64_t within_chunk = pack(31, 31, 31);
-    chunk_bin *open = NULL;
-    for (size_t i = 0; i < model->voxel_count; i++) {
-        const nook_vox_voxel voxel = model->voxels[i];
-        const uint64_t cell = base + voxel.x * step[0] + voxel.y * step[1] + voxel.z * step[2];
-        const uint64_t local = cell & within_chunk, chunk = cell - local;
-        if (!open || open->chunk != chunk || open->in_last == PAGE_VOXELS)
-            open = open_bin(dealer, chunk);
-        if (!open) return;
-        const uint64_t index = local | local >> (FIELD - 5) | local >> (2 * FIELD - 10);
-        open->last->voxels[open->in_last++] = (uint32_t)(index % NOOK_CHUNK_CELLS) << 8 | voxel.id;
+    const nook_vox_voxel *voxel = model->voxels, *const end = voxel + model->voxel_count;
+    while (voxel < end) {
+        const uint64_t chunk = packed_cell(base, step, *voxel) & ~within_chunk;
+        chunk_bin *bin = open_bin(dealer, chunk);
+        if (!bin) return;
+        uint32_t *dealt = bin->last->voxels;
+        size_t count = bin->in_last;
+        for (; voxel < end && count < PAGE_VOXELS; voxel++) {
+            const uint64_t local = packed_cell(base, step, *voxel) - chunk;
+            if (local & ~within_chunk) break;
+            const uint64_t index = local | local >> (FIELD - 5) | local >> (2 * FIELD - 10);
+            dealt[count++] = (uint32_t)(index % NOOK_CHUNK_CELLS) << 8 | voxel->id;
+        }
+        bin->in_last = count;
     }
 }
 
@@ -130,24 +139,41 @@ static void deal_scene(voxel_dealer *dealer, const nook_vox *vox) {
             deal_model(dealer, &vox->models[vox->nodes[i].model], &vox->nodes[i].global);
 }
 
-static nook_status write_bin(const chunk_bin *bin, uint16_t *ids, nook_world *world,
-                             size_t *filled) {
-    const nook_cell min = {unpack(bin->chunk, 0), unpack(bin->chunk, 1), unpack(bin->chunk, 2)};
-    const nook_box box = {
-        min, {min.x + NOOK_CHUNK_SIZE, min.y + NOOK_CHUNK_SIZE, min.z + NOOK_CHUNK_SIZE}};
-    const nook_status status = nook_world_read(world, box, ids);
-    if (status != NOOK_OK) return status;
-    size_t were_air = 0;
+// Returns how many cells of air it filled.
+static size_t empty_bin(const chunk_bin *bin, uint16_t *ids) {
+    size_t filled = 0;
     for (const bin_page *page = bin->first; page; page = page->next) {
         const size_t count = page->next ? PAGE_VOXELS : bin->in_last;
         for (size_t i = 0; i < count; i++) {
             uint16_t *id = &ids[page->voxels[i] >> 8];
-            were_air += *id == 0;
+            filled += *id == 0;
             *id = page->voxels[i] & 0xff;
         }
     }
-    *filled += were_air;
-    return nook_world_write(world, box, ids);
+    return filled;
+}
+
+static nook_status insert_chunk(nook_world *world, nook_chunk_key key, const uint16_t *ids) {
+    nook_chunk *chunk;
+    nook_status status = nook_chunk_create(world, ids, NULL, &chunk);
+    if (status == NOOK_OK) status = nook_world_insert(world, key, chunk);
+    if (status != NOOK_OK) nook_chunk_destroy(chunk);
+    return status;
+}
+
+static nook_status write_bin(const chunk_bin *bin, uint16_t *ids, nook_world *world,
+                             size_t *filled) {
+    const nook_chunk_key key = nook_chunk_key_of(
+        (nook_cell){unpack(bin->chunk, 0), unpack(bin->chunk, 1), unpack(bin->chunk, 2)});
+    if (!nook_world_chunk_state(world, key).loaded) {
+        memset(ids, 0, NOOK_CHUNK_CELLS * sizeof *ids);
+        *filled += empty_bin(bin, ids);
+        return insert_chunk(world, key, ids);
+    }
+    const nook_status status = nook_world_read(world, nook_chunk_box(key), ids);
+    if (status != NOOK_OK) return status;
+    *filled += empty_bin(bin, ids);
+    return nook_world_write(world, nook_chunk_box(key), ids);
 }
 
 static size_t write_bins(voxel_dealer *dealer, nook_world *world) {

@@ -23,17 +23,28 @@ static inline void quad_corners(const nook_mesh *mesh, size_t quad, grid_point c
     }
 }
 
+// The point of a quad that lies furthest along the axes of `high`, and least far along the others.
+static inline grid_point extreme_point(uint64_t record, grid_point high) {
+    grid_point across, up;
+    record_sides(record, &across, &up);
+    return (grid_point)record + ((across + up) & high);
+}
+
 // A neighbour's point is ours too if it lies on the side or edge that we share: if its bits under
 // `mask` are `theirs`. In our grid those bits are `ours`.
 static void mark_shared(nook_triangulator *triangulator, const nook_mesh *neighbour,
                         const int offset[3], const int chunk_size[3]) {
-    grid_point mask = 0, theirs = 0, ours = 0;
+    grid_point mask = 0, high = 0, theirs = 0, ours = 0;
     for (int axis = 0; axis < 3; axis++) {
         if (offset[axis] != 0) mask |= 63u << 6 * axis;
+        if (offset[axis] < 0) high |= 63u << 6 * axis;
         if (offset[axis] < 0) theirs |= (grid_point)chunk_size[axis] << 6 * axis;
         if (offset[axis] > 0) ours |= (grid_point)chunk_size[axis] << 6 * axis;
     }
-    for (size_t quad = 0; quad < neighbour->quad_count; quad++) {
+    const uint64_t *records = neighbour->records;
+    const size_t quad_count = neighbour->quad_count;
+    for (size_t quad = 0; quad < quad_count; quad++) {
+        if (records && (extreme_point(records[quad], high) & mask) != theirs) continue;
         grid_point corners[4];
         quad_corners(neighbour, quad, corners);
         for (int i = 0; i < 4; i++)
