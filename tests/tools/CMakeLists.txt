@@ -1,5 +1,25 @@
-add_library(nook_tools_support STATIC vox_file.c)
-target_link_libraries(nook_tools_support PUBLIC nook::io)
+add_library(nook_tools_support STATIC command.c surface.c vox_file.c)
+target_link_libraries(nook_tools_support PUBLIC nook_host nook_test_support PkgConfig::cjson
+                                                PkgConfig::cmocka)
+target_compile_definitions(nook_tools_support PRIVATE NOOK_COMMAND="$<TARGET_FILE:nook_command>")
+add_dependencies(nook_tools_support nook_command)
 
 nook_add_test(test_vox nook_tools_support)
 nook_add_test(test_vox_refusals nook_tools_support)
+nook_add_test(test_triangles nook_tools_support)
+nook_add_test(test_export nook_tools_support PkgConfig::stb)
+nook_add_test(test_slices nook_tools_support PkgConfig::stb)
+nook_add_test(test_command nook_tools_support)
+nook_add_test(test_command_threads nook_tools_support)
+nook_add_test(test_outside_files nook_tools_support)
+set_tests_properties(test_outside_files PROPERTIES SKIP_RETURN_CODE 77)
+
+foreach(example first_program worker_thread png_dump island)
+    add_test(NAME example_${example} COMMAND ${example})
+endforeach()
+add_test(NAME example_overview COMMAND overview island.vox island.png)
+set_tests_properties(example_first_program PROPERTIES
+                     PASS_REGULAR_EXPRESSION "\\(1,1,1\\) occlusion 1")
+set_tests_properties(example_worker_thread PROPERTIES PASS_REGULAR_EXPRESSION "has 6 quads")
+set_tests_properties(example_island PROPERTIES FIXTURES_SETUP island)
+set_tests_properties(example_overview PROPERTIES FIXTURES_REQUIRED island)

@@ -1,0 +1,180 @@
+// The command's counts, usage, errors and care for existing files.
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "command.h"
+
+static void assert_error(int status, int expected, const char *cause) {
+    assert_int_equal(status, expected);
+    if (!nook_file_contains("stderr", cause)) fail_msg("the error lacks \"%s\"", cause);
+}
+
+static void nook_test_mesh_counts_the_scene(void **state) {
+    (void)state;
+    assert_int_equal(NOOK_RUN("mesh", "sample.vox", "--json", "--opaque", "--ao", "none"), 0);
+    const cJSON *json = nook_printed_json();
+    const int faces = 2 * 240 + 2 * 46 + 2 * 12;
+    assert_json(NOOK_SAMPLE_VOXELS, json, "voxels");
+    assert_json(faces, json, "faces");
+    assert_json(3, json, "frames");
+    const int min[] = {-20, 0, -3}, max[] = {20, 4, 3};
+    for (int axis = 0; axis < 3; axis++) {
+        assert_json(min[axis], json, "min/%d", axis);
+        assert_json(max[axis], json, "max/%d", axis);
+    }
+    const int quads = nook_json_at(json, "quads")->valueint;
+
+    // Each post's glass uncovers two faces, and AO splits quads.
+    assert_int_equal(NOOK_RUN("mesh", "sample.vox", "--json"), 0);
+    json = nook_printed_json();
+    assert_json(faces + 4, json, "faces");
+    assert_true(nook_json_at(json, "quads")->valueint > quads + 4);
+    assert_int_equal(NOOK_RUN("mesh", "sample.vox", "--json", "--frame=1"), 0);
+    assert_json(14, nook_printed_json(), "max/1");
+}
+
+static void nook_test_probe_shows_block_occlusion_and_light(void **state) {
+    (void)state;
+    assert_int_equal(NOOK_RUN("probe", "sample.vox", "--at", "-8,0,-1", "--json"), 0);
+    const cJSON *json = nook_printed_json();
+    assert_json(1, json, "id");
+    assert_int_equal(cJSON_GetArraySize(nook_json_at(json, "faces")), 2);
+    for (int i = 0; i < 4; i++) {
+        const bool by_post = nook_json_at(json, "faces/+y/%d/at/0", i)->valueint == -8;
+        assert_json(by_post, json, "faces/+y/%d/occlusion", i);
+    }
+    // Three steps from the lamp at (-9,3,-1), and under the floor, three from its edge.
+    assert_int_equal(NOOK_RUN("probe", "sample.vox", "--at", "-9,5,0", "--json"), 0);
+    json = nook_printed_json();
+    assert_json(0, json, "id");
+    assert_json(15, json, "sun");
+    assert_json(12, json, "emissive");
+    assert_int_equal(NOOK_RUN("probe", "sample.vox", "--at=0,-500,0", "--sun", "0.5"), 0);
+    assert_true(nook_file_contains("stdout", "air; sun 12, emissive 0"));
+}
+
+static void nook_test_bad_usage_exits_with_2(void **state) {
+    (void)state;
+    assert_error(NOOK_RUN("frob"), 2, "not a command");
+    assert_error(NOOK_RUN("mesh"), 2, "no input");
+    assert_error(NOOK_RUN("mesh", "sample.vox", "--frob"), 2, "--frob");
+    assert_error(NOOK_RUN("mesh", "sample.vox", "--ao", "vert"), 2, "vertex|");
+    assert_error(NOOK_RUN("mesh", "sample.vox", "--scale", "nan"), 2, "--scale");
+    assert_error(NOOK_RUN("mesh", "sample.vox", "-j", "1.5"), 2, "whole number");
+    assert_error(NOOK_RUN("mesh", "sample.vox", "-o", "sample.vox"), 2, ".glb or .obj");
+    assert_error(NOOK_RUN("mesh", "a.vox", "b.vox", "-o", "c.glb"), 2, "folder");
+    assert_error(NOOK_RUN("mesh", "a/c.vox", "b/c.VOX", "-o", "d/"), 2, "same output");
+    assert_error(NOOK_RUN("mesh", "sample.vox", "--objects", "--light"), 2, "--objects");
+    assert_error(NOOK_RUN("slices", "sample.vox"), 2, "-o DIR");
+    assert_error(NOOK_RUN("probe", "sample.vox", "--at", "1,2"), 2, "X,Y,Z");
+}
+
+static void nook_test_help_has_examples(void **state) {
+    (void)state;
+    assert_int_equal(NOOK_RUN("--version"), 0);
+    assert_true(nook_file_contains("stdout", "nook "));
+    const char *const names[] = {"mesh", "slices", "probe"};
+    for (int i = 0; i < 3; i++) {
+        assert_int_equal(NOOK_RUN(names[i], "--help"), 0);
+        assert_true(nook_file_contains("stdout", "Examples:\n  nook "));
+    }
+}
+
+static void nook_test_a_bad_input_does_not_stop_the_others(void **state) {
+    (void)state;
+    nook_save_file("cut.vox", "VOX \x96", 5);
+    const char *odd = "caf\xc3\xa9 \"1\".VOX";
+    assert_int_equal(link("sample.vox", odd), 0);
+    assert_error(NOOK_RUN("mesh", "cut.vox", odd, "sample.vox", "-o", "all/new", "--json"), 1,
+                 "cut.vox: cut short");
+    assert_true(nook_file_contains("stderr", "byte 5"));
+    const cJSON *json = nook_printed_json();
+    assert_string_equal(nook_json_at(json, "files/0/file")->valuestring, odd);
+    assert_json(NOOK_SAMPLE_VOXELS, json, "files/1/voxels");
+    assert_int_equal(nook_count_files("all/new"), 2);
+    assert_error(NOOK_RUN("mesh", "sample.vox", "--frame", "3"), 1, "no frame 3");
+}
+
+static void nook_test_an_input_is_never_written_over(void **state) {
+    (void)state;
+    assert_int_equal(symlink("sample.vox", "link.glb"), 0);
+    assert_error(NOOK_RUN("mesh", "sample.vox", "-o", "link.glb"), 1, "input file");
+    assert_int_equal(link("sample.vox", "model.mtl"), 0);
+    assert_error(NOOK_RUN("mesh", "model.mtl", "-o", "model.obj"), 1, "input file");
+    assert_int_not_equal(access("model.obj", F_OK), 0);
+    assert_true(nook_file_contains("link.glb", "VOX "));
+}
+
+static void nook_test_a_failed_write_leaves_the_old_file(void **state) {
+    (void)state;
+    assert_int_equal(mkdir("full", 0777), 0);
+    nook_save_file("full/old.glb", "precious", 8);
+    assert_int_equal(chmod("full/old.glb", 0640), 0);
+    struct rlimit usual;
+    getrlimit(RLIMIT_FSIZE, &usual);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){1000, usual.rlim_max});
+    const pid_t process = NOOK_START("mesh", "sample.vox", "-o", "full/old.glb");
+    setrlimit(RLIMIT_FSIZE, &usual);
+    assert_error(nook_wait_command(process), 1, "full/old.glb: File too large");
+    assert_true(nook_file_contains("full/old.glb", "precious"));
+    assert_int_equal(nook_count_files("full"), 1);
+
+    assert_int_equal(symlink("full/old.glb", "alias.glb"), 0);
+    assert_int_equal(NOOK_RUN("mesh", "sample.vox", "-o", "alias.glb"), 0);
+    assert_true(nook_file_contains("full/old.glb", "glTF"));
+    struct stat replaced;
+    assert_int_equal(stat("full/old.glb", &replaced), 0);
+    assert_int_equal(replaced.st_mode & 0777, 0640);
+}
+
+static void nook_test_an_interrupt_leaves_the_old_files(void **state) {
+    (void)state;
+    static nook_vox_file file;
+    nook_file_begin(&file, 150);
+    nook_file_model(&file, 8, 8, 256, (uint8_t[]){0, 0, 0, 1, 7, 7, 255, 1}, 2);
+    nook_save_file("tall.vox", file.bytes, file.size);
+    assert_int_equal(mkdir("stopped", 0777), 0);
+    nook_save_file("stopped/0000_y0.png", "precious", 8);
+
+    signal(SIGINT, SIG_DFL); // A shell ignores it in what it runs in the background.
+    const pid_t process = NOOK_START("slices", "tall.vox", "-o", "stopped", "--zoom=128", "-j1");
+    for (int waits = 0; nook_count_files("stopped") < 3 && waits < 20000; waits++)
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    kill(process, SIGINT);
+    assert_int_equal(nook_wait_command(process), 128 + SIGINT);
+    assert_true(nook_file_contains("stopped/0000_y0.png", "precious"));
+    assert_int_equal(nook_count_files("stopped"), 1);
+}
+
+static void nook_test_far_voxels_give_a_result_or_a_limit(void **state) {
+    (void)state;
+    static nook_vox_file file;
+    nook_file_begin(&file, 150);
+    nook_file_model(&file, 1, 1, 1, (uint8_t[]){0, 0, 0, 1}, 1);
+    nook_file_group(&file, 0, (int32_t[]){1, 2}, 2);
+    nook_file_shape(&file, 1, 0);
+    nook_file_transform(&file, 2, "", 1, -1, "_t=900000 900000 900000");
+    nook_save_file("far.vox", file.bytes, file.size);
+    assert_int_equal(NOOK_RUN("mesh", "far.vox", "-o", "far.glb"), 0);
+    assert_true(nook_surface_of_glb("far.glb").volume == 2);
+    assert_error(NOOK_RUN("slices", "far.vox", "-o", "far"), 1, "limit of 4096");
+    assert_error(NOOK_RUN("slices", "far.vox", "-o", "far", "--layers=0,0"), 1, "pixels a side");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(nook_test_mesh_counts_the_scene),
+        cmocka_unit_test(nook_test_probe_shows_block_occlusion_and_light),
+        cmocka_unit_test(nook_test_bad_usage_exits_with_2),
+        cmocka_unit_test(nook_test_help_has_examples),
+        cmocka_unit_test(nook_test_a_bad_input_does_not_stop_the_others),
+        cmocka_unit_test(nook_test_an_input_is_never_written_over),
+        cmocka_unit_test(nook_test_a_failed_write_leaves_the_old_file),
+        cmocka_unit_test(nook_test_an_interrupt_leaves_the_old_files),
+        cmocka_unit_test(nook_test_far_voxels_give_a_result_or_a_limit),
+    };
+    return cmocka_run_group_tests(tests, nook_enter_scratch, nook_leave_scratch);
+}

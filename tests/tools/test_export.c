@@ -1,0 +1,200 @@
+// What `nook mesh -o` and the writers under it put in their files.
+#include <math.h>
+#include <nook/export.h>
+#include <stb_image.h>
+
+#include "command.h"
+#include "io/decimal.h"
+#include "support/random.h"
+
+static const void *attribute(const nook_glb *glb, const char *name, size_t *count) {
+    const cJSON *accessor = nook_json_at(glb->json, "meshes/0/primitives/0/attributes/%s", name);
+    return nook_glb_data(glb, accessor->valueint, count);
+}
+
+// Checks the colour of the vertices at a point of M1's floor that face up.
+static void assert_floor_color(const char *path, float x, float z, const double expected[3]) {
+    nook_glb glb = nook_glb_open(path);
+    size_t count, found = 0;
+    const float *at = attribute(&glb, "POSITION", &count),
+                *normals = attribute(&glb, "NORMAL", NULL);
+    const uint16_t *colors = attribute(&glb, "COLOR_0", NULL);
+    for (size_t i = 0; i < count; i++) {
+        if (at[3 * i] != x || at[3 * i + 1] != 1 || at[3 * i + 2] != z || normals[3 * i + 1] != 1)
+            continue;
+        for (size_t c = 0; c < 3; c++)
+            assert_true(fabs(colors[4 * i + c] / 65535.0 - expected[c]) < 2e-4);
+        found++;
+    }
+    assert_true(found > 0);
+    for (int c = 0; c < 4; c++)
+        assert_json(1, glb.json, "materials/0/pbrMetallicRoughness/baseColorFactor/%d", c);
+    assert_json(0, glb.json, "materials/0/pbrMetallicRoughness/metallicFactor");
+    nook_glb_close(&glb);
+}
+
+static void nook_test_e1_vertex_colors_are_linear(void **state) {
+    (void)state;
+    nook_save_m1("m1.vox");
+    assert_int_equal(NOOK_RUN("mesh", "m1.vox", "-o", "m1.GLB"), 0);
+    assert_floor_color("m1.GLB", 0, 0, (double[]){0.2159, 0.0513, 1});
+    assert_floor_color("m1.GLB", 1, -1, (double[]){0.1511, 0.0359, 0.7});
+    assert_int_equal(NOOK_RUN("mesh", "m1.vox", "-o", "m1.glb", "--sun", "0.5"), 0);
+    const double dusk = nook_light_brightness(1, 0, 0.5f);
+    assert_floor_color("m1.glb", 0, 0, (double[]){0.2159 * dusk, 0.0513 * dusk, dusk});
+    assert_int_equal(NOOK_RUN("mesh", "m1.vox", "-o", "m1.obj"), 0);
+    assert_true(nook_file_contains("m1.obj", "\nv 0 1 0 0.502 0.251 1.000\n"));
+    assert_true(nook_file_contains("m1.obj", "\nv 1 1 -1 0.424 0.208 0.855\n"));
+}
+
+static void nook_test_a_palette_texture_keeps_color_apart_from_shade(void **state) {
+    (void)state;
+    nook_save_m1("m1.vox");
+    assert_int_equal(NOOK_RUN("mesh", "m1.vox", "-o", "p.glb", "--palette", "--shade=strong"), 0);
+    assert_floor_color("p.glb", 1, -1, (double[]){0.5, 0.5, 0.5});
+    nook_glb glb = nook_glb_open("p.glb");
+    assert_json(0, glb.json, "materials/0/pbrMetallicRoughness/baseColorTexture/index");
+    const cJSON *view = nook_json_at(glb.json, "bufferViews/%d",
+                                     nook_json_at(glb.json, "images/0/bufferView")->valueint);
+    int width, height;
+    uint8_t *texels = stbi_load_from_memory(
+        (const uint8_t *)glb.binary + nook_json_at(view, "byteOffset")->valueint,
+        nook_json_at(view, "byteLength")->valueint, &width, &height, NULL, 3);
+    const float *uv = attribute(&glb, "TEXCOORD_0", NULL);
+    assert_memory_equal(texels + 3 * (size_t)(uv[0] * (float)width), "\x80\x40\xff", 3);
+    stbi_image_free(texels);
+    nook_glb_close(&glb);
+
+    assert_int_equal(NOOK_RUN("mesh", "m1.vox", "-o", "my #1.obj", "--palette"), 0);
+    assert_true(nook_file_contains("my #1.obj", "mtllib my__1.mtl\n"));
+    assert_true(nook_file_contains("my__1.mtl", "map_Kd my__1.texture.png\n"));
+    assert_true(nook_file_contains("my__1.texture.png", "PNG"));
+    assert_true(nook_surface_of_obj("my #1.obj").volume == 10);
+}
+
+static void nook_test_materials_carry_over(void **state) {
+    (void)state;
+    assert_int_equal(NOOK_RUN("mesh", "sample.vox", "-o", "s.glb"), 0);
+    nook_glb glb = nook_glb_open("s.glb");
+    const cJSON *materials = nook_json_at(glb.json, "materials");
+    assert_int_equal(cJSON_GetArraySize(materials), 4);
+    assert_int_equal(cJSON_GetArraySize(nook_json_at(glb.json, "meshes/0/primitives")), 4);
+    assert_null(nook_json_at(materials, "0/alphaMode"));
+    assert_json(0.75, materials, "1/pbrMetallicRoughness/metallicFactor");
+    assert_json(0.25, materials, "1/pbrMetallicRoughness/roughnessFactor");
+    assert_string_equal(nook_json_at(materials, "2/alphaMode")->valuestring, "BLEND");
+    assert_json(0.75, materials, "2/pbrMetallicRoughness/baseColorFactor/3");
+    assert_json(0.1329, materials, "3/emissiveFactor/2"); // 0x66, made linear.
+    nook_glb_close(&glb);
+
+    assert_int_equal(NOOK_RUN("mesh", "sample.vox", "-o", "s.obj"), 0);
+    assert_true(nook_file_contains("s.obj", "usemtl glass2\n"));
+    assert_true(nook_file_contains("s.mtl", "\nd 0.75\n"));
+    assert_true(nook_file_contains("s.mtl", "\nKe 1 1 0.1329\n"));
+    assert_true(nook_file_contains("s.mtl", "\nPm 0.75\n"));
+}
+
+static void nook_test_every_form_is_watertight_and_in_place(void **state) {
+    (void)state;
+    const struct {
+        const char *option;
+        float min[3];
+    } origins[] = {{"--origin=file", {-10, 0, -1.5f}},
+                   {"--origin=center", {-10, -6, -1.5f}},
+                   {"--origin=ground", {-10, 0, -1.5f}}};
+    for (int i = 0; i < 12; i++) {
+        const char *path = i % 2 ? "w.obj" : "w.glb";
+        assert_int_equal(NOOK_RUN("mesh", "sample.vox", "-o", path, "--opaque", "--scale=0.5",
+                                  "--frame=2", origins[i / 4].option, i & 2 ? "--objects" : "-q"),
+                         0);
+        const nook_surface surface = i % 2 ? nook_surface_of_obj(path) : nook_surface_of_glb(path);
+        assert_int_equal(surface.open_edges, 0);
+        assert_true(surface.volume == NOOK_SAMPLE_VOXELS / 8.0);
+        for (int axis = 0; axis < 3; axis++)
+            assert_true(surface.min[axis] == origins[i / 4].min[axis]);
+    }
+    assert_int_equal(NOOK_RUN("mesh", "sample.vox", "-o", "w.glb", "--fewest", "--json"), 0);
+    assert_json((double)nook_surface_of_glb("w.glb").triangles / 2, nook_printed_json(), "quads");
+
+    nook_save_m1("m1.vox");
+    assert_int_equal(NOOK_RUN("mesh", "m1.vox", "-o", "w.glb", "--origin=ground"), 0);
+    assert_memory_equal(nook_surface_of_glb("w.glb").max, ((float[]){1.5f, 2, 1.5f}), 12);
+}
+
+static void nook_test_objects_keep_names_as_text_and_share_meshes(void **state) {
+    (void)state;
+    assert_int_equal(NOOK_RUN("mesh", "sample.vox", "-o", "o.glb", "--objects"), 0);
+    nook_glb glb = nook_glb_open("o.glb");
+    assert_int_equal(cJSON_GetArraySize(nook_json_at(glb.json, "meshes")), 2);
+    assert_string_equal(nook_json_at(glb.json, "nodes/2/name")->valuestring, "a \"post\"_v 1 2 _");
+    assert_string_equal(nook_json_at(glb.json, "nodes/3/name")->valuestring, "r\xc3\xb4ti");
+    assert_json(1, glb.json, "nodes/2/mesh");
+    assert_json(1, glb.json, "nodes/3/mesh");
+    assert_json(-9, glb.json, "nodes/3/matrix/12");
+    nook_glb_close(&glb);
+    assert_int_equal(NOOK_RUN("mesh", "sample.vox", "-o", "o.obj", "--objects"), 0);
+    assert_true(nook_file_contains("o.obj", "\no a \"post\"_v 1 2 _\n"));
+}
+
+static void nook_test_an_empty_scene_has_no_buffer(void **state) {
+    (void)state;
+    static nook_vox_file file;
+    nook_file_begin(&file, 150);
+    nook_file_model(&file, 1, 1, 1, NULL, 0);
+    nook_save_file("empty.vox", file.bytes, file.size);
+    assert_int_equal(NOOK_RUN("mesh", "empty.vox", "-o", "empty.glb", "--palette"), 0);
+    nook_glb glb = nook_glb_open("empty.glb");
+    assert_null(nook_json_at(glb.json, "meshes"));
+    assert_null(nook_json_at(glb.json, "buffers"));
+    nook_glb_close(&glb);
+}
+
+static void nook_test_writers_refuse_a_bad_scene_before_writing(void **state) {
+    (void)state;
+    const nook_triangles part = {.positions = (float[9]){0},
+                                 .vertex_count = 3,
+                                 .indices = (uint32_t[]){0, 1, 3},
+                                 .triangle_count = 1};
+    const nook_scene bad[] = {{.meshes = &(nook_triangle_mesh){&part, 1}, .mesh_count = 1},
+                              {.nodes = &(nook_node){.parent = 0, .mesh = -1}, .node_count = 1},
+                              {.nodes = &(nook_node){.parent = -1, .mesh = 0}, .node_count = 1}};
+    FILE *file = fopen("bad", "wb");
+    for (int i = 0; i < 3; i++) {
+        assert_int_equal(nook_write_glb(file, &bad[i]), NOOK_ERROR_VALUE);
+        assert_int_equal(nook_write_obj(file, &bad[i], NULL), NOOK_ERROR_VALUE);
+    }
+    assert_int_equal(nook_write_glb(file, NULL), NOOK_ERROR_ARGUMENT);
+    assert_int_equal(nook_write_png(file, &(nook_image){(uint8_t[1]){0}, 16385, 1, 1}),
+                     NOOK_ERROR_LIMIT);
+    assert_int_equal(ftell(file), 0);
+    fclose(file);
+}
+
+static void nook_test_numbers_read_back_the_same(void **state) {
+    (void)state;
+    uint64_t seed = 1;
+    for (int i = 0; i < 50000; i++) {
+        char text[NOOK_DECIMAL_SIZE], expected[16];
+        const uint32_t whole = (uint32_t)random_below(&seed, INT32_MAX) * 2 >> i % 32;
+        *put_whole(text, whole) = '\0';
+        snprintf(expected, sizeof expected, "%u", whole);
+        assert_string_equal(text, expected);
+        const float value = (float)whole * powf(10, (float)(i % 31 - 18)) * (i % 3 ? 1.0f : -1.0f);
+        *put_float(text, value) = '\0';
+        if (strtof(text, NULL) != value) fail_msg("%.9g became %s", (double)value, text);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(nook_test_e1_vertex_colors_are_linear),
+        cmocka_unit_test(nook_test_a_palette_texture_keeps_color_apart_from_shade),
+        cmocka_unit_test(nook_test_materials_carry_over),
+        cmocka_unit_test(nook_test_every_form_is_watertight_and_in_place),
+        cmocka_unit_test(nook_test_objects_keep_names_as_text_and_share_meshes),
+        cmocka_unit_test(nook_test_an_empty_scene_has_no_buffer),
+        cmocka_unit_test(nook_test_writers_refuse_a_bad_scene_before_writing),
+        cmocka_unit_test(nook_test_numbers_read_back_the_same),
+    };
+    return cmocka_run_group_tests(tests, nook_enter_scratch, nook_leave_scratch);
+}

@@ -1,0 +1,297 @@
+// Quads to plain triangles.
+#include <math.h>
+
+#include "host/world_mesh.h"
+#include "support/allocator.h"
+#include "support/random.h"
+#include "support/scenes.h"
+#include "support/test.h"
+#include "surface.h"
+
+static uint16_t ids[NOOK_PADDED_CELLS];
+static nook_mesher *mesher;
+static nook_triangulator *triangulator;
+
+static nook_mesh mesh_ids(nook_mesh_options options) {
+    const nook_view view = nook_view_padded_u16(ids);
+    nook_mesh mesh;
+    assert_ok(nook_mesh_chunk(mesher, &view, &options, &mesh));
+    return mesh;
+}
+
+static nook_triangle_mesh triangulate(nook_mesh mesh, nook_triangle_options options) {
+    nook_triangle_mesh triangles;
+    assert_ok(nook_triangulate(triangulator, &mesh, &options, &triangles));
+    return triangles;
+}
+
+static void set(int x, int y, int z, uint16_t id) { ids[x + 1 + 34 * (y + 1 + 34 * (z + 1))] = id; }
+
+// Returns the integral of the linear red over the parts, if they have it.
+static double measure(const nook_triangles *parts, size_t count, nook_surface *surface) {
+    double red = 0;
+    for (const nook_triangles *part = parts; part < parts + count; part++)
+        for (size_t i = 0; i < 3 * part->triangle_count; i += 3) {
+            size_t at[3];
+            for (size_t j = 0; j < 3; j++) {
+                at[j] = part->indices ? part->indices[i + j] : part->short_indices[i + j];
+                assert_true(at[j] < part->vertex_count);
+            }
+            double normal[3];
+            const float *points = part->positions;
+            const double area = nook_surface_add(surface, &points[3 * at[0]], &points[3 * at[1]],
+                                                 &points[3 * at[2]], normal);
+            for (size_t j = 0; j < 3; j++) {
+                if (part->normals) assert_true(part->normals[3 * at[j] + j] == normal[j]);
+                if (part->linear_colors) red += area * part->linear_colors[4 * at[j]];
+            }
+        }
+    return red;
+}
+
+static void assert_closed(const nook_surface *surface, size_t voxels) {
+    assert_int_equal(surface->open_edges, 0);
+    assert_int_equal(surface->flat_triangles, 0);
+    assert_true(surface->volume == (double)voxels);
+}
+
+static void nook_test_m4_a_long_edge_is_split_unless_asked_not_to(void **state) {
+    (void)state;
+    memset(ids, 0, sizeof ids);
+    for (int x = 0; x < 4; x++) {
+        set(x, 0, 0, 1);
+        set(x, 0, 1, x < 2 ? 2 : 3);
+    }
+    const nook_mesh mesh = mesh_ids((nook_mesh_options){0});
+    for (int keep = 0; keep < 2; keep++) {
+        const nook_triangle_mesh triangles =
+            triangulate(mesh, (nook_triangle_options){.keep_t_junctions = keep});
+        nook_surface surface = {0};
+        measure(triangles.parts, triangles.part_count, &surface);
+        assert_int_equal(surface.triangles, 2 * mesh.quad_count + (keep ? 0 : 2));
+        assert_int_equal(surface.open_edges != 0, keep);
+    }
+}
+
+// Random boxes around the point where eight chunks meet. Returns the number of voxels.
+static size_t fill_world(nook_world *world, uint64_t seed) {
+    enum { REACH = 48 };
+    for (int i = 0; i < 24; i++) {
+        int min[3], max[3];
+        for (int axis = 0; axis < 3; axis++) {
+            min[axis] = random_below(&seed, 4) ? random_below(&seed, 48) - 36 : 0;
+            max[axis] = random_below(&seed, 4) || min[axis] >= 0
+                            ? min[axis] + 1 + random_below(&seed, i < 6 ? 36 : 9)
+                            : 0;
+        }
+        const nook_box box = {{min[0], min[1], min[2]}, {max[0], max[1], max[2]}};
+        assert_ok(nook_world_fill(world, box, (uint16_t)random_below(&seed, 4)));
+    }
+    static uint16_t all[8 * REACH * REACH * REACH];
+    assert_ok(
+        nook_world_read(world, (nook_box){{-REACH, -REACH, -REACH}, {REACH, REACH, REACH}}, all));
+    size_t voxels = 0;
+    for (size_t i = 0; i < sizeof all / sizeof *all; i++) voxels += all[i] != 0;
+    return voxels;
+}
+
+static void nook_test_worlds_are_watertight_and_shade_as_unit_faces_do(void **state) {
+    (void)state;
+    const nook_paint palette[] = {{.material = 0},
+                                  {{255, 0, 0, 255}, .material = 300},
+                                  {{90, 0, 0, 255}, .material = 7},
+                                  {{170, 0, 0, 255}, .material = 300}};
+    const nook_triangle_options options = {.attributes =
+                                               NOOK_POSITIONS | NOOK_NORMALS | NOOK_LINEAR_COLORS,
+                                           .palette = palette,
+                                           .palette_size = 4};
+    nook_crew crew = {.pool = nook_pool_create(1, NULL)};
+    nook_lighter *lighter;
+    assert_ok(nook_lighter_create(NULL, &lighter));
+    for (uint64_t seed = 0; seed < 16; seed++) {
+        const bool lit = seed % 2;
+        nook_world *world;
+        assert_ok(nook_world_create(&(nook_world_options){.light = lit}, &world));
+        const size_t voxels = fill_world(world, seed);
+        if (lit) assert_ok(nook_light_update(lighter, world));
+        double red[2];
+        for (int merge = 0; merge < 2; merge++) {
+            const nook_mesh_options how = {.merge = merge ? NOOK_MERGE_ALL : NOOK_MERGE_NONE,
+                                           .lighting =
+                                               lit ? NOOK_LIGHTING_SMOOTH : NOOK_LIGHTING_NONE};
+            nook_world_mesh meshed;
+            nook_world_triangles triangles;
+            assert_ok(nook_mesh_world(&crew, world, how, &meshed));
+            assert_ok(nook_triangulate_world(&crew, &meshed, options, &triangles));
+            nook_surface surface = {0};
+            red[merge] = measure(triangles.parts, triangles.part_count, &surface);
+            assert_closed(&surface, voxels);
+            assert_true(surface.area == (double)meshed.faces);
+            nook_world_triangles_release(&triangles);
+            nook_world_mesh_release(&meshed);
+        }
+        assert_true(red[0] > 0 && red[0] == red[1]);
+        nook_world_destroy(world);
+    }
+    nook_lighter_destroy(lighter);
+    nook_crew_release(&crew);
+}
+
+static void nook_test_small_sections_of_vertices_meet_their_neighbours(void **state) {
+    (void)state;
+    memset(ids, 0, sizeof ids);
+    for (int z = 0; z < 16; z++)
+        for (int x = 0; x < 32; x++) set(x, 0, z, x >= 16 && z >= 5 ? 2 : 1);
+    static uint32_t vertices[2][256];
+    nook_mesh halves[2];
+    for (size_t i = 0; i < 2; i++) {
+        nook_view view = nook_view_padded_u16(ids + 16 * i);
+        view.size[0] = view.size[1] = view.size[2] = 16;
+        const nook_mesh_options options = {.output = {vertices[i], sizeof vertices[i]}};
+        assert_ok(nook_mesh_chunk(mesher, &view, &options, &halves[i]));
+    }
+    nook_surface surface = {0};
+    for (int i = 0; i < 2; i++) {
+        const nook_mesh *neighbours[NOOK_NEIGHBOUR_COUNT] = {0};
+        neighbours[NOOK_NEIGHBOUR(1 - 2 * i, 0, 0)] = &halves[1 - i];
+        const nook_triangle_mesh triangles =
+            triangulate(halves[i], (nook_triangle_options){.origin = {16.0f * (float)i},
+                                                           .scale = 0.5f,
+                                                           .neighbours = neighbours,
+                                                           .chunk_size = {16, 16, 16}});
+        measure(triangles.parts, triangles.part_count, &surface);
+    }
+    assert_closed(&surface, 32 * 16 / 8);
+}
+
+static void nook_test_both_formats_give_the_meshers_own_triangles(void **state) {
+    (void)state;
+    static uint8_t light[NOOK_PADDED_CELLS];
+    uint64_t seed = 1;
+    for (size_t i = 0; i < sizeof light; i++) light[i] = (uint8_t)random_below(&seed, 256);
+    nook_scene_fill(ids, NOOK_SCENE_CAVES, 1, 0, 0, 0);
+    const nook_view view = nook_view_padded(ids, light, 2, 32);
+    nook_mesher *other = nook_mesher_create(NULL);
+    nook_mesh packed, records;
+    nook_mesh_options how = {.lighting = NOOK_LIGHTING_SMOOTH};
+    assert_ok(nook_mesh_chunk(other, &view, &how, &packed));
+    how.format = NOOK_FORMAT_RECORDS;
+    assert_ok(nook_mesh_chunk(mesher, &view, &how, &records));
+
+    const nook_brightness strong = nook_brightness_strong();
+    const float sun = 0.25f;
+    const nook_triangle_options options = {.attributes = NOOK_POSITIONS | NOOK_LINEAR_COLORS |
+                                                         NOOK_TEXTURE_IDS,
+                                           .brightness = &strong,
+                                           .sun_altitude = &sun,
+                                           .keep_t_junctions = true};
+    for (int format = 0; format < 2; format++) {
+        const nook_triangles part = triangulate(format ? records : packed, options).parts[0];
+        assert_int_equal(part.triangle_count, 2 * packed.quad_count);
+        for (size_t i = 0; i < 3 * part.triangle_count; i++) {
+            const size_t source = i / 6 * 4 + (size_t[]){0, 1, 2, 0, 2, 3}[i % 6];
+            const size_t index = part.indices[i];
+            const nook_vertex vertex = nook_vertex_unpack(packed.vertices[source]);
+            const nook_vertex_light lit = packed.light[source];
+            const float shade =
+                strong.at_occlusion[vertex.occlusion] *
+                nook_light_brightness((float)lit.sun / 255, (float)lit.emissive / 255, sun);
+            for (size_t axis = 0; axis < 3; axis++)
+                assert_true(part.positions[3 * index + axis] == vertex.position[axis]);
+            assert_int_equal(part.texture_ids[index], vertex.texture);
+            assert_true(fabsf((float)part.linear_colors[4 * index] - 65535 * shade) < 1);
+        }
+    }
+    nook_mesher_destroy(other);
+}
+
+static void nook_test_m3_a_checkerboard_splits_into_parts_with_short_indices(void **state) {
+    (void)state;
+    memset(ids, 0, sizeof ids);
+    for (int i = 0; i < NOOK_CHUNK_CELLS; i++)
+        set(i % 32, i / 32 % 32, i / 1024, (uint16_t)((i + i / 32 + i / 1024) % 2));
+    const nook_triangle_mesh triangles = triangulate(
+        mesh_ids((nook_mesh_options){0}), (nook_triangle_options){.short_indices = true});
+    assert_true(triangles.part_count > 1);
+    for (size_t i = 0; i < triangles.part_count; i++) {
+        assert_null(triangles.parts[i].indices);
+        assert_in_range(triangles.parts[i].vertex_count, 3, 65535);
+    }
+    nook_surface surface = {0};
+    measure(triangles.parts, triangles.part_count, &surface);
+    assert_closed(&surface, NOOK_CHUNK_CELLS / 2);
+}
+
+static void nook_test_colors_come_back_exactly_and_uvs_are_upright(void **state) {
+    (void)state;
+    memset(ids, 0, sizeof ids);
+    set(0, 0, 0, 1);
+    const nook_mesh mesh = mesh_ids((nook_mesh_options){0});
+    for (int level = 0; level < 256; level++) {
+        const nook_paint palette[2] = {[1] = {.color = {(uint8_t)level, 0, 255, 9}}};
+        const nook_triangles cube =
+            triangulate(mesh, (nook_triangle_options){.palette = palette, .palette_size = 2})
+                .parts[0];
+        assert_memory_equal(cube.colors, palette[1].color, 4);
+    }
+    const nook_triangles cube = triangulate(mesh, (nook_triangle_options){0}).parts[0];
+    for (size_t i = 0; i < cube.vertex_count; i++) {
+        const float *at = &cube.positions[3 * i], *normal = &cube.normals[3 * i];
+        if (normal[1] != 0) continue;
+        // Right is up x normal.
+        assert_true(cube.uvs[2 * i] == normal[2] * at[0] - normal[0] * at[2]);
+        assert_true(cube.uvs[2 * i + 1] == -at[1]);
+    }
+}
+
+static void nook_test_bad_arguments_and_failed_allocations_leave_it_working(void **state) {
+    (void)state;
+    nook_scene_fill(ids, NOOK_SCENE_HILLS, 1, 0, 0, 0);
+    const nook_mesh mesh = mesh_ids((nook_mesh_options){0});
+    nook_triangle_mesh triangles;
+    const nook_triangle_options bad[] = {
+        {.scale = -1},         {.origin = {NAN}},
+        {.chunk_size = {33}},  {.attributes = 64},
+        {.palette_uvs = true}, {.palette = &(nook_paint){.material = 0}, .palette_size = 1}};
+    for (size_t i = 0; i < sizeof bad / sizeof *bad; i++)
+        assert_int_equal(nook_triangulate(triangulator, &mesh, &bad[i], &triangles),
+                         NOOK_ERROR_VALUE);
+    assert_int_equal(nook_triangulate(NULL, &mesh, NULL, &triangles), NOOK_ERROR_ARGUMENT);
+    const size_t expected = triangulate(mesh, (nook_triangle_options){0}).parts[0].triangle_count;
+
+    nook_status status = NOOK_ERROR_MEMORY;
+    for (size_t call = 1; status != NOOK_OK; call++) {
+        nook_test_heap heap = {.fail_at = call};
+        nook_triangulator *tried =
+            nook_triangulator_create(&(nook_triangulator_options){nook_test_allocator(&heap)});
+        if (!tried) continue;
+        status = nook_triangulate(tried, &mesh, NULL, &triangles);
+        assert_int_equal(status, heap.calls < call ? NOOK_OK : NOOK_ERROR_MEMORY);
+        assert_int_equal(triangles.part_count, status == NOOK_OK);
+        assert_ok(nook_triangulate(tried, &mesh, NULL, &triangles));
+        const size_t warm = heap.calls;
+        assert_ok(nook_triangulate(tried, &mesh, NULL, &triangles));
+        assert_int_equal(heap.calls, warm);
+        assert_int_equal(triangles.parts[0].triangle_count, expected);
+        nook_triangulator_destroy(tried);
+        assert_int_equal(heap.bytes, 0);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(nook_test_m4_a_long_edge_is_split_unless_asked_not_to),
+        cmocka_unit_test(nook_test_worlds_are_watertight_and_shade_as_unit_faces_do),
+        cmocka_unit_test(nook_test_small_sections_of_vertices_meet_their_neighbours),
+        cmocka_unit_test(nook_test_both_formats_give_the_meshers_own_triangles),
+        cmocka_unit_test(nook_test_m3_a_checkerboard_splits_into_parts_with_short_indices),
+        cmocka_unit_test(nook_test_colors_come_back_exactly_and_uvs_are_upright),
+        cmocka_unit_test(nook_test_bad_arguments_and_failed_allocations_leave_it_working),
+    };
+    mesher = nook_mesher_create(NULL);
+    triangulator = nook_triangulator_create(NULL);
+    const int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    nook_triangulator_destroy(triangulator);
+    nook_mesher_destroy(mesher);
+    return failures;
+}
