@@ -92,17 +92,19 @@ static bool mend_chunk(nook_lighter *lighter, nook_world *world, nook_slot *slot
     return true;
 }
 
-static nook_slot *unlit_across(const nook_world *world, const nook_slot *slot, int face) {
+static nook_slot *fresh_across(const nook_world *world, const nook_slot *slot, int face) {
     nook_slot *neighbour = slot_across(&world->map, slot, face);
-    return neighbour && is_listed(&neighbour->unlit) ? neighbour : NULL;
+    return neighbour && neighbour->fresh ? neighbour : NULL;
 }
 
-// Sun comes from above, so each column is done from the top down.
+// Fresh chunks go in the order they came, each column from the top down since sun comes from above.
+// The others go newest first: that sweeps back over the same ground, and leaves fewest to do again.
 bool nook_mend_chunks(nook_lighter *lighter, nook_world *world) {
     while (!list_is_empty(&world->unlit)) {
         nook_slot *slot = unlit_slot(world->unlit.next);
-        for (nook_slot *above; (above = unlit_across(world, slot, NOOK_FACE_POS_Y));) slot = above;
-        for (; slot; slot = unlit_across(world, slot, NOOK_FACE_NEG_Y))
+        if (!slot->fresh) slot = unlit_slot(world->unlit.previous);
+        for (nook_slot *above; (above = fresh_across(world, slot, NOOK_FACE_POS_Y));) slot = above;
+        for (; slot; slot = fresh_across(world, slot, NOOK_FACE_NEG_Y))
             if (!mend_chunk(lighter, world, slot)) return false;
     }
     return true;

@@ -17,29 +17,40 @@ static void side_bits(nook_lighter *lighter, int plane, int face, uint32_t rows[
         for (int row = 0; row < 32; row++) rows[row] = words[side_cell(face, row, 0) >> 5];
 }
 
-// Adds sources where one kind of light comes in through a side.
-static void admit(nook_lighter *lighter, const nook_side_light *side, int face, int shift,
-                  int step) {
-    nook_window *window = &lighter->window;
+// Adds a source at each of a side's `cells`, of the level outside it less `loss`.
+static void add_side_sources(nook_window *window, const nook_side_light *side, int face,
+                             const uint32_t cells[32], int shift, int loss) {
     const int first = side_cell(face, 0, 0);
     const int row_stride = side_cell(face, 1, 0) - first,
               bit_stride = side_cell(face, 0, 1) - first;
-    for (int absorption = 0, loss = step; loss < NOOK_MAX_LIGHT; absorption++, loss++) {
-        if (!window->slabs[NOOK_PLANE_OPEN + absorption]) continue;
-        uint32_t bright[32], open[32], stopped[32], full[32], any = 0;
-        lighter->kernels->brighter(side, shift, loss, bright);
-        for (int row = 0; row < 32; row++) any |= bright[row];
+    uint32_t *sources = plane_of(window, NOOK_PLANE_LEVEL), levels = 0, slabs = 0;
+    for (int row = 0; row < 32; row += 2)
+        for (uint64_t left = cells[row] | (uint64_t)cells[row + 1] << 32; left; left &= left - 1) {
+            const int at = 32 * row + lowest_bit(left),
+                      level = (side->bytes[at] >> shift & 15) - loss;
+            const int cell = first + (at >> 5) * row_stride + (at & 31) * bit_stride;
+            sources[level * NOOK_PLANE_PITCH + (cell >> 5)] |= 1u << (cell & 31);
+            levels |= 1u << level;
+            slabs |= 1u << (cell >> 10);
+        }
+    for (; levels; levels &= levels - 1)
+        window->slabs[NOOK_PLANE_LEVEL + lowest_bit(levels)] |= slabs;
+}
+
+// Adds sources where one kind of light comes in through a side.
+static void admit(nook_lighter *lighter, const nook_side_light *side, int face, int shift,
+                  int step) {
+    for (int absorption = 0; step + absorption < NOOK_MAX_LIGHT; absorption++) {
+        if (!lighter->window.slabs[NOOK_PLANE_OPEN + absorption]) continue;
+        uint32_t cells[32], open[32], stopped[32], full[32], any = 0;
+        lighter->kernels->brighter(side, shift, step + absorption, cells);
+        for (int row = 0; row < 32; row++) any |= cells[row];
         if (!any) return;
         side_bits(lighter, NOOK_PLANE_OPEN + absorption, face, open);
         side_bits(lighter, NOOK_PLANE_STOPS + face, face, stopped);
         side_bits(lighter, NOOK_PLANE_LEVEL + NOOK_MAX_LIGHT, face, full);
-        for (int row = 0; row < 32; row++)
-            for (uint32_t left = bright[row] & open[row] & ~stopped[row] & ~full[row]; left;
-                 left &= left - 1) {
-                const int bit = lowest_bit(left);
-                add_source(window, first + row * row_stride + bit * bit_stride,
-                           (side->bytes[32 * row + bit] >> shift & 15) - loss);
-            }
+        for (int row = 0; row < 32; row++) cells[row] &= open[row] & ~stopped[row] & ~full[row];
+        add_side_sources(&lighter->window, side, face, cells, shift, step + absorption);
     }
 }
 
@@ -110,7 +121,9 @@ bool nook_flood_chunk(nook_lighter *lighter, const nook_settings *settings,
 
     lit->uniform_light = full_sun ? NOOK_FULL_SUN : 0;
     if (!emissive && (full_sun || !sun)) return true;
-    if (!emissive || !sun) clear_nibble(window, sun ? NOOK_PLANE_EMISSIVE : NOOK_PLANE_SUN);
+    if (!emissive || !sun)
+        memset(plane_of(window, sun ? NOOK_PLANE_EMISSIVE : NOOK_PLANE_SUN), 0,
+               4 * sizeof(uint32_t[NOOK_PLANE_PITCH]));
     return nook_light_from_planes(settings, plane_of(window, NOOK_PLANE_SUN), NOOK_PLANE_PITCH,
                                   lit);
 }

@@ -3,7 +3,6 @@
 #define NOOK_LIGHT_KERNEL_H
 
 #include <nook/block.h>
-#include <string.h>
 
 #include "../world/kernel.h"
 
@@ -12,14 +11,13 @@ enum { NOOK_PLANE_MARGIN = 48, NOOK_PLANE_PITCH = NOOK_PLANE_MARGIN + NOOK_PLANE
 
 // The planes of a window. Masks of slabs have bit z for slab z.
 enum {
-    // By level: the cells that light of that level enters. All zero between floods.
+    // By level: the sources of light of that level. All zero between floods.
     NOOK_PLANE_LEVEL,
     // By absorption: the cells that light can enter.
     NOOK_PLANE_OPEN = NOOK_PLANE_LEVEL + NOOK_MAX_LIGHT + 1,
     // By side: the open cells that stop light there.
     NOOK_PLANE_STOPS = NOOK_PLANE_OPEN + NOOK_MAX_LIGHT + 1,
-    NOOK_PLANE_REACHED = NOOK_PLANE_STOPS + NOOK_FACE_COUNT,
-    NOOK_PLANE_MATCH,
+    NOOK_PLANE_MATCH = NOOK_PLANE_STOPS + NOOK_FACE_COUNT, // Scratch, for one palette entry.
     // Four bits each. Any eight in a row make bytes.
     NOOK_PLANE_SUN,
     NOOK_PLANE_EMISSIVE = NOOK_PLANE_SUN + 4,
@@ -29,18 +27,13 @@ enum {
 
 typedef struct nook_window {
     uint32_t words[NOOK_PLANE_COUNT * NOOK_PLANE_PITCH];
-    // For the planes before NOOK_PLANE_REACHED: the slabs outside which they are zero.
-    uint32_t slabs[NOOK_PLANE_REACHED];
+    // For the planes before NOOK_PLANE_MATCH: the slabs outside which they are zero.
+    uint32_t slabs[NOOK_PLANE_MATCH];
     bool sided; // Some plane of NOOK_PLANE_STOPS is not zero.
 } nook_window;
 
 static inline uint32_t *plane_of(nook_window *window, int plane) {
     return window->words + plane * NOOK_PLANE_PITCH + NOOK_PLANE_MARGIN;
-}
-
-// Zeroes the four planes from `first` on.
-static inline void clear_nibble(nook_window *window, int first) {
-    memset(plane_of(window, first), 0, 4 * sizeof(uint32_t[NOOK_PLANE_PITCH]));
 }
 
 // Where a chunk lies: window cell (x,y,z) is its cell (x,y,z) + shift, each -31..31.
@@ -69,7 +62,7 @@ typedef struct nook_light_kernels {
                       const nook_side_light *after, int sun_step, uint32_t rows[32]);
     // Where the upper nibbles of `update` and of the two rows `columns` are set, moves the lower
     // nibble of `update` to the upper one of `slab`. Does the pairs of rows that hold `first` to
-    // `last`, and sets their words of `changed`.
+    // `last`, and adds the cells that change to `changed`.
     void (*merge)(uint8_t *slab, const uint8_t *update, const uint8_t columns[64], int first,
                   int last, uint32_t changed[32]);
 } nook_light_kernels;

@@ -29,27 +29,6 @@ NOOK_KERNEL void stamp(nook_window *window, const nook_overlap *overlap, int pla
     window->slabs[plane] |= slabs;
 }
 
-// Leaves in a level's plane only the cells that no brighter light has reached.
-NOOK_INLINE uint32_t keep_first_arrivals(nook_window *window, int level) {
-    uint32_t *front = plane_of(window, NOOK_PLANE_LEVEL + level);
-    uint32_t *reached = plane_of(window, NOOK_PLANE_REACHED), slabs = 0;
-    for (uint32_t left = window->slabs[NOOK_PLANE_LEVEL + level]; left; left &= left - 1) {
-        const int z = lowest_bit(left);
-        vec any = vec_splat(0);
-        NOOK_UNROLL
-        for (int y = 0; y < 32; y += NOOK_LANES) {
-            const int word = 32 * z + y;
-            const vec before = vec_load(reached + word);
-            const vec first = vec_and_not(vec_load(front + word), before);
-            vec_store(front + word, first);
-            vec_store(reached + word, vec_or(before, first));
-            any = vec_or(any, first);
-        }
-        slabs |= (uint32_t)(vec_nonzero_lanes(any) != 0) << z;
-    }
-    return window->slabs[NOOK_PLANE_LEVEL + level] = slabs;
-}
-
 // The cells that light enters through their side `face`. Both pointers are at the cells' word.
 NOOK_INLINE vec entering(const uint32_t *front, const uint32_t *stops, int face, bool sided) {
     const int sign = face & 1 ? -1 : 1, offset = face < 2 ? 0 : face < 4 ? sign : 32 * sign;
@@ -60,68 +39,87 @@ NOOK_INLINE vec entering(const uint32_t *front, const uint32_t *stops, int face,
     return sided ? vec_and_not(cells, vec_load(stops + face * NOOK_PLANE_PITCH)) : cells;
 }
 
-// Lets a level's light into the cells next to it that have one absorption.
-NOOK_INLINE void spread(nook_window *window, int level, int absorption, int next_level,
-                        uint32_t slabs, bool sided) {
-    const uint32_t *front = plane_of(window, NOOK_PLANE_LEVEL + level);
-    const uint32_t *open = plane_of(window, NOOK_PLANE_OPEN + absorption);
-    const uint32_t *stops = plane_of(window, NOOK_PLANE_STOPS);
-    uint32_t *next = plane_of(window, NOOK_PLANE_LEVEL + next_level);
-    window->slabs[NOOK_PLANE_LEVEL + next_level] |= slabs;
-    for (; slabs; slabs &= slabs - 1) {
+// Adds to `cells` those of `brighter`, and those of `open` next to `source`. Returns whether the
+// result has more than `brighter`.
+NOOK_INLINE bool grow(uint32_t *cells, const uint32_t *brighter, const uint32_t *source,
+                      const uint32_t *open, const uint32_t *stops, uint32_t slabs, bool sided) {
+    vec added = vec_splat(0);
+    const int end = 32 * highest_bit(slabs) + 32;
+    for (int slab = 32 * lowest_bit(slabs); slab < end; slab += 32) {
         NOOK_UNROLL
         for (int y = 0; y < 32; y += NOOK_LANES) {
-            const int word = 32 * lowest_bit(slabs) + y;
-            vec cells = vec_splat(0);
+            const int word = slab + y;
+            vec entered = vec_splat(0);
             NOOK_UNROLL
             for (int face = 0; face < NOOK_FACE_COUNT; face++) {
-                vec more = entering(front + word, stops + word, face, sided);
+                vec more = entering(source + word, stops + word, face, sided);
                 // The word after a slab's top row is the next slab's bottom row.
-                if (face == NOOK_FACE_POS_Y) more = vec_and(more, rows_between(y, 0, 31));
-                if (face == NOOK_FACE_NEG_Y) more = vec_and(more, rows_between(y, 1, 32));
-                cells = vec_or(cells, more);
+                if (face == NOOK_FACE_POS_Y && y + NOOK_LANES == 32)
+                    more = vec_and(more, rows_between(y, 0, 31));
+                if (face == NOOK_FACE_NEG_Y && y == 0) more = vec_and(more, rows_between(y, 1, 32));
+                entered = vec_or(entered, more);
             }
-            cells = vec_and(cells, vec_load(open + word));
-            vec_store(next + word, vec_or(vec_load(next + word), cells));
+            const vec lit = vec_or(vec_and(entered, vec_load(open + word)), vec_load(cells + word));
+            const vec before = vec_load(brighter + word);
+            vec_store(cells + word, vec_or(lit, before));
+            added = vec_or(added, vec_and_not(lit, before));
         }
     }
+    return vec_nonzero_lanes(added) != 0;
 }
 
-// Adds a level's cells to the four planes of the result, and clears them.
-NOOK_INLINE void record(nook_window *window, int level, int result) {
-    uint32_t *front = plane_of(window, NOOK_PLANE_LEVEL + level), *bits = plane_of(window, result);
-    for (uint32_t left = window->slabs[NOOK_PLANE_LEVEL + level]; left; left &= left - 1) {
-        NOOK_UNROLL
-        for (int y = 0; y < 32; y += NOOK_LANES) {
-            const int word = 32 * lowest_bit(left) + y;
-            const vec cells = vec_load(front + word);
-            vec_store(front + word, vec_splat(0));
+// Turns the cells that have at least each level into the four bits of their level, and clears them.
+// Bit b flips at each multiple of 2^b.
+NOOK_INLINE void count_levels(uint32_t *const at_least[], uint32_t slabs, uint32_t *result) {
+    for (int word = 0; word < NOOK_PLANE_WORDS; word += NOOK_LANES) {
+        vec bits[4] = {vec_splat(0), vec_splat(0), vec_splat(0), vec_splat(0)};
+        if (slabs >> word / 32 & 1) {
             NOOK_UNROLL
-            for (int bit = 0; bit < 4; bit++) {
-                uint32_t *at = bits + bit * NOOK_PLANE_PITCH + word;
-                if (level >> bit & 1) vec_store(at, vec_or(vec_load(at), cells));
-            }
+            for (int level = 1; level <= NOOK_MAX_LIGHT; level++)
+                bits[lowest_bit((uint64_t)level)] =
+                    vec_xor(bits[lowest_bit((uint64_t)level)], vec_load(at_least[level] + word));
+            NOOK_UNROLL
+            for (int level = 1; level <= NOOK_MAX_LIGHT; level++)
+                vec_store(at_least[level] + word, vec_splat(0));
+        }
+        vec bit = vec_splat(0);
+        NOOK_UNROLL
+        for (int plane = 3; plane >= 0; plane--) {
+            bit = vec_xor(bit, bits[plane]);
+            vec_store(result + plane * NOOK_PLANE_PITCH + word, bit);
         }
     }
-    window->slabs[NOOK_PLANE_LEVEL + level] = 0;
 }
 
+// Grows each level's sources into all the cells that have at least that level, brightest first.
+// A level that can add nothing shares the plane of the one above.
 NOOK_KERNEL void flood(nook_window *window, int step, int result) {
-    memset(plane_of(window, NOOK_PLANE_REACHED), 0, NOOK_PLANE_WORDS * sizeof(uint32_t));
-    clear_nibble(window, result);
+    const uint32_t *stops = plane_of(window, NOOK_PLANE_STOPS);
+    uint32_t *at_least[NOOK_MAX_LIGHT + 2], *none = plane_of(window, NOOK_PLANE_LEVEL);
+    uint32_t grown = 0, absorptions = 0, slabs = 0;
+    for (int absorption = 0; absorption <= NOOK_MAX_LIGHT; absorption++)
+        absorptions |= (uint32_t)(window->slabs[NOOK_PLANE_OPEN + absorption] != 0) << absorption;
+    at_least[NOOK_MAX_LIGHT + 1] = none;
     for (int level = NOOK_MAX_LIGHT; level > 0; level--) {
-        const uint32_t lit = keep_first_arrivals(window, level), beside = lit | lit << 1 | lit >> 1;
-        if (!lit) continue;
-        for (int absorption = 0; absorption < level - step; absorption++) {
-            const uint32_t slabs = beside & window->slabs[NOOK_PLANE_OPEN + absorption];
-            if (!slabs) continue;
-            if (window->sided)
-                spread(window, level, absorption, level - step - absorption, slabs, true);
-            else
-                spread(window, level, absorption, level - step - absorption, slabs, false);
+        const uint32_t sources = window->slabs[NOOK_PLANE_LEVEL + level];
+        uint32_t passes = absorptions & grown >> (level + step);
+        at_least[level] =
+            sources || passes ? plane_of(window, NOOK_PLANE_LEVEL + level) : at_least[level + 1];
+        window->slabs[NOOK_PLANE_LEVEL + level] = 0;
+        slabs |= sources | (passes ? slabs << 1 | slabs >> 1 : 0);
+        if (sources && !passes) passes = 1;
+        for (; passes; passes &= passes - 1) {
+            const int absorption = lowest_bit(passes), from = level + step + absorption;
+            const uint32_t *source = from <= NOOK_MAX_LIGHT ? at_least[from] : none;
+            const uint32_t *open = plane_of(window, NOOK_PLANE_OPEN + absorption);
+            const bool more =
+                window->sided
+                    ? grow(at_least[level], at_least[level + 1], source, open, stops, slabs, true)
+                    : grow(at_least[level], at_least[level + 1], source, open, stops, slabs, false);
+            grown |= (uint32_t)more << level;
         }
-        record(window, level, result);
     }
+    count_levels(at_least, slabs, plane_of(window, result));
 }
 
 NOOK_KERNEL void cut(const uint32_t *plane, int x, uint32_t rows[32]) {
@@ -190,8 +188,8 @@ NOOK_KERNEL void merge(uint8_t *slab, const uint8_t *update, const uint8_t colum
             vec_store(slab + 32 * y + at, vec_xor(old, difference));
             vec_store(differences + at, difference);
         }
-        changed[y] = row_differs(row_load_u8(differences, 32), row_splat(0));
-        changed[y + 1] = row_differs(row_load_u8(differences + 32, 32), row_splat(0));
+        changed[y] |= row_differs(row_load_u8(differences, 32), row_splat(0));
+        changed[y + 1] |= row_differs(row_load_u8(differences + 32, 32), row_splat(0));
     }
 }
 

@@ -2,6 +2,7 @@
 // centred on it, so one flood does the job whichever chunks that lies across. The shell of cells
 // just outside the diamond keeps its light, and shines in.
 #include <stdlib.h>
+#include <string.h>
 
 #include "../base/bits.h"
 #include "lighter.h"
@@ -17,6 +18,7 @@ enum {
 typedef struct {
     nook_slot *slot; // NULL if it is missing, or too far from the lamp to matter.
     nook_overlap overlap;
+    int nearest; // The chunk's cell that is nearest the lamp.
     bool in_diamond;
 } window_part;
 
@@ -47,9 +49,9 @@ static window_part find_part(const nook_world *world, nook_place lamp, int index
         part.overlap.shift[axis] = shift;
         part.overlap.min[axis] = min;
         part.overlap.end[axis] = end;
-        distance += min > NOOK_CENTRE    ? from_centre(min)
-                    : end <= NOOK_CENTRE ? from_centre(end - 1)
-                                         : 0;
+        const int nearest = min > NOOK_CENTRE ? min : end <= NOOK_CENTRE ? end - 1 : NOOK_CENTRE;
+        part.nearest += (nearest + shift) * cell_stride(axis);
+        distance += from_centre(nearest);
     }
     const int neighbour = NOOK_NEIGHBOUR(chunk[0], chunk[1], chunk[2]);
     if (distance <= NOOK_RADIUS + 1)
@@ -100,25 +102,27 @@ static void flood_diamond(nook_lighter *lighter, const nook_world *world,
         for (int word = 0; word < NOOK_PLANE_WORDS; word++) open[word] &= diamond[word];
     }
     shell_cell shell[NOOK_MAX_SHELL_CELLS];
-    for (int i = read_shell(parts, NOOK_RADIUS + 1, 2, shell); i--;)
-        add_source(window, shell[i].cell, shell[i].level);
+    for (int i = read_shell(parts, NOOK_RADIUS + 1, 2, shell); i--;) {
+        const int plane = NOOK_PLANE_LEVEL + shell[i].level, cell = shell[i].cell;
+        plane_of(window, plane)[cell >> 5] |= 1u << (cell & 31);
+        window->slabs[plane] |= 1u << (cell >> 10);
+    }
     lighter->kernels->flood(window, 1, NOOK_PLANE_EMISSIVE);
 }
 
-// Merges a slab of the window's bytes into a chunk, and returns the readers of what changed.
-static uint32_t merge_slab(const nook_lighter *lighter, const nook_world *world,
-                           const window_part *part, const uint8_t *bytes, const uint8_t *columns,
-                           int z) {
+// Merges slab z of the window's bytes into a chunk.
+static void merge_slab(const nook_lighter *lighter, const nook_world *world,
+                       const window_part *part, const uint8_t *bytes, const uint8_t *columns, int z,
+                       nook_changes *changes) {
     const nook_overlap *at = &part->overlap;
     const int rows = NOOK_RADIUS - from_centre(z);
     const int first = NOOK_CENTRE - rows > at->min[1] ? NOOK_CENTRE - rows : at->min[1];
     const int last = NOOK_CENTRE + rows < at->end[1] ? NOOK_CENTRE + rows : at->end[1] - 1;
-    if (z < at->min[2] || z >= at->end[2] || first > last) return 0;
-    uint32_t changed[32] = {0};
+    if (z < at->min[2] || z >= at->end[2] || first > last) return;
     lighter->kernels->merge(part->slot->contents.light->bytes + cell_number(0, 0, z + at->shift[2]),
                             bytes - cell_number(at->shift[0], at->shift[1], 0), columns,
-                            first + at->shift[1], last + at->shift[1], changed);
-    return nook_slab_readers(world, changed, z + at->shift[2]);
+                            first + at->shift[1], last + at->shift[1],
+                            changed_rows(world, changes, z + at->shift[2]));
 }
 
 static void store_diamond(nook_lighter *lighter, nook_world *world, const window_part *parts) {
@@ -132,16 +136,17 @@ static void store_diamond(nook_lighter *lighter, nook_world *world, const window
     uint8_t padded[3 * NOOK_SLAB_CELLS], *bytes = padded + NOOK_SLAB_CELLS;
     memset(bytes - 64, 0, 64);
     memset(bytes + NOOK_SLAB_CELLS, 0, 64);
-    uint32_t readers[NOOK_PART_COUNT] = {0};
+    nook_changes changes[NOOK_PART_COUNT] = {0};
     for (int z = NOOK_CENTRE - NOOK_RADIUS; z <= NOOK_CENTRE + NOOK_RADIUS; z++) {
         const uint32_t *planes = plane_of(&lighter->window, NOOK_PLANE_EMISSIVE) + 32 * z;
         world->settings.kernels->join_bytes(planes, NOOK_PLANE_PITCH, bytes);
         for (int i = 0; i < NOOK_PART_COUNT; i++)
             if (parts[i].in_diamond)
-                readers[i] |= merge_slab(lighter, world, &parts[i], bytes, columns[i & 1], z);
+                merge_slab(lighter, world, &parts[i], bytes, columns[i & 1], z, &changes[i]);
     }
     for (int i = 0; i < NOOK_PART_COUNT; i++)
-        if (readers[i]) nook_dirty_readers(world, parts[i].slot->key, readers[i]);
+        if (parts[i].in_diamond)
+            nook_dirty_readers(world, parts[i].slot->key, nook_changes_readers(world, &changes[i]));
 }
 
 // Redoes the diamond, and returns whether the light that leaves it is the same as before.
@@ -168,7 +173,8 @@ bool nook_mend_lamp(nook_lighter *lighter, nook_world *world, nook_place place, 
             owned &= nook_light_own(&world->settings, &parts[i].slot->contents);
     const bool settled = owned && redo_diamond(lighter, world, parts, alone);
     for (int i = 0; i < NOOK_PART_COUNT; i++) {
-        if (parts[i].in_diamond) nook_light_compact(&world->settings, &parts[i].slot->contents);
+        if (parts[i].in_diamond)
+            nook_light_compact(&world->settings, &parts[i].slot->contents, parts[i].nearest);
         if (parts[i].slot && !settled) nook_log_stale(world, parts[i].slot);
     }
     return owned;

@@ -25,7 +25,7 @@ struct nook_lighter {
     nook_side_light around[NOOK_FACE_COUNT]; // What the neighbours hold next to a chunk.
     nook_allocator allocator;
     const nook_light_kernels *kernels;
-    size_t queue_start, queue_end; // They only grow, and wrap when used as indices.
+    size_t queue_start, queue_end; // Zero between updates. They wrap as indices.
     nook_place queue[NOOK_QUEUE_CAPACITY];
 };
 
@@ -60,11 +60,6 @@ void nook_window_clear(nook_window *window);
 // Adds what a chunk's blocks do to light: where it can go, and their lamps.
 void nook_window_add_chunk(nook_lighter *lighter, const nook_settings *settings,
                            const nook_contents *contents, const nook_overlap *overlap);
-
-static inline void add_source(nook_window *window, int cell, int level) {
-    plane_of(window, NOOK_PLANE_LEVEL + level)[cell >> 5] |= 1u << (cell & 31);
-    window->slabs[NOOK_PLANE_LEVEL + level] |= 1u << (cell >> 10);
-}
 
 // A chunk's sides: side.c.
 

@@ -1,8 +1,8 @@
 // Mending light a cell at a time, which is quickest while few cells change.
 #include "lighter.h"
 
-// After about this many cells, flooding whole chunks would have been quicker.
-enum { NOOK_BASE_BUDGET = 1024, NOOK_BUDGET_PER_EDIT = 32 };
+// After changing about this many cells, flooding whole chunks would have been quicker.
+enum { NOOK_BASE_BUDGET = 1024, NOOK_BUDGET_PER_EDIT = 16 };
 
 void nook_queue_cell(nook_lighter *lighter, nook_world *world, nook_place place) {
     if (!place.slot) return;
@@ -33,34 +33,35 @@ static void queue_affected(nook_lighter *lighter, nook_world *world, nook_place 
 static bool write_light(nook_world *world, nook_place place, uint8_t light) {
     nook_contents *contents = &place.slot->contents;
     if (!nook_light_own(&world->settings, contents)) return false;
-    uint8_t *bytes = contents->light->bytes;
-    bytes[place.cell] = light;
+    contents->light->bytes[place.cell] = light;
     nook_dirty_readers(world, place.slot->key, cell_readers(world, place.cell));
-    // The chunk can have become uniform only if this cell is now like those next to it.
-    if (light == bytes[place.cell ^ 1] && light == bytes[place.cell ^ 32] &&
-        light == bytes[place.cell ^ 1024])
-        nook_light_compact(&world->settings, contents);
+    nook_light_compact(&world->settings, contents, place.cell);
     return true;
 }
 
+// A level that must fall goes to zero first, and is computed again after the cells that depended on
+// it. Otherwise they would hold each other up, and fade only a step at a time.
+static uint8_t without_falling_levels(uint8_t was, uint8_t due) {
+    return (uint8_t)(((due & 15) < (was & 15) ? 0 : due & 15) |
+                     (due >> 4 < was >> 4 ? 0 : due & 0xf0));
+}
+
 bool nook_mend_cells(nook_lighter *lighter, nook_world *world) {
-    size_t budget =
-        NOOK_BASE_BUDGET + NOOK_BUDGET_PER_EDIT * (lighter->queue_end - lighter->queue_start);
-    bool written = true;
+    size_t budget = NOOK_BASE_BUDGET + NOOK_BUDGET_PER_EDIT * lighter->queue_end;
+    bool enough_memory = true;
     while (lighter->queue_start != lighter->queue_end) {
         const nook_place place = lighter->queue[lighter->queue_start++ % NOOK_QUEUE_CAPACITY];
-        if (!budget || !written) nook_log_stale(world, place.slot);
+        if (!budget || !enough_memory) nook_log_stale(world, place.slot);
         if (place.slot->stale) continue;
-        budget--;
         const uint8_t was = light_at(&place.slot->contents, place.cell);
         const uint8_t due = nook_light_due(world, place);
         if (due == was) continue;
-        written = write_light(world, place, due);
-        if (written)
-            queue_affected(lighter, world, place, was, due);
-        else
-            nook_log_stale(world, place.slot);
+        budget--;
+        const uint8_t light = without_falling_levels(was, due);
+        enough_memory = write_light(world, place, light);
+        if (enough_memory) queue_affected(lighter, world, place, was, light);
+        if (!enough_memory || light != due) nook_queue_cell(lighter, world, place);
     }
-    lighter->queue_start = lighter->queue_end = 0; // Keeps small updates in one cache line.
-    return written;
+    lighter->queue_start = lighter->queue_end = 0;
+    return enough_memory;
 }

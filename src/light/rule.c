@@ -1,5 +1,5 @@
 // The rule of light, for one cell.
-#include "../base/vec.h"
+
 #include "lighter.h"
 
 static int larger(int a, int b) { return a > b ? a : b; }
@@ -15,21 +15,36 @@ static uint8_t light_offered(const nook_world *world, nook_place place, int face
     return lets_out(block, face ^ 1) ? light : 0;
 }
 
+static void gather_offers(const nook_world *world, nook_place place,
+                          uint8_t offers[NOOK_FACE_COUNT]) {
+    const int cell = place.cell;
+    const bool inner = (cell + 1) & 30 && ((cell >> 5) + 1) & 30 && ((cell >> 10) + 1) & 30;
+    if (!inner || world->settings.sided) {
+        for (int face = 0; face < NOOK_FACE_COUNT; face++)
+            offers[face] = light_offered(world, place, face);
+        return;
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        offers[2 * axis] = light_at(&place.slot->contents, cell + cell_stride(axis));
+        offers[2 * axis + 1] = light_at(&place.slot->contents, cell - cell_stride(axis));
+    }
+}
+
 uint8_t nook_light_due(const nook_world *world, nook_place place) {
     const nook_contents *contents = &place.slot->contents;
     const nook_block_light block = block_light(&world->settings, id_at(contents, place.cell));
     if (is_closed(block)) return (uint8_t)(block.emission << 4);
+    uint8_t offers[NOOK_FACE_COUNT];
+    gather_offers(world, place, offers);
     int sun = 0, emissive = 0;
-    bool sun_overhead = false;
-    NOOK_UNROLL
     for (int face = 0; face < NOOK_FACE_COUNT; face++) {
-        if (block.stopping_sides >> face & 1) continue;
-        const uint8_t light = light_offered(world, place, face);
-        sun = larger(sun, light & 15);
-        emissive = larger(emissive, light >> 4);
-        if (face == NOOK_FACE_POS_Y) sun_overhead = (light & 15) == NOOK_MAX_LIGHT;
+        if (block.stopping_sides >> face & 1) offers[face] = 0;
+        sun = larger(sun, offers[face] & 15);
+        emissive = larger(emissive, offers[face] >> 4);
     }
-    if (!sun_overhead || contents->underground) sun -= world->settings.sun_decay;
+    const bool falls_freely =
+        (offers[NOOK_FACE_POS_Y] & 15) == NOOK_MAX_LIGHT && !contents->underground;
+    if (!falls_freely) sun -= world->settings.sun_decay;
     return (uint8_t)(larger(emissive - 1 - block.absorption, block.emission) << 4 |
                      larger(sun - block.absorption, 0));
 }

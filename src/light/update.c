@@ -1,4 +1,6 @@
 // The lighter's life, and following the world's log.
+#include <string.h>
+
 #include "../base/memory.h"
 #include "lighter.h"
 

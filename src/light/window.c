@@ -5,7 +5,7 @@
 #include "lighter.h"
 
 void nook_window_clear(nook_window *window) {
-    for (int plane = NOOK_PLANE_OPEN; plane < NOOK_PLANE_REACHED; plane++) {
+    for (int plane = NOOK_PLANE_OPEN; plane < NOOK_PLANE_MATCH; plane++) {
         if (window->slabs[plane])
             memset(plane_of(window, plane), 0, NOOK_PLANE_WORDS * sizeof(uint32_t));
         window->slabs[plane] = 0;

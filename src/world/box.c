@@ -152,10 +152,14 @@ static bool repack(const nook_settings *settings, const box_part *part, id_sourc
     const bool whole_slabs = width_of(part, 0) == 32 && width_of(part, 1) == 32;
     nook_id_array *array = NULL;
     for (int z = 0; z < 32; z++) {
-        uint16_t slab[NOOK_SLAB_CELLS];
+        uint16_t buffer[NOOK_SLAB_CELLS];
+        const uint16_t *slab = buffer;
         const bool inside = z >= part->min[2] && z < part->max[2];
-        if (!inside || !whole_slabs) settings->kernels->unpack_ids(&packed, z, slab);
-        if (inside) overlay_slab(part, source, z, slab);
+        if (!inside || !whole_slabs) settings->kernels->unpack_ids(&packed, z, buffer);
+        if (inside && whole_slabs && source.ids && part->row_pitch == 32)
+            slab = source.ids + row_offset(part, 0, z);
+        else if (inside)
+            overlay_slab(part, source, z, buffer);
         if (!nook_ids_pack(settings, &array, z, slab)) return false;
     }
     nook_ids_finish(settings, array, staged);
@@ -228,4 +232,9 @@ nook_status nook_world_fill(nook_world *world, nook_box box, uint16_t id) {
 
 nook_status nook_world_write(nook_world *world, nook_box box, const uint16_t *ids) {
     return world && ids ? write_box(world, box, (id_source){.ids = ids}) : NOOK_ERROR_ARGUMENT;
+}
+
+nook_status nook_set_unloaded(nook_world *world, int32_t x, int32_t y, int32_t z, uint16_t id) {
+    if (!key_in_range(key_of((nook_cell){x, y, z}))) return NOOK_ERROR_COORDINATE_RANGE;
+    return nook_world_fill(world, (nook_box){{x, y, z}, {x + 1, y + 1, z + 1}}, id);
 }

@@ -13,44 +13,35 @@ uint8_t nook_world_get_light(const nook_world *world, nook_cell cell) {
     return light_at(&slot->contents, number_of(cell));
 }
 
-static inline void note_change(nook_world *world, nook_slot *slot, int cell, uint16_t old_id,
-                               uint16_t new_id) {
-    const uint32_t readers = cell_readers(world, cell);
-    if (slot->edited_at != world->clock || readers & ~slot->dirtied)
-        nook_note_edit(world, slot, readers);
-    if (world->settings.light) nook_log_edit(world, slot, cell, old_id, new_id);
-}
-
-// For when the palette changes, or the ids are shared with a snapshot.
+// For when the palette or the dirty set changes, or the ids are shared with a snapshot.
 static nook_status set_slowly(nook_world *world, nook_slot *slot, int cell, uint16_t id) {
     const uint16_t old_id = id_at(&slot->contents, cell);
     if (old_id == id) return NOOK_OK;
     nook_snapshots_collect(world); // That may save a copy.
     if (!nook_ids_set(&world->settings, &slot->contents, cell, id)) return NOOK_ERROR_MEMORY;
-    note_change(world, slot, cell, old_id, id);
+    nook_note_edit(world, slot, cell_readers(world, cell));
+    if (world->settings.light) nook_log_edit(world, slot, cell, old_id, id);
     return NOOK_OK;
-}
-
-static nook_status set_unloaded(nook_world *world, nook_cell cell, uint16_t id) {
-    if (!key_in_range(key_of(cell))) return NOOK_ERROR_COORDINATE_RANGE;
-    return nook_world_fill(world, (nook_box){cell, {cell.x + 1, cell.y + 1, cell.z + 1}}, id);
 }
 
 nook_status nook_world_set(nook_world *world, nook_cell cell, uint16_t id) {
     if (!world) return NOOK_ERROR_ARGUMENT;
     nook_slot *slot = map_find(&world->map, key_of(cell));
-    if (!slot) return set_unloaded(world, cell, id);
+    if (!slot) return nook_set_unloaded(world, cell.x, cell.y, cell.z, id);
     const int number = number_of(cell);
     nook_id_array *array = slot->contents.ids;
     if (!array || array->shared.holders > 1) return set_slowly(world, slot, number, id);
 
+    // Nothing here branches on whether the id changes, so the next call can start before the cell
+    // has come from memory.
     const uint32_t from = entry_at(array, number), to = find_entry(array, id);
-    if (from == to) return NOOK_OK;
-    if (to == NOOK_NO_ENTRY || array->entries[from].cells == 1)
+    const bool noted =
+        slot->edited_at == world->clock && !(cell_readers(world, number) & ~slot->dirtied);
+    if (!noted || to == NOOK_NO_ENTRY || array->entries[from].cells == 1)
         return set_slowly(world, slot, number, id);
     flip_index(array, number, from ^ to);
     array->entries[from].cells--;
     array->entries[to].cells++;
-    note_change(world, slot, number, array->palette[from], id);
+    if (world->settings.light) nook_log_edit(world, slot, number, array->palette[from], id);
     return NOOK_OK;
 }

@@ -35,13 +35,16 @@ bool nook_light_own(const nook_settings *settings, nook_contents *contents) {
     return true;
 }
 
-void nook_light_compact(const nook_settings *settings, nook_contents *contents) {
+void nook_light_compact(const nook_settings *settings, nook_contents *contents, int suspect) {
     if (!contents->light) return;
-    // The bytes are all equal if they repeat after one, and so also after a whole cache line.
-    const uint8_t *bytes = contents->light->bytes;
+    const uint8_t *bytes = contents->light->bytes, first = bytes[0];
+    if (bytes[suspect] != first || bytes[suspect ^ 1] != first || bytes[suspect ^ 32] != first ||
+        bytes[suspect ^ 1024] != first)
+        return;
+    // Comparing with a shift of a whole cache line is much quicker than with a shift of one.
     if (memcmp(bytes, bytes + 1, 63) != 0 || memcmp(bytes, bytes + 64, NOOK_CHUNK_CELLS - 64) != 0)
         return;
-    contents->uniform_light = bytes[0];
+    contents->uniform_light = first;
     nook_array_drop(settings, contents->light);
     contents->light = NULL;
 }
@@ -53,6 +56,6 @@ bool nook_light_from_planes(const nook_settings *settings, const uint32_t *plane
     for (int z = 0; z < 32; z++)
         settings->kernels->join_bytes(planes + 32 * z, pitch,
                                       contents->light->bytes + NOOK_SLAB_CELLS * z);
-    nook_light_compact(settings, contents);
+    nook_light_compact(settings, contents, NOOK_CHUNK_CELLS - 1);
     return true;
 }

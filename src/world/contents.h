@@ -86,8 +86,8 @@ void nook_contents_drop(const nook_settings *settings, const nook_contents *cont
 // Makes the light an array that nothing else holds. Returns false if memory runs out.
 bool nook_light_own(const nook_settings *settings, nook_contents *contents);
 
-// Drops the light array if all of its bytes are the same.
-void nook_light_compact(const nook_settings *settings, nook_contents *contents);
+// Drops the light array if all of its bytes are the same. It looks first around the cell `suspect`.
+void nook_light_compact(const nook_settings *settings, nook_contents *contents, int suspect);
 
 // Gives `contents`, which has no light array, the light in eight planes that lie `pitch` words
 // apart. Returns false if memory runs out.

@@ -21,7 +21,7 @@ static uint32_t row_readers(const nook_world *world, uint32_t row) {
     return row ? world->readers[0][lowest_bit(row)] | world->readers[0][highest_bit(row)] : 0;
 }
 
-uint32_t nook_slab_readers(const nook_world *world, const uint32_t rows[32], int z) {
+static uint32_t slab_readers(const nook_world *world, const uint32_t rows[32], int z) {
     uint32_t any = 0, low = 0, high = 0;
     for (int y = 0; y < 32; y++) any |= rows[y];
     for (int y = 0; y < world->reach; y++) low |= rows[y], high |= rows[31 - y];
@@ -31,35 +31,53 @@ uint32_t nook_slab_readers(const nook_world *world, const uint32_t rows[32], int
     return readers & world->readers[2][z];
 }
 
-// The readers of the cells that do not hold `id`.
-static uint32_t readers_of_others(const nook_world *world, const nook_contents *contents,
-                                  uint16_t id) {
-    if (!contents->ids) return contents->uniform_id == id ? 0 : NOOK_ALL_NEIGHBOURS;
-    const uint32_t entry = find_entry(contents->ids, id);
-    if (entry == NOOK_NO_ENTRY) return NOOK_ALL_NEIGHBOURS;
-    uint32_t plane[NOOK_PLANE_WORDS], readers = 0;
-    world->settings.kernels->match(&contents->ids->packed, entry, 0, 32, plane);
-    for (int word = 0; word < NOOK_PLANE_WORDS; word++) plane[word] = ~plane[word];
-    for (int z = 0; z < 32; z++) readers |= nook_slab_readers(world, plane + 32 * z, z);
-    return readers;
+uint32_t nook_changes_readers(const nook_world *world, const nook_changes *changes) {
+    return slab_readers(world, changes->rows[0], 0) | slab_readers(world, changes->rows[1], 16) |
+           slab_readers(world, changes->rows[2], 31);
+}
+
+// Sets the bits of the cells that have the same id in both, with a pass for each id of `first`.
+static void match_ids(const nook_world_kernels *kernels, const nook_contents *first,
+                      const nook_contents *other, uint32_t same[NOOK_PLANE_WORDS]) {
+    const nook_packed_ids a = packed_ids(first), b = packed_ids(other);
+    for (int entry = 0; entry < a.palette_count; entry++) {
+        const uint16_t id = a.palette[entry];
+        const uint32_t twin = other->ids                ? find_entry(other->ids, id)
+                              : id == other->uniform_id ? 0
+                                                        : NOOK_NO_ENTRY;
+        if (twin == NOOK_NO_ENTRY) continue;
+        uint32_t in_a[NOOK_PLANE_WORDS], in_b[NOOK_PLANE_WORDS];
+        kernels->match(&a, (uint32_t)entry, 0, 32, in_a);
+        kernels->match(&b, twin, 0, 32, in_b);
+        for (int word = 0; word < NOOK_PLANE_WORDS; word++) same[word] |= in_a[word] & in_b[word];
+    }
+}
+
+// The same, cell by cell.
+static void compare_ids(const nook_world_kernels *kernels, const nook_packed_ids *a,
+                        const nook_packed_ids *b, uint32_t same[NOOK_PLANE_WORDS]) {
+    for (int z = 0; z < 32; z++) {
+        uint16_t slab_a[NOOK_SLAB_CELLS], slab_b[NOOK_SLAB_CELLS];
+        kernels->unpack_ids(a, z, slab_a);
+        kernels->unpack_ids(b, z, slab_b);
+        kernels->match_cells(slab_a, slab_b, same + 32 * z);
+    }
 }
 
 uint32_t nook_id_change_readers(const nook_world *world, const nook_contents *a,
                                 const nook_contents *b) {
-    if (!a->ids) return readers_of_others(world, b, a->uniform_id);
-    if (!b->ids) return readers_of_others(world, a, b->uniform_id);
-    const nook_world_kernels *kernels = world->settings.kernels;
-    uint32_t readers = 0;
+    if (!a->ids && !b->ids) return a->uniform_id == b->uniform_id ? 0 : NOOK_ALL_NEIGHBOURS;
+    uint32_t same[NOOK_PLANE_WORDS] = {0};
+    if (packed_ids(a).palette_count <= NOOK_SMALL_PALETTE || !b->ids)
+        match_ids(world->settings.kernels, a, b, same);
+    else
+        compare_ids(world->settings.kernels, &a->ids->packed, &b->ids->packed, same);
+    nook_changes changes = {0};
     for (int z = 0; z < 32; z++) {
-        if (!(world->readers[2][z] & ~readers)) continue;
-        uint16_t slab_a[NOOK_SLAB_CELLS], slab_b[NOOK_SLAB_CELLS];
-        uint32_t rows[32];
-        kernels->unpack_ids(&a->ids->packed, z, slab_a);
-        kernels->unpack_ids(&b->ids->packed, z, slab_b);
-        kernels->compare_ids(slab_a, slab_b, rows);
-        readers |= nook_slab_readers(world, rows, z);
+        uint32_t *rows = changed_rows(world, &changes, z);
+        for (int y = 0; y < 32; y++) rows[y] |= ~same[32 * z + y];
     }
-    return readers;
+    return nook_changes_readers(world, &changes);
 }
 
 uint32_t nook_light_change_readers(const nook_world *world, const nook_contents *a,
@@ -75,7 +93,7 @@ uint32_t nook_light_change_readers(const nook_world *world, const nook_contents 
         world->settings.kernels->compare_bytes(
             a->light ? a->light->bytes + NOOK_SLAB_CELLS * z : uniform,
             b->light ? b->light->bytes + NOOK_SLAB_CELLS * z : uniform, rows);
-        readers |= nook_slab_readers(world, rows, z);
+        readers |= slab_readers(world, rows, z);
     }
     return readers;
 }

@@ -5,7 +5,11 @@
 #include "../base/cpu.h"
 #include "../block/packed.h"
 
-enum { NOOK_SLAB_CELLS = 32 * 32 };
+enum {
+    NOOK_SLAB_CELLS = 32 * 32,
+    // Up to here, one pass over the planes for each entry beats going cell by cell.
+    NOOK_SMALL_PALETTE = 32
+};
 
 typedef struct nook_world_kernels {
     // Sets the bits of the cells that use a palette entry, in slabs `first` to `end - 1` of
@@ -21,8 +25,8 @@ typedef struct nook_world_kernels {
     // Slab z as palette indices, or as ids.
     void (*unpack_indices)(const nook_packed_ids *ids, int z, uint16_t *slab);
     void (*unpack_ids)(const nook_packed_ids *ids, int z, uint16_t *slab);
-    // Sets the bits of the cells in which two slabs differ.
-    void (*compare_ids)(const uint16_t *a, const uint16_t *b, uint32_t rows[32]);
+    // Sets the bits of the cells in which two slabs of ids agree, or two slabs of bytes differ.
+    void (*match_cells)(const uint16_t *a, const uint16_t *b, uint32_t rows[32]);
     void (*compare_bytes)(const uint8_t *a, const uint8_t *b, uint32_t rows[32]);
     // Between a slab of bytes and its place in eight planes, which lie `pitch` words apart.
     void (*split_bytes)(const uint8_t *slab, uint32_t *words, size_t pitch);

@@ -3,9 +3,6 @@
 #include "../base/transpose.h"
 #include "kernel.h"
 
-// Up to here, looking ids up entry by entry on planes beats doing so cell by cell.
-enum { NOOK_SMALL_PALETTE = 32 };
-
 NOOK_INLINE vec splat_bit(uint32_t bits, int bit) { return vec_splat(0u - (bits >> bit & 1)); }
 
 NOOK_INLINE vec cells_using(const nook_packed_ids *ids, uint32_t entry, int word) {
@@ -119,9 +116,9 @@ NOOK_KERNEL void unpack_ids(const nook_packed_ids *ids, int z, uint16_t *slab) {
     }
 }
 
-NOOK_KERNEL void compare_ids(const uint16_t *a, const uint16_t *b, uint32_t rows[32]) {
+NOOK_KERNEL void match_cells(const uint16_t *a, const uint16_t *b, uint32_t rows[32]) {
     for (int y = 0; y < 32; y++)
-        rows[y] = row_differs(row_load(a + 32 * y, 32), row_load(b + 32 * y, 32));
+        rows[y] = ~row_differs(row_load(a + 32 * y, 32), row_load(b + 32 * y, 32));
 }
 
 NOOK_KERNEL void compare_bytes(const uint8_t *a, const uint8_t *b, uint32_t rows[32]) {
@@ -169,6 +166,6 @@ NOOK_KERNEL void join_bytes(const uint32_t *words, size_t pitch, uint8_t *slab) 
 
 #define NOOK_WORLD_KERNELS                                                                         \
     {                                                                                              \
-        match, renumber, count, paint, unpack_indices, unpack_ids, compare_ids, compare_bytes,     \
+        match, renumber, count, paint, unpack_indices, unpack_ids, match_cells, compare_bytes,     \
             split_bytes, join_bytes                                                                \
     }

@@ -4,11 +4,7 @@
 
 _Static_assert(sizeof(nook_id_array) <= NOOK_ARRAY_HEADER, "the planes follow the header");
 
-enum {
-    NOOK_PLANE_BYTES = NOOK_PLANE_WORDS * sizeof(uint32_t),
-    // With more ids than this, going cell by cell beats one pass for each id.
-    NOOK_MAX_PASSES = 48
-};
+enum { NOOK_PLANE_BYTES = NOOK_PLANE_WORDS * sizeof(uint32_t) };
 
 static uint32_t capacity_of(const nook_id_array *array) { return 1u << array->packed.plane_count; }
 
@@ -152,7 +148,7 @@ bool nook_ids_pack(const nook_settings *settings, nook_id_array **array, int z,
             const int cell = 32 * y + lowest_bit(left[y]);
             const uint32_t entry = entry_for(settings, array, slab[cell]);
             if (entry == NOOK_NO_ENTRY) return false;
-            if (passes++ < NOOK_MAX_PASSES) {
+            if (passes++ < NOOK_SMALL_PALETTE) {
                 (*array)->entries[entry].cells += (uint16_t)settings->kernels->paint(
                     slab, slab[cell], entry, planes_of(*array) + 32 * z,
                     (*array)->packed.plane_count, left);
@@ -165,7 +161,7 @@ bool nook_ids_pack(const nook_settings *settings, nook_id_array **array, int z,
 }
 
 static void count_cells(const nook_world_kernels *kernels, nook_id_array *array) {
-    if (capacity_of(array) <= NOOK_MAX_PASSES) {
+    if (capacity_of(array) <= NOOK_SMALL_PALETTE) {
         uint32_t plane[NOOK_PLANE_WORDS];
         for (uint32_t entry = 0; entry < capacity_of(array); entry++) {
             kernels->match(&array->packed, entry, 0, 32, plane);

@@ -90,6 +90,10 @@ void nook_slot_replace_ids(nook_world *world, nook_slot *slot, const nook_conten
 
 void nook_world_free(nook_world *world); // What is left once its chunks and snapshots are gone.
 
+// Sets a cell whose chunk is not loaded: box.c. Inlined, or given a nook_cell, it makes gcc pass
+// the cell through memory in a way that stalls every call of nook_world_set().
+nook_status nook_set_unloaded(nook_world *world, int32_t x, int32_t y, int32_t z, uint16_t id);
+
 // The dirty set: dirty.c. The readers of a cell are the chunks, among the 27 around its own, whose
 // meshes depend on it.
 
@@ -100,8 +104,17 @@ static inline uint32_t cell_readers(const nook_world *world, int cell) {
            world->readers[2][cell >> 10];
 }
 
-// The readers of the cells whose bits are set in slab z.
-uint32_t nook_slab_readers(const nook_world *world, const uint32_t rows[32], int z);
+// Changed cells of a chunk, ORed together in three slabs: those in reach of its near side along z,
+// those of its far side, and those between.
+typedef struct nook_changes {
+    uint32_t rows[3][32];
+} nook_changes;
+
+static inline uint32_t *changed_rows(const nook_world *world, nook_changes *changes, int z) {
+    return changes->rows[(z >= world->reach) + (z >= 32 - world->reach)];
+}
+
+uint32_t nook_changes_readers(const nook_world *world, const nook_changes *changes);
 
 // The readers of the cells in which two chunks have different ids, or different light.
 uint32_t nook_id_change_readers(const nook_world *world, const nook_contents *a,

@@ -20,16 +20,19 @@ static int stopping_sides(const nook_light_scene *scene, int cell) {
     return cube && block->layer == NOOK_LAYER_OPAQUE ? NOOK_ALL_SIDES : block->light_stopping_sides;
 }
 
+static int wrap(const search *s, int at) { return at < s->cell_count ? at : at - s->cell_count; }
+
 static void raise_to(search *s, int cell, int level) {
     if (level <= (s->light[cell] >> s->shift & 15)) return;
     s->light[cell] = (uint8_t)((s->light[cell] & ~(15 << s->shift)) | level << s->shift);
-    if (!s->queued[cell]) s->queue[(s->head + s->length++) % s->cell_count] = cell;
+    if (!s->queued[cell]) s->queue[wrap(s, s->head + s->length++)] = cell;
     s->queued[cell] = true;
 }
 
 // Light of `level` comes to a cell's side `face`.
 static void offer(search *s, int cell, int face, int level) {
     const nook_light_scene *scene = s->scene;
+    if (level <= (s->light[cell] >> s->shift & 15)) return;
     if (!(scene->flags[cell] & NOOK_CELL_LOADED) || stopping_sides(scene, cell) >> face & 1) return;
     const bool sun = s->shift == 0, underground = scene->flags[cell] & NOOK_CELL_UNDERGROUND;
     const bool free_fall = sun && level == 15 && face == NOOK_FACE_POS_Y && !underground;
@@ -37,10 +40,22 @@ static void offer(search *s, int cell, int face, int level) {
     raise_to(s, cell, level - step - scene->blocks[scene->ids[cell]].absorption);
 }
 
+// A missing cell lights the one below it, and as air those beside it too, unless they are
+// underground.
+static void offer_sky(search *s, int missing) {
+    for (int face = 0; face < NOOK_FACE_COUNT; face++) {
+        const int cell = missing - s->steps[face];
+        if (cell < 0 || cell >= s->cell_count || s->scene->flags[cell] != NOOK_CELL_LOADED)
+            continue;
+        if (face == NOOK_FACE_POS_Y || (face != NOOK_FACE_NEG_Y && s->scene->missing_is_air))
+            offer(s, cell, face, 15);
+    }
+}
+
 static void spread(search *s) {
     while (s->length) {
         const int cell = s->queue[s->head], stops = stopping_sides(s->scene, cell);
-        s->head = (s->head + 1) % s->cell_count;
+        s->head = wrap(s, s->head + 1);
         s->length--;
         s->queued[cell] = false;
         for (int face = 0; face < NOOK_FACE_COUNT; face++)
@@ -60,10 +75,7 @@ void nook_reference_light(const nook_light_scene *scene, uint8_t *light) {
     if (!s.queue || !s.queued) abort();
     memset(light, 0, (size_t)count);
     for (int cell = 0; cell < count; cell++)
-        for (int face = 0; scene->flags[cell] == NOOK_CELL_LOADED && face < NOOK_FACE_COUNT; face++)
-            if (!scene->flags[cell + s.steps[face]] && face != NOOK_FACE_NEG_Y &&
-                (scene->missing_is_air || face == NOOK_FACE_POS_Y))
-                offer(&s, cell, face, 15);
+        if (!scene->flags[cell]) offer_sky(&s, cell);
     spread(&s);
     s.shift = 4;
     for (int cell = 0; cell < count; cell++)

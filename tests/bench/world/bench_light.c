@@ -1,13 +1,15 @@
-// Times lighting against queue searches on flat arrays. An argument names the instruction set.
+// Times lighting against two searches on flat arrays: the tests' plain one, which knows every rule,
+// and one tuned to these scenes. An argument names the instruction set.
 #include "common.h"
 #include "queue_light.h"
+#include "reference/light.h"
 
 enum {
     NOOK_ALONG = 6,
     NOOK_TALL = 2,
     NOOK_CHUNKS = NOOK_ALONG * NOOK_TALL * NOOK_ALONG,
     NOOK_LAMPS = 64,
-    NOOK_ROUNDS = 15,
+    NOOK_ROUNDS = 11,
     NOOK_OPEN_AIR = NOOK_SCENE_COUNT
 };
 
@@ -16,11 +18,37 @@ typedef struct {
     nook_lighter *lighter;
     nook_world *world;
     nook_queue_light flat;
-    int tall; // In chunks.
+    nook_light_scene plain; // It shares the ids of `flat`.
+    int tall;               // In chunks.
     uint16_t (*ids)[NOOK_CHUNK_CELLS];
     nook_cell lamps[NOOK_LAMPS];
 
 } bench;
+
+// The queue search reuses its arrays. So that neither side is timed on the kernel's first touch of
+// a page, this allocator keeps the large blocks, all of one size, that light asks for.
+typedef struct kept_block {
+    struct kept_block *next;
+} kept_block;
+
+static bool is_light_array(size_t size) { return size / 1024 == NOOK_CHUNK_CELLS / 1024; }
+
+static void *allocate(void *user, size_t size) {
+    kept_block **kept = user, *block = *kept;
+    if (!block || !is_light_array(size)) return malloc(size);
+    *kept = block->next;
+    return block;
+}
+
+static void release(void *user, void *memory, size_t size) {
+    kept_block **kept = user, *block = memory;
+    if (is_light_array(size)) {
+        block->next = *kept;
+        *kept = block;
+    } else {
+        free(memory);
+    }
+}
 
 static int chunk_count(const bench *b) { return NOOK_ALONG * NOOK_ALONG * b->tall; }
 
@@ -54,10 +82,13 @@ static void build(bench *b, int scene) {
     for (int i = 0; i < side * height * side; i++) b->flat.ids[i] = NOOK_WALL_ID;
     b->flat.size[0] = b->flat.size[2] = side;
     b->flat.size[1] = height;
+    memcpy(b->plain.size, b->flat.size, sizeof b->plain.size);
+    memset(b->plain.flags, 0, (size_t)side * (size_t)height * (size_t)side);
     for (int index = 0; index < chunk_count(b); index++)
         for (int i = 0; i < NOOK_CHUNK_CELLS; i++) {
             const nook_cell cell = cell_at(b, index, i);
             b->flat.ids[flat_index(b, cell)] = b->ids[index][i] = scene_id(scene, cell);
+            b->plain.flags[flat_index(b, cell)] = NOOK_CELL_LOADED;
         }
 }
 
@@ -68,6 +99,13 @@ static void check_same_light(const bench *b) {
             if (nook_world_get_light(b->world, cell) != b->flat.light[flat_index(b, cell)])
                 must(NOOK_ERROR_DAMAGED);
         }
+}
+
+static double plain_all(void *context) {
+    bench *b = context;
+    const double start = nook_now_us();
+    nook_reference_light(&b->plain, b->flat.light);
+    return (nook_now_us() - start) / chunk_count(b);
 }
 
 static double queue_all(void *context) {
@@ -133,7 +171,7 @@ static void race_lamps(bench *b) {
                                  {.lap = lamp_lap, .context = &plans[1]}};
         nook_race(runners, 2, NOOK_ROUNDS);
         printf("%-12s %8.1f %8.1f %6.1fx\n", removing ? "remove lamp" : "place lamp",
-               runners[1].time, runners[0].time, runners[1].ratio);
+               runners[0].time, runners[1].time, runners[1].ratio);
     }
     check_same_light(b);
 }
@@ -142,13 +180,14 @@ static void race_scene(bench *b, int scene) {
     build(b, scene);
     must(nook_world_create(&b->options, &b->world));
     nook_runner runners[] = {{.lap = light_all, .context = b},
-                             {.lap = queue_all, .context = b},
-                             {.lap = join_all, .context = b}};
-    nook_race(runners, 3, NOOK_ROUNDS);
+                             {.lap = join_all, .context = b},
+                             {.lap = plain_all, .context = b},
+                             {.lap = queue_all, .context = b}};
+    nook_race(runners, 4, NOOK_ROUNDS);
     check_same_light(b);
-    printf("%-12s %8.1f %8.1f %6.1fx %8.1f\n",
-           scene == NOOK_OPEN_AIR ? "air" : nook_scene_name(scene), runners[1].time,
-           runners[0].time, runners[1].ratio, runners[2].time);
+    printf("%-12s %8.1f %8.1f %6.1fx %8.1f %6.1fx %8.1f\n",
+           scene == NOOK_OPEN_AIR ? "air" : nook_scene_name(scene), runners[0].time,
+           runners[3].time, runners[3].ratio, runners[2].time, runners[2].ratio, runners[1].time);
     if (scene == NOOK_OPEN_AIR) race_lamps(b);
     nook_world_destroy(b->world);
 }
@@ -160,16 +199,22 @@ int main(int argc, char **argv) {
     const nook_block blocks[] = {[NOOK_LAMP_ID] = {.shape = NOOK_SHAPE_MODEL, .emission = 15}};
     nook_block_table *table;
     must(nook_block_table_create(blocks, NOOK_LAMP_ID + 1, NULL, &table));
-    bench b = {
-        .options = {.simd = simd, .missing = NOOK_MISSING_UNKNOWN, .light = true, .blocks = table},
-        .flat = {.ids = must_allocate(cells, sizeof(uint16_t)),
-                 .light = must_allocate(cells, 1),
-                 .queue = must_allocate(cells, sizeof(int)),
-                 .removals = must_allocate(cells, sizeof(int))},
-        .ids = must_allocate(NOOK_CHUNKS, sizeof *b.ids)};
+    kept_block *kept = NULL;
+    bench b = {.options = {.allocator = {allocate, release, &kept},
+                           .simd = simd,
+                           .missing = NOOK_MISSING_UNKNOWN,
+                           .light = true,
+                           .blocks = table},
+               .flat = {.ids = must_allocate(cells, sizeof(uint16_t)),
+                        .light = must_allocate(cells, 1),
+                        .queue = must_allocate(cells, sizeof(int)),
+                        .removals = must_allocate(cells, sizeof(int))},
+               .ids = must_allocate(NOOK_CHUNKS, sizeof *b.ids)};
+    b.plain = (nook_light_scene){
+        .ids = b.flat.ids, .flags = must_allocate(cells, 1), .blocks = blocks, .sun_decay = 1};
     must(nook_lighter_create(&(nook_lighter_options){.simd = simd}, &b.lighter));
-    printf("%-12s %8s %8s %7s %8s   (us a chunk or lamp)\n", nook_simd_name(simd), "queue", "nook",
-           "faster", "join");
+    printf("%s: us a chunk or lamp\n%21s %16s %16s %8s\n", nook_simd_name(simd), "nook",
+           "tuned queue", "plain search", "joining");
     for (int scene = NOOK_SCENE_HILLS; scene <= NOOK_SCENE_CITY; scene++) race_scene(&b, scene);
     race_scene(&b, NOOK_OPEN_AIR);
     nook_lighter_destroy(b.lighter);
@@ -178,6 +223,8 @@ int main(int argc, char **argv) {
     free(b.flat.light);
     free(b.flat.queue);
     free(b.flat.removals);
+    free(b.plain.flags);
     free(b.ids);
+    while (kept) free(allocate(&kept, NOOK_CHUNK_CELLS));
     return 0;
 }
