@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "bits.h"
 
@@ -25,6 +26,12 @@
 #define NOOK_ENABLE(extensions) __attribute__((target(extensions)))
 #define NOOK_UNROLL _Pragma("GCC unroll 16")
 #endif
+
+static inline uint16_t load_u16_at(const void *base, uint32_t signed_offset) {
+    uint16_t value;
+    memcpy(&value, (const char *)base + (int32_t)signed_offset, sizeof value);
+    return value;
+}
 
 // The lanes of the widest set: how far a vector may reach past the last element of an array.
 enum { NOOK_MAX_LANES = 16 };

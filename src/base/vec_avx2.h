@@ -2,10 +2,8 @@
 #ifndef NOOK_BASE_VEC_AVX2_H
 #define NOOK_BASE_VEC_AVX2_H
 
-#include <immintrin.h>
-
 #define NOOK_TARGET NOOK_ENABLE("avx2,bmi,bmi2,popcnt")
-#include "vec.h"
+#include "vec_x86.h"
 
 enum { NOOK_LANES = 8 };
 typedef __m256i vec;
@@ -50,7 +48,6 @@ NOOK_INLINE vec vec_shr(vec a, int count) { return _mm256_srli_epi32(a, count); 
 NOOK_INLINE vec vec_shr_each(vec a, vec counts) { return _mm256_srlv_epi32(a, counts); }
 
 NOOK_INLINE vec vec_max_halves(vec a, vec b) { return _mm256_max_epi16(a, b); }
-NOOK_INLINE vec vec_mul_high_halves(vec a, vec b) { return _mm256_mulhi_epu16(a, b); }
 
 // By a float's exponent, as in vec_sse2.h.
 NOOK_INLINE vec vec_highest_bit(vec a) {
@@ -103,6 +100,15 @@ NOOK_INLINE vec vec_even_lanes(vec a, vec b) {
 }
 NOOK_INLINE vec vec_reverse_lanes(vec a) {
     return _mm256_permutevar8x32_epi32(a, vec_sub(vec_splat(7), vec_lane_numbers()));
+}
+
+NOOK_INLINE vec vec_gather_u16(const void *base, const uint32_t *offsets) {
+    return _mm256_cvtepu16_epi32(x86_gather_8x16(base, offsets));
+}
+NOOK_INLINE vec vec_look_up16(const uint32_t table[16], vec indices) {
+    return vec_select(vec_greater(indices, vec_splat(7)),
+                      _mm256_permutevar8x32_epi32(vec_load(table + 8), indices),
+                      _mm256_permutevar8x32_epi32(vec_load(table), indices));
 }
 
 // Transposes 4x4 words in each half.

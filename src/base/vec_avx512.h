@@ -2,10 +2,8 @@
 #ifndef NOOK_BASE_VEC_AVX512_H
 #define NOOK_BASE_VEC_AVX512_H
 
-#include <immintrin.h>
-
 #define NOOK_TARGET NOOK_ENABLE("avx512f,avx512dq,avx512cd,avx512bw,avx512vl,bmi,bmi2,popcnt")
-#include "vec.h"
+#include "vec_x86.h"
 
 enum { NOOK_LANES = 16 };
 typedef __m512i vec;
@@ -47,7 +45,6 @@ NOOK_INLINE vec vec_shr(vec a, int count) { return _mm512_srli_epi32(a, (unsigne
 NOOK_INLINE vec vec_shr_each(vec a, vec counts) { return _mm512_srlv_epi32(a, counts); }
 
 NOOK_INLINE vec vec_max_halves(vec a, vec b) { return _mm512_max_epi16(a, b); }
-NOOK_INLINE vec vec_mul_high_halves(vec a, vec b) { return _mm512_mulhi_epu16(a, b); }
 
 NOOK_INLINE vec vec_highest_bit(vec a) { return vec_xor(_mm512_lzcnt_epi32(a), vec_splat(31)); }
 
@@ -76,6 +73,14 @@ NOOK_INLINE vec vec_even_lanes(vec a, vec b) {
 }
 NOOK_INLINE vec vec_reverse_lanes(vec a) {
     return _mm512_permutexvar_epi32(vec_sub(vec_splat(15), vec_lane_numbers()), a);
+}
+
+NOOK_INLINE vec vec_gather_u16(const void *base, const uint32_t *offsets) {
+    return _mm512_cvtepu16_epi32(
+        _mm256_set_m128i(x86_gather_8x16(base, offsets + 8), x86_gather_8x16(base, offsets)));
+}
+NOOK_INLINE vec vec_look_up16(const uint32_t table[16], vec indices) {
+    return _mm512_permutexvar_epi32(indices, vec_load(table));
 }
 
 NOOK_INLINE vec avx512_gather_quarters(const uint32_t *words, const uint32_t *indices) {

@@ -3,8 +3,6 @@
 #ifndef NOOK_BASE_VEC_PORTABLE_H
 #define NOOK_BASE_VEC_PORTABLE_H
 
-#include <string.h>
-
 #define NOOK_TARGET
 #include "vec.h"
 
@@ -40,17 +38,14 @@ NOOK_INLINE vec vec_add(vec a, vec b) { return a + b; }
 NOOK_INLINE vec vec_sub(vec a, vec b) { return a - b; }
 NOOK_INLINE vec vec_mul(vec a, vec b) { return a * b; }
 
-// Counts are 0..31.
+// A count is 0..31. A lane with any other count in `counts` gets anything.
 NOOK_INLINE vec vec_shl(vec a, int count) { return a << count; }
 NOOK_INLINE vec vec_shr(vec a, int count) { return a >> count; }
-NOOK_INLINE vec vec_shr_each(vec a, vec counts) { return a >> counts; }
+NOOK_INLINE vec vec_shr_each(vec a, vec counts) { return a >> (counts & 31); }
 
-// On each 16-bit half: the greater of two values below 2^15, and the top half of a product.
+// On each 16-bit half: the greater of two values below 2^15.
 NOOK_INLINE vec vec_max_halves(vec a, vec b) {
     return (a >> 16 > b >> 16 ? a : b) >> 16 << 16 | (uint16_t)((uint16_t)a > (uint16_t)b ? a : b);
-}
-NOOK_INLINE vec vec_mul_high_halves(vec a, vec b) {
-    return ((a >> 16) * (b >> 16) & 0xffff0000u) | (a & 0xffff) * (b & 0xffff) >> 16;
 }
 
 // The position of the highest set bit; anything for zero.
@@ -92,6 +87,15 @@ NOOK_INLINE vec vec_even_lanes(vec a, vec b) {
     return a;
 }
 NOOK_INLINE vec vec_reverse_lanes(vec a) { return a; }
+
+// The 16 bits at each signed offset from `base`, in bytes. Every set uses plain loads: they read
+// nothing more, and on many CPUs they are faster than the gather instruction.
+NOOK_INLINE vec vec_gather_u16(const void *base, const uint32_t *offsets) {
+    return vec_load_u16((const char *)base + (int32_t)offsets[0]);
+}
+
+// Each lane's entry of a table. Indices are 0..15.
+NOOK_INLINE vec vec_look_up16(const uint32_t table[16], vec indices) { return table[indices]; }
 
 // Lane i of out[k] is words[indices[i] + k].
 NOOK_INLINE void vec_gather4(const uint32_t *words, const uint32_t *indices, vec out[4]) {

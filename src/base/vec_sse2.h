@@ -3,7 +3,6 @@
 #define NOOK_BASE_VEC_SSE2_H
 
 #include <emmintrin.h>
-#include <string.h>
 
 #define NOOK_TARGET
 #include "vec.h"
@@ -67,7 +66,6 @@ NOOK_INLINE vec vec_shr_each(vec a, vec counts) {
 }
 
 NOOK_INLINE vec vec_max_halves(vec a, vec b) { return _mm_max_epi16(a, b); }
-NOOK_INLINE vec vec_mul_high_halves(vec a, vec b) { return _mm_mulhi_epu16(a, b); }
 
 // Reads a float's exponent. Clearing the second bit stops rounding from raising it, and a set
 // sign bit makes it large enough to be cut to 31.
@@ -109,6 +107,19 @@ NOOK_INLINE vec vec_even_lanes(vec a, vec b) {
     return _mm_castps_si128(_mm_shuffle_ps(_mm_castsi128_ps(a), _mm_castsi128_ps(b), 0x88));
 }
 NOOK_INLINE vec vec_reverse_lanes(vec a) { return _mm_shuffle_epi32(a, 0x1b); }
+
+NOOK_INLINE vec vec_gather_u16(const void *base, const uint32_t *offsets) {
+    vec a = _mm_cvtsi32_si128(load_u16_at(base, offsets[0]));
+    a = _mm_insert_epi16(a, (short)load_u16_at(base, offsets[1]), 2);
+    a = _mm_insert_epi16(a, (short)load_u16_at(base, offsets[2]), 4);
+    return _mm_insert_epi16(a, (short)load_u16_at(base, offsets[3]), 6);
+}
+NOOK_INLINE vec vec_look_up16(const uint32_t table[16], vec indices) {
+    uint32_t at[4];
+    vec_store(at, indices);
+    return _mm_setr_epi32((int)table[at[0]], (int)table[at[1]], (int)table[at[2]],
+                          (int)table[at[3]]);
+}
 
 NOOK_INLINE void sse2_transpose(vec a, vec b, vec c, vec d, vec out[4]) {
     const vec ab_low = _mm_unpacklo_epi32(a, b), ab_high = _mm_unpackhi_epi32(a, b);

@@ -62,7 +62,7 @@ typedef struct {
 // What is the same for all quads of a sheet.
 typedef struct {
     sheet faces;
-    texture_path textures;
+    texture_source textures;
     uint32_t origin; // The face, and the step to a cell's far side.
     bool swapped;    // Our u is the caller's height.
     bool smooth;     // Light can differ between corners.
@@ -159,9 +159,6 @@ NOOK_INLINE void write_records(const emit_plan *plan, const shaded_quads *quads,
     vec_interleave2(to, vec_select(quads->flipped, flipped, low), high);
 }
 
-// Textures are looked up this many quads early, so that they are in the cache when loaded.
-enum { NOOK_LOOK_AHEAD = 32 };
-
 // The last vector of quads goes through the stack, so that nothing after the mesh is written.
 NOOK_INLINE void write_batch(nook_mesh_job *job, const emit_plan plan, size_t count,
                              nook_format format, bool lit) {
@@ -171,14 +168,9 @@ NOOK_INLINE void write_batch(nook_mesh_job *job, const emit_plan plan, size_t co
         lit ? (char *)job->options.light_output.data + done * NOOK_QUAD_LIGHT_BYTES : NULL;
     const size_t whole = count / NOOK_LANES * NOOK_LANES;
     vec last[4], last_light[2], texture_bits = vec_zero();
-    uint32_t *const to_look_up = job->faces.batch.textures;
-    for (size_t i = 0; i < NOOK_LOOK_AHEAD && i < count; i += NOOK_LANES)
-        look_up_textures(&plan.textures, to_look_up + i);
     for (size_t i = 0; i < count; i += NOOK_LANES) {
-        if (i + NOOK_LOOK_AHEAD < count)
-            look_up_textures(&plan.textures, to_look_up + i + NOOK_LOOK_AHEAD);
         shaded_quads quads = shade_quads(&job->faces, &plan, i, lit);
-        const vec textures = vec_load(job->faces.batch.textures + i);
+        const vec textures = load_textures(&plan.textures, job->faces.batch.textures + i);
         texture_bits = vec_or(texture_bits, textures);
         void *to = i < whole ? (void *)(output + i * bytes) : last;
         if (format == NOOK_FORMAT_RECORDS)
@@ -204,7 +196,7 @@ NOOK_KERNEL void write_quads(nook_mesh_job *job, const sheet *faces, size_t coun
     // Lanes after the last quad look things up too, so they get copies of a real one.
     vec_store(quads + count, vec_splat(quads[0]));
     emit_plan plan = plan_emit(job, faces);
-    plan.textures = find_texture_path(job, faces, quads, count, job->faces.batch.textures);
+    plan.textures = find_textures(job, faces, quads, count, job->faces.batch.textures);
     const bool records = job->options.format == NOOK_FORMAT_RECORDS;
     if (job->options.lighting) {
         look_up_light(job, faces, count);

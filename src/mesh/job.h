@@ -13,7 +13,7 @@ enum {
     NOOK_STAGED_PITCH = 34,
     NOOK_STAGED_CELLS = 34 * 34 * 34 + 120, // Room to load a whole vector after the last row.
     NOOK_QUEUE_ROWS = 32 * 32 + NOOK_MAX_LANES,
-    NOOK_GROUP_ROWS = 128,  // See list.h.
+    NOOK_GROUP_ROWS = 256,  // See list.h.
     NOOK_BATCH_QUADS = 384, // A batch is emitted once it has this many, so it stays in cache.
     NOOK_BATCH_ROOM = NOOK_BATCH_QUADS + NOOK_GROUP_ROWS + 5 * NOOK_MAX_LANES,
 };
@@ -63,11 +63,12 @@ typedef struct {
         uint32_t starts[NOOK_QUEUE_ROWS], tall[NOOK_QUEUE_ROWS];
     } queue;
     struct {
-        uint32_t first_cell[NOOK_GROUP_ROWS], window_rows[3][NOOK_GROUP_ROWS];
+        uint32_t ready[NOOK_GROUP_ROWS], first_cell[NOOK_GROUP_ROWS],
+            window_rows[3][NOOK_GROUP_ROWS];
     } group;
     struct {
         uint32_t quads[NOOK_BATCH_ROOM], extra_height[NOOK_BATCH_ROOM], tall[NOOK_BATCH_ROOM];
-        uint32_t textures[NOOK_BATCH_ROOM];
+        uint32_t textures[NOOK_BATCH_ROOM]; // Offsets that lead to them.
         uint32_t windows[NOOK_BATCH_ROOM], light[3][NOOK_BATCH_ROOM];
     } batch;
     uint8_t light[NOOK_STAGED_CELLS];

@@ -139,6 +139,7 @@ NOOK_TARGET static nook_status mesh_job(nook_mesh_job *job) {
     memset(job->corners, 0, sizeof job->corners);
     const nook_status status = classify_cells(job);
     if (status != NOOK_OK) return status;
+    memset(job->faces.batch.extra_height, 0, sizeof job->faces.batch.extra_height);
     int normals[3]; // Quads come in the order of the caller's axes.
     for (int axis = 0; axis < 3; axis++) normals[job->layout.axis[axis]] = axis;
     uint32_t prepared = 0;

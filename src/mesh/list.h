@@ -1,8 +1,8 @@
 // Turns merged rows into a list of quads, and hands it to emit a batch at a time.
 //
 // Rows with quads wait in a queue. A round takes the first quad left in each row of a group, which
-// keeps all lanes busy and gives the same order at any vector width. While most of a group's rows
-// have more, it gets another round; then those that still do go back in the queue.
+// keeps all lanes busy and gives the same order at any vector width. While a third of a group's
+// rows have more, it gets another round; then those that still do go back in the queue.
 #ifndef NOOK_MESH_LIST_H
 #define NOOK_MESH_LIST_H
 
@@ -58,6 +58,9 @@ NOOK_KERNEL void fetch_fronts(face_scratch *scratch, const sheet *faces, row_gro
         const vec row = vec_add(vec_shr(some.place, NOOK_PLACE_ROW), to_front);
         vec_store(words + i, vec_select(second, vec_add(row, vec_splat(NOOK_AFTER)), row));
         vec_store(scratch->group.first_cell + i, vec_select(second, vec_splat(2), vec_zero()));
+        const vec ready = vec_select(second, some.quads, vec_field(some.quads, 0, 30));
+        vec_store(scratch->group.ready + i, ready);
+        vec_store(scratch->queue.quads + rows.first + i, vec_xor(some.quads, ready));
     }
     for (size_t i = 0; i < rows.count; i += NOOK_LANES) {
         vec front[4] = {vec_zero(), vec_zero(), vec_zero()};
@@ -73,15 +76,15 @@ NOOK_KERNEL size_t take_quads(face_scratch *scratch, int shift_u, row_group rows
     for (size_t i = 0; i < rows.count; i += NOOK_LANES) {
         const queued_rows some = queued_at(scratch, rows.first + i);
         const vec first_cell = vec_load(scratch->group.first_cell + i);
-        const vec served = vec_or(vec_splat(low_bits(30)), vec_sub(vec_zero(), first_cell));
-        const vec ready = vec_and(some.quads, served), below_end = vec_sub(ready, vec_splat(1));
-        const vec end = vec_and_not(ready, below_end);
-        vec_store(scratch->queue.quads + rows.first + i, vec_xor(some.quads, end));
-        more += vec_count_lanes(vec_nonzero_lanes(vec_and(ready, below_end)));
+        const vec ready = vec_load(scratch->group.ready + i),
+                  below_end = vec_sub(ready, vec_splat(1));
+        const vec end = vec_and_not(ready, below_end), left = vec_and(ready, below_end);
+        vec_store(scratch->group.ready + i, left);
+        more += vec_count_lanes(vec_nonzero_lanes(left));
 
         const vec last_u = vec_highest_bit(end);
         const vec u = vec_highest_bit(vec_and(some.starts, vec_xor(ready, below_end)));
-        const vec skipped = vec_and(vec_sub(last_u, first_cell), vec_splat(31));
+        const vec skipped = vec_sub(last_u, first_cell);
         vec window[3];
         for (int v = 0; v < 3; v++)
             window[v] = vec_shr_each(vec_load(scratch->group.window_rows[v] + i), skipped);
@@ -100,14 +103,12 @@ NOOK_KERNEL size_t take_quads(face_scratch *scratch, int shift_u, row_group rows
 }
 
 // Follows each tall quad down its column.
-NOOK_KERNEL void measure_heights(face_scratch *scratch, const sheet *faces, size_t count) {
+NOOK_KERNEL bit_queue measure_heights(face_scratch *scratch, const sheet *faces, size_t count) {
     bit_queue tall = {scratch->batch.tall, 0};
-    for (size_t i = 0; i < count; i += NOOK_LANES) {
-        vec_store(scratch->batch.extra_height + i, vec_zero());
-        const vec flags =
-            vec_and(vec_load(scratch->batch.quads + i), vec_splat(1u << NOOK_QUAD_TALL));
-        queue_rows(&tall, (int)i, vec_first_lanes(flags, (int)(count - i)));
-    }
+    vec_store(scratch->batch.quads + count, vec_zero());
+    for (size_t i = 0; i < count; i += NOOK_LANES)
+        queue_rows(&tall, (int)i,
+                   vec_and(vec_load(scratch->batch.quads + i), vec_splat(1u << NOOK_QUAD_TALL)));
     const int shift_u = faces->shift[0], shift_v = faces->shift[1], shift_slice = faces->shift[2];
     for (size_t i = 0; i < tall.count; i++) {
         const uint32_t quad = scratch->batch.quads[tall.rows[i]];
@@ -122,11 +123,13 @@ NOOK_KERNEL void measure_heights(face_scratch *scratch, const sheet *faces, size
         } while (step == NOOK_LANES);
         scratch->batch.extra_height[tall.rows[i]] = (uint32_t)more;
     }
+    return tall;
 }
 
 NOOK_KERNEL void flush_batch(nook_mesh_job *job, const sheet *faces, size_t count) {
-    measure_heights(&job->faces, faces, count);
+    const bit_queue tall = measure_heights(&job->faces, faces, count);
     emit(job, faces, count);
+    for (size_t i = 0; i < tall.count; i++) job->faces.batch.extra_height[tall.rows[i]] = 0;
 }
 
 // Lists and emits all quads of the `length` rows in the queue.
@@ -147,9 +150,12 @@ NOOK_KERNEL void drain_queue(nook_mesh_job *job, const sheet *faces, size_t leng
                 if (listed < NOOK_BATCH_QUADS) continue;
                 flush_batch(job, faces, listed);
                 listed = 0;
-            } while (more && (2 * more >= rows.count || rows.count <= NOOK_MAX_LANES));
-            for (size_t i = 0; i < rows.count; i += NOOK_LANES)
-                kept = enqueue(scratch, kept, queued_at(scratch, rows.first + i));
+            } while (more && (3 * more >= rows.count || rows.count <= NOOK_MAX_LANES));
+            for (size_t i = 0; i < rows.count; i += NOOK_LANES) {
+                queued_rows some = queued_at(scratch, rows.first + i);
+                some.quads = vec_or(some.quads, vec_load(scratch->group.ready + i));
+                kept = enqueue(scratch, kept, some);
+            }
         }
         length = kept;
     }

@@ -44,67 +44,75 @@ NOOK_KERNEL void prepare_textures(nook_mesh_job *job, uint32_t slices) {
         spread_planes(job, slices, 16);
 }
 
-// The way from a quad's offset to its texture.
+// The last step to a batch's textures. Emit takes it, so that its loads run beside vector work.
 typedef struct {
-    const uint8_t *indices;   // If not NULL, leads to an index into `ids`.
-    bool wide_indices;        // They have 16 bits.
-    const uint16_t *ids;      // NULL if all have the texture `only`.
-    const uint16_t *textures; // By id; NULL without a table.
-    uint32_t only;
-} texture_path;
+    enum { NOOK_ONE_TEXTURE, NOOK_FROM_ARRAY, NOOK_FROM_SMALL_PALETTE } way;
+    const void *array; // Of textures, or of 8-bit indices into `palette`.
+    uint32_t palette[16];
+} texture_source;
 
-// Fills `offsets` for listed quads, and says how to go on from them.
-NOOK_KERNEL texture_path find_texture_path(const nook_mesh_job *job, const sheet *faces,
-                                           const uint32_t *quads, size_t count, uint32_t *offsets) {
-    const nook_layout *layout = &job->layout;
-    const nook_block_table *table = job->options.blocks;
-    texture_path path = {.textures =
-                             table ? table->textures[callers_face(layout, faces->face)] : NULL};
-    if (job->only_id) {
-        path.only = table ? path.textures[job->only_id] : job->only_id;
-    } else if (!layout->packed) {
-        const ptrdiff_t *bytes = layout->ids.stride;
-        const int32_t stride[3] = {1, (int32_t)(bytes[1] / 2), (int32_t)(bytes[2] / 2)};
-        find_offsets(layout, quads, count, stride, offsets);
-        path.ids = (const uint16_t *)layout->ids.first[NOOK_CENTRE];
-    } else {
-        const int log_bits = lowest_bit((uint32_t)index_bits(job));
-        const vec word_bits = vec_splat(low_bits(log_bits));
-        for (size_t i = 0; i < count; i += NOOK_LANES) {
-            const vec listed = vec_load(quads + i), x = vec_and(listed, vec_splat(31));
-            const vec word = vec_or(vec_shl(vec_and(x, word_bits), 5), vec_field(listed, 6, 5));
-            vec_store(offsets + i, vec_or3(vec_and(vec_shr(listed, 2), vec_splat(31 << 10)),
-                                           vec_shl(word, 5 - log_bits), vec_shr(x, log_bits)));
-        }
-        path.indices = job->packed_indices;
-        path.wide_indices = index_bits(job) == 16;
-        path.ids = layout->packed->ids[NOOK_CENTRE]->palette;
-    }
-    return path;
+NOOK_INLINE vec load_textures(const texture_source *source, const uint32_t *offsets) {
+    if (source->way == NOOK_ONE_TEXTURE) return vec_splat(source->palette[0]);
+    const vec found = vec_gather_u16(source->array, offsets);
+    if (source->way == NOOK_FROM_ARRAY) return found;
+    return vec_look_up16(source->palette, vec_field(found, 0, 4));
 }
 
-// Turns a vector's worth of offsets into textures. These are plain loads: they are exact at the end
-// of an array, which a gather is not, and they run beside the vector work on the quads before them.
-NOOK_INLINE void look_up_textures(const texture_path *path, uint32_t *values) {
-    if (!path->ids) {
-        vec_store(values, vec_splat(path->only));
-        return;
+// Turns offsets into `array` into offsets into the 16-bit array that its `bits`-wide entries index.
+NOOK_KERNEL void follow(const void *array, int bits, uint32_t *offsets, size_t count) {
+    for (size_t i = 0; i < count; i += NOOK_LANES)
+        vec_store(offsets + i, vec_shl(vec_field(vec_gather_u16(array, offsets + i), 0, bits), 1));
+}
+
+NOOK_INLINE void find_index_offsets(const uint32_t *quads, size_t count, int log_bits,
+                                    uint32_t *offsets) {
+    for (size_t i = 0; i < count; i += NOOK_LANES) {
+        const vec listed = vec_load(quads + i);
+        const vec z = vec_and(listed, vec_splat(31 << 12)), y = vec_and(listed, vec_splat(31 << 6));
+        const vec word = vec_shl(vec_field(listed, 0, log_bits), 7);
+        const vec byte = vec_and(vec_shr(listed, 3), vec_splat(log_bits == 3 ? 3 : 2));
+        vec_store(offsets + i,
+                  vec_or(vec_or3(vec_shr(z, 5 - log_bits), word, vec_shr(y, 4)), byte));
     }
-    if (!path->indices) {
-        NOOK_UNROLL
-        for (int i = 0; i < NOOK_LANES; i++) values[i] = path->ids[(int32_t)values[i]];
-    } else if (!path->wide_indices) {
-        NOOK_UNROLL
-        for (int i = 0; i < NOOK_LANES; i++) values[i] = path->ids[path->indices[values[i]]];
-    } else {
-        for (int i = 0; i < NOOK_LANES; i++) {
-            const uint8_t *index = path->indices + 2 * (size_t)values[i];
-            values[i] = path->ids[index[0] | index[1] << 8];
+}
+
+// Fills `offsets` for listed quads, and says how they lead to textures.
+NOOK_KERNEL texture_source find_textures(const nook_mesh_job *job, const sheet *faces,
+                                         const uint32_t *quads, size_t count, uint32_t *offsets) {
+    const nook_layout *layout = &job->layout;
+    const nook_block_table *table = job->options.blocks;
+    const uint16_t *of_id = table ? table->textures[callers_face(layout, faces->face)] : NULL;
+    texture_source source = {.way = NOOK_FROM_ARRAY};
+    if (job->only_id) {
+        source.way = NOOK_ONE_TEXTURE;
+        source.palette[0] = of_id ? of_id[job->only_id] : job->only_id;
+        return source;
+    }
+    if (layout->packed) {
+        const nook_packed_ids *ids = layout->packed->ids[NOOK_CENTRE];
+        if (index_bits(job) == 8)
+            find_index_offsets(quads, count, 3, offsets);
+        else
+            find_index_offsets(quads, count, 4, offsets);
+        if (ids->plane_count <= 4) {
+            source = (texture_source){.way = NOOK_FROM_SMALL_PALETTE, .array = job->packed_indices};
+            for (int i = 0; i < ids->palette_count; i++)
+                source.palette[i] = of_id ? of_id[ids->palette[i]] : ids->palette[i];
+            return source;
         }
+        follow(job->packed_indices, index_bits(job), offsets, count);
+        source.array = ids->palette;
+    } else {
+        const ptrdiff_t *stride = layout->ids.stride;
+        find_offsets(layout, quads, count, (int32_t[]){2, (int32_t)stride[1], (int32_t)stride[2]},
+                     offsets);
+        source.array = layout->ids.first[NOOK_CENTRE];
     }
-    if (!path->textures) return;
-    NOOK_UNROLL
-    for (int i = 0; i < NOOK_LANES; i++) values[i] = path->textures[values[i]];
+    if (of_id) {
+        follow(source.array, 16, offsets, count);
+        source.array = of_id;
+    }
+    return source;
 }
 
 // Of the faces in `pairs`, whose ids differ from those before them along u or v, finds the ones

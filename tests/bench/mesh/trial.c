@@ -17,6 +17,8 @@ static void read_padded(const nook_trial *trial, nook_chunk_key key) {
     const nook_box box = {{first.x - 1, first.y - 1, first.z - 1},
                           {first.x + 33, first.y + 33, first.z + 33}};
     nook_require(nook_world_read(trial->sample->world, box, padded));
+    if (trial->options.lighting)
+        nook_require(nook_world_read_light(trial->sample->world, box, padded_light));
 }
 
 // Copies the padded cells from `corner` on into a padded view.
