@@ -37,16 +37,10 @@ typedef struct nook_triangle_options {
     unsigned attributes;
     /** A vertex lies at `(origin + its place in the chunk) * scale`. A scale of 0 means 1. */
     float origin[3], scale;
+    int chunk_size[3]; /**< How far apart `neighbours` are. 0 means 32. */
 
-    /** Indexed by texture id. NULL: everything is white, and of material 0. */
-    const nook_paint *palette;
-    size_t palette_size;
-    /** UVs come from the palette. Otherwise they repeat once a cell, with v = 0 at its top. */
+    /** UVs come from the palette. Otherwise they repeat once a cell, and v grows downwards. */
     bool palette_uvs;
-    const nook_brightness *brightness; /**< NULL: the default preset. */
-    /** For a mesh with light, as nook_light_brightness() takes it. NULL: overhead. */
-    const float *sun_altitude;
-
     /** Gives 16-bit indices, in as many parts as that takes. */
     bool short_indices;
     /** Gives two triangles a quad, the fewest possible. Otherwise an edge is split wherever a
@@ -55,7 +49,13 @@ typedef struct nook_triangle_options {
     /** To split edges for the corners in other chunks too: NOOK_NEIGHBOUR_COUNT meshes, each
      *  NULL if there is none. The middle one is ignored. */
     const nook_mesh *const *neighbours;
-    int chunk_size[3]; /**< How far apart the neighbours are. 0 means 32. */
+
+    /** Indexed by texture id. NULL: everything is white, and of material 0. */
+    const nook_paint *palette;
+    size_t palette_size;
+    const nook_brightness *brightness; /**< NULL: the default preset. */
+    /** For a mesh with light, as nook_light_brightness() takes it. NULL: overhead. */
+    const float *sun_altitude;
 } nook_triangle_options;
 
 /** Indexed triangles, counter-clockwise seen from outside. Arrays not asked for are NULL. */

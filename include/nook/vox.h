@@ -48,6 +48,7 @@ typedef struct nook_vox {
     const nook_vox_node *nodes;
     size_t node_count;
     nook_box bounds;      /**< Of the visible voxels; all zero if there are none. */
+    size_t file_size;     /**< In bytes. The limits on a scene grow with it. */
     uint32_t frame_count; /**< 1 unless the file is animated. */
     nook_material materials[NOOK_VOX_PALETTE_SIZE]; /**< By id. */
     /** For the mesher: each texture is the id, glass is translucent and what glows is a lamp. */

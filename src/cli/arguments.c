@@ -37,8 +37,8 @@ static bool take_choice(const cli_option *option, const char *text) {
 }
 
 static bool take_numbers(const cli_option *option, const char *text) {
-    const int count = option->count ? option->count : 1;
-    for (int i = 0; i < count; i++) {
+    const size_t count = option->count ? option->count : 1;
+    for (size_t i = 0; i < count; i++) {
         char *end;
         const double number = strtod(text, &end);
         if (end == text || *end != (i == count - 1 ? '\0' : ',')) return false;

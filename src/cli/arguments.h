@@ -25,7 +25,7 @@ typedef struct cli_option {
     int *choice; // Gets the word's place in `value`, from 0.
     int *integers;
     double *numbers;
-    int count;          // Of integers or numbers, between commas. 0 means 1.
+    size_t count;       // Of integers or numbers, between commas. 0 means 1.
     double least, most; // Their range.
     bool *given;        // If not NULL, is set when the option is.
 } cli_option;

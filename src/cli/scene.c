@@ -77,10 +77,11 @@ static nook_status load_air(const cli_scene *scene) {
 static bool light_scene(const cli_scene *scene) {
     nook_cli_stage("Lighting");
     nook_status status = load_air(scene);
-    if (status == NOOK_ERROR_LIMIT)
+    const size_t limit = 16384 + scene->vox->file_size / 2;
+    if (status == NOOK_ERROR_LIMIT || nook_world_list_chunks(scene->world, NULL, 0) > limit)
         return nook_cli_fail(
-            scene->path, "the air under the scene's blocks is past the limit of %d chunks to light",
-            NOOK_MAX_GAP_CHUNKS);
+            scene->path,
+            "the scene and the air in its shadow are past the limit of chunks to light");
     nook_lighter *lighter = NULL;
     if (status == NOOK_OK) status = nook_lighter_create(NULL, &lighter);
     if (status == NOOK_OK) status = nook_light_update(lighter, scene->world);

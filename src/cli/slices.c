@@ -22,10 +22,10 @@ typedef struct slice_job {
 static int at_most(int value, int most) { return value < most ? value : most; }
 static int divide_up(int value, int by) { return (value + by - 1) / by; }
 
-// The largest zoom at which drawing takes a few seconds at most. A scene with few faces gets less
-// time, however wide it is. Returns 0 if even one pixel a cell is too much.
+// The largest zoom at which drawing takes a few seconds at most. A small file gets less time,
+// however wide its scene is. Returns 0 if even one pixel a cell is too much.
 static int choose_zoom(const slice_job *job, int side, double cells) {
-    const double allowance = 1e8 + 16384.0 * (double)job->scene->meshed.faces;
+    const double allowance = 4e7 + 8192.0 * (double)job->scene->vox->file_size;
     if (cells > allowance) return 0;
     const int zoom = at_most((int)sqrt(fmin(allowance, 5e8) / cells), USUAL_SIDE / side);
     return zoom < 1 ? 1 : at_most(zoom, side < 32 ? 2 * USUAL_ZOOM : USUAL_ZOOM);
@@ -54,7 +54,7 @@ static bool plan_slices(slice_job *job) {
                              columns, rows, MAX_SIDE);
     if (*zoom == 0)
         return nook_cli_fail(path,
-                             "%d slices of %dx%d cells are past the limit for so sparse a scene; "
+                             "%d slices of %dx%d cells are past the limit for so small a file;  "
                              "pick some with --layers, or insist with --zoom 1",
                              job->count, columns, rows);
     job->width = columns * *zoom;

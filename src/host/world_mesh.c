@@ -76,8 +76,8 @@ nook_status nook_mesh_world(nook_crew *crew, nook_world *world, nook_mesh_option
     }
     if (status == NOOK_OK) status = nook_pool_for(crew->pool, count, mesh_one, &job);
 
-    for (size_t i = 0; i < meshed->chunk_count; i++) {
-        if (job.snapshots) nook_snapshot_release(job.snapshots[i]);
+    for (size_t i = 0; job.chunks && job.snapshots && i < count; i++) {
+        nook_snapshot_release(job.snapshots[i]);
         meshed->faces += job.chunks[i].faces;
         meshed->quads += job.chunks[i].mesh.quad_count;
     }

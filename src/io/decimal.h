@@ -50,7 +50,7 @@ static inline char *put_float(char *to, float value) {
         *to++ = '.';
         return put_digits(to, eight_digits(scaled % (uint32_t)power), decimals);
     }
-    const int exponent = (int)floor(log10(size)) - 8;
+    const int exponent = (int)floorf(log10f(size)) - 8;
     return to + snprintf(to, NOOK_DECIMAL_SIZE - 1, "%.0fe%d", size / pow(10, exponent), exponent);
 }
 

@@ -101,7 +101,7 @@ static vox_scene *create_scene(const nook_allocator *allocator, size_t file_size
     if (scene)
         *scene = (vox_scene){.vox.frame_count = 1,
                              .allocator = *allocator,
-                             .file_size = file_size,
+                             .vox.file_size = file_size,
                              .store = (uint8_t *)(scene + 1)};
     return scene;
 }
@@ -121,7 +121,7 @@ nook_status nook_vox_read(const void *data, size_t size, const nook_vox_options 
                           nook_vox **vox) {
     vox_reader reader = {0};
     const nook_vox_options chosen = begin(data, options, vox, &reader.fault);
-    if (reader.fault.status != NOOK_OK) return reader.fault.status;
+    if (!data || reader.fault.status != NOOK_OK) return reader.fault.status;
     const vox_cursor chunks = open_main((vox_cursor){data, 0, size, &reader.fault});
     if (reader.fault.status != NOOK_OK) return reader.fault.status;
 
@@ -184,5 +184,5 @@ void nook_vox_destroy(nook_vox *vox) {
     nook_block_table_destroy(scene->blocks);
     nook_list_release(&allocator, &scene->models);
     nook_list_release(&allocator, &scene->nodes);
-    nook_release(&allocator, scene, sizeof *scene + scene->file_size);
+    nook_release(&allocator, scene, sizeof *scene + scene->vox.file_size);
 }

@@ -95,10 +95,10 @@ static void show_model(graph_walk *walk, const vox_record *shape, int32_t node_n
     include_cell(&scene->vox.bounds, cell, false);
 
     walk->voxels += model->voxel_count;
-    if (walk->voxels > vox_max_voxels(scene->file_size))
+    if (walk->voxels > vox_max_voxels(scene->vox.file_size))
         nook_vox_fail(fault, NOOK_ERROR_LIMIT, shape->offset,
                       "the scene is past the limit of %zu voxels for a file of its size",
-                      vox_max_voxels(scene->file_size));
+                      vox_max_voxels(scene->vox.file_size));
 }
 
 // Finds the node that byte `offset` refers to. Returns NULL if the walk must not go into it.
@@ -114,10 +114,10 @@ static vox_record *enter(graph_walk *walk, int32_t id, size_t offset) {
     else if (walk->depth == NOOK_VOX_MAX_DEPTH)
         nook_vox_fail(fault, NOOK_ERROR_LIMIT, offset,
                       "the scene graph is past the limit of %d nodes deep", NOOK_VOX_MAX_DEPTH);
-    else if (++walk->visits > vox_max_nodes(reader->scene->file_size))
+    else if (++walk->visits > vox_max_nodes(reader->scene->vox.file_size))
         nook_vox_fail(fault, NOOK_ERROR_LIMIT, offset,
                       "the scene is past the limit of %zu nodes for a file of its size",
-                      vox_max_nodes(reader->scene->file_size));
+                      vox_max_nodes(reader->scene->vox.file_size));
     else if (!record->hidden && !find_id(&reader->hidden_layers, record->layer, sizeof(int32_t)))
         return record;
     return NULL;

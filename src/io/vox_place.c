@@ -91,7 +91,7 @@ static chunk_bin *open_bin(voxel_dealer *dealer, uint64_t chunk) {
         return NULL;
     chunk_bin *found = find_slot(dealer->bins, dealer->slots, chunk);
     if (found->first && found->in_last < PAGE_VOXELS) return found;
-    const size_t limit = vox_max_chunks(dealer->scene->file_size);
+    const size_t limit = vox_max_chunks(dealer->scene->vox.file_size);
     if (!found->first && ++dealer->bin_count > limit) {
         nook_vox_fail(&dealer->fault, NOOK_ERROR_LIMIT, NOOK_VOX_NO_OFFSET,
                       "the scene is past the limit of %zu chunks for a file of its size", limit);

@@ -21,19 +21,18 @@ static inline size_t vox_max_nodes(size_t file_size) {
     return vox_allowance(1 << 15, file_size / 2, 1 << 22);
 }
 static inline size_t vox_max_voxels(size_t file_size) {
-    return vox_allowance(1 << 20, (uint64_t)file_size * 512, 1 << 28);
+    return vox_allowance(1 << 17, (uint64_t)file_size * file_size / 32, 1 << 28);
 }
 static inline size_t vox_max_chunks(size_t file_size) {
-    return vox_allowance(1 << 12, file_size / 4, 1 << 19);
+    return vox_allowance(1 << 10, file_size / 4, 1 << 19);
 }
 
 typedef struct vox_scene {
     nook_vox vox; // First, so that a nook_vox is its scene.
     nook_allocator allocator;
-    size_t file_size;
     nook_list models, nodes;
     nook_block_table *blocks;
-    // Voxels and names. Neither is larger than in the file, so this has `file_size` bytes.
+    // Voxels and names. Neither is larger than in the file, so this is of the file's size.
     uint8_t *store;
     size_t stored;
 } vox_scene;

@@ -162,6 +162,7 @@ static void nook_test_far_voxels_give_a_result_or_a_limit(void **state) {
     assert_true(nook_surface_of_glb("far.glb").volume == 2);
     assert_error(NOOK_RUN("slices", "far.vox", "-o", "far"), 1, "limit of 4096");
     assert_error(NOOK_RUN("slices", "far.vox", "-o", "far", "--layers=0,0"), 1, "pixels a side");
+    assert_error(NOOK_RUN("probe", "far.vox", "--at=0,-900000000,0"), 1, "chunks to light");
 }
 
 int main(void) {

@@ -138,7 +138,7 @@ static void nook_test_tiny_files_cannot_ask_for_huge_scenes(void **state) {
     refusal(NOOK_ERROR_LIMIT, "voxels for a file of its size");
     nook_file_begin(&file, 150);
     nook_file_model(&file, 256, 256, 256, scattered, 512);
-    add_doubling_groups(6);
+    add_doubling_groups(2);
     refusal(NOOK_ERROR_LIMIT, "chunks for a file of its size");
 
     begin_with_one_voxel();
