@@ -23,11 +23,13 @@ static inline void quad_corners(const nook_mesh *mesh, size_t quad, grid_point c
     }
 }
 
-// The point of a quad that lies furthest along the axes of `high`, and least far along the others.
-static inline grid_point extreme_point(uint64_t record, grid_point high) {
+// Whether a record reaches the points whose bits under `mask` are `bits`. On each axis those are
+// 0, or under `high`, the chunk's far side.
+static inline bool reaches(uint64_t record, grid_point mask, grid_point high, grid_point bits) {
+    if (record & mask & ~high) return false;
     grid_point across, up;
     record_sides(record, &across, &up);
-    return (grid_point)record + ((across + up) & high);
+    return (((grid_point)record + across + up) & high) == bits;
 }
 
 // A neighbour's point is ours too if it lies on the side or edge that we share: if its bits under
@@ -44,7 +46,7 @@ static void mark_shared(nook_triangulator *triangulator, const nook_mesh *neighb
     const uint64_t *records = neighbour->records;
     const size_t quad_count = neighbour->quad_count;
     for (size_t quad = 0; quad < quad_count; quad++) {
-        if (records && (extreme_point(records[quad], high) & mask) != theirs) continue;
+        if (records && !reaches(records[quad], mask, high, theirs)) continue;
         grid_point corners[4];
         quad_corners(neighbour, quad, corners);
         for (int i = 0; i < 4; i++)
