@@ -1,4 +1,5 @@
-// After random edits, loads and unloads, every light byte equals that of a plain search.
+// After random edits, loads and unloads, every light byte equals that of a plain search, and the
+// dirty set has the chunks that this changed.
 // An argument multiplies the number of runs.
 #include "fixture.h"
 #include "reference/light.h"
@@ -7,9 +8,14 @@
 enum { NOOK_SIDE = 66, NOOK_CELLS = NOOK_SIDE * NOOK_SIDE * NOOK_SIDE };
 static const nook_box whole = {{-33, -33, -33}, {33, 33, 33}};
 
-static uint16_t ids[NOOK_CELLS], chunk_ids[NOOK_CHUNK_CELLS];
-static uint8_t flags[NOOK_CELLS], expected[NOOK_CELLS], actual[NOOK_CELLS];
+static uint16_t ids[NOOK_CELLS], old_ids[NOOK_CELLS], chunk_ids[NOOK_CHUNK_CELLS];
+static uint8_t flags[NOOK_CELLS], expected[NOOK_CELLS], actual[NOOK_CELLS], old_light[NOOK_CELLS];
+// Each run makes 25 updates. Builds with sanitizers are too slow for many.
+#ifdef NDEBUG
+static int runs = 84;
+#else
 static int runs = 8;
+#endif
 
 typedef struct {
     nook_fixture fixture;
@@ -20,13 +26,13 @@ typedef struct {
     nook_cell last_edit; // Edits tend to follow one another, so that they interact.
 } trial;
 
+static int index_of(nook_cell cell) { return cell.x + 33 + NOOK_SIDE * (cell.y + 33 + NOOK_SIDE * (cell.z + 33)); }
+
 static int roll(trial *t, int limit) { return random_below(&t->seed, limit); }
 static uint16_t random_block(trial *t) { return (uint16_t)(roll(t, 3) ? roll(t, t->kinds) : 0); }
 
-static nook_chunk_key random_key(trial *t) {
-    const int index = roll(t, 8);
-    return (nook_chunk_key){-(index & 1), -(index >> 1 & 1), -(index >> 2)};
-}
+static nook_chunk_key key_at(int index) { return (nook_chunk_key){-(index & 1), -(index >> 1 & 1), -(index >> 2)}; }
+static nook_chunk_key random_key(trial *t) { return key_at(roll(t, 8)); }
 
 static int random_coordinate(trial *t) { return roll(t, 2) ? roll(t, 64) - 32 : roll(t, 4) - 2; }
 
@@ -88,7 +94,7 @@ static void check_light(trial *t) {
         const nook_cell cell = {32 * (row & 1) - 32, (row >> 1 & 63) - 32, (row >> 7) - 32};
         const nook_chunk_state chunk = nook_world_chunk_state(world, nook_chunk_key_of(cell));
         assert_true(chunk.lit == chunk.loaded);
-        memset(flags + cell.x + 33 + NOOK_SIDE * (cell.y + 33 + NOOK_SIDE * (cell.z + 33)),
+        memset(flags + index_of(cell),
                chunk.loaded * NOOK_CELL_LOADED | chunk.underground * NOOK_CELL_UNDERGROUND, 32);
     }
     nook_reference_light(&t->scene, expected);
@@ -97,6 +103,36 @@ static void check_light(trial *t) {
             fail_msg("light at (%d,%d,%d) is %02x, not %02x", i % NOOK_SIDE - 33,
                      i / NOOK_SIDE % NOOK_SIDE - 33, i / NOOK_SIDE / NOOK_SIDE - 33, actual[i],
                      expected[i]);
+}
+
+// Whether an id or a light byte in a chunk or its halo differs from the last step.
+static bool mesh_inputs_changed(nook_chunk_key key) {
+    const nook_box box = nook_chunk_box(key);
+    for (int z = box.min.z - 1; z <= box.max.z; z++)
+        for (int y = box.min.y - 1; y <= box.max.y; y++) {
+            const int row = index_of((nook_cell){box.min.x - 1, y, z});
+            if (memcmp(ids + row, old_ids + row, 34 * sizeof *ids) != 0 || memcmp(actual + row, old_light + row, 34) != 0) return true;
+        }
+    return false;
+}
+
+static bool has_blocks(const trial *t, nook_chunk_key key) {
+    assert_ok(nook_world_read(t->fixture.world, nook_chunk_box(key), chunk_ids));
+    for (int i = 0; i < NOOK_CHUNK_CELLS; i++)
+        if (chunk_ids[i]) return true;
+    return false;
+}
+
+// The dirty set must have each chunk whose shading changed, and after one edit no other.
+static void check_dirty_set(trial *t, bool one_edit) {
+    const uint32_t dirty = nook_take_dirty_mask(t->fixture.world);
+    for (int i = 0; i < 8; i++) {
+        const nook_chunk_key key = key_at(i);
+        if (has_blocks(t, key) && (one_edit || mesh_inputs_changed(key)))
+            assert_int_equal((dirty & nook_chunk_mask(key, key)) != 0, mesh_inputs_changed(key));
+}
+    memcpy(old_ids, ids, sizeof ids);
+    memcpy(old_light, actual, sizeof actual);
 }
 
 // Now and then an allocation fails, which must leave the rest marked for the next update.
@@ -129,10 +165,17 @@ static void run_trial(int run) {
     nook_fixture_open(&t.fixture, options, (size_t)t.kinds);
     for (int i = 0; i < 12; i++) load_random_chunk(&t, random_key(&t));
     for (int step = 0; step < 25; step++) {
-        update(&t);
+        const nook_cell cell = random_cell(&t);
+        const bool one_edit = step % 2 && nook_world_chunk_state(t.fixture.world, nook_chunk_key_of(cell)).loaded;
+        if (one_edit) {
+            assert_ok(nook_world_set(t.fixture.world, cell, random_block(&t)));
+            assert_ok(nook_light_update(t.fixture.lighter, t.fixture.world));
+        } else {
+            for (int changes = 1 + roll(&t, 3); changes--;) change_something(&t);
+            update(&t);
+        }
         check_light(&t);
-        do change_something(&t);
-        while (!roll(&t, 3));
+        check_dirty_set(&t, one_edit);
     }
     nook_fixture_close(&t.fixture);
 }
