@@ -26,12 +26,16 @@ typedef struct {
     nook_cell last_edit; // Edits tend to follow one another, so that they interact.
 } trial;
 
-static int index_of(nook_cell cell) { return cell.x + 33 + NOOK_SIDE * (cell.y + 33 + NOOK_SIDE * (cell.z + 33)); }
+static int index_of(nook_cell cell) {
+    return cell.x + 33 + NOOK_SIDE * (cell.y + 33 + NOOK_SIDE * (cell.z + 33));
+}
 
 static int roll(trial *t, int limit) { return random_below(&t->seed, limit); }
 static uint16_t random_block(trial *t) { return (uint16_t)(roll(t, 3) ? roll(t, t->kinds) : 0); }
 
-static nook_chunk_key key_at(int index) { return (nook_chunk_key){-(index & 1), -(index >> 1 & 1), -(index >> 2)}; }
+static nook_chunk_key key_at(int index) {
+    return (nook_chunk_key){-(index & 1), -(index >> 1 & 1), -(index >> 2)};
+}
 static nook_chunk_key random_key(trial *t) { return key_at(roll(t, 8)); }
 
 static int random_coordinate(trial *t) { return roll(t, 2) ? roll(t, 64) - 32 : roll(t, 4) - 2; }
@@ -111,7 +115,9 @@ static bool mesh_inputs_changed(nook_chunk_key key) {
     for (int z = box.min.z - 1; z <= box.max.z; z++)
         for (int y = box.min.y - 1; y <= box.max.y; y++) {
             const int row = index_of((nook_cell){box.min.x - 1, y, z});
-            if (memcmp(ids + row, old_ids + row, 34 * sizeof *ids) != 0 || memcmp(actual + row, old_light + row, 34) != 0) return true;
+            if (memcmp(ids + row, old_ids + row, 34 * sizeof *ids) != 0 ||
+                memcmp(actual + row, old_light + row, 34) != 0)
+                return true;
         }
     return false;
 }
@@ -130,7 +136,7 @@ static void check_dirty_set(trial *t, bool one_edit) {
         const nook_chunk_key key = key_at(i);
         if (has_blocks(t, key) && (one_edit || mesh_inputs_changed(key)))
             assert_int_equal((dirty & nook_chunk_mask(key, key)) != 0, mesh_inputs_changed(key));
-}
+    }
     memcpy(old_ids, ids, sizeof ids);
     memcpy(old_light, actual, sizeof actual);
 }
@@ -166,7 +172,8 @@ static void run_trial(int run) {
     for (int i = 0; i < 12; i++) load_random_chunk(&t, random_key(&t));
     for (int step = 0; step < 25; step++) {
         const nook_cell cell = random_cell(&t);
-        const bool one_edit = step % 2 && nook_world_chunk_state(t.fixture.world, nook_chunk_key_of(cell)).loaded;
+        const bool one_edit =
+            step % 2 && nook_world_chunk_state(t.fixture.world, nook_chunk_key_of(cell)).loaded;
         if (one_edit) {
             assert_ok(nook_world_set(t.fixture.world, cell, random_block(&t)));
             assert_ok(nook_light_update(t.fixture.lighter, t.fixture.world));
