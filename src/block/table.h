@@ -4,30 +4,29 @@
 
 #include <nook/block.h>
 
-// The bits of a block's traits. The first ones say how it departs from an opaque cube, so that
-// most blocks have none of them and leaves, water or a plant has one.
+// The bits of a block's traits. Those not marked as derived say how it departs from an opaque
+// cube, so that most blocks have none of them, and leaves, water or a plant has one.
 enum {
-    NOOK_TRAIT_CUTOUT,                       // A cut-out cube.
-    NOOK_TRAIT_TRANSLUCENT,                  // A translucent cube.
-    NOOK_TRAIT_NO_CUBE,                      // Air has no traits, not even this one.
-    NOOK_TRAIT_ODD_MODEL,                    // MODEL differs from NO_CUBE.
-    NOOK_TRAIT_ODD_CASTS_AO,                 // CASTS_AO differs from OPAQUE.
-    NOOK_TRAIT_ODD_GROUPED,                  // GROUPED differs from TRANSLUCENT.
+    NOOK_TRAIT_OPAQUE,                       // Derived. The first three are cubes, by nook_layer.
+    NOOK_TRAIT_CUTOUT,
+    NOOK_TRAIT_TRANSLUCENT,
     NOOK_TRAIT_IGNORES_AO,                   // Its faces are always open.
+    NOOK_TRAIT_NO_CUBE,                      // Air has no traits, not even this one.
+    NOOK_TRAIT_MODEL,                        // Derived:
+    NOOK_TRAIT_ODD_MODEL,                    // it differs from NO_CUBE.
+    NOOK_TRAIT_CASTS_AO,                     // Derived:
+    NOOK_TRAIT_ODD_CASTS_AO,                 // it differs from OPAQUE.
+    NOOK_TRAIT_GROUPED,                      // Derived:
+    NOOK_TRAIT_ODD_GROUPED,                  // it differs from TRANSLUCENT.
     NOOK_TRAIT_HIDES,                        // One bit a side; none for opaque cubes.
     NOOK_TRAIT_STOPS = NOOK_TRAIT_HIDES + 6, // The same for stopping light.
-    // These four follow from the ones above.
-    NOOK_TRAIT_OPAQUE = NOOK_TRAIT_STOPS + 6,
-    NOOK_TRAIT_MODEL,
-    NOOK_TRAIT_CASTS_AO,
-    NOOK_TRAIT_GROUPED,
-    NOOK_TRAIT_GROUP, // 16 bits: the hide group, numbered from 0.
+    NOOK_TRAIT_GROUP = NOOK_TRAIT_STOPS + 6, // 16 bits: the hide group, numbered from 0.
     NOOK_TRAIT_COUNT = NOOK_TRAIT_GROUP + 16,
 };
 typedef uint64_t nook_traits;
 
 #define NOOK_TRAIT(name) ((nook_traits)1 << NOOK_TRAIT_##name)
-#define NOOK_DERIVED_TRAITS (NOOK_TRAIT(GROUP) - NOOK_TRAIT(OPAQUE))
+#define NOOK_DERIVED_TRAITS (NOOK_TRAIT(OPAQUE) | NOOK_TRAIT(MODEL) | NOOK_TRAIT(CASTS_AO) | NOOK_TRAIT(GROUPED))
 #define NOOK_GROUP_TRAITS (NOOK_TRAIT(COUNT) - NOOK_TRAIT(GROUP))
 // What every id but air is without a table.
 #define NOOK_PLAIN_TRAITS (NOOK_TRAIT(OPAQUE) | NOOK_TRAIT(CASTS_AO))

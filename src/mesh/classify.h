@@ -34,21 +34,15 @@ NOOK_KERNEL void add_missing_neighbours(nook_mesh_job *job) {
 }
 
 NOOK_KERNEL void apply_traits(nook_mesh_job *job) {
-    const nook_traits hiding = NOOK_TRAIT(STOPS) - NOOK_TRAIT(HIDES);
     const bool odd_models = has_trait(job->present, NOOK_TRAIT_ODD_MODEL);
-    job->partly_hidden =
-        job->present & (hiding | NOOK_TRAIT(TRANSLUCENT) | NOOK_TRAIT(ODD_GROUPED));
-    if (job->partly_hidden) find_hidden(job, odd_models);
+    find_hidden(job, odd_models);
     if (odd_models || has_trait(job->present, NOOK_TRAIT_NO_CUBE)) list_models(job);
-    if (job->partly_hidden && odd_models) find_hidden(job, false);
-    keep_trait(job, NOOK_TRAIT_OPAQUE, &job->cells.cubes[NOOK_LAYER_OPAQUE]);
-    keep_trait(job, NOOK_TRAIT_CUTOUT, &job->cells.cubes[NOOK_LAYER_CUTOUT]);
-    keep_trait(job, NOOK_TRAIT_TRANSLUCENT, &job->cells.cubes[NOOK_LAYER_TRANSLUCENT]);
-    keep_trait(job, NOOK_TRAIT_IGNORES_AO, &job->cells.ignores_ao);
+    if (odd_models) find_hidden(job, false);
 }
 
 NOOK_KERNEL nook_status read_ids(nook_mesh_job *job) {
     const nook_block_table *table = job->options.blocks;
+    job->shared_faces = table ? table->shared_faces : 0;
     if (job->layout.packed) {
         read_packed(job);
         return table ? read_packed_traits(job) : NOOK_OK;
@@ -72,46 +66,66 @@ NOOK_KERNEL nook_status classify_cells(nook_mesh_job *job) {
     return NOOK_OK;
 }
 
-NOOK_KERNEL bool has_layer(const nook_mesh_job *job, nook_layer layer) {
-    return layer == NOOK_LAYER_OPAQUE ||
-           has_trait(job->present,
-                     layer == NOOK_LAYER_CUTOUT ? NOOK_TRAIT_CUTOUT : NOOK_TRAIT_TRANSLUCENT);
+// The rows along y that have any of `cells`.
+NOOK_KERNEL uint32_t rows_with(const int size[3], plane_rows cells) {
+    uint32_t rows = 0;
+    for (int y = 0; y < size[1]; y += NOOK_LANES) {
+        vec any = vec_zero();
+        for (int z = 0; z < size[2]; z++) any = vec_or(any, vec_load(row_at(cells, z, y)));
+        rows |= vec_nonzero_lanes(any) << y;
+    }
+    return rows & low_bits(size[1]);
 }
 
-// Fills `visible` and each face's extent.
-NOOK_INLINE void find_visible(nook_mesh_job *job, plane_rows cubes, bool partly_hidden,
+// Fills `visible` within a span of rows along y, and finds each face's extent.
+NOOK_INLINE void find_visible(nook_mesh_job *job, plane_rows cubes, nook_span rows, bool has_traits,
                               extent faces[NOOK_FACE_COUNT]) {
-    const int rows = job->layout.size[1], slices = job->layout.size[2];
-    NOOK_UNROLL
+    const int slices = job->layout.size[2];
+    vec xs[NOOK_FACE_COUNT], zs[NOOK_FACE_COUNT], column[NOOK_FACE_COUNT];
     for (int face = 0; face < NOOK_FACE_COUNT; face++) {
-        vec xs = vec_zero(), zs = vec_zero();
-        uint32_t ys = 0;
-        for (int y = 0; y < rows; y += NOOK_LANES) {
-            const vec inside = vec_first_lanes(vec_splat(~0u), rows - y);
-            vec column = vec_zero(), slice = vec_splat(1);
-            for (int z = 0; z < slices; z++, slice = vec_add(slice, slice)) {
-                const vec visible = vec_and_not(vec_and(inside, vec_load(row_at(cubes, z, y))),
-                                                hidden_sides(job, partly_hidden, z, y, face));
+        xs[face] = zs[face] = vec_zero();
+        faces[face].mask[1] = 0;
+    }
+    for (int y = rows.begin; y < rows.end; y += NOOK_LANES) {
+        const vec inside = vec_first_lanes(vec_splat(~0u), rows.end - y);
+        vec slice = vec_splat(1);
+        for (int face = 0; face < NOOK_FACE_COUNT; face++) column[face] = vec_zero();
+        for (int z = 0; z < slices; z++, slice = vec_add(slice, slice)) {
+            const vec own = vec_and(inside, vec_load(row_at(cubes, z, y)));
+            NOOK_UNROLL
+            for (int face = 0; face < NOOK_FACE_COUNT; face++) {
+                const vec visible = vec_and_not(
+                    own, has_traits ? vec_load(job->cells.hidden[face].words + inner_row(z, y))
+                                    : wide_beside(&job->cells.opaque, halo_row(z, y), face));
                 vec_store(job->faces.visible[face].words + inner_row(z, y), visible);
-                column = vec_or(column, visible);
-                zs = vec_or(zs, vec_select(vec_equal(visible, vec_zero()), vec_zero(), slice));
+                column[face] = vec_or(column[face], visible);
+                zs[face] =
+                    vec_select(vec_equal(visible, vec_zero()), zs[face], vec_or(zs[face], slice));
             }
-            xs = vec_or(xs, column);
-            ys |= vec_nonzero_lanes(column) << y;
         }
-        faces[face] = (extent){{vec_or_of_lanes(xs), ys, vec_or_of_lanes(zs)}};
+        for (int face = 0; face < NOOK_FACE_COUNT; face++) {
+            xs[face] = vec_or(xs[face], column[face]);
+            faces[face].mask[1] |= vec_nonzero_lanes(column[face]) << y;
+        }
+    }
+    for (int face = 0; face < NOOK_FACE_COUNT; face++) {
+        faces[face].mask[0] = vec_or_of_lanes(xs[face]);
+        faces[face].mask[2] = vec_or_of_lanes(zs[face]);
     }
 }
 
 // Finds a layer's faces. Returns the slices along z that have any.
 NOOK_KERNEL uint32_t classify_faces(nook_mesh_job *job, nook_layer layer,
                                     extent faces[NOOK_FACE_COUNT]) {
+    if (layer != NOOK_LAYER_OPAQUE && !has_trait(job->present, (int)layer)) return 0;
     const plane_rows cubes =
-        job->present ? rows_of(&job->cells.cubes[layer]) : inner_rows_of(&job->cells.filled);
-    if (job->partly_hidden)
-        find_visible(job, cubes, true, faces);
+        inner_rows_of(job->present ? &job->cells.traits[layer] : &job->cells.filled);
+    const uint32_t rows = rows_with(job->layout.size, cubes);
+    if (!rows) return 0;
+    if (job->present)
+        find_visible(job, cubes, vector_span(rows), true, faces);
     else
-        find_visible(job, cubes, false, faces);
+        find_visible(job, cubes, vector_span(rows), false, faces);
     uint32_t slices = 0;
     for (int face = 0; face < NOOK_FACE_COUNT; face++) slices |= faces[face].mask[2];
     return slices;

@@ -96,7 +96,7 @@ NOOK_KERNEL void mark_traits(nook_mesh_job *job, int part, uint32_t index, nook_
     }
     for (traits &= ~NOOK_DERIVED_TRAITS; traits; traits &= traits - 1)
         mark_part(&job->layout, part,
-                  (part_marks){index, false, job->traits.cells[lowest_bit(traits)].words, 0});
+                  (part_marks){index, false, trait_plane(job, lowest_bit(traits))->words, 0});
 }
 
 NOOK_KERNEL void start_rim_as_plain(nook_mesh_job *job) {
@@ -122,6 +122,8 @@ NOOK_KERNEL nook_status read_packed_traits(nook_mesh_job *job) {
             mark_traits(job, part, (uint32_t)index, local_traits(job, table->traits[id]));
         }
     }
+    const nook_packed_ids *own = job->layout.packed->ids[NOOK_CENTRE];
+    job->shared_faces = find_shared_faces(table, own->palette, (size_t)own->palette_count);
     return NOOK_OK;
 }
 

@@ -31,16 +31,20 @@ NOOK_INLINE uint32_t seed_id(const seed_scratch *seeds, uint32_t seed) {
     return seeds->rows[seed / 32][seed % 32];
 }
 
-// Keeps the seeds of a round that are not plain. Returns how many, or -1 for an unknown id.
+// Keeps the seeds of a round that are not plain, and notes new ids. Returns how many it kept, or -1
+// for an id outside the table.
 NOOK_KERNEL ptrdiff_t keep_unusual(nook_mesh_job *job, size_t count) {
     const nook_traits *traits = job->options.blocks->traits;
-    const uint32_t id_count = job->options.blocks->count;
-    uint32_t *found = job->seeds.found;
+    seed_scratch *seeds = &job->seeds;
     ptrdiff_t kept = 0;
     for (size_t i = 0; i < count; i++) {
-        const uint32_t seed = found[i], id = seed_id(&job->seeds, seed);
-        if (id >= id_count) return -1;
-        found[kept] = seed;
+        const uint32_t seed = seeds->found[i], id = seed_id(seeds, seed);
+        if (seeds->seen[id & 255] != id) {
+            if (id >= job->options.blocks->count) return -1;
+            seeds->seen[id & 255] = seeds->ids[seeds->id_count++ % NOOK_MAX_NOTED_IDS] =
+                (uint16_t)id;
+        }
+        seeds->found[kept] = seed;
         kept += traits[id] != NOOK_PLAIN_TRAITS;
     }
     return kept;
@@ -51,7 +55,7 @@ NOOK_INLINE void plant_seed(nook_mesh_job *job, uint32_t seed) {
     nook_traits traits = local_traits(job, all) & ~NOOK_DERIVED_TRAITS;
     if (traits & ~job->present) add_trait_planes(job, traits);
     for (; traits; traits &= traits - 1)
-        job->traits.cells[lowest_bit(traits)].words[seed / 32] |= 1u << seed % 32;
+        trait_plane(job, lowest_bit(traits))->words[seed / 32] |= 1u << seed % 32;
 }
 
 NOOK_KERNEL void spread_trait(nook_mesh_job *job, uint32_t *words) {
@@ -72,27 +76,50 @@ NOOK_KERNEL void spread_trait(nook_mesh_job *job, uint32_t *words) {
     }
 }
 
-// Looks up the halo cells at both ends of each row. They are few enough to take one by one.
+// The halo cells at the ends of the rows have seeds too, and spread along z alone.
 NOOK_KERNEL void look_up_rim(nook_mesh_job *job, int side) {
     const int *size = job->layout.size;
-    const nook_traits *table = job->options.blocks->traits;
     const uint32_t *ids = job->cells.rim_ids[side].words;
-    uint32_t *low = job->traits.rim[side][0].words, *high = job->traits.rim[side][1].words;
-    const nook_traits own_group = job->own_group & NOOK_GROUP_TRAITS;
-    nook_traits found = 0;
-    for (int z = -1; z <= size[2]; z++)
-        for (int row = halo_row(z, -1), last = halo_row(z, size[1]); row <= last; row++) {
-            const nook_traits all = table[ids[row]];
-            const nook_traits traits = all ^ (all & NOOK_TRAIT(GROUPED) ? own_group : 0);
-            low[row] = (uint32_t)traits;
-            high[row] = (uint32_t)(traits >> 32);
-            found |= traits;
+    halo_plane *words = job->traits.rim[side];
+    bit_queue seeds = {job->seeds.queue, 0};
+    for (int y = -1; y <= size[1]; y += NOOK_LANES) {
+        vec behind = vec_splat(~0u);
+        for (int row = halo_row(-1, y); row <= halo_row(size[2], y); row += NOOK_HALO_PITCH) {
+            const vec here = vec_load(ids + row);
+            queue_rows(&seeds, row, vec_first_lanes(vec_xor(here, behind), size[1] + 1 - y));
+            behind = here;
         }
+    }
+    nook_traits found = 0;
+    for (size_t i = 0; i < seeds.count; i++) {
+        const uint32_t row = seeds.rows[i];
+        const nook_traits traits = local_traits(job, job->options.blocks->traits[ids[row]]);
+        words[0].words[row] = (uint32_t)traits;
+        words[1].words[row] = (uint32_t)(traits >> 32);
+        found |= traits;
+    }
     add_trait_planes(job, found & ~NOOK_DERIVED_TRAITS);
+}
+
+NOOK_KERNEL void spread_rim(nook_mesh_job *job, int side, int word) {
+    const int *size = job->layout.size;
+    const uint32_t *ids = job->cells.rim_ids[side].words;
+    uint32_t *traits = job->traits.rim[side][word].words;
+    for (int y = -1; y <= size[1]; y += NOOK_LANES) {
+        vec behind = vec_load(traits + halo_row(-1, y));
+        for (int row = halo_row(0, y); row <= halo_row(size[2], y); row += NOOK_HALO_PITCH) {
+            const vec_condition same =
+                vec_equal(vec_load(ids + row), vec_load(ids + row - NOOK_HALO_PITCH));
+            behind = vec_select(same, behind, vec_load(traits + row));
+            vec_store(traits + row, behind);
+        }
+    }
 }
 
 NOOK_KERNEL nook_status read_array_traits(nook_mesh_job *job) {
     bit_queue queue = find_seeds(job);
+    memset(job->seeds.seen, 0, sizeof job->seeds.seen);
+    job->seeds.id_count = 0;
     while (queue.count) {
         const size_t count = take_round(&queue, job->seeds.seeds.words, job->seeds.found);
         const ptrdiff_t unusual = keep_unusual(job, count);
@@ -100,9 +127,11 @@ NOOK_KERNEL nook_status read_array_traits(nook_mesh_job *job) {
         for (ptrdiff_t i = 0; i < unusual; i++) plant_seed(job, job->seeds.found[i]);
     }
     for (nook_traits traits = job->present; traits; traits &= traits - 1)
-        spread_trait(job, job->traits.cells[lowest_bit(traits)].words);
-    look_up_rim(job, 0);
-    look_up_rim(job, 1);
+        spread_trait(job, trait_plane(job, lowest_bit(traits))->words);
+    job->shared_faces = find_shared_faces(job->options.blocks, job->seeds.ids, job->seeds.id_count);
+    for (int side = 0; side < 2; side++) look_up_rim(job, side);
+    for (int word = 0; word < 2 && job->present >> 32 * word; word++)
+        for (int side = 0; side < 2; side++) spread_rim(job, side, word);
     return NOOK_OK;
 }
 

@@ -12,6 +12,8 @@
 enum {
     NOOK_STAGED_PITCH = 34,
     NOOK_STAGED_CELLS = 34 * 34 * 34 + 120, // Room to load a whole vector after the last row.
+    NOOK_LASTING_TRAITS = NOOK_TRAIT_IGNORES_AO + 1, // The later stages need these.
+    NOOK_MAX_NOTED_IDS = 64,
     NOOK_QUEUE_ROWS = 32 * 32 + NOOK_MAX_LANES,
     NOOK_GROUP_ROWS = 256,  // See list.h.
     NOOK_BATCH_QUADS = 384, // A batch is emitted once it has this many, so it stays in cache.
@@ -29,14 +31,13 @@ typedef struct {
     halo_plane rim_ids[2]; // Not bits: the ids at x = -1 and x = size, or 0 for air.
     halo_plane differs[3]; // Its id is not that of the cell before it on an axis.
     wide_plane opaque, casts_ao;
-    plane cubes[NOOK_LAYER_COUNT];
-    plane ignores_ao;
-    plane hidden[NOOK_FACE_COUNT]; // By a neighbour that is not an opaque cube.
+    halo_plane traits[NOOK_LASTING_TRAITS];
+    plane hidden[NOOK_FACE_COUNT]; // Sides that a neighbour hides. Only with traits.
 } cell_planes;
 
-// The traits of a table's blocks.
+// The traits that only classifying needs.
 typedef struct {
-    halo_plane cells[NOOK_TRAIT_COUNT]; // Valid if the trait is present.
+    halo_plane cells[NOOK_TRAIT_COUNT - NOOK_LASTING_TRAITS];
     halo_plane rim[2][2]; // Not bits: for each side, the low and high words of its cells' traits.
 } trait_planes;
 
@@ -46,6 +47,9 @@ typedef struct {
     halo_plane follows; // Not air, and with the id of the cell before it along x.
     const uint16_t *rows[NOOK_HALO_WORDS];
     uint32_t queue[NOOK_HALO_WORDS], found[NOOK_HALO_WORDS];
+    uint16_t seen[256]; // Ids already noted, by their low byte.
+    uint16_t ids[NOOK_MAX_NOTED_IDS];
+    size_t id_count; // May be more than were noted.
 } seed_scratch;
 
 // What turning planes into quads needs.
@@ -54,7 +58,8 @@ typedef struct {
     wide_plane light_steps[3];      // Light differs from the next cell's, and no wall is between.
     struct {
         plane visible, differs[2], ignores_ao; // Pairs are along u and v.
-        wide_plane casts_ao, walls[2], light_steps[2];
+        wide_plane walls[2], light_steps[2];
+        wide_plane casts_ao[2]; // For the normals x and y, kept from layer to layer.
     } turned;
     plane some_visible;
     halo_plane goes_on; // In row v - 1, the runs of row v that the next row continues.
@@ -101,9 +106,10 @@ typedef struct nook_mesh_job {
     nook_traits present;   // The traits whose planes are valid. No cell has the others.
     nook_traits own_group; // What group numbers are XORed with, so that the first one found is 0.
     const wide_plane *casts_ao;
-    bool partly_hidden; // `cells.hidden` is in use.
-    bool light_varies;  // There is a step in `light_steps`.
-    uint32_t only_id;   // A packed chunk's one id other than air, or 0.
+    const wide_plane *turned_casts_ao[3]; // For each normal, once it is turned whole.
+    uint8_t shared_faces; // Mask of the faces on which two of the ids may have one texture.
+    bool light_varies;    // There is a step in `light_steps`.
+    uint32_t only_id;     // A packed chunk's one id other than air, or 0.
     bool texture_too_big;
     uint64_t corners[3]; // For each axis, a mask of the coordinates that the mesh reaches.
 } nook_mesh_job;

@@ -42,7 +42,7 @@ NOOK_INLINE size_t queue_sheet(nook_mesh_job *job, const sheet faces, bool simpl
 }
 
 NOOK_KERNEL void mesh_sheet(nook_mesh_job *job, const sheet *faces) {
-    const bool shared = shares_textures(job, faces);
+    const bool shared = job->shared_faces >> callers_face(&job->layout, faces->face) & 1;
     drain_queue(job, faces,
                 !shades_simply(job, faces) ? queue_sheet(job, *faces, false, shared)
                 : shared                   ? queue_sheet(job, *faces, true, true)
@@ -58,7 +58,8 @@ NOOK_KERNEL void mesh_with_and_without_ao(nook_mesh_job *job, sheet faces, plane
         for (uint32_t left = faces.slices; left; left &= left - 1)
             for (int v = faces.rows.begin; v < faces.rows.end; v += NOOK_LANES) {
                 const int row = inner_row(lowest_bit(left), v);
-                const vec wanted = vec_xor(vec_load(ignores_ao.first + row), vec_splat(pass - 1));
+                const vec wanted =
+                    vec_xor(vec_load(row_at(ignores_ao, lowest_bit(left), v)), vec_splat(pass - 1));
                 const vec some = vec_and(vec_load(visible.first + row), wanted);
                 vec_store(job->faces.some_visible.words + row, some);
                 if (vec_nonzero_lanes(some)) slices |= left & -left;
@@ -69,6 +70,15 @@ NOOK_KERNEL void mesh_with_and_without_ao(nook_mesh_job *job, sheet faces, plane
     }
 }
 
+// With several layers, turning all of the plane once is cheaper than turning some of it for each.
+NOOK_KERNEL const wide_plane *turn_casts_ao(nook_mesh_job *job, int normal, extent where) {
+    if (job->turned_casts_ao[normal]) return job->turned_casts_ao[normal];
+    if (job->present & (NOOK_TRAIT(CUTOUT) | NOOK_TRAIT(TRANSLUCENT)))
+        for (int axis = 0; axis < 3; axis++) where.mask[axis] = low_bits(job->layout.size[axis]);
+    return job->turned_casts_ao[normal] = turn_wide(job, normal, job->casts_ao, where,
+                                                    &job->faces.turned.casts_ao[normal % 2]);
+}
+
 // Turns what the two faces along an axis share.
 NOOK_KERNEL sheet turn_axis(nook_mesh_job *job, nook_layer layer, int normal, extent where) {
     const nook_mesh_options *options = &job->options;
@@ -77,8 +87,7 @@ NOOK_KERNEL sheet turn_axis(nook_mesh_job *job, nook_layer layer, int normal, ex
     for (int i = 0; i < 3; i++) faces.shift[i] = 6 * job->layout.axis[faces.axis[i]];
     faces.merges = options->merge == NOOK_MERGE_ALL ||
                    (options->merge == NOOK_MERGE_SORTABLE && layer != NOOK_LAYER_TRANSLUCENT);
-    if (options->ao == NOOK_AO_VERTEX)
-        faces.casts_ao = turn_wide(job, normal, job->casts_ao, where, &scratch->turned.casts_ao);
+    if (options->ao == NOOK_AO_VERTEX) faces.casts_ao = turn_casts_ao(job, normal, where);
     for (int i = 0; i < 2; i++) {
         const int axis = faces.axis[i];
         if (faces.merges)
@@ -111,8 +120,8 @@ NOOK_KERNEL void mesh_axis(nook_mesh_job *job, nook_layer layer, int normal,
     sheet faces = turn_axis(job, layer, normal, both);
     plane_rows ignores_ao = {NULL, 0};
     if (faces.casts_ao && has_trait(job->present, NOOK_TRAIT_IGNORES_AO))
-        ignores_ao =
-            turn(job, normal, rows_of(&job->cells.ignores_ao), both, &scratch->turned.ignores_ao);
+        ignores_ao = turn(job, normal, inner_rows_of(&job->cells.traits[NOOK_TRAIT_IGNORES_AO]),
+                          both, &scratch->turned.ignores_ao);
     for (int side = 0; side < 2; side++) {
         const extent where = sides[side];
         if (!where.mask[0]) continue;
@@ -135,7 +144,8 @@ NOOK_KERNEL void mesh_axis(nook_mesh_job *job, nook_layer layer, int normal,
 // Writes the quads, and sets the count of each face's range.
 NOOK_TARGET static nook_status mesh_job(nook_mesh_job *job) {
     job->present = job->own_group = job->only_id = 0;
-    job->partly_hidden = job->light_varies = job->texture_too_big = false;
+    job->light_varies = job->texture_too_big = false;
+    memset(job->turned_casts_ao, 0, sizeof job->turned_casts_ao);
     memset(job->corners, 0, sizeof job->corners);
     const nook_status status = classify_cells(job);
     if (status != NOOK_OK) return status;
@@ -145,7 +155,7 @@ NOOK_TARGET static nook_status mesh_job(nook_mesh_job *job) {
     uint32_t prepared = 0;
     for (nook_layer layer = 0; layer < NOOK_LAYER_COUNT; layer++) {
         extent faces[NOOK_FACE_COUNT];
-        const uint32_t slices = has_layer(job, layer) ? classify_faces(job, layer, faces) : 0;
+        const uint32_t slices = classify_faces(job, layer, faces);
         if (!slices) continue;
         if (job->layout.packed) compare_packed_ids(job, slices & ~prepared);
         if (!prepared && job->options.lighting) read_light(job);

@@ -38,6 +38,16 @@ NOOK_INLINE uint32_t vec_or_of_lanes(vec a) {
 // The start of the vector that holds `row`.
 NOOK_INLINE int vector_start(int row) { return row & -NOOK_LANES; }
 
+// The rows that a mask covers, starting at a whole vector.
+NOOK_INLINE nook_span vector_span(uint32_t rows) {
+    return (nook_span){vector_start(lowest_bit(rows)), highest_bit(rows) + 1};
+}
+
+// The same with one more row on each side. A halo plane's vectors start at row -1.
+NOOK_INLINE nook_span halo_vector_span(uint32_t rows) {
+    return (nook_span){vector_start(lowest_bit(rows)) - 1, highest_bit(rows) + 2};
+}
+
 // Rows of a wide plane: each cell's neighbours before and after it.
 typedef struct {
     vec before, after;

@@ -110,11 +110,6 @@ NOOK_INLINE shade_breaks find_breaks(const nook_mesh_job *job, const sheet *face
     return breaks;
 }
 
-static inline bool shares_textures(const nook_mesh_job *job, const sheet *faces) {
-    const nook_block_table *table = job->options.blocks;
-    return table && table->shared_faces >> callers_face(&job->layout, faces->face) & 1;
-}
-
 // Whether find_breaks() may take its short way.
 static inline bool shades_simply(const nook_mesh_job *job, const sheet *faces) {
     return faces->merges && faces->casts_ao && !faces->walls[0] &&

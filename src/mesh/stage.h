@@ -22,99 +22,137 @@ NOOK_INLINE void write_cell(char *to, int bytes, uint32_t value) {
         *(uint16_t *)to = (uint16_t)value;
 }
 
-// One part of a grid, and where it goes.
+// Walks the rows of one part. A missing part is the same cell again and again.
 typedef struct {
-    const char *from;
-    char *to;
-    int count[3];
-} part_copy;
+    const char *first;
+    ptrdiff_t step[3];
+    ptrdiff_t lowest, highest; // The offsets of its first byte, and of the one after its last.
+} part_cells;
 
-// Copies a part row by row: with vectors if `pitch`, the size of the x stride, is not 0 and they
-// stay between the part's lowest and highest addresses; otherwise cell by cell. Vectors may write
-// zeros after a row, up to its 32nd cell. Returns all values ORed.
-NOOK_INLINE uint32_t copy_rows(const nook_grid *grid, part_copy part, int pitch, int to_bytes) {
-    const ptrdiff_t step = grid->stride[0], step_y = grid->stride[1], step_z = grid->stride[2];
-    const int bytes = grid->bytes, count = part.count[0];
-    ptrdiff_t lowest = 0, highest = bytes;
+NOOK_KERNEL part_cells cells_of_part(const nook_layout *layout, const nook_grid *grid, int part,
+                                     const uint32_t *fill) {
+    part_cells cells = {.first = grid->first[part], .highest = grid->bytes};
+    if (!cells.first) return (part_cells){.first = (const char *)fill};
     for (int axis = 0; axis < 3; axis++) {
-        const ptrdiff_t reach = grid->stride[axis] * (part.count[axis] - 1);
-        *(reach < 0 ? &lowest : &highest) += reach;
+        const nook_span span = span_of_part(layout, part, axis);
+        const ptrdiff_t reach = grid->stride[axis] * (span.end - span.begin - 1);
+        cells.step[axis] = grid->stride[axis];
+        *(reach < 0 ? &cells.lowest : &cells.highest) += reach;
     }
-    const int vectors = vector_start(count + NOOK_LANES - 1);
-    const ptrdiff_t row_begin = step < 0 ? (vectors - 1) * step : 0;
-    const vec value_bits = vec_splat(low_bits(8 * bytes));
-    vec vector_values = vec_zero();
-    uint32_t values = 0;
-    for (int z = 0; z < part.count[2]; z++)
-        for (int y = 0; y < part.count[1]; y++) {
-            const ptrdiff_t row = y * step_y + z * step_z;
-            char *to = part.to + to_bytes * NOOK_STAGED_PITCH * (y + NOOK_STAGED_PITCH * z);
-            int x = 0;
-            if (pitch && row + row_begin >= lowest && row + row_begin + vectors * pitch <= highest)
-                for (; x < count; x += NOOK_LANES) {
-                    const char *from = part.from + row + (step < 0 ? x + NOOK_LANES - 1 : x) * step;
-                    vec cells = vec_and(load_spaced(from, pitch), value_bits);
-                    if (step < 0) cells = vec_reverse_lanes(cells);
-                    if (count - x < NOOK_LANES) cells = vec_first_lanes(cells, count - x);
-                    vector_values = vec_or(vector_values, cells);
-                    (to_bytes == 1 ? vec_store_u8 : vec_store_u16)(to + x * to_bytes, cells);
-                }
-            for (; x < count; x++) {
-                const uint32_t value = read_cell(part.from + row + x * step, bytes);
-                values |= value;
-                write_cell(to + x * to_bytes, to_bytes, value);
-            }
+    return cells;
+}
+
+// How cells are copied. Each field is a constant where that pays.
+typedef struct {
+    int count;    // Cells in a row.
+    int pitch;    // The size of the x stride if vectors can follow it, or else 0.
+    int bytes;    // Of a cell that is read,
+    int to_bytes; // and of one that is written.
+} row_format;
+
+// Copies a row with vectors if they stay between the part's lowest and highest addresses, and cell
+// by cell if not. Vectors may write zeros after a row, up to its 32nd cell. Returns the values
+// ORed.
+NOOK_INLINE vec copy_row(const part_cells *part, ptrdiff_t row, row_format format, char *to) {
+    const int count = format.count, pitch = format.pitch, bytes = format.bytes;
+    const ptrdiff_t step = part->step[0];
+    const char *from = part->first + row;
+    vec values = vec_zero();
+    if (pitch == 1 && step == 1 && count % 16 == 0) {
+        if (format.to_bytes == 2)
+            row_store((uint16_t *)to, row_load_u8((const uint8_t *)from, count));
+        else
+            memcpy(to, from, count == 32 ? 32 : 16);
+        return values;
+    }
+    const int lanes = vector_start(count + NOOK_LANES - 1);
+    const ptrdiff_t begin = step < 0 ? row + (lanes - 1) * step : row;
+    if (pitch && begin >= part->lowest && begin + lanes * pitch <= part->highest) {
+        for (int x = 0; x < count; x += NOOK_LANES) {
+            vec cells =
+                step < 0
+                    ? vec_reverse_lanes(load_spaced(from - (x + NOOK_LANES - 1) * pitch, pitch))
+                    : load_spaced(from + x * pitch, pitch);
+            cells = vec_first_lanes(vec_field(cells, 0, 8 * bytes), count - x);
+            values = vec_or(values, cells);
+            (format.to_bytes == 1 ? vec_store_u8 : vec_store_u16)(to + x * format.to_bytes, cells);
         }
-    return values | vec_or_of_lanes(vector_values);
-}
-
-NOOK_INLINE uint32_t copy_part(const nook_grid *grid, part_copy part, int to_bytes) {
-    const ptrdiff_t step = part.count[0] > 1 ? grid->stride[0] : 0;
-    switch (step < 0 ? -step : step) {
-    case 1: return copy_rows(grid, part, 1, to_bytes);
-    case 2: return copy_rows(grid, part, 2, to_bytes);
-    case 4: return copy_rows(grid, part, 4, to_bytes);
-    case 8: return copy_rows(grid, part, 8, to_bytes);
-    default: return copy_rows(grid, part, 0, to_bytes);
+        return values;
     }
+    uint32_t all = 0;
+    for (int x = 0; x < count; x++) {
+        const uint32_t value = read_cell(from + x * step, bytes);
+        all |= value;
+        write_cell(to + x * format.to_bytes, format.to_bytes, value);
+    }
+    return vec_splat(all);
 }
 
-// Only light has a `fill` other than 0, so bytes will do.
-NOOK_INLINE void fill_part(part_copy part, uint8_t fill, int to_bytes) {
-    for (int z = 0; z < part.count[2]; z++)
-        for (int y = 0; y < part.count[1]; y++) {
-            char *to = part.to + to_bytes * NOOK_STAGED_PITCH * (y + NOOK_STAGED_PITCH * z);
-            if (part.count[0] == 1)
-                write_cell(to, to_bytes, fill);
+// Copies the three parts that lie side by side along x. Returns their values ORed.
+NOOK_INLINE uint32_t copy_band(const nook_layout *layout, const nook_grid *grid, int middle_part,
+                               row_format format, char *staged) {
+    const uint32_t fill[3] = {grid->fill[middle_part - 1], grid->fill[middle_part],
+                              grid->fill[middle_part + 1]};
+    const part_cells low = cells_of_part(layout, grid, middle_part - 1, &fill[0]);
+    const part_cells middle = cells_of_part(layout, grid, middle_part, &fill[1]);
+    const part_cells high = cells_of_part(layout, grid, middle_part + 1, &fill[2]);
+    const nook_span ys = span_of_part(layout, middle_part, 1),
+                    zs = span_of_part(layout, middle_part, 2);
+    const bool missing = !grid->first[middle_part];
+    const int to_bytes = format.to_bytes;
+    vec values = vec_zero();
+    uint32_t ends = 0;
+    for (ptrdiff_t z = 0; z < zs.end - zs.begin; z++) {
+        char *to = staged + to_bytes * staged_cell(0, ys.begin, zs.begin + (int)z);
+        for (ptrdiff_t y = 0; y < ys.end - ys.begin; y++, to += to_bytes * NOOK_STAGED_PITCH) {
+            if (missing) // Only light has a fill other than 0, so bytes will do.
+                memset(to, (int)fill[1], (size_t)(NOOK_CHUNK_SIZE * to_bytes));
             else
-                memset(to, fill, (size_t)(NOOK_CHUNK_SIZE * to_bytes));
+                values = vec_or(
+                    values, copy_row(&middle, y * middle.step[1] + z * middle.step[2], format, to));
+            const uint32_t first =
+                read_cell(low.first + y * low.step[1] + z * low.step[2], format.bytes);
+            const uint32_t last =
+                read_cell(high.first + y * high.step[1] + z * high.step[2], format.bytes);
+            write_cell(to - to_bytes, to_bytes, first);
+            write_cell(to + format.count * to_bytes, to_bytes, last);
+            ends |= first | last;
         }
+    }
+    return ends | vec_or_of_lanes(values);
+}
+
+NOOK_INLINE uint32_t copy_bands(const nook_layout *layout, const nook_grid *grid, row_format format,
+                                char *staged) {
+    uint32_t values = 0;
+    for (int part = 1; part < NOOK_NEIGHBOUR_COUNT; part += 3)
+        values |= copy_band(layout, grid, part, format, staged);
+    return values;
 }
 
 // Fills `staged`, whose cells have `to_bytes` (1 or 2) each, and points `grid` at it.
 // Returns all values ORed.
 NOOK_INLINE uint32_t stage_grid(const nook_layout *layout, nook_grid *grid, void *staged,
                                 int to_bytes) {
-    uint32_t values = 0;
-    // In this order a row's last halo cell comes after the vectors that may run over it.
-    for (int part = 0; part < NOOK_NEIGHBOUR_COUNT; part++) {
-        part_copy copy = {.from = grid->first[part]};
-        int first[3];
-        for (int axis = 0; axis < 3; axis++) {
-            const nook_span span = span_of_part(layout, part, axis);
-            first[axis] = span.begin;
-            copy.count[axis] = span.end - span.begin;
-        }
-        copy.to = (char *)staged + to_bytes * staged_cell(first[0], first[1], first[2]);
-        if (copy.from)
-            values |= copy_part(grid, copy, to_bytes);
-        else
-            fill_part(copy, grid->fill[part], to_bytes);
-        grid->first[part] = copy.to;
-    }
+    const int count = layout->size[0], bytes = to_bytes == 1 ? 1 : grid->bytes;
+    const ptrdiff_t step = grid->stride[0] < 0 ? -grid->stride[0] : grid->stride[0];
+    const int pitch = step == 1 || step == 2 || step == 4 || step == 8 ? (int)step : 0;
+    uint32_t values;
+    if (pitch == 1 && bytes == 1)
+        values = copy_bands(layout, grid, (row_format){count, 1, 1, to_bytes}, staged);
+    else if (pitch == 4 && count == 32)
+        values = copy_bands(layout, grid, (row_format){32, 4, bytes, to_bytes}, staged);
+    else
+        values = copy_bands(layout, grid, (row_format){count, pitch, bytes, to_bytes}, staged);
+
+    for (int part = 0; part < NOOK_NEIGHBOUR_COUNT; part++)
+        grid->first[part] =
+            (char *)staged + to_bytes * staged_cell(span_of_part(layout, part, 0).begin,
+                                                    span_of_part(layout, part, 1).begin,
+                                                    span_of_part(layout, part, 2).begin);
     grid->bytes = to_bytes;
-    for (ptrdiff_t axis = 0, step = to_bytes; axis < 3; axis++, step *= NOOK_STAGED_PITCH)
-        grid->stride[axis] = step;
+    for (ptrdiff_t axis = 0, stride = to_bytes; axis < 3; axis++, stride *= NOOK_STAGED_PITCH)
+        grid->stride[axis] = stride;
     return values;
 }
 

@@ -15,16 +15,6 @@
 static inline int u_axis(int normal) { return normal == 0 ? 2 : 0; }
 static inline int v_axis(int normal) { return normal == 1 ? 2 : 1; }
 
-// The rows that a mask covers, starting at a whole vector.
-NOOK_INLINE nook_span vector_span(uint32_t rows) {
-    return (nook_span){vector_start(lowest_bit(rows)), highest_bit(rows) + 1};
-}
-
-// The same with one more row on each side. A halo plane's vectors start at row -1.
-NOOK_INLINE nook_span halo_vector_span(uint32_t rows) {
-    return (nook_span){vector_start(lowest_bit(rows)) - 1, highest_bit(rows) + 2};
-}
-
 // A transpose takes a vector for each z and gives one for each x. It is done in two halves, each
 // on few enough vectors to stay in registers. `groups` is 4, or 2 if 16 vectors cover the chunk.
 typedef struct {
