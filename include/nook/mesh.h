@@ -4,6 +4,7 @@
 
 #include "block.h"
 #include "quad.h"
+#include "shading.h"
 #include "view.h"
 
 #ifdef __cplusplus
@@ -22,7 +23,19 @@ typedef enum nook_format {
     NOOK_FORMAT_RECORDS   /**< One 64-bit record a quad, with textures up to 65,535. */
 } nook_format;
 
-typedef enum nook_ao { NOOK_AO_VERTEX, NOOK_AO_NONE } nook_ao;
+/** How AO is measured, and where it and the light are put. Shade at the vertices splits quads;
+ *  in the other places it does not. */
+typedef enum nook_ao {
+    NOOK_AO_VERTEX, /**< Four levels, in the vertices or records. */
+    NOOK_AO_NONE,
+    NOOK_AO_ATLAS,         /**< The same four levels, in `nook_mesh.atlas`. */
+    NOOK_AO_SHADER,        /**< Left to the fragment shader, which reads `nook_mesh.volume`. */
+    NOOK_AO_KERNEL3,       /**< Soft, over 3^3 cells, in `nook_mesh.soft_ao`. Halo: 2 cells. */
+    NOOK_AO_KERNEL5,       /**< Softer, over 5^3 cells. Halo: 3 cells. */
+    NOOK_AO_KERNEL3_ATLAS, /**< The same two, in `nook_mesh.atlas`. */
+    NOOK_AO_KERNEL5_ATLAS,
+    NOOK_AO_COUNT
+} nook_ao;
 
 typedef enum nook_merge {
     NOOK_MERGE_SORTABLE, /**< All but translucent faces, which stay whole so that they sort. */
@@ -52,6 +65,8 @@ typedef struct nook_mesh_options {
     /** Where the vertices or records go, aligned for them. Without `data`, in the mesher. */
     nook_buffer output;
     nook_buffer light_output; /**< The same for `nook_mesh.light`. */
+    int atlas_width;          /**< In texels, 33..16384. 0 means 256. */
+    int atlas_height;         /**< The most that it may have, up to 16384. 0 means 4096. */
 } nook_mesh_options;
 
 /** A run of a mesh's quads. */
@@ -72,6 +87,11 @@ typedef struct nook_mesh {
     const uint64_t *records;  /**< One a quad, or NULL if the format is vertices. */
     /** Four a quad, in the order of its vertices or its record's corners; NULL without lighting. */
     const nook_vertex_light *light;
+    /** In the same order, from 0 (open) to 255 (occlusion 3); NULL unless a kernel's AO is put at
+     *  the vertices. */
+    const uint8_t *soft_ao;
+    nook_atlas atlas;   /**< All zero unless the AO mode has one. It then holds the light too. */
+    nook_volume volume; /**< The same for NOOK_AO_SHADER. */
     size_t quad_count;
     nook_range layers[NOOK_LAYER_COUNT];
     nook_range faces[NOOK_LAYER_COUNT][NOOK_FACE_COUNT];

@@ -11,6 +11,7 @@
 #include "quad.h"
 #include "ray.h"
 #include "triangles.h"
+#include "shading.h"
 #include "view.h"
 #include "world.h"
 

@@ -23,15 +23,17 @@ typedef struct nook_vertex {
     uint16_t texture;
 } nook_vertex;
 
-/** A quad record. The low word packs `x:6 y:6 z:6 face:3 occlusion:8 flipped:1`, and the high word
- *  `texture:16 width:6 height:6`. The width runs along axis `(face / 2 + 1) % 3` and the height
- *  along the one after. Corner `c` lies `c & 1` widths and `c >> 1` heights from `position`. */
+/** A quad record. The low word packs `x:6 y:6 z:6 face:3 occlusion:8 flipped:1 open:1`, and the
+ * high word `texture:16 width:6 height:6`. The width runs along axis `(face / 2 + 1) % 3` and the
+ * height along the one after. Corner `c` lies `c & 1` widths and `c >> 1` heights from `position`.
+ */
 typedef struct nook_quad {
     uint8_t position[3];
     uint8_t face;
     uint8_t width, height;
     uint8_t occlusion[4]; /**< By corner. */
     bool flipped;         /**< The diagonal joins corners 1 and 2, not 0 and 3. */
+    bool open;            /**< With NOOK_AO_SHADER: its block receives no AO. */
     uint16_t texture;
 } nook_quad;
 
@@ -58,6 +60,7 @@ inline nook_quad nook_quad_unpack(uint64_t record) {
         {(uint8_t)(record >> 21 & 3), (uint8_t)(record >> 23 & 3), (uint8_t)(record >> 25 & 3),
          (uint8_t)(record >> 27 & 3)},
         (record >> 29 & 1) != 0,
+        (record >> 30 & 1) != 0,
         (uint16_t)(record >> 32)};
     return unpacked;
 }

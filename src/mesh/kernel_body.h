@@ -13,16 +13,22 @@
 // A vector is queued one step late, once the next says which of its quads are tall.
 NOOK_INLINE size_t queue_sheet(nook_mesh_job *job, const sheet faces, bool simple,
                                bool shared_textures) {
-    const vec first_place = first_places(&faces);
+    const vec first_place = first_places(&faces), next_rows = place_step(&faces, 0, NOOK_LANES);
     queued_rows late = {vec_zero(), vec_zero(), vec_zero(), vec_zero()};
     vec late_continues = vec_zero();
     uint32_t *late_goes_on = job->faces.goes_on.words;
     size_t length = 0;
     for (uint32_t slices = faces.slices; slices; slices &= slices - 1) {
         const int slice = lowest_bit(slices);
+        const shaded_rows none = {vec_zero(), {vec_zero(), vec_zero()}, vec_zero()};
+        shaded_rows before = none;
         vec place = vec_add(first_place, place_step(&faces, slice, 0));
-        shaded_rows before = {vec_zero(), {vec_zero(), vec_zero()}, vec_zero()};
-        for (int v = faces.rows.begin; v < faces.rows.end; v += NOOK_LANES) {
+        for (int v = faces.rows.begin; v < faces.rows.end;
+             v += NOOK_LANES, place = vec_add(place, next_rows)) {
+            if (!vec_nonzero_lanes(vec_load(row_at(faces.visible, slice, v)))) {
+                before = none;
+                continue;
+            }
             const shaded_rows rows = shade(job, &faces, slice, v, before, simple, shared_textures);
             const merged_rows merged =
                 merge(rows.visible, rows.joins[0], rows.joins[1], before.joins[0]);
@@ -32,7 +38,6 @@ NOOK_INLINE size_t queue_sheet(nook_mesh_job *job, const sheet faces, bool simpl
             late = (queued_rows){place, merged.quads, merged.starts, vec_zero()};
             late_continues = merged.continues;
             late_goes_on = job->faces.goes_on.words + halo_row(slice, v - 1);
-            place = vec_add(place, place_step(&faces, 0, NOOK_LANES));
             before = rows;
         }
     }

@@ -62,7 +62,7 @@ NOOK_INLINE vec copy_row(const part_cells *part, ptrdiff_t row, row_format forma
         if (format.to_bytes == 2)
             row_store((uint16_t *)to, row_load_u8((const uint8_t *)from, count));
         else
-            memcpy(to, from, count == 32 ? 32 : 16);
+            memcpy(to, from, (size_t)count);
         return values;
     }
     const int lanes = vector_start(count + NOOK_LANES - 1);
@@ -104,19 +104,20 @@ NOOK_INLINE uint32_t copy_band(const nook_layout *layout, const nook_grid *grid,
     uint32_t ends = 0;
     for (ptrdiff_t z = 0; z < zs.end - zs.begin; z++) {
         char *to = staged + to_bytes * staged_cell(0, ys.begin, zs.begin + (int)z);
-        for (ptrdiff_t y = 0; y < ys.end - ys.begin; y++, to += to_bytes * NOOK_STAGED_PITCH) {
+        ptrdiff_t at[3] = {z * low.step[2], z * middle.step[2], z * high.step[2]};
+        for (int y = ys.begin; y < ys.end; y++, to += to_bytes * NOOK_STAGED_PITCH) {
             if (missing) // Only light has a fill other than 0, so bytes will do.
                 memset(to, (int)fill[1], (size_t)(NOOK_CHUNK_SIZE * to_bytes));
             else
-                values = vec_or(
-                    values, copy_row(&middle, y * middle.step[1] + z * middle.step[2], format, to));
-            const uint32_t first =
-                read_cell(low.first + y * low.step[1] + z * low.step[2], format.bytes);
-            const uint32_t last =
-                read_cell(high.first + y * high.step[1] + z * high.step[2], format.bytes);
+                values = vec_or(values, copy_row(&middle, at[1], format, to));
+            const uint32_t first = read_cell(low.first + at[0], format.bytes);
+            const uint32_t last = read_cell(high.first + at[2], format.bytes);
             write_cell(to - to_bytes, to_bytes, first);
             write_cell(to + format.count * to_bytes, to_bytes, last);
             ends |= first | last;
+            at[0] += low.step[1];
+            at[1] += middle.step[1];
+            at[2] += high.step[1];
         }
     }
     return ends | vec_or_of_lanes(values);
@@ -138,8 +139,10 @@ NOOK_INLINE uint32_t stage_grid(const nook_layout *layout, nook_grid *grid, void
     const ptrdiff_t step = grid->stride[0] < 0 ? -grid->stride[0] : grid->stride[0];
     const int pitch = step == 1 || step == 2 || step == 4 || step == 8 ? (int)step : 0;
     uint32_t values;
-    if (pitch == 1 && bytes == 1)
-        values = copy_bands(layout, grid, (row_format){count, 1, 1, to_bytes}, staged);
+    if (pitch == 1 && bytes == 1 && count == 32)
+        values = copy_bands(layout, grid, (row_format){32, 1, 1, to_bytes}, staged);
+    else if (pitch == 1 && bytes == 1 && count == 16)
+        values = copy_bands(layout, grid, (row_format){16, 1, 1, to_bytes}, staged);
     else if (pitch == 4 && count == 32)
         values = copy_bands(layout, grid, (row_format){32, 4, bytes, to_bytes}, staged);
     else

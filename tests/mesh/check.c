@@ -76,7 +76,7 @@ static nook_reference_face as_rectangle(const nook_drawn_quad *quad, int face) {
 }
 
 typedef struct {
-    const nook_volume *volume;
+    const nook_cells *volume;
     const nook_mesh_options *options;
     uint8_t covered[34 * 34 * 34]; // A bit for each face, and one for a model.
     int min[3], max[3];
@@ -168,7 +168,7 @@ static void check_nothing_is_missing(const survey *seen) {
             }
 }
 
-void nook_check_mesh(const nook_volume *volume, const nook_mesh_options *options,
+void nook_check_mesh(const nook_cells *volume, const nook_mesh_options *options,
                      const nook_mesh *mesh) {
     survey seen = {.volume = volume, .options = options, .min = {99, 99, 99}};
     check_quads(&seen, mesh);

@@ -18,7 +18,7 @@ size_t nook_count_faces(const nook_mesh *mesh);
 
 // Fails the test unless the mesh has exactly the reference's faces, shades, models, ranges and
 // bounds.
-void nook_check_mesh(const nook_volume *volume, const nook_mesh_options *options,
+void nook_check_mesh(const nook_cells *volume, const nook_mesh_options *options,
                      const nook_mesh *mesh);
 
 // A mesher for each instruction set that this CPU runs.

@@ -26,7 +26,7 @@ static box random_box(uint64_t *random, const int size[3], int longest) {
             for ((cell)[0] = (area).min[0]; (cell)[0] <= (area).max[0]; (cell)[0]++)
 
 // Solid boxes give long runs; stripes and noise give the patterns that nearly merge.
-static void paint_ids(uint64_t *random, const uint16_t *palette, int colours, nook_volume *volume) {
+static void paint_ids(uint64_t *random, const uint16_t *palette, int colours, nook_cells *volume) {
     const int style = random_below(random, 8), axis = random_below(random, 3);
     const box area = random_box(random, volume->size, style < 5 ? 28 : 12);
     const uint16_t id = palette[random_below(random, colours)];
@@ -41,7 +41,7 @@ static void paint_ids(uint64_t *random, const uint16_t *palette, int colours, no
     }
 }
 
-static void paint_light(uint64_t *random, nook_volume *volume) {
+static void paint_light(uint64_t *random, nook_cells *volume) {
     const int style = random_below(random, 4), axis = random_below(random, 3);
     const box area = random_box(random, volume->size, 30);
     const int level = random_below(random, 256);
@@ -55,7 +55,7 @@ static void paint_light(uint64_t *random, nook_volume *volume) {
     }
 }
 
-void nook_random_cells(uint64_t *random, int id_limit, nook_volume *volume) {
+void nook_random_cells(uint64_t *random, int id_limit, nook_cells *volume) {
     uint16_t palette[600] = {0};
     const int colours = 2 + random_below(random, random_below(random, 8) ? 6 : 598);
     for (int i = 1; i < colours; i++) palette[i] = (uint16_t)random_below(random, id_limit);
@@ -66,7 +66,7 @@ void nook_random_cells(uint64_t *random, int id_limit, nook_volume *volume) {
     for (int i = random_below(random, 6); i > 0; i--) paint_light(random, volume);
 }
 
-void nook_random_neighbours(uint64_t *random, nook_volume *volume) {
+void nook_random_neighbours(uint64_t *random, nook_cells *volume) {
     const int share = random_below(random, 5);
     for (int part = 0; part < NOOK_NEIGHBOUR_COUNT; part++) {
         volume->absent[part] = part != NOOK_NEIGHBOUR(0, 0, 0) && random_below(random, 4) < share;
@@ -120,8 +120,8 @@ static shape random_shape(uint64_t *random, const int size[3], int halo, int byt
 }
 
 // Stores the cells of `area`, with `corner` as cell (0,0,0) of a new array. Returns that cell.
-static const void *store(const nook_volume *volume, bool light, shape layout, box area,
-                         const int corner[3], nook_stored_volume *stored) {
+static const void *store(const nook_cells *volume, bool light, shape layout, box area,
+                         const int corner[3], nook_stored_cells *stored) {
     char *memory = malloc(layout.size);
     if (!memory) abort();
     stored->allocations[stored->allocation_count++] = memset(memory, 0xee, layout.size);
@@ -137,8 +137,8 @@ static const void *store(const nook_volume *volume, bool light, shape layout, bo
     return memory + layout.origin;
 }
 
-void nook_store_randomly(uint64_t *random, const nook_volume *volume, int id_limit,
-                         nook_stored_volume *stored) {
+void nook_store_randomly(uint64_t *random, const nook_cells *volume, int id_limit,
+                         nook_stored_cells *stored) {
     const int *size = volume->size;
     bool padded = random_below(random, 2);
     for (int part = 0; part < NOOK_NEIGHBOUR_COUNT; part++) padded &= !volume->absent[part];
@@ -174,6 +174,6 @@ void nook_store_randomly(uint64_t *random, const nook_volume *volume, int id_lim
     memcpy(stored->view.light_stride, light.stride, sizeof light.stride);
 }
 
-void nook_free_stored(nook_stored_volume *stored) {
+void nook_free_stored(nook_stored_cells *stored) {
     while (stored->allocation_count) free(stored->allocations[--stored->allocation_count]);
 }

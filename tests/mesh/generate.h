@@ -5,24 +5,24 @@
 #include "reference/mesh.h"
 
 // Fills the ids of a volume whose size is set, with ids below `id_limit`, and gives it light.
-void nook_random_cells(uint64_t *random, int id_limit, nook_volume *volume);
+void nook_random_cells(uint64_t *random, int id_limit, nook_cells *volume);
 
 // Makes some of the neighbours missing.
-void nook_random_neighbours(uint64_t *random, nook_volume *volume);
+void nook_random_neighbours(uint64_t *random, nook_cells *volume);
 
 void nook_random_blocks(uint64_t *random, int texture_limit, nook_block *blocks, int count);
 
 // A volume copied into arrays with no byte to spare, so that ASan sees any stray read.
-typedef struct nook_stored_volume {
+typedef struct nook_stored_cells {
     nook_view view;
     nook_neighbour neighbours[NOOK_NEIGHBOUR_COUNT];
     void *allocations[2 * NOOK_NEIGHBOUR_COUNT];
     int allocation_count;
-} nook_stored_volume;
+} nook_stored_cells;
 
 // Stores a volume with a random id width that fits `id_limit`, axis order, strides and halo.
-void nook_store_randomly(uint64_t *random, const nook_volume *volume, int id_limit,
-                         nook_stored_volume *stored);
-void nook_free_stored(nook_stored_volume *stored);
+void nook_store_randomly(uint64_t *random, const nook_cells *volume, int id_limit,
+                         nook_stored_cells *stored);
+void nook_free_stored(nook_stored_cells *stored);
 
 #endif

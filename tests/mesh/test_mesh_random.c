@@ -5,7 +5,7 @@
 #include "support/scenes.h"
 #include "support/test.h"
 
-static nook_volume volume;
+static nook_cells volume;
 static nook_block blocks[NOOK_MAX_BLOCKS];
 
 static void start_volume(int x, int y, int z) {
@@ -83,7 +83,7 @@ static void test_tables_layouts_and_light_match_the_reference(void **state) {
         const int id_limit = random_options(&random, &options, &table);
         nook_random_cells(&random, id_limit, &volume);
         if (random_below(&random, 2)) nook_random_neighbours(&random, &volume);
-        nook_stored_volume stored;
+        nook_stored_cells stored;
         nook_store_randomly(&random, &volume, id_limit, &stored);
 
         const nook_mesh mesh = nook_mesh_on_every_set(*state, &stored.view, &options);

@@ -13,22 +13,22 @@ static place moved(place cell, int axis, int step) {
 
 static place beside(place cell, int face) { return moved(cell, face / 2, face & 1 ? -1 : 1); }
 
-int nook_volume_part(const nook_volume *volume, const int cell[3]) {
+int nook_cells_part(const nook_cells *volume, const int cell[3]) {
     int side[3];
     for (int axis = 0; axis < 3; axis++)
         side[axis] = cell[axis] < 0 ? -1 : cell[axis] >= volume->size[axis];
     return NOOK_NEIGHBOUR(side[0], side[1], side[2]);
 }
 
-static int id_of(const nook_volume *volume, place cell) {
-    return volume->absent[nook_volume_part(volume, cell.at)] ? 0
-                                                             : volume->ids[volume_index(cell.at)];
+static int id_of(const nook_cells *volume, place cell) {
+    return volume->absent[nook_cells_part(volume, cell.at)] ? 0
+                                                            : volume->ids[volume_index(cell.at)];
 }
 
-static const nook_block *block_of(const nook_volume *volume, place cell) {
+static const nook_block *block_of(const nook_cells *volume, place cell) {
     static const nook_block air = {.shape = NOOK_SHAPE_NONE}, stone,
                             unknown = {.casts_ao = NOOK_NO};
-    const int part = nook_volume_part(volume, cell.at), id = volume->ids[volume_index(cell.at)];
+    const int part = nook_cells_part(volume, cell.at), id = volume->ids[volume_index(cell.at)];
     if (volume->absent[part])
         return volume->missing[part] == NOOK_MISSING_AIR     ? &air
                : volume->missing[part] == NOOK_MISSING_SOLID ? &stone
@@ -44,7 +44,7 @@ static bool is_opaque(const nook_block *block) {
     return is_cube(block) && block->layer == NOOK_LAYER_OPAQUE;
 }
 
-static bool is_hidden(const nook_volume *volume, place cell, int face, bool by_group_too) {
+static bool is_hidden(const nook_cells *volume, place cell, int face, bool by_group_too) {
     const place front = beside(cell, face);
     const nook_block *own = block_of(volume, cell), *other = block_of(volume, front);
     if (is_opaque(other) || other->hiding_sides >> (face ^ 1) & 1) return true;
@@ -53,12 +53,12 @@ static bool is_hidden(const nook_volume *volume, place cell, int face, bool by_g
     return own->layer == NOOK_LAYER_TRANSLUCENT && id_of(volume, cell) == id_of(volume, front);
 }
 
-static int casts_ao(const nook_volume *volume, place cell) {
+static int casts_ao(const nook_cells *volume, place cell) {
     const nook_block *block = block_of(volume, cell);
     return block->casts_ao == NOOK_DEFAULT ? is_opaque(block) : block->casts_ao == NOOK_YES;
 }
 
-static bool light_passes(const nook_volume *volume, place from, place to) {
+static bool light_passes(const nook_cells *volume, place from, place to) {
     int face = 0;
     while (memcmp(beside(from, face).at, to.at, sizeof to.at) != 0) face++;
     const nook_block *a = block_of(volume, from), *b = block_of(volume, to);
@@ -67,7 +67,7 @@ static bool light_passes(const nook_volume *volume, place from, place to) {
 }
 
 // `ring` goes round a vertex, from the cell in front of the face. Walks it both ways until stopped.
-static void mean_light(const nook_volume *volume, const place ring[4], bool smooth, int *shade) {
+static void mean_light(const nook_cells *volume, const place ring[4], bool smooth, int *shade) {
     bool seen[4] = {true};
     for (int i = 0; smooth && i < 3 && light_passes(volume, ring[i], ring[i + 1]); i++)
         seen[i + 1] = true;
@@ -76,7 +76,7 @@ static void mean_light(const nook_volume *volume, const place ring[4], bool smoo
     int sun = 0, emissive = 0, count = 0;
     for (int i = 0; i < 4; i++) {
         if (!seen[i]) continue;
-        const bool sky = volume->absent[nook_volume_part(volume, ring[i].at)];
+        const bool sky = volume->absent[nook_cells_part(volume, ring[i].at)];
         const int light = sky ? 15 : volume->light[volume_index(ring[i].at)];
         sun += light % 16;
         emissive += light / 16;
@@ -105,7 +105,7 @@ static int choose_diagonal(const nook_reference_face *face) {
     return -1;
 }
 
-bool nook_reference_face_of(const nook_volume *volume, const nook_mesh_options *options,
+bool nook_reference_face_of(const nook_cells *volume, const nook_mesh_options *options,
                             const int cell[3], int face, nook_reference_face *result) {
     if (!volume->ids[volume_index(cell)]) return false;
     const place here = {{cell[0], cell[1], cell[2]}}, front = beside(here, face);
@@ -133,7 +133,7 @@ bool nook_reference_face_of(const nook_volume *volume, const nook_mesh_options *
     return true;
 }
 
-int nook_reference_model(const nook_volume *volume, const int cell[3]) {
+int nook_reference_model(const nook_cells *volume, const int cell[3]) {
     const place here = {{cell[0], cell[1], cell[2]}};
     const nook_shape shape = block_of(volume, here)->shape;
     if (shape != NOOK_SHAPE_MODEL && shape != NOOK_SHAPE_CUBE_AND_MODEL) return -1;
@@ -144,7 +144,7 @@ int nook_reference_model(const nook_volume *volume, const int cell[3]) {
 }
 
 // Searches from one cell. Returns the sides of the chunk that the search tried to leave by.
-static int search_cavity(const nook_volume *volume, place start, bool *visited) {
+static int search_cavity(const nook_cells *volume, place start, bool *visited) {
     static place queue[NOOK_CHUNK_CELLS];
     int count = 0, sides = 0;
     queue[count++] = start;
@@ -162,7 +162,7 @@ static int search_cavity(const nook_volume *volume, place start, bool *visited) 
     return sides;
 }
 
-void nook_reference_connected_sides(const nook_volume *volume, uint8_t connected[6]) {
+void nook_reference_connected_sides(const nook_cells *volume, uint8_t connected[6]) {
     bool visited[34 * 34 * 34] = {false};
     const int *size = volume->size;
     memset(connected, 0, 6);
@@ -204,7 +204,7 @@ static void take_quad(slice *s, int u, int v, nook_merge merge) {
     }
 }
 
-size_t nook_reference_greedy_count(const nook_volume *volume, const nook_mesh_options *options) {
+size_t nook_reference_greedy_count(const nook_cells *volume, const nook_mesh_options *options) {
     static slice s;
     size_t count = 0;
     for (int face = 0; face < 6; face++) {

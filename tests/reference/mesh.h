@@ -5,21 +5,21 @@
 #include <nook/mesh.h>
 
 // A chunk and its halo, in the plainest form.
-typedef struct nook_volume {
+typedef struct nook_cells {
     int size[3];
     uint16_t ids[34 * 34 * 34];
     uint8_t light[34 * 34 * 34];
     bool absent[NOOK_NEIGHBOUR_COUNT]; // If so, `missing` stands in for the cells of that part.
     nook_missing missing[NOOK_NEIGHBOUR_COUNT];
     const nook_block *blocks; // Or NULL.
-} nook_volume;
+} nook_cells;
 
 static inline int volume_index(const int cell[3]) {
     return cell[0] + 1 + 34 * (cell[1] + 1 + 34 * (cell[2] + 1));
 }
 
 // The neighbour that holds a cell.
-int nook_volume_part(const nook_volume *volume, const int cell[3]);
+int nook_cells_part(const nook_cells *volume, const int cell[3]);
 
 enum { NOOK_OCCLUSION, NOOK_SUN, NOOK_EMISSIVE, NOOK_CHANNELS };
 
@@ -31,15 +31,15 @@ typedef struct nook_reference_face {
 } nook_reference_face;
 
 // Whether a cell shows a face, and if so what it looks like.
-bool nook_reference_face_of(const nook_volume *volume, const nook_mesh_options *options,
+bool nook_reference_face_of(const nook_cells *volume, const nook_mesh_options *options,
                             const int cell[3], int face, nook_reference_face *result);
 
 // The mask of a model's exposed sides, or -1 if the cell has no model.
-int nook_reference_model(const nook_volume *volume, const int cell[3]);
+int nook_reference_model(const nook_cells *volume, const int cell[3]);
 
-void nook_reference_connected_sides(const nook_volume *volume, uint8_t connected[6]);
+void nook_reference_connected_sides(const nook_cells *volume, uint8_t connected[6]);
 
 // The number of quads that the classic greedy scan makes.
-size_t nook_reference_greedy_count(const nook_volume *volume, const nook_mesh_options *options);
+size_t nook_reference_greedy_count(const nook_cells *volume, const nook_mesh_options *options);
 
 #endif

@@ -46,6 +46,7 @@ static void race_features(int scene, uint32_t seed) {
         {"records", &bare, .options = {.format = NOOK_FORMAT_RECORDS}},
         {"connected sides", &bare, .options = {.find_connected_sides = true}},
         {"500 opaque ids", &bare, .options = {.blocks = opaque}},
+        {"more blocks, no table", &few, .storage = NOOK_PADDED},
         {"water, leaves, plants", &few, .options = {.blocks = few.blocks}},
         {"the same, 20,000 ids", &many, .options = {.blocks = many.blocks}},
         {"the same, snapshot", &many, NOOK_SNAPSHOT, .options = {.blocks = many.blocks}},
