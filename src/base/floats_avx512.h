@@ -35,9 +35,17 @@ NOOK_INLINE vec vec_max(vec a, vec b) { return _mm512_max_epi32(a, b); }
 NOOK_INLINE vec vec_shr_signed(vec a, int count) { return _mm512_srai_epi32(a, (unsigned)count); }
 NOOK_INLINE vec vec_max_unsigned_halves(vec a, vec b) { return _mm512_max_epu16(a, b); }
 
+// Without optimization, GCC's own macro for this converts its mask's sign.
+#if defined(__GNUC__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wsign-conversion"
+#endif
 NOOK_INLINE vec vec_gather(const void *words, vec indices) {
     return _mm512_i32gather_epi32(indices, words, 4);
 }
+#if defined(__GNUC__)
+#pragma GCC diagnostic pop
+#endif
 
 #include "floats.h"
 

@@ -36,7 +36,7 @@ NOOK_INLINE vec keep_open_steps(nook_mesh_job *job, int axis, int z, const uint6
     const uint64_t in_line = (UINT64_C(1) << (size[0] + 1 + (axis != 0))) - 1;
     vec any = vec_zero();
     for (int y = -1; y <= size[1]; y += NOOK_LANES) {
-        const uint32_t *words = (const uint32_t *)(lines + y + 1);
+        const uint32_t *words = (const uint32_t *)(lines + (y + 1));
         const vec low = vec_even_lanes(vec_load(words), vec_load(words + NOOK_LANES));
         const vec high = vec_even_lanes(vec_load(words + 1), vec_load(words + NOOK_LANES + 1));
         const wide_rows walls = load_wide(&job->walls[axis], halo_row(z, y));

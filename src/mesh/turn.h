@@ -129,7 +129,7 @@ NOOK_KERNEL void turn_wide_to_x(const int size[3], const wide_plane *from, exten
             turn_wide_rows(from, y, 2, depth, to);
         else
             turn_wide_rows(from, y, 4, depth, to);
-        const uint32_t *first_rows = from->words + y + 1;
+        const uint32_t *first_rows = from->words + (y + 1);
         if (where.mask[0] & 1)
             store_wide(to, halo_row(-1, y), turn_rim(first_rows + NOOK_BEFORE, 0, depth));
         if (where.mask[0] >> (width - 1))
@@ -148,8 +148,8 @@ NOOK_KERNEL void turn_wide_to_y(const int size[3], const wide_plane *from, exten
         for (int y = -1; y <= size[1]; y += 4) {
             if (!(fronts >> (y + 1) & 15)) continue;
             vec before[4], after[4];
-            vec_gather4(from->words + NOOK_BEFORE + y + 1, slices, before);
-            vec_gather4(from->words + NOOK_AFTER + y + 1, slices, after);
+            vec_gather4(from->words + (NOOK_BEFORE + y + 1), slices, before);
+            vec_gather4(from->words + (NOOK_AFTER + y + 1), slices, after);
             for (int i = 0; i < 4 && y + i <= NOOK_CHUNK_SIZE; i++)
                 store_wide(to, halo_row(y + i, z), (wide_rows){before[i], after[i]});
         }
