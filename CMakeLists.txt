@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 project(nook VERSION 0.1.0 DESCRIPTION "Voxel meshing with baked ambient occlusion" LANGUAGES C)
 
 option(NOOK_BUILD_TOOLS "Build nook::io, the command and the examples" ${PROJECT_IS_TOP_LEVEL})
+option(NOOK_BUILD_GPU "Build nook::gpu, which the tools need" ${NOOK_BUILD_TOOLS})
 option(NOOK_BUILD_TESTS "Build the tests and benchmarks" OFF)
 option(NOOK_STRICT "Turn on strict warnings, as errors" OFF)
 

@@ -37,6 +37,9 @@ typedef enum nook_status {
     NOOK_ERROR_DAMAGED,          /**< The data is damaged. */
     NOOK_ERROR_LIMIT,            /**< The input is past a documented limit. */
     NOOK_ERROR_FILE,             /**< A file could not be read or written. */
+    NOOK_ERROR_GL_CONTEXT,       /**< No OpenGL context is current on this thread. */
+    NOOK_ERROR_GL_VERSION,       /**< The context is not desktop OpenGL 4.3 or later. */
+    NOOK_ERROR_GL,               /**< OpenGL reported an error. */
     NOOK_ERROR_CANCELLED         /**< The progress callback asked to stop. */
 } nook_status;
 

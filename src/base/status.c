@@ -22,6 +22,9 @@ const char *nook_status_string(nook_status status) {
     case NOOK_ERROR_DAMAGED: return "the data is damaged";
     case NOOK_ERROR_LIMIT: return "the input is past a limit";
     case NOOK_ERROR_FILE: return "a file could not be read or written";
+    case NOOK_ERROR_GL_CONTEXT: return "there is no OpenGL context";
+    case NOOK_ERROR_GL_VERSION: return "the context is not desktop OpenGL 4.3 or later";
+    case NOOK_ERROR_GL: return "OpenGL reported an error";
     case NOOK_ERROR_CANCELLED: return "cancelled";
     }
     return "unknown status";

@@ -1,0 +1,63 @@
+// The GL functions that nook::gpu calls. Khronos's header gives only types and constants.
+#ifndef NOOK_GPU_GL_H
+#define NOOK_GPU_GL_H
+
+#include <GL/glcorearb.h>
+
+#undef MemoryBarrier // windows.h has a macro of this name.
+
+// In order of name. All are in OpenGL 4.3.
+#define NOOK_GL_FUNCTIONS(X)                                                                       \
+    X(PFNGLACTIVETEXTUREPROC, ActiveTexture)                                                       \
+    X(PFNGLATTACHSHADERPROC, AttachShader)                                                         \
+    X(PFNGLBINDBUFFERPROC, BindBuffer)                                                             \
+    X(PFNGLBINDBUFFERBASEPROC, BindBufferBase)                                                     \
+    X(PFNGLBINDBUFFERRANGEPROC, BindBufferRange)                                                   \
+    X(PFNGLBINDIMAGETEXTUREPROC, BindImageTexture)                                                 \
+    X(PFNGLBINDSAMPLERPROC, BindSampler)                                                           \
+    X(PFNGLBINDTEXTUREPROC, BindTexture)                                                           \
+    X(PFNGLBUFFERDATAPROC, BufferData)                                                             \
+    X(PFNGLBUFFERSUBDATAPROC, BufferSubData)                                                       \
+    X(PFNGLCLEARBUFFERDATAPROC, ClearBufferData)                                                   \
+    X(PFNGLCLEARBUFFERSUBDATAPROC, ClearBufferSubData)                                             \
+    X(PFNGLCOMPILESHADERPROC, CompileShader)                                                       \
+    X(PFNGLCOPYBUFFERSUBDATAPROC, CopyBufferSubData)                                               \
+    X(PFNGLCREATEPROGRAMPROC, CreateProgram)                                                       \
+    X(PFNGLCREATESHADERPROC, CreateShader)                                                         \
+    X(PFNGLDELETEBUFFERSPROC, DeleteBuffers)                                                       \
+    X(PFNGLDELETEPROGRAMPROC, DeleteProgram)                                                       \
+    X(PFNGLDELETESHADERPROC, DeleteShader)                                                         \
+    X(PFNGLDELETETEXTURESPROC, DeleteTextures)                                                     \
+    X(PFNGLDISPATCHCOMPUTEPROC, DispatchCompute)                                                   \
+    X(PFNGLDISPATCHCOMPUTEINDIRECTPROC, DispatchComputeIndirect)                                   \
+    X(PFNGLFINISHPROC, Finish)                                                                     \
+    X(PFNGLGENBUFFERSPROC, GenBuffers)                                                             \
+    X(PFNGLGENTEXTURESPROC, GenTextures)                                                           \
+    X(PFNGLGETBUFFERSUBDATAPROC, GetBufferSubData)                                                 \
+    X(PFNGLGETERRORPROC, GetError)                                                                 \
+    X(PFNGLGETINTEGER64VPROC, GetInteger64v)                                                       \
+    X(PFNGLGETINTEGERVPROC, GetIntegerv)                                                           \
+    X(PFNGLGETPROGRAMINFOLOGPROC, GetProgramInfoLog)                                               \
+    X(PFNGLGETPROGRAMIVPROC, GetProgramiv)                                                         \
+    X(PFNGLGETSHADERINFOLOGPROC, GetShaderInfoLog)                                                 \
+    X(PFNGLGETSHADERIVPROC, GetShaderiv)                                                           \
+    X(PFNGLGETSTRINGPROC, GetString)                                                               \
+    X(PFNGLGETTEXIMAGEPROC, GetTexImage)                                                           \
+    X(PFNGLLINKPROGRAMPROC, LinkProgram)                                                           \
+    X(PFNGLMEMORYBARRIERPROC, MemoryBarrier)                                                       \
+    X(PFNGLPIXELSTOREIPROC, PixelStorei)                                                           \
+    X(PFNGLSHADERSOURCEPROC, ShaderSource)                                                         \
+    X(PFNGLTEXPARAMETERIPROC, TexParameteri)                                                       \
+    X(PFNGLTEXSTORAGE2DPROC, TexStorage2D)                                                         \
+    X(PFNGLTEXSTORAGE3DPROC, TexStorage3D)                                                         \
+    X(PFNGLTEXSUBIMAGE2DPROC, TexSubImage2D)                                                       \
+    X(PFNGLTEXSUBIMAGE3DPROC, TexSubImage3D)                                                       \
+    X(PFNGLUSEPROGRAMPROC, UseProgram)
+
+typedef struct nook_gl {
+#define NOOK_GL_MEMBER(type, name) type name;
+    NOOK_GL_FUNCTIONS(NOOK_GL_MEMBER)
+#undef NOOK_GL_MEMBER
+} nook_gl;
+
+#endif
