@@ -10,8 +10,8 @@
 #include "point.h"
 #include "quad.h"
 #include "ray.h"
-#include "triangles.h"
 #include "shading.h"
+#include "triangles.h"
 #include "view.h"
 #include "world.h"
 
