@@ -6,6 +6,10 @@ if(NOT MSVC)
     target_link_libraries(nook PUBLIC m)
 endif()
 
+# A module with kernels adds these to its sources. Each is empty on the other sets' machines.
+set(kernel_files kernel_portable.c kernel_sse2.c kernel_avx2.c kernel_avx512.c kernel_neon.c
+                 kernel_wasm128.c)
+
 add_subdirectory(base)
 add_subdirectory(block)
 add_subdirectory(world)

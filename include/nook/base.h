@@ -62,6 +62,8 @@ typedef enum nook_simd {
     NOOK_SIMD_SSE2,
     NOOK_SIMD_AVX2,
     NOOK_SIMD_AVX512,
+    NOOK_SIMD_NEON,    /**< AArch64. */
+    NOOK_SIMD_WASM128, /**< WebAssembly, if Nook was compiled with -msimd128. */
     NOOK_SIMD_COUNT
 } nook_simd;
 

@@ -11,14 +11,34 @@
 #define NOOK_X86 0
 #endif
 
+#if defined(__aarch64__) || defined(_M_ARM64)
+#define NOOK_NEON 1
+#else
+#define NOOK_NEON 0
+#endif
+
+// A WebAssembly module with SIMD does not load without it, so there is nothing to detect.
+#ifdef __wasm_simd128__
+#define NOOK_WASM128 1
+#else
+#define NOOK_WASM128 0
+#endif
+
 // Declares a module's tables.
 #define NOOK_DECLARE_KERNELS(type, prefix)                                                         \
-    extern const type prefix##_portable, prefix##_sse2, prefix##_avx2, prefix##_avx512
+    extern const type prefix##_portable, prefix##_sse2, prefix##_avx2, prefix##_avx512,            \
+        prefix##_neon, prefix##_wasm128
 
 // Initializes an array of pointers to them, indexed by what nook_simd_resolve() gives.
 #if NOOK_X86
 #define NOOK_KERNELS(prefix)                                                                       \
     { NULL, &prefix##_portable, &prefix##_sse2, &prefix##_avx2, &prefix##_avx512 }
+#elif NOOK_NEON
+#define NOOK_KERNELS(prefix)                                                                       \
+    { NULL, &prefix##_portable, [NOOK_SIMD_NEON] = &prefix##_neon }
+#elif NOOK_WASM128
+#define NOOK_KERNELS(prefix)                                                                       \
+    { NULL, &prefix##_portable, [NOOK_SIMD_WASM128] = &prefix##_wasm128 }
 #else
 #define NOOK_KERNELS(prefix)                                                                       \
     { NULL, &prefix##_portable }

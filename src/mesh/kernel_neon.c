@@ -1,0 +1,9 @@
+#include "../base/cpu.h"
+
+#if NOOK_NEON
+#include "../base/vec_neon.h"
+
+#include "kernel_body.h"
+
+const nook_mesh_kernel nook_mesh_kernel_neon = {mesh_job};
+#endif
