@@ -21,7 +21,7 @@ static void test_padded_chunks_match_the_reference(void **state) {
     const nook_view view = nook_view_padded_u16(volume.ids);
     size_t quads = 0, classic = 0;
     start_volume(32, 32, 32);
-    for (uint64_t seed = 0; seed < 2000; seed++) {
+    for (uint64_t seed = 0; seed < NOOK_CASES(2000); seed++) {
         uint64_t random = seed;
         nook_random_cells(&random, 512, &volume);
         const nook_mesh_options options = {.ao = seed % 7 ? NOOK_AO_VERTEX : NOOK_AO_NONE,
@@ -73,7 +73,7 @@ static int random_options(uint64_t *random, nook_mesh_options *options, nook_blo
 
 static void test_tables_layouts_and_light_match_the_reference(void **state) {
     size_t quads = 0, classic = 0;
-    for (uint64_t seed = 0; seed < 1200; seed++) {
+    for (uint64_t seed = 0; seed < NOOK_CASES(1200); seed++) {
         uint64_t random = seed << 32;
         const int usual = 16 * random_below(&random, 3);
         const int x = random_size(&random, usual), y = random_size(&random, usual);

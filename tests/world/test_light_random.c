@@ -155,7 +155,7 @@ static void update(trial *t) {
 
 static void run_trial(int run) {
     static const uint8_t decays[] = {1, 2, 1, 5, 3, 1, 15};
-    const nook_world_options options = {.simd = (nook_simd)(1 + run % (int)nook_simd_best()),
+    const nook_world_options options = {.simd = nook_test_simd(run),
                                         .missing = (nook_missing)(run % 3),
                                         .light = true,
                                         .sun_decay = decays[run % 7]};
