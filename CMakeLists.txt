@@ -4,6 +4,7 @@ project(nook VERSION 0.1.0 DESCRIPTION "Voxel meshing with baked ambient occlusi
 option(NOOK_BUILD_TOOLS "Build nook::io, the command and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(NOOK_BUILD_GPU "Build nook::gpu, which the tools need" ${NOOK_BUILD_TOOLS})
 option(NOOK_BUILD_TESTS "Build the tests and benchmarks" OFF)
+option(NOOK_OPENGL "Build what needs OpenGL, if its headers are found" ON)
 option(NOOK_STRICT "Turn on strict warnings, as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -21,6 +22,12 @@ endif()
 if(NOOK_STRICT)
     add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes
                         -Wmissing-prototypes -Wcast-qual -Wundef -Wvla -Werror)
+endif()
+
+# Only headers are needed: OpenGL's libraries are opened at run time.
+find_path(NOOK_EGL_INCLUDE_DIR EGL/egl.h)
+if(NOOK_OPENGL AND EXISTS ${NOOK_EGL_INCLUDE_DIR}/GL/glcorearb.h)
+    set(NOOK_HAS_OPENGL ON)
 endif()
 
 add_subdirectory(src)

@@ -1,0 +1,3 @@
+if(NOOK_HAS_OPENGL)
+    nook_add_test(test_gl_context nook_host)
+endif()
