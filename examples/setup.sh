@@ -4,7 +4,6 @@
 # What building the library, the command and the examples needs. Each word is NAME:PACKAGE, where
 # NAME is a program or a pkg-config module, and PACKAGE is what Debian and Ubuntu call it.
 build_needs="cc:gcc cmake:cmake ninja:ninja-build pkg-config:pkg-config libc6-dev:libc6-dev
-    gl:libgl-dev
     popt:libpopt-dev libcjson:libcjson-dev stb:libstb-dev libdeflate:libdeflate-dev
     egl:libegl-dev gl:libgl-dev libegl-mesa0:libegl-mesa0 libgl1-mesa-dri:libgl1-mesa-dri"
 
