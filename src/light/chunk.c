@@ -33,15 +33,32 @@ static void survey(nook_lighter *lighter, const nook_world *world, const nook_sl
     }
 }
 
-// Whether a chunk that was lit alone is still right among its neighbours.
+// When light falls, what a chunk once shone into its neighbours would shine back, and the two would
+// fade only a step at a time. So it first takes only the light that can have been its source.
+static void drop_echoes(const nook_lighter *lighter, const nook_world *world, const nook_slot *slot,
+                        surroundings *around) {
+    for (int face = 0; face < NOOK_FACE_COUNT; face++) {
+        if (!around->slots[face]) continue;
+        nook_side_light held;
+        nook_side_read(&slot->contents, face, &held);
+        lighter->kernels->keep_supports(&held, around->incoming[face],
+                                        least_sun_step(&world->settings, &slot->contents, face),
+                                        &around->buffers[face]);
+        around->incoming[face] = &around->buffers[face];
+    }
+}
+
+// Whether a chunk that was lit alone, or without echoes, is right among its neighbours.
 static bool fits_in(const nook_lighter *lighter, const nook_world *world, nook_slot *slot,
                     const surroundings *around) {
     for (int face = 0; face < NOOK_FACE_COUNT; face++) {
         if (!around->slots[face]) continue;
         nook_side_light held, before;
         nook_side_read(&slot->contents, face, &held);
-        fill_side(&before, missing_light(&world->settings, &slot->contents, face));
-        if (!nook_side_settled(lighter, world, slot, face, &held, &before, around->incoming[face]))
+        fill_side(&before,
+                  slot->fresh ? missing_light(&world->settings, &slot->contents, face) : 0);
+        if (nook_side_check(lighter, world, slot, face, &held, &before, around->incoming[face]) !=
+            NOOK_SIDE_RIGHT)
             return false;
     }
     return true;
@@ -59,35 +76,46 @@ static void check_neighbour(nook_lighter *lighter, nook_world *world, const nook
     nook_side_read(&slot->contents, face, &now);
     const nook_side_light *after =
         nook_side_outgoing(&world->settings, &slot->contents, face, &now, &buffer);
-    if (!nook_side_settled(lighter, world, neighbour, face ^ 1, &lighter->around[face], &before,
-                           after))
-        nook_log_stale(world, neighbour);
+    const nook_verdict verdict = nook_side_check(lighter, world, neighbour, face ^ 1,
+                                                 &lighter->around[face], &before, after);
+    if (verdict == NOOK_SIDE_RIGHT) return;
+    nook_log_stale(world, neighbour);
+    neighbour->only_dim = verdict == NOOK_SIDE_TOO_DIM;
+}
+
+// `readers` are those of the cells that have changed.
+static void check_neighbours(nook_lighter *lighter, nook_world *world, const nook_slot *slot,
+                             const nook_contents *old, const surroundings *around,
+                             uint32_t readers) {
+    // A sided block can change what leaves a cell without changing what the cell holds.
+    if (!old || world->settings.sided) readers = NOOK_ALL_NEIGHBOURS;
+    for (int face = 0; face < NOOK_FACE_COUNT; face++) {
+        nook_slot *neighbour = around->slots[face];
+        if (neighbour && !neighbour->stale && readers >> neighbour_across(face) & 1)
+            check_neighbour(lighter, world, slot, old, face, neighbour);
+    }
 }
 
 static bool mend_chunk(nook_lighter *lighter, nook_world *world, nook_slot *slot) {
     surroundings around;
     survey(lighter, world, slot, &around);
+    const bool was_fresh = slot->fresh, may_fall = slot->stale && !slot->only_dim && !was_fresh;
+    if (may_fall) drop_echoes(lighter, world, slot, &around);
     const nook_contents old = slot->contents;
-    const bool was_fresh = slot->fresh,
-               redo = slot->stale || !fits_in(lighter, world, slot, &around);
-    uint32_t readers = 0;
-    if (redo) {
-        nook_contents lit;
-        if (!nook_flood_chunk(lighter, &world->settings, &old, around.incoming, &lit)) return false;
-        readers = nook_light_change_readers(world, &old, &lit);
-        nook_dirty_readers(world, slot->key, readers);
-        slot->contents = lit;
-    }
+    nook_contents lit = old;
+    const bool redo = slot->stale || !fits_in(lighter, world, slot, &around);
+    if (redo && !nook_flood_chunk(lighter, &world->settings, &old, around.incoming, &lit))
+        return false;
+
+    const uint32_t readers = redo ? nook_light_change_readers(world, &old, &lit) : 0;
+    nook_dirty_readers(world, slot->key, readers);
+    slot->contents = lit;
     slot->stale = slot->fresh = false;
     list_remove(&slot->unlit);
-
-    // A sided block can change what leaves a cell without changing what the cell holds.
-    if (was_fresh || world->settings.sided) readers = NOOK_ALL_NEIGHBOURS;
-    for (int face = 0; face < NOOK_FACE_COUNT; face++) {
-        nook_slot *neighbour = around.slots[face];
-        if (neighbour && !neighbour->stale && readers >> neighbour_across(face) & 1)
-            check_neighbour(lighter, world, slot, was_fresh ? NULL : &old, face, neighbour);
-    }
+    // Not all that was dropped need be an echo. That is checked last, once the echoes have died.
+    if (may_fall && readers & ~(1u << NOOK_MIDDLE)) list_prepend(&world->unlit, &slot->unlit);
+    if (redo || was_fresh)
+        check_neighbours(lighter, world, slot, was_fresh ? NULL : &old, &around, readers);
     if (redo) nook_array_drop(&world->settings, old.light);
     return true;
 }

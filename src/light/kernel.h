@@ -60,6 +60,10 @@ typedef struct nook_light_kernels {
     // `before` to `after`. Sun loses at least `sun_step` on the way.
     void (*unsettled)(const nook_side_light *held, const nook_side_light *before,
                       const nook_side_light *after, int sun_step, uint32_t rows[32]);
+    // Copies the levels of `offered` that are enough to account for those of `held`; the rest are
+    // 0.
+    void (*keep_supports)(const nook_side_light *held, const nook_side_light *offered, int sun_step,
+                          nook_side_light *kept);
     // Where the upper nibbles of `update` and of the two rows `columns` are set, moves the lower
     // nibble of `update` to the upper one of `slab`. Does the pairs of rows that hold `first` to
     // `last`, and adds the cells that change to `changed`.

@@ -176,6 +176,22 @@ NOOK_KERNEL void unsettled(const nook_side_light *held, const nook_side_light *b
     nonzero_bytes(flags, rows);
 }
 
+NOOK_INLINE vec supporting_nibbles(const uint8_t *held, const uint8_t *offered, int shift,
+                                   int step) {
+    const vec needs = vec_add(load_nibbles(held, shift), splat_bytes(step));
+    const vec is = load_nibbles(offered, shift), too_dim = bytes_greater(needs, is);
+    return vec_shl(vec_and_not(is, vec_sub(too_dim, vec_shr(too_dim, 7))), shift);
+}
+
+NOOK_KERNEL void keep_supports(const nook_side_light *held, const nook_side_light *offered,
+                               int sun_step, nook_side_light *kept) {
+    for (int at = 0; at < NOOK_SLAB_CELLS; at += NOOK_VEC_BYTES) {
+        const uint8_t *has = held->bytes + at, *is = offered->bytes + at;
+        vec_store(kept->bytes + at, vec_or(supporting_nibbles(has, is, 0, sun_step),
+                                           supporting_nibbles(has, is, 4, 1)));
+    }
+}
+
 NOOK_KERNEL void merge(uint8_t *slab, const uint8_t *update, const uint8_t columns[64], int first,
                        int last, uint32_t changed[32]) {
     for (int y = first & -2; y <= last; y += 2) {
@@ -194,4 +210,4 @@ NOOK_KERNEL void merge(uint8_t *slab, const uint8_t *update, const uint8_t colum
 }
 
 #define NOOK_LIGHT_KERNELS                                                                         \
-    { stamp, flood, cut, brighter, unsettled, merge }
+    { stamp, flood, cut, brighter, unsettled, keep_supports, merge }

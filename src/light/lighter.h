@@ -3,7 +3,7 @@
 // Each cell's light follows from its block and its six neighbours' light (rule.c). Every step but
 // sun's straight down loses something, so these equations have exactly one solution, and mending
 // wrong cells in any order reaches it. Between updates they hold everywhere but at logged cells and
-// in stale chunks. A fresh chunk counts to its neighbours as missing, or as dark.
+// in the chunks of the unlit list. A fresh chunk counts to its neighbours as missing, or as dark.
 //
 // Cells are mended one at a time (relax.c), around a lamp (lamp.c) or a chunk at a time (chunk.c).
 // Whatever one of them leaves unfinished, it hands on by making chunks stale.
@@ -78,11 +78,19 @@ const nook_side_light *nook_side_outgoing(const nook_settings *settings,
                                           const nook_contents *contents, int face,
                                           const nook_side_light *side, nook_side_light *buffer);
 
-// Whether a slot's cells on side `face`, which hold `held`, are still right now that the light
-// facing them has gone from no more than `before` to `after`.
-bool nook_side_settled(const nook_lighter *lighter, const nook_world *world, nook_slot *slot,
-                       int face, const nook_side_light *held, const nook_side_light *before,
-                       const nook_side_light *after);
+// The least that sun loses on entering a chunk through a side.
+static inline int least_sun_step(const nook_settings *settings, const nook_contents *contents,
+                                 int face) {
+    return face == NOOK_FACE_POS_Y && !contents->underground ? 0 : settings->sun_decay;
+}
+
+typedef enum nook_verdict { NOOK_SIDE_RIGHT, NOOK_SIDE_TOO_DIM, NOOK_SIDE_TOO_BRIGHT } nook_verdict;
+
+// Checks a slot's cells on side `face`, which hold `held`, now that the light facing them has gone
+// from no more than `before` to `after`. It stops at the first that is wrong.
+nook_verdict nook_side_check(const nook_lighter *lighter, const nook_world *world, nook_slot *slot,
+                             int face, const nook_side_light *held, const nook_side_light *before,
+                             const nook_side_light *after);
 
 // Computes a chunk's light into `*lit`, from the light that comes in on each side: flood.c.
 // Returns false if memory runs out.
@@ -92,7 +100,7 @@ bool nook_flood_chunk(nook_lighter *lighter, const nook_settings *settings,
 
 // The three ways to mend light. Each returns false if memory runs out.
 
-// Lights every stale or fresh chunk, and those that this makes stale.
+// Mends every chunk of the unlit list, and those that this adds to it.
 bool nook_mend_chunks(nook_lighter *lighter, nook_world *world);
 
 // Redoes emissive light as far as a lamp at `place` can reach. `alone` says that no other cell of

@@ -39,21 +39,23 @@ const nook_side_light *nook_side_outgoing(const nook_settings *settings,
     return buffer;
 }
 
-bool nook_side_settled(const nook_lighter *lighter, const nook_world *world, nook_slot *slot,
-                       int face, const nook_side_light *held, const nook_side_light *before,
-                       const nook_side_light *after) {
+nook_verdict nook_side_check(const nook_lighter *lighter, const nook_world *world, nook_slot *slot,
+                             int face, const nook_side_light *held, const nook_side_light *before,
+                             const nook_side_light *after) {
     const nook_contents *contents = &slot->contents;
     if (!contents->ids && is_closed(block_light(&world->settings, contents->uniform_id)))
-        return true;
-    const bool from_above = face == NOOK_FACE_POS_Y && !contents->underground;
+        return NOOK_SIDE_RIGHT;
     uint32_t rows[32];
-    lighter->kernels->unsettled(held, before, after, from_above ? 0 : world->settings.sun_decay,
-                                rows);
+    lighter->kernels->unsettled(held, before, after,
+                                least_sun_step(&world->settings, contents, face), rows);
     for (int row = 0; row < 32; row++)
         for (uint32_t left = rows[row]; left; left &= left - 1) {
             const int bit = lowest_bit(left);
             const nook_place place = {slot, side_cell(face, row, bit)};
-            if (nook_light_due(world, place) != held->bytes[32 * row + bit]) return false;
+            const uint8_t due = nook_light_due(world, place), has = held->bytes[32 * row + bit];
+            if (due != has)
+                return due < has || (due & 15) < (has & 15) ? NOOK_SIDE_TOO_BRIGHT
+                                                            : NOOK_SIDE_TOO_DIM;
         }
-    return true;
+    return NOOK_SIDE_RIGHT;
 }

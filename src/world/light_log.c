@@ -5,6 +5,7 @@
 void nook_log_stale(nook_world *world, nook_slot *slot) {
     if (!world->settings.light) return;
     slot->stale = true;
+    slot->only_dim = false;
     list_append(&world->unlit, &slot->unlit);
 }
 

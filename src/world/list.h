@@ -22,6 +22,9 @@ static inline void list_append(nook_link *list, nook_link *link) {
     list->previous = link;
 }
 
+// The member must be in no list.
+static inline void list_prepend(nook_link *list, nook_link *link) { list_append(list->next, link); }
+
 static inline void list_remove(nook_link *link) {
     if (!is_listed(link)) return;
     link->previous->next = link->next;

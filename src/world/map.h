@@ -16,6 +16,7 @@ typedef struct nook_slot {
     nook_link dirty, unlit;
     uint8_t logged; // How many edits in the light log are its own.
     bool stale;     // All of its light must be computed again.
+    bool only_dim;  // Stale, but only because more light comes in.
     bool fresh;     // Its neighbours' light does not yet take it into account.
 } nook_slot;
 

@@ -41,7 +41,7 @@ struct nook_world {
     nook_atomic_pointer released; // Snapshots that have come back, and still hold their arrays.
     nook_atomic_count balance;    // Falls with each release. Destruction adds `snapshots_taken`.
 
-    nook_link unlit; // The slots that are stale or fresh.
+    nook_link unlit; // The slots that are stale, or whose sides have yet to be checked.
     size_t log_count;
     nook_light_edit log[]; // Only a world with light has room for any.
 };
