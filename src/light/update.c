@@ -40,12 +40,13 @@ static bool follow_log(nook_lighter *lighter, nook_world *world) {
         edit.slot->logged--;
         if (edit.emission >= NOOK_BRIGHT_LAMP && !edit.slot->stale)
             enough_memory &= nook_mend_lamp(lighter, world, place, world->log_count == 1);
-        nook_queue_cell(lighter, world, place);
+        if (nook_light_due(world, place) != light_at(&edit.slot->contents, edit.cell))
+            nook_queue_cell(lighter, world, place);
         for (int face = 0; edit.sided && face < NOOK_FACE_COUNT; face++)
             nook_queue_cell(lighter, world, place_across(world, place, face));
     }
     world->log_count = 0;
-    return nook_mend_cells(lighter, world) && enough_memory;
+    return (!lighter->queue_end || nook_mend_cells(lighter, world)) && enough_memory;
 }
 
 static bool mend_any_chunks(nook_lighter *lighter, nook_world *world) {

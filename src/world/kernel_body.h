@@ -57,15 +57,16 @@ NOOK_KERNEL uint32_t count(const uint32_t plane[NOOK_PLANE_WORDS]) {
 NOOK_KERNEL uint32_t paint(const uint16_t *slab, uint16_t id, uint32_t entry, uint32_t *words,
                            int plane_count, uint32_t left[32]) {
     const vec_row wanted = row_splat(id);
-    uint32_t others[32];
+    uint32_t others[32], painted[32];
     NOOK_UNROLL
     for (int y = 0; y < 32; y++) others[y] = row_differs(row_load(slab + 32 * y, 32), wanted);
     for (int y = 0; y < 32; y += NOOK_LANES) {
-        const vec other = vec_load(others + y);
-        write_index(words + y, plane_count, vec_xor(other, vec_splat(UINT32_MAX)), entry);
-        vec_store(left + y, vec_and(vec_load(left + y), other));
+        const vec cells = vec_and_not(vec_load(left + y), vec_load(others + y));
+        write_index(words + y, plane_count, cells, entry);
+        vec_store(left + y, vec_xor(vec_load(left + y), cells));
+        vec_store(painted + y, cells);
     }
-    return NOOK_SLAB_CELLS - count_words(others, 32);
+    return count_words(painted, 32);
 }
 
 // Stores 16 planes as rows of 16-bit cells.

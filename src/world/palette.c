@@ -143,12 +143,14 @@ bool nook_ids_pack(const nook_settings *settings, nook_id_array **array, int z,
     if (!*array) return false;
     uint32_t left[32];
     memset(left, 0xff, sizeof left);
-    for (int y = 0, passes = 0; y < 32; y++)
+    for (int y = 0; y < 32; y++)
         while (left[y]) {
             const int cell = 32 * y + lowest_bit(left[y]);
             const uint32_t entry = entry_for(settings, array, slab[cell]);
             if (entry == NOOK_NO_ENTRY) return false;
-            if (passes++ < NOOK_SMALL_PALETTE) {
+            // A pass over the slab pays for an id that has had a few cells a slab so far.
+            if ((*array)->used <= NOOK_SMALL_PALETTE ||
+                (*array)->entries[entry].cells > 2 * (z + 1)) {
                 (*array)->entries[entry].cells += (uint16_t)settings->kernels->paint(
                     slab, slab[cell], entry, planes_of(*array) + 32 * z,
                     (*array)->packed.plane_count, left);
@@ -169,11 +171,23 @@ static void count_cells(const nook_world_kernels *kernels, nook_id_array *array)
         }
         return;
     }
+    // Most cells have one of the first entries. Counting those four ways spares each cell from
+    // waiting for the one before.
+    enum { NOOK_FIRST_ENTRIES = 512 };
+    uint16_t counts[4][NOOK_FIRST_ENTRIES] = {{0}};
     for (int z = 0; z < 32; z++) {
         uint16_t slab[NOOK_SLAB_CELLS];
         kernels->unpack_indices(&array->packed, z, slab);
-        for (int cell = 0; cell < NOOK_SLAB_CELLS; cell++) array->entries[slab[cell]].cells++;
+        for (int cell = 0; cell < NOOK_SLAB_CELLS; cell++) {
+            const uint16_t entry = slab[cell];
+            if (entry < NOOK_FIRST_ENTRIES)
+                counts[cell & 3][entry]++;
+            else
+                array->entries[entry].cells++;
+        }
     }
+    for (uint32_t entry = 0; entry < NOOK_FIRST_ENTRIES && entry < capacity_of(array); entry++)
+        for (int way = 0; way < 4; way++) array->entries[entry].cells += counts[way][entry];
 }
 
 bool nook_ids_adopt(const nook_settings *settings, nook_id_array *array, uint32_t palette_count) {
