@@ -149,9 +149,9 @@ static void store_diamond(nook_lighter *lighter, nook_world *world, const window
             nook_dirty_readers(world, parts[i].slot->key, nook_changes_readers(world, &changes[i]));
 }
 
-// Redoes the diamond, and returns whether the light that leaves it is the same as before.
-static bool redo_diamond(nook_lighter *lighter, nook_world *world, const window_part *parts,
-                         bool alone) {
+// Stores the diamond, and returns whether the light that leaves it is the same as before.
+static bool store_and_check(nook_lighter *lighter, nook_world *world, const window_part *parts,
+                            bool alone) {
     shell_cell before[NOOK_MAX_SHELL_CELLS], after[NOOK_MAX_SHELL_CELLS];
     const int count = alone ? 0 : read_shell(parts, NOOK_RADIUS, 2, before);
     store_diamond(lighter, world, parts);
@@ -171,7 +171,7 @@ bool nook_mend_lamp(nook_lighter *lighter, nook_world *world, nook_place place, 
     for (int i = 0; i < NOOK_PART_COUNT; i++)
         if (parts[i].in_diamond)
             owned &= nook_light_own(&world->settings, &parts[i].slot->contents);
-    const bool settled = owned && redo_diamond(lighter, world, parts, alone);
+    const bool settled = owned && store_and_check(lighter, world, parts, alone);
     for (int i = 0; i < NOOK_PART_COUNT; i++) {
         if (parts[i].in_diamond)
             nook_light_compact(&world->settings, &parts[i].slot->contents, parts[i].nearest);

@@ -87,7 +87,20 @@ static void copy_row(uint16_t *to, const uint16_t *from, int count) {
         memcpy(to, from, (size_t)count * sizeof *to);
 }
 
-static void read_part(const nook_world *world, const box_part *part, uint16_t *ids) {
+typedef void part_reader(const nook_world *world, const box_part *part, void *cells);
+
+static nook_status read_box(const nook_world *world, nook_box box, part_reader *read, void *cells) {
+    chunk_span span;
+    const nook_status status = span_box(box, &span);
+    for (size_t i = 0; status == NOOK_OK && i < span.count; i++) {
+        const box_part part = part_of(&span, i);
+        read(world, &part, cells);
+    }
+    return status;
+}
+
+static void read_part_ids(const nook_world *world, const box_part *part, void *cells) {
+    uint16_t *ids = cells;
     static const nook_contents air = {0};
     const nook_slot *slot = map_find(&world->map, part->key);
     const nook_packed_ids packed = packed_ids(slot ? &slot->contents : &air);
@@ -100,17 +113,11 @@ static void read_part(const nook_world *world, const box_part *part, uint16_t *i
 }
 
 nook_status nook_world_read(const nook_world *world, nook_box box, uint16_t *ids) {
-    if (!world || !ids) return NOOK_ERROR_ARGUMENT;
-    chunk_span span;
-    const nook_status status = span_box(box, &span);
-    for (size_t i = 0; status == NOOK_OK && i < span.count; i++) {
-        const box_part part = part_of(&span, i);
-        read_part(world, &part, ids);
-    }
-    return status;
+    return world && ids ? read_box(world, box, read_part_ids, ids) : NOOK_ERROR_ARGUMENT;
 }
 
-static void read_part_light(const nook_world *world, const box_part *part, uint8_t *light) {
+static void read_part_light(const nook_world *world, const box_part *part, void *cells) {
+    uint8_t *light = cells;
     const nook_slot *slot = map_find(&world->map, part->key);
     const nook_contents contents = slot ? slot->contents : unloaded_contents(&world->settings);
     const size_t width = (size_t)width_of(part, 0);
@@ -126,14 +133,8 @@ static void read_part_light(const nook_world *world, const box_part *part, uint8
 
 nook_status nook_world_read_light(const nook_world *world, nook_box box, uint8_t *light) {
     if (!world || !light) return NOOK_ERROR_ARGUMENT;
-    if (!world->settings.light) return NOOK_ERROR_NO_LIGHT;
-    chunk_span span;
-    const nook_status status = span_box(box, &span);
-    for (size_t i = 0; status == NOOK_OK && i < span.count; i++) {
-        const box_part part = part_of(&span, i);
-        read_part_light(world, &part, light);
-    }
-    return status;
+    return world->settings.light ? read_box(world, box, read_part_light, light)
+                                 : NOOK_ERROR_NO_LIGHT;
 }
 
 static void overlay_slab(const box_part *part, id_source source, int z, uint16_t *slab) {

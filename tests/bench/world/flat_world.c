@@ -27,9 +27,10 @@ uint16_t nook_flat_get(nook_flat_world *world, nook_cell cell) {
 
 void nook_flat_set(nook_flat_world *world, nook_cell cell, uint16_t id) {
     struct nook_flat_bucket *bucket = find(world, key_of(cell));
-    if (!bucket->ids)
-        *bucket =
-            (struct nook_flat_bucket){key_of(cell), must_allocate(NOOK_CHUNK_CELLS, sizeof id)};
+    if (!bucket->ids) {
+        bucket->key = key_of(cell);
+        bucket->ids = must_allocate(NOOK_CHUNK_CELLS, sizeof id);
+    }
     bucket->ids[index_of(cell)] = id;
 }
 
