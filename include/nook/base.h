@@ -30,6 +30,7 @@ typedef enum nook_status {
     NOOK_ERROR_VIEW_STRIDE,      /**< A view's strides overlap or misalign its cells. */
     NOOK_ERROR_NO_LIGHT,         /**< Light was asked of a view or world that has none. */
     NOOK_ERROR_COORDINATE_RANGE, /**< A coordinate lies outside the world. */
+    NOOK_ERROR_NOT_FINITE,       /**< A number in the input is NaN or infinite. */
     NOOK_ERROR_NOT_LOADED,       /**< No chunk is loaded there. */
     NOOK_ERROR_FORMAT,           /**< The data is not in the expected format. */
     NOOK_ERROR_VERSION,          /**< The data has a version that this Nook cannot read. */

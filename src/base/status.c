@@ -15,6 +15,7 @@ const char *nook_status_string(nook_status status) {
     case NOOK_ERROR_VIEW_STRIDE: return "a view's strides overlap or misalign its cells";
     case NOOK_ERROR_NO_LIGHT: return "light was asked of a view or world that has none";
     case NOOK_ERROR_COORDINATE_RANGE: return "a coordinate is out of range";
+    case NOOK_ERROR_NOT_FINITE: return "a number in the input is NaN or infinite";
     case NOOK_ERROR_NOT_LOADED: return "the chunk is not loaded";
     case NOOK_ERROR_FORMAT: return "the data is not in the expected format";
     case NOOK_ERROR_VERSION: return "the data has a version that this Nook cannot read";
