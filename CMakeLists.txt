@@ -2,9 +2,8 @@ cmake_minimum_required(VERSION 3.21)
 project(nook VERSION 0.1.0 DESCRIPTION "Voxel meshing with baked ambient occlusion" LANGUAGES C)
 
 option(NOOK_BUILD_TOOLS "Build nook::io, the command and the examples" ${PROJECT_IS_TOP_LEVEL})
-option(NOOK_BUILD_GPU "Build nook::gpu, which the tools need" ${NOOK_BUILD_TOOLS})
 option(NOOK_BUILD_TESTS "Build the tests and benchmarks" OFF)
-option(NOOK_OPENGL "Build what needs OpenGL, if its headers are found" ON)
+option(NOOK_OPENGL "Build nook::gpu and the renderer, if GL's headers are found" ${NOOK_BUILD_TOOLS})
 option(NOOK_STRICT "Turn on strict warnings, as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -25,8 +24,9 @@ if(NOOK_STRICT)
 endif()
 
 # Only headers are needed: OpenGL's libraries are opened at run time.
+find_path(NOOK_GL_INCLUDE_DIR GL/glcorearb.h)
 find_path(NOOK_EGL_INCLUDE_DIR EGL/egl.h)
-if(NOOK_OPENGL AND EXISTS ${NOOK_EGL_INCLUDE_DIR}/GL/glcorearb.h)
+if(NOOK_OPENGL AND NOOK_GL_INCLUDE_DIR AND (NOOK_EGL_INCLUDE_DIR OR NOT NOOK_BUILD_TOOLS))
     set(NOOK_HAS_OPENGL ON)
 endif()
 

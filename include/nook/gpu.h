@@ -19,7 +19,7 @@ typedef struct nook_gpu nook_gpu;
 typedef void (*nook_gl_function)(void);
 
 /** Finds a GL function by name, as glfwGetProcAddress and eglGetProcAddress do. */
-typedef nook_gl_function (*nook_gl_loader)(const char *name);
+typedef nook_gl_function nook_gl_loader(const char *name);
 
 typedef struct nook_gpu_options {
     nook_allocator allocator; /**< For CPU memory, here and in the objects made from it. */
@@ -28,7 +28,8 @@ typedef struct nook_gpu_options {
 /** Loads the GL functions of the current context. Returns NOOK_ERROR_ARGUMENT for a NULL other than
  *  `options`, NOOK_ERROR_GL_CONTEXT, NOOK_ERROR_GL_VERSION if the context is OpenGL ES, is older
  *  than 4.3 or lacks a function, or NOOK_ERROR_MEMORY. After an error `*gpu` is NULL. */
-nook_status nook_gpu_create(nook_gl_loader loader, const nook_gpu_options *options, nook_gpu **gpu);
+nook_status nook_gpu_create(nook_gl_loader *loader, const nook_gpu_options *options,
+                            nook_gpu **gpu);
 
 /** Frees it, after the objects made from it. NULL is ignored. */
 void nook_gpu_destroy(nook_gpu *gpu);

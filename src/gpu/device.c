@@ -13,7 +13,7 @@ static bool is_recent_enough(const char *version) {
     return major > 4 || (major == 4 && *rest == '.' && strtol(rest + 1, NULL, 10) >= 3);
 }
 
-static nook_status load_functions(nook_gl_loader loader, nook_gl *gl) {
+static nook_status load_functions(nook_gl_loader *loader, nook_gl *gl) {
     gl->GetString = (PFNGLGETSTRINGPROC)loader("glGetString");
     const GLubyte *version = gl->GetString ? gl->GetString(GL_VERSION) : NULL;
     if (!version) return NOOK_ERROR_GL_CONTEXT;
@@ -37,7 +37,7 @@ static void describe(nook_gpu *gpu) {
     snprintf(gpu->renderer, sizeof gpu->renderer, "%s", renderer ? renderer : "");
 }
 
-nook_status nook_gpu_create(nook_gl_loader loader, const nook_gpu_options *options,
+nook_status nook_gpu_create(nook_gl_loader *loader, const nook_gpu_options *options,
                             nook_gpu **gpu) {
     if (gpu) *gpu = NULL;
     nook_gpu made = {.allocator = options ? options->allocator : (nook_allocator){0}};

@@ -3,8 +3,7 @@
 #ifndef NOOK_HOST_GL_CONTEXT_H
 #define NOOK_HOST_GL_CONTEXT_H
 
-typedef void (*nook_gl_function)(void);
-typedef nook_gl_function nook_gl_loader(const char *name); // As glfwGetProcAddress.
+#include <nook/gpu.h>
 
 typedef struct nook_gl_context {
     nook_gl_loader *load;
