@@ -28,6 +28,8 @@ typedef enum nook_status {
     NOOK_ERROR_BLOCK_ENTRY,      /**< An entry of a block table is not valid. */
     NOOK_ERROR_VIEW_SIZE,        /**< A view's size or id width is not valid. */
     NOOK_ERROR_VIEW_STRIDE,      /**< A view's strides overlap or misalign its cells. */
+    NOOK_ERROR_HALO,             /**< The halo is thinner than the options need. */
+    NOOK_ERROR_ATLAS_SIZE,       /**< The atlas needs more rows than it may have. */
     NOOK_ERROR_NO_LIGHT,         /**< Light was asked of a view or world that has none. */
     NOOK_ERROR_COORDINATE_RANGE, /**< A coordinate lies outside the world. */
     NOOK_ERROR_NOT_FINITE,       /**< A number in the input is NaN or infinite. */

@@ -29,13 +29,16 @@ typedef enum nook_ao {
     NOOK_AO_VERTEX, /**< Four levels, in the vertices or records. */
     NOOK_AO_NONE,
     NOOK_AO_ATLAS,         /**< The same four levels, in `nook_mesh.atlas`. */
-    NOOK_AO_SHADER,        /**< Left to the fragment shader, which reads `nook_mesh.volume`. */
+    NOOK_AO_SHADER,        /**< For records; the fragment shader reads `nook_mesh.volume`. */
     NOOK_AO_KERNEL3,       /**< Soft, over 3^3 cells, in `nook_mesh.soft_ao`. Halo: 2 cells. */
     NOOK_AO_KERNEL5,       /**< Softer, over 5^3 cells. Halo: 3 cells. */
     NOOK_AO_KERNEL3_ATLAS, /**< The same two, in `nook_mesh.atlas`. */
     NOOK_AO_KERNEL5_ATLAS,
     NOOK_AO_COUNT
 } nook_ao;
+
+/** The cells of halo that a mode reads: what a view, or a world's `halo` option, must have. */
+int nook_ao_halo(nook_ao ao);
 
 typedef enum nook_merge {
     NOOK_MERGE_SORTABLE, /**< All but translucent faces, which stay whole so that they sort. */
@@ -118,11 +121,12 @@ void nook_mesher_destroy(nook_mesher *mesher);
  *  Only the first call with given options allocates.
  *
  *  Returns NOOK_ERROR_ARGUMENT for a NULL other than `options`; NOOK_ERROR_VALUE for a bad option;
- *  NOOK_ERROR_VIEW_SIZE, NOOK_ERROR_VIEW_STRIDE or NOOK_ERROR_NO_LIGHT for a bad view;
- *  NOOK_ERROR_BLOCK_ID if the chunk or halo has an id outside the table; NOOK_ERROR_TEXTURE_RANGE
- *  if a face's texture does not fit the format; NOOK_ERROR_BUFFER_SIZE; or NOOK_ERROR_MEMORY.
- *  After an error `mesher` still works and `*mesh` is empty, except that NOOK_ERROR_BUFFER_SIZE
- *  leaves the sizes needed in it. The caller's buffers may then be partly written. */
+ *  NOOK_ERROR_VIEW_SIZE, NOOK_ERROR_VIEW_STRIDE, NOOK_ERROR_HALO or NOOK_ERROR_NO_LIGHT for a bad
+ *  view; NOOK_ERROR_BLOCK_ID if the chunk or halo has an id outside the table;
+ *  NOOK_ERROR_TEXTURE_RANGE if a face's texture does not fit the format; NOOK_ERROR_BUFFER_SIZE;
+ *  NOOK_ERROR_ATLAS_SIZE; or NOOK_ERROR_MEMORY. After an error `mesher` still works and `*mesh` is
+ *  empty, except that the two errors of size leave what is needed in `output_size`,
+ *  `light_output_size` and `atlas.height`. The caller's buffers may be partly written. */
 nook_status nook_mesh_chunk(nook_mesher *mesher, const nook_view *view,
                             const nook_mesh_options *options, nook_mesh *mesh);
 

@@ -107,6 +107,13 @@ inline nook_brightness nook_brightness_strong(void) {
     return preset;
 }
 
+/** The brightness at an occlusion of 0..3 that may lie between two levels. */
+inline float nook_brightness_at(const nook_brightness *brightness, float occlusion) {
+    const int level = occlusion >= 2 ? 2 : occlusion >= 1;
+    const float *at = brightness->at_occlusion + level, past = occlusion - (float)level;
+    return at[0] * (1 - past) + at[1] * past;
+}
+
 /** What light multiplies linear colour by, beside the AO's brightness. `sun` and `emissive` are
  *  0..1. `sun_altitude` is 0 at the horizon and 1 overhead, and anything below 0 is night. It is
  *  applied only here, so day and night need no new mesh. */

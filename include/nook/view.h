@@ -1,7 +1,7 @@
 /** Views: how the mesher finds a chunk's cells in memory. A view copies and owns nothing.
  *
- *  The mesher also reads the halo, the one-cell shell around the chunk, which hides and shades
- *  faces but has none of its own. It lies in the chunk's array, or in the neighbours' arrays. */
+ *  The mesher also reads the halo, the shell of cells around the chunk, which hides and shades
+ *  faces but has none of its own. It is one cell thick, or more for kernel AO. It lies in the chunk's array, or in the neighbours' arrays. */
 #ifndef NOOK_VIEW_H
 #define NOOK_VIEW_H
 
@@ -37,8 +37,8 @@ typedef struct nook_view {
     int id_bytes;        /**< 1, 2 or 4. Ids are unsigned and below 65,536. */
     int size[3];         /**< Cells along x, y and z, each 1..32. */
     ptrdiff_t stride[3]; /**< Bytes from a cell to the next along x, y and z. May be negative. */
-    bool padded;         /**< The array holds the halo too, at coordinates -1 and `size`. */
-    /** Unless `padded`: NOOK_NEIGHBOUR_COUNT entries, whose middle one is ignored. NULL is air. */
+    int halo;            /**< Cells of halo that the array holds on each side, 0..32. */
+    /** If that is 0: NOOK_NEIGHBOUR_COUNT entries, whose middle one is ignored. NULL is all air. */
     const nook_neighbour *neighbours;
     /** The light of cell (0,0,0), emissive in the upper nibble and sun in the lower; or NULL. */
     const uint8_t *light;
@@ -50,9 +50,9 @@ typedef struct nook_view {
 /** Views 34 * 34 * 34 ids: a 32^3 chunk inside its halo; x fastest, then y, then z. */
 nook_view nook_view_padded_u16(const uint16_t *ids);
 
-/** Views (size + 2)^3 ids: a cube of `size` cells inside its halo; x fastest, then y, then z.
+/** Views (size + 2 * halo)^3 ids: a cube of `size` cells inside its halo; x fastest, then y, then z.
  *  `light` is NULL, or as many bytes in the same order. */
-nook_view nook_view_padded(const void *ids, const uint8_t *light, int id_bytes, int size);
+nook_view nook_view_padded(const void *ids, const uint8_t *light, int id_bytes, int size, int halo);
 
 /** Views size^3 ids, x fastest, then y, then z, whose halo comes from `neighbours`.
  *  `light` is NULL, or as many bytes in the same order. */

@@ -13,6 +13,8 @@ const char *nook_status_string(nook_status status) {
     case NOOK_ERROR_BLOCK_ENTRY: return "an entry of the block table has a field out of range";
     case NOOK_ERROR_VIEW_SIZE: return "a view's size is not 1..32, or its id width not 1, 2 or 4";
     case NOOK_ERROR_VIEW_STRIDE: return "a view's strides overlap or misalign its cells";
+    case NOOK_ERROR_HALO: return "the halo is thinner than the options need";
+    case NOOK_ERROR_ATLAS_SIZE: return "the atlas needs more rows than it may have";
     case NOOK_ERROR_NO_LIGHT: return "light was asked of a view or world that has none";
     case NOOK_ERROR_COORDINATE_RANGE: return "a coordinate is out of range";
     case NOOK_ERROR_NOT_FINITE: return "a number in the input is NaN or infinite";

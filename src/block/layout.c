@@ -1,7 +1,7 @@
 #include "layout.h"
 
 // Any offset within a view then fits a ptrdiff_t.
-#define NOOK_MAX_STRIDE (PTRDIFF_MAX / 128)
+#define NOOK_MAX_STRIDE (PTRDIFF_MAX / 512)
 
 static ptrdiff_t magnitude(ptrdiff_t stride) { return stride < 0 ? -stride : stride; }
 
@@ -12,7 +12,7 @@ static bool order_axes(const nook_view *view, const ptrdiff_t stride[3], int byt
     for (int i = 0; i < 3; i++) {
         if (stride[i] < -NOOK_MAX_STRIDE || stride[i] > NOOK_MAX_STRIDE) return false;
         if (stride[i] & (bytes - 1)) return false;
-        steps[i] = view->size[i] + (view->padded ? 1 : -1);
+        steps[i] = view->size[i] + 2 * view->halo - 1;
         key[i] = steps[i] ? magnitude(stride[i]) : PTRDIFF_MAX;
         int place = i;
         for (; place > 0 && key[axis[place - 1]] > key[i]; place--) axis[place] = axis[place - 1];
@@ -67,7 +67,7 @@ static nook_status lay_out_packed(const nook_packed_region *region, bool with_li
 
 static nook_neighbour neighbour_of(const nook_view *view, const nook_layout *layout, int part) {
     static const int weight[3] = {1, 3, 9};
-    if (view->padded || part == NOOK_CENTRE)
+    if (view->halo || part == NOOK_CENTRE)
         return (nook_neighbour){.ids = view->ids, .light = view->light};
     if (!view->neighbours) return (nook_neighbour){.missing = NOOK_MISSING_AIR};
     int index = NOOK_CENTRE;
@@ -96,15 +96,16 @@ static nook_status lay_out_arrays(const nook_view *view, bool with_light, nook_l
         layout->light.first[part] = source.ids ? (const char *)source.light : NULL;
         layout->light.fill[part] = NOOK_OPEN_SKY;
     }
-    find_first_cells(&layout->ids, layout->size, view->padded);
-    if (with_light) find_first_cells(&layout->light, layout->size, view->padded);
+    find_first_cells(&layout->ids, layout->size, view->halo);
+    if (with_light) find_first_cells(&layout->light, layout->size, view->halo);
     return NOOK_OK;
 }
 
-nook_status nook_layout_of(const nook_view *view, bool with_light, nook_layout *layout) {
+nook_status nook_layout_of(const nook_view *view, int halo, bool with_light, nook_layout *layout) {
     layout->packed = view->packed;
     layout->solid = layout->unknown = 0;
     layout->light.bytes = 1;
+    if (view->packed && view->packed->halo < halo) return NOOK_ERROR_HALO;
     if (view->packed) return lay_out_packed(view->packed, with_light, layout);
 
     if (!view->ids) return NOOK_ERROR_ARGUMENT;
@@ -112,6 +113,9 @@ nook_status nook_layout_of(const nook_view *view, bool with_light, nook_layout *
         return NOOK_ERROR_VIEW_SIZE;
     for (int axis = 0; axis < 3; axis++)
         if (view->size[axis] < 1 || view->size[axis] > NOOK_CHUNK_SIZE) return NOOK_ERROR_VIEW_SIZE;
+    if (view->halo < 0 || view->halo > NOOK_CHUNK_SIZE) return NOOK_ERROR_VIEW_SIZE;
+    for (int axis = 0; axis < 3; axis++)
+        if ((view->halo ? view->halo : view->neighbours ? view->size[axis] : halo) < halo) return NOOK_ERROR_HALO;
     if (with_light && !view->light) return NOOK_ERROR_NO_LIGHT;
     // The light may have any order of its own; that of the ids is the one we keep.
     if (with_light && !order_axes(view, view->light_stride, 1, layout->axis))

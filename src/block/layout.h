@@ -7,9 +7,9 @@
 
 enum { NOOK_CENTRE = NOOK_NEIGHBOUR(0, 0, 0), NOOK_OPEN_SKY = 0x0f };
 
-// One value a cell, for the chunk and the 26 parts of its halo, indexed by NOOK_NEIGHBOUR().
+// One value a cell, for the chunk and the 26 parts of its nearest halo, indexed by NOOK_NEIGHBOUR().
 typedef struct nook_grid {
-    const char *first[NOOK_NEIGHBOUR_COUNT]; // A part's lowest cell, or NULL if it is all `fill`.
+    const char *first[NOOK_NEIGHBOUR_COUNT]; // A part's lowest cell; NULL if it is all `fill`.
     uint8_t fill[NOOK_NEIGHBOUR_COUNT];
     ptrdiff_t stride[3];
     int bytes;
@@ -24,10 +24,11 @@ typedef struct nook_layout {
     uint32_t solid, unknown; // Masks of the parts that are missing in these ways. They read as air.
 } nook_layout;
 
-// Returns NOOK_ERROR_ARGUMENT, _VALUE, _VIEW_SIZE, _VIEW_STRIDE or _NO_LIGHT for a bad view.
-nook_status nook_layout_of(const nook_view *view, bool with_light, nook_layout *layout);
+// Returns NOOK_ERROR_ARGUMENT, _VALUE, _VIEW_SIZE, _VIEW_STRIDE or _NO_LIGHT for a bad view, and
+// NOOK_ERROR_HALO if it has less than `halo` cells of it.
+nook_status nook_layout_of(const nook_view *view, int halo, bool with_light, nook_layout *layout);
 
-// Coordinates are -1..size.
+// Cells may be anywhere in the chunk or its halo.
 int nook_layout_part(const nook_layout *layout, const int cell[3]);
 uint32_t nook_layout_id(const nook_layout *layout, const int cell[3]);
 uint8_t nook_layout_light(const nook_layout *layout, const int cell[3]);

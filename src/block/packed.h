@@ -28,6 +28,7 @@ typedef struct nook_packed_region {
     const nook_packed_ids *ids[NOOK_NEIGHBOUR_COUNT]; // NULL where a chunk is missing.
     nook_packed_light light[NOOK_NEIGHBOUR_COUNT];    // Read only if `lit`, and not if missing.
     nook_missing missing;
+    int halo; // The widest that the world keeps track of for its dirty set.
     bool lit;
 } nook_packed_region;
 

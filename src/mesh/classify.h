@@ -3,6 +3,7 @@
 #define NOOK_MESH_CLASSIFY_H
 
 #include "classify_array.h"
+#include "classify_deep.h"
 #include "classify_light.h"
 #include "classify_packed.h"
 #include "classify_seeds.h"
@@ -53,6 +54,8 @@ NOOK_KERNEL nook_status read_ids(nook_mesh_job *job) {
 
 // Fills `job->cells`, and lists the models.
 NOOK_KERNEL nook_status classify_cells(nook_mesh_job *job) {
+    const bool deep = halo_of(job->options.ao) > 1;
+    if (deep) job->unstaged_ids = job->layout.ids;
     const nook_status status = read_ids(job);
     if (status != NOOK_OK) return status;
     job->casts_ao = &job->cells.opaque;
@@ -63,7 +66,7 @@ NOOK_KERNEL nook_status classify_cells(nook_mesh_job *job) {
     add_missing_neighbours(job);
     if (job->present) apply_traits(job);
     if (job->options.lighting) find_walls(job);
-    return NOOK_OK;
+    return deep ? read_deep(job) : NOOK_OK;
 }
 
 // The rows along y that have any of `cells`.

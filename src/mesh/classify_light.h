@@ -55,7 +55,7 @@ NOOK_INLINE vec keep_open_steps(nook_mesh_job *job, int axis, int z, const uint6
 // Stages the light, and fills `light_steps`.
 NOOK_KERNEL void read_light(nook_mesh_job *job) {
     const int rows = job->layout.size[1] + 2, last_z = job->layout.size[2];
-    stage_grid(&job->layout, &job->layout.light, job->faces.light, 1);
+    stage_light(job, job->faces.light);
     uint64_t lines[3][NOOK_HALO_PITCH + 8] = {{0}};
     vec any = vec_zero();
     for (int z = -1; z <= last_z; z++) {

@@ -91,7 +91,7 @@ NOOK_INLINE vec grouped_with_neighbour(nook_mesh_job *job, vec grouped, int row,
 // fence, not the fence.
 NOOK_KERNEL void find_hidden(nook_mesh_job *job, bool for_models) {
     const int rows = job->layout.size[1], slices = job->layout.size[2];
-    const bool by_sides = job->present & (NOOK_TRAIT(STOPS) - NOOK_TRAIT(HIDES));
+    const bool by_sides = job->present & NOOK_HIDING_TRAITS;
     for (int y = 0; y < rows; y += NOOK_LANES)
         for (int z = 0; z < slices; z++) {
             const int row = halo_row(z, y);

@@ -20,6 +20,24 @@ NOOK_INLINE vec corner_occlusion(const vec casts_ao[3]) {
     return vec_add(vec_add(side1, side2), corner);
 }
 
+// The mean of the cells that a corner sees, times `full / limit`. It sees cells[3], which is in
+// front of the face, and each of the others unless bit 0 of its `unseen` is set.
+NOOK_INLINE vec scaled_mean(const vec cells[4], const vec unseen[3], uint32_t full, uint32_t limit) {
+    vec sum = cells[3], missing = vec_zero();
+    NOOK_UNROLL
+    for (int i = 0; i < 3; i++) {
+        const vec one = vec_and(unseen[i], vec_splat(1));
+        sum = vec_add(sum, vec_and(cells[i], vec_sub(one, vec_splat(1))));
+        missing = vec_add(missing, one);
+    }
+    vec scale = vec_zero();
+    NOOK_UNROLL
+    for (uint32_t count = 1; count <= 4; count++)
+        scale = vec_select(vec_equal(missing, vec_splat(4 - count)),
+                           vec_splat((2 * full / (limit * count) + 1) / 2), scale);
+    return vec_mul(sum, scale);
+}
+
 // A light byte with its sun in the low half of a lane and its emissive light in the high half.
 NOOK_INLINE vec split_light(vec bytes, int byte) {
     const vec light = vec_field(bytes, 8 * byte, 8);
@@ -39,29 +57,17 @@ NOOK_INLINE vec corner_light(const vec light[3], const vec walls_u[3], const vec
     const vec to_corner = vec_and(vec_or(to_side1, past_side1), vec_or(to_side2, past_side2));
     const vec unseen[3] = {vec_and(to_side1, vec_or(to_corner, past_side1)),
                            vec_and(to_side2, vec_or(to_corner, past_side2)), to_corner};
-    const vec cells[3] = {split_light(light[1], u), split_light(light[v], 1),
-                          split_light(light[v], u)};
-    vec sum = split_light(light[1], 1), missing = vec_zero();
-    NOOK_UNROLL
-    for (int i = 0; i < 3; i++) {
-        const vec one = vec_and(unseen[i], vec_splat(1));
-        sum = vec_add(sum, vec_and(cells[i], vec_sub(one, vec_splat(1))));
-        missing = vec_add(missing, one);
-    }
-    // 17 / count in 8.8 fixed point. No product leaves its half, and all round as the exact mean.
-    vec scale = vec_splat(17 * 256 / 4);
-    NOOK_UNROLL
-    for (uint32_t count = 3; count >= 1; count--)
-        scale = vec_select(vec_equal(missing, vec_splat(4 - count)),
-                           vec_splat((17 * 256 + count / 2) / count), scale);
-    return vec_and(vec_shr(vec_add(vec_mul(sum, scale), vec_splat(0x00800080)), 8),
-                   vec_splat(0x00ff00ff));
+    const vec cells[4] = {split_light(light[1], u), split_light(light[v], 1),
+                          split_light(light[v], u), split_light(light[1], 1)};
+    // In 8.8 fixed point. No product leaves its half, and all round as the exact mean does.
+    const vec scaled = scaled_mean(cells, unseen, 255 << 8, NOOK_MAX_LIGHT);
+    return vec_and(vec_shr(vec_add(scaled, vec_splat(0x00800080)), 8), vec_splat(0x00ff00ff));
 }
 
 // How much a pair of opposite corners wants the diagonal: by their sum, then by the darker one.
-// The values may lie anywhere in one half of a lane, with three bits to spare above them.
-NOOK_INLINE vec occlusion_claim(vec a, vec b) {
-    return vec_add(vec_shl(vec_add(a, b), 2), vec_max_halves(a, b));
+// The values have `bits` bits, and lie where that many and one more are free above them.
+NOOK_INLINE vec occlusion_claim(vec a, vec b, int bits) {
+    return vec_add(vec_shl(vec_add(a, b), bits), vec_max_halves(a, b));
 }
 
 // The same for light. Sun alone decides last: if it ties too, both diagonals shade alike.
@@ -76,9 +82,9 @@ NOOK_INLINE vec light_claim(vec a, vec b) {
 }
 
 // Whether the diagonal joins corners 1 and 2. `light` may be NULL.
-NOOK_INLINE vec_condition is_flipped(const vec occlusion[4], const vec *light) {
-    const vec usual = occlusion_claim(occlusion[0], occlusion[3]);
-    const vec other = occlusion_claim(occlusion[1], occlusion[2]);
+NOOK_INLINE vec_condition is_flipped(const vec occlusion[4], int bits, const vec *light) {
+    const vec usual = occlusion_claim(occlusion[0], occlusion[3], bits);
+    const vec other = occlusion_claim(occlusion[1], occlusion[2], bits);
     if (!light) return vec_greater(other, usual);
     const vec_condition tie = vec_equal(usual, other);
     return vec_greater(vec_select(tie, light_claim(light[1], light[2]), other),

@@ -7,6 +7,8 @@
 #include "../base/cpu.h"
 #include "../block/layout.h"
 #include "../block/table.h"
+#include "atlas.h"
+#include "options.h"
 #include "plane.h"
 
 enum {
@@ -59,7 +61,10 @@ typedef struct {
     struct {
         plane visible, differs[2], ignores_ao; // Pairs are along u and v.
         wide_plane walls[2], light_steps[2];
-        wide_plane casts_ao[2]; // For the normals x and y, kept from layer to layer.
+        union {
+            wide_plane casts_ao[2]; // For the normals x and y, kept from layer to layer.
+            deep_plane deep;
+        };
     } turned;
     plane some_visible;
     halo_plane goes_on; // In row v - 1, the runs of row v that the next row continues.
@@ -74,8 +79,12 @@ typedef struct {
     struct {
         uint32_t quads[NOOK_BATCH_ROOM], extra_height[NOOK_BATCH_ROOM], tall[NOOK_BATCH_ROOM];
         uint32_t textures[NOOK_BATCH_ROOM]; // Offsets that lead to them.
-        uint32_t windows[NOOK_BATCH_ROOM], light[3][NOOK_BATCH_ROOM];
     } batch;
+    struct {
+        uint32_t faces[NOOK_BATCH_ROOM], windows[NOOK_BATCH_ROOM];
+        uint32_t soft_ao[4][NOOK_BATCH_ROOM], light[4][NOOK_BATCH_ROOM]; // By corner.
+    } shades; // See shade_corners.h.
+    deep_plane deep; // The cells that cast AO, for a kernel.
     uint8_t light[NOOK_STAGED_CELLS];
 } face_scratch;
 
@@ -100,24 +109,23 @@ typedef struct nook_mesh_job {
     nook_layout layout;
     nook_mesh_options options; // Both buffers are set.
     nook_model *models;
+    void *beside; // Room for the soft AO, the atlas's places or the volume.
+    nook_atlas_packer *atlas;
     nook_mesh *mesh;
 
     // Set by the kernel.
     nook_traits present;   // The traits whose planes are valid. No cell has the others.
     nook_traits own_group; // What group numbers are XORed with, so that the first one found is 0.
+    nook_grid unstaged_ids;
     const wide_plane *casts_ao;
     const wide_plane *turned_casts_ao[3]; // For each normal, once it is turned whole.
     uint8_t shared_faces; // Mask of the faces on which two of the ids may have one texture.
+    bool reads_light; // It is not left to a shader.
     bool light_varies;    // There is a step in `light_steps`.
     uint32_t only_id;     // A packed chunk's one id other than air, or 0.
     bool texture_too_big;
     uint64_t corners[3]; // For each axis, a mask of the coordinates that the mesh reaches.
 } nook_mesh_job;
-
-static inline size_t quad_bytes(nook_format format) {
-    return format == NOOK_FORMAT_RECORDS ? sizeof(uint64_t) : 4 * sizeof(uint32_t);
-}
-enum { NOOK_QUAD_LIGHT_BYTES = 4 * sizeof(nook_vertex_light) };
 
 static inline bool output_fits(const nook_mesh_job *job) {
     return job->mesh->output_size <= job->options.output.size &&

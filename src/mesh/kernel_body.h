@@ -4,6 +4,7 @@
 #define NOOK_MESH_KERNEL_BODY_H
 
 #include "classify.h"
+#include "emit_volume.h"
 #include "list.h"
 #include "merge.h"
 #include "shade.h"
@@ -58,7 +59,7 @@ NOOK_KERNEL void mesh_sheet(nook_mesh_job *job, const sheet *faces) {
 NOOK_KERNEL void mesh_with_and_without_ao(nook_mesh_job *job, sheet faces, plane_rows ignores_ao) {
     const plane_rows visible = faces.visible;
     faces.visible = rows_of(&job->faces.some_visible);
-    for (uint32_t pass = 0; pass < 2; pass++, faces.casts_ao = NULL) {
+    for (uint32_t pass = 0; pass < 2; pass++) {
         uint32_t slices = 0;
         for (uint32_t left = faces.slices; left; left &= left - 1)
             for (int v = faces.rows.begin; v < faces.rows.end; v += NOOK_LANES) {
@@ -71,6 +72,11 @@ NOOK_KERNEL void mesh_with_and_without_ao(nook_mesh_job *job, sheet faces, plane
             }
         sheet some = faces;
         some.slices = slices;
+        if (pass) {
+            some.ignores_ao = true;
+            some.casts_ao = NULL;
+            some.deep = NULL;
+        }
         mesh_sheet(job, &some);
     }
 }
@@ -92,16 +98,23 @@ NOOK_KERNEL sheet turn_axis(nook_mesh_job *job, nook_layer layer, int normal, ex
     for (int i = 0; i < 3; i++) faces.shift[i] = 6 * job->layout.axis[faces.axis[i]];
     faces.merges = options->merge == NOOK_MERGE_ALL ||
                    (options->merge == NOOK_MERGE_SORTABLE && layer != NOOK_LAYER_TRANSLUCENT);
-    if (options->ao == NOOK_AO_VERTEX) faces.casts_ao = turn_casts_ao(job, normal, where);
+    faces.swapped = job->layout.axis[faces.axis[0]] != (job->layout.axis[normal] + 1) % 3;
+    faces.at_vertices = shades_vertices(options->ao);
+    if (options->ao == NOOK_AO_VERTEX || options->ao == NOOK_AO_ATLAS)
+        faces.casts_ao = turn_casts_ao(job, normal, where);
+    if (halo_of(options->ao) > 1) faces.deep = turn_deep(normal, &scratch->deep, where, &scratch->turned.deep);
+    // Without a step in the light, only a wall between two open cells can part two faces.
+    const bool needs_walls = job->light_varies || (job->reads_light && job->present & NOOK_STOPPING_TRAITS);
+    const bool needs_steps = job->light_varies && faces.merges &&
+                             (faces.at_vertices || options->lighting == NOOK_LIGHTING_FLAT);
     for (int i = 0; i < 2; i++) {
         const int axis = faces.axis[i];
         if (faces.merges)
             faces.differs[i] = turn(job, normal, inner_rows_of(&job->cells.differs[axis]), where,
                                     &scratch->turned.differs[i]);
-        if (options->lighting)
-            faces.walls[i] =
-                turn_wide(job, normal, &job->walls[axis], where, &scratch->turned.walls[i]);
-        if (faces.merges && job->light_varies)
+        if (needs_walls)
+            faces.walls[i] = turn_wide(job, normal, &job->walls[axis], where, &scratch->turned.walls[i]);
+        if (needs_steps)
             faces.light_steps[i] = turn_wide(job, normal, &scratch->light_steps[axis], where,
                                              &scratch->turned.light_steps[i]);
     }
@@ -124,7 +137,7 @@ NOOK_KERNEL void mesh_axis(nook_mesh_job *job, nook_layer layer, int normal,
     face_scratch *scratch = &job->faces;
     sheet faces = turn_axis(job, layer, normal, both);
     plane_rows ignores_ao = {NULL, 0};
-    if (faces.casts_ao && has_trait(job->present, NOOK_TRAIT_IGNORES_AO))
+    if (job->options.ao != NOOK_AO_NONE && has_trait(job->present, NOOK_TRAIT_IGNORES_AO))
         ignores_ao = turn(job, normal, inner_rows_of(&job->cells.traits[NOOK_TRAIT_IGNORES_AO]),
                           both, &scratch->turned.ignores_ao);
     for (int side = 0; side < 2; side++) {
@@ -149,6 +162,7 @@ NOOK_KERNEL void mesh_axis(nook_mesh_job *job, nook_layer layer, int normal,
 // Writes the quads, and sets the count of each face's range.
 NOOK_TARGET static nook_status mesh_job(nook_mesh_job *job) {
     job->present = job->own_group = job->only_id = 0;
+    job->reads_light = job->options.lighting && job->options.ao != NOOK_AO_SHADER;
     job->light_varies = job->texture_too_big = false;
     memset(job->turned_casts_ao, 0, sizeof job->turned_casts_ao);
     memset(job->corners, 0, sizeof job->corners);
@@ -163,11 +177,12 @@ NOOK_TARGET static nook_status mesh_job(nook_mesh_job *job) {
         const uint32_t slices = classify_faces(job, layer, faces);
         if (!slices) continue;
         if (job->layout.packed) compare_packed_ids(job, slices & ~prepared);
-        if (!prepared && job->options.lighting) read_light(job);
+        if (!prepared && job->reads_light) read_light(job);
         prepare_textures(job, slices & ~prepared);
         prepared |= slices;
         for (int i = 0; i < 3; i++) mesh_axis(job, layer, normals[i], faces + 2 * normals[i]);
     }
+    if (prepared && job->options.ao == NOOK_AO_SHADER) write_volume(job);
     return NOOK_OK;
 }
 

@@ -3,7 +3,6 @@
 
 #include "../base/memory.h"
 #include "connect.h"
-#include "options.h"
 
 struct nook_mesher {
     nook_mesh_job job;
@@ -11,8 +10,10 @@ struct nook_mesher {
     nook_allocator allocator;
     // Each has room for the worst chunk, so that no later one allocates. Pages that no mesh
     // reaches are never touched.
-    nook_buffer quads, light, models;
+    nook_buffer quads, light, models, beside, atlas;
 };
+
+int nook_ao_halo(nook_ao ao) { return halo_of(ao); }
 
 nook_mesher *nook_mesher_create(const nook_mesher_options *options) {
     static const nook_mesh_kernel *const kernels[] = NOOK_KERNELS(nook_mesh_kernel);
@@ -32,9 +33,9 @@ nook_mesher *nook_mesher_create(const nook_mesher_options *options) {
 void nook_mesher_destroy(nook_mesher *mesher) {
     if (!mesher) return;
     const nook_allocator allocator = mesher->allocator;
-    nook_release_aligned(&allocator, mesher->quads.data, mesher->quads.size);
-    nook_release_aligned(&allocator, mesher->light.data, mesher->light.size);
-    nook_release_aligned(&allocator, mesher->models.data, mesher->models.size);
+    const nook_buffer buffers[] = {mesher->quads, mesher->light, mesher->models, mesher->beside, mesher->atlas};
+    for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++)
+        nook_release_aligned(&allocator, buffers[i].data, buffers[i].size);
     nook_release_aligned(&allocator, mesher, sizeof *mesher);
 }
 
@@ -47,6 +48,8 @@ static bool reserve(nook_mesher *mesher, nook_buffer *buffer, size_t size) {
     return true;
 }
 
+static int atlas_channels(const nook_mesh_options *options) { return options->lighting ? 4 : 1; }
+
 // Lends the job the mesher's own arrays wherever the caller gave none.
 static bool provide_buffers(nook_mesher *mesher, nook_mesh_options *options) {
     // With opaque cubes alone, a checkerboard is the worst.
@@ -57,13 +60,22 @@ static bool provide_buffers(nook_mesher *mesher, nook_mesh_options *options) {
             return false;
         options->output = mesher->quads;
     }
-    if (options->lighting && !options->light_output.data) {
+    if (has_light_stream(options) && !options->light_output.data) {
         if (!reserve(mesher, &mesher->light, most_quads * NOOK_QUAD_LIGHT_BYTES)) return false;
         options->light_output = mesher->light;
     }
     if (!plain && !reserve(mesher, &mesher->models, NOOK_CHUNK_CELLS * sizeof(nook_model)))
         return false;
+    // A word a quad is more than a volume takes.
+    if (options->ao != NOOK_AO_VERTEX && options->ao != NOOK_AO_NONE &&
+        !reserve(mesher, &mesher->beside, (most_quads + NOOK_MAX_LANES) * sizeof(uint32_t)))
+        return false;
+    if (has_atlas(options->ao) &&
+        !reserve(mesher, &mesher->atlas, nook_atlas_packer_size(options->atlas_width, atlas_channels(options))))
+        return false;
     mesher->job.models = mesher->models.data;
+    mesher->job.beside = mesher->beside.data;
+    mesher->job.atlas = mesher->atlas.data;
     return true;
 }
 
@@ -110,37 +122,52 @@ static void describe_mesh(const nook_mesh_job *job, nook_mesh *mesh) {
 
 static nook_status run_kernel(nook_mesher *mesher, const nook_view *view, nook_mesh *mesh) {
     nook_mesh_job *job = &mesher->job;
-    nook_status status = nook_layout_of(view, job->options.lighting, &job->layout);
+    const nook_mesh_options *options = &job->options;
+    nook_status status = nook_layout_of(view, halo_of(options->ao), options->lighting, &job->layout);
     if (status != NOOK_OK) return status;
     job->mesh = mesh;
+    if (has_atlas(options->ao)) nook_atlas_start(job->atlas, mesh->atlas.width, mesh->atlas.channels);
     status = mesher->kernel->mesh(job);
     if (status != NOOK_OK) return status;
+    if (has_atlas(options->ao)) mesh->atlas.height = job->atlas->height;
     if (!output_fits(job)) return NOOK_ERROR_BUFFER_SIZE;
+    if (mesh->atlas.height > options->atlas_height) return NOOK_ERROR_ATLAS_SIZE;
     if (job->texture_too_big) return NOOK_ERROR_TEXTURE_RANGE;
-    if (job->options.find_connected_sides) nook_connect_sides(job);
+    if (options->find_connected_sides) nook_connect_sides(job);
     describe_mesh(job, mesh);
     return NOOK_OK;
+}
+
+static void point_at_buffers(const nook_mesh_job *job, nook_mesh *mesh) {
+    const nook_mesh_options *options = &job->options;
+    if (options->format == NOOK_FORMAT_RECORDS)
+        mesh->records = options->output.data;
+    else
+        mesh->vertices = options->output.data;
+    if (has_light_stream(options)) mesh->light = options->light_output.data;
+    if (has_soft_ao_stream(options->ao)) mesh->soft_ao = job->beside;
+    if (has_atlas(options->ao))
+        mesh->atlas = (nook_atlas){job->atlas->texels, options->atlas_width, 0, atlas_channels(options), job->beside};
+    mesh->models = job->models;
 }
 
 static nook_status mesh_view(nook_mesher *mesher, const nook_view *view, nook_mesh *mesh) {
     nook_mesh_options *options = &mesher->job.options;
     if (!options_valid(options)) return NOOK_ERROR_VALUE;
+    if (!options->atlas_width) options->atlas_width = 256;
+    if (!options->atlas_height) options->atlas_height = 4096;
     if (!provide_buffers(mesher, options)) return NOOK_ERROR_MEMORY;
-    if (options->format == NOOK_FORMAT_RECORDS)
-        mesh->records = options->output.data;
-    else
-        mesh->vertices = options->output.data;
-    mesh->light = options->lighting ? options->light_output.data : NULL;
-    mesh->models = mesher->job.models;
+    point_at_buffers(&mesher->job, mesh);
 
+    // A snapshot that does not suit the options takes the long way, to its error.
     const nook_packed_region *region = view->packed;
-    if (region && options->lighting && !region->lit) return NOOK_ERROR_NO_LIGHT;
-    if (region && is_all_air(region->ids[NOOK_CENTRE])) {
-        if (options->find_connected_sides)
+    if (region && (region->lit || !options->lighting) && region->halo >= halo_of(options->ao)) {
+        const bool sky = is_all_air(region->ids[NOOK_CENTRE]);
+        if (sky && options->find_connected_sides)
             memset(mesh->connected_sides, NOOK_ALL_SIDES, sizeof mesh->connected_sides);
-        return NOOK_OK;
+        if (sky || is_buried(region, options->blocks)) return NOOK_OK;
     }
-    return region && is_buried(region, options->blocks) ? NOOK_OK : run_kernel(mesher, view, mesh);
+    return run_kernel(mesher, view, mesh);
 }
 
 nook_status nook_mesh_chunk(nook_mesher *mesher, const nook_view *view,
@@ -150,8 +177,8 @@ nook_status nook_mesh_chunk(nook_mesher *mesher, const nook_view *view,
     if (!mesher || !view || !mesh) return NOOK_ERROR_ARGUMENT;
     mesher->job.options = options ? *options : (nook_mesh_options){0};
     const nook_status status = mesh_view(mesher, view, mesh);
-    if (status == NOOK_ERROR_BUFFER_SIZE)
-        *mesh = (nook_mesh){.output_size = mesh->output_size,
+    if (status == NOOK_ERROR_BUFFER_SIZE || status == NOOK_ERROR_ATLAS_SIZE)
+        *mesh = (nook_mesh){.atlas = {.height = mesh->atlas.height}, .output_size = mesh->output_size,
                             .light_output_size = mesh->light_output_size};
     else if (status != NOOK_OK)
         *mesh = empty;

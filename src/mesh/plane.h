@@ -45,4 +45,12 @@ typedef struct {
     uint32_t words[2 * NOOK_HALO_WORDS];
 } wide_plane;
 
+// The same for a halo of three cells: bit i is cell i - 3 in the first word, and i + 3 in the second.
+enum { NOOK_DEEP_CELLS = 38, NOOK_DEEP_AFTER = (NOOK_DEEP_CELLS + 1) * NOOK_HALO_PITCH };
+typedef struct {
+    uint32_t words[2 * NOOK_DEEP_AFTER];
+} deep_plane;
+
+static inline int deep_row(int slice, int row) { return NOOK_HALO_PITCH * (slice + 3) + row + 3; }
+
 #endif

@@ -3,8 +3,7 @@
 
 #include <nook/point.h>
 
-#include "corners.h"
-#include "options.h"
+#include "soft_ao.h"
 
 typedef struct {
     nook_layout layout;
@@ -25,19 +24,30 @@ typedef struct {
     uint8_t light;
 } cell_facts;
 
-// `cell` is in the caller's axes.
-static cell_facts read_facts(shader *context, const int cell[3]) {
+// From the caller's axes to the layout's.
+static void reorder(const nook_layout *layout, const int cell[3], int ours[3]) {
+    for (int axis = 0; axis < 3; axis++) ours[axis] = cell[layout->axis[axis]];
+}
+
+static nook_traits read_traits(shader *context, const int cell[3]) {
     const nook_layout *layout = &context->layout;
     const nook_block_table *table = context->options.blocks;
-    const int ours[3] = {cell[layout->axis[0]], cell[layout->axis[1]], cell[layout->axis[2]]};
+    int ours[3];
+    reorder(layout, cell, ours);
     const int part = nook_layout_part(layout, ours);
-    if (layout->solid >> part & 1) return (cell_facts){NOOK_PLAIN_TRAITS, 0};
-    if (layout->unknown >> part & 1) return (cell_facts){NOOK_TRAIT(OPAQUE), 0};
+    if (layout->solid >> part & 1) return NOOK_PLAIN_TRAITS;
+    if (layout->unknown >> part & 1) return NOOK_TRAIT(OPAQUE);
     const uint32_t id = nook_layout_id(layout, ours);
     const bool known = id < (table ? table->count : NOOK_MAX_BLOCKS);
     context->unknown_id |= !known;
-    return (cell_facts){known ? traits_of_id(table, id) : 0,
-                        context->options.lighting ? nook_layout_light(layout, ours) : 0};
+    return known ? traits_of_id(table, id) : 0;
+}
+
+static cell_facts read_facts(shader *context, const int cell[3]) {
+    int ours[3];
+    reorder(&context->layout, cell, ours);
+    return (cell_facts){read_traits(context, cell),
+                        context->options.lighting ? nook_layout_light(&context->layout, ours) : 0};
 }
 
 static bool stops_light(cell_facts cell, int face) {
@@ -75,21 +85,39 @@ static windows read_windows(shader *context, const int front[3], int normal) {
     return found;
 }
 
-static unit_face shade_face(shader *context, const int front[3], int normal, bool takes_ao) {
-    const windows around = read_windows(context, front, normal);
-    const vec all_occlusion = takes_ao ? corner_occlusion(around.casts_ao) : 0;
+static void find_soft_ao(shader *context, const int front[3], nook_face face, vec soft_ao[4]) {
+    const int halo = halo_of(context->options.ao), normal = (int)face / 2;
+    soft_window window = {0};
+    for (int n = 0; n < halo; n++)
+        for (int v = 0; v <= 2 * halo; v++)
+            for (int u = 0; u <= 2 * halo; u++) {
+                int cell[3] = {front[0], front[1], front[2]};
+                cell[normal] += face & 1 ? -n : n;
+                cell[(normal + 1) % 3] += u - halo;
+                cell[(normal + 2) % 3] += v - halo;
+                window.rows[n][v] |= (vec)has_trait(read_traits(context, cell), NOOK_TRAIT_CASTS_AO) << u;
+            }
+    corner_soft_ao(&window, halo == 2 ? 2 : 3, soft_ao);
+}
+
+static unit_face shade_face(shader *context, const int front[3], nook_face side, bool takes_ao) {
+    const windows around = read_windows(context, front, (int)side / 2);
     unit_face face = {.dark = around.dark};
-    vec occlusion[4], light[4];
+    vec soft_ao[4] = {0}, light[4];
+    if (takes_ao && halo_of(context->options.ao) > 1)
+        find_soft_ao(context, front, side, soft_ao);
+    else if (takes_ao)
+        for (int corner = 0; corner < 4; corner++)
+            soft_ao[corner] = 85 * (corner_occlusion(around.casts_ao) >> 2 * corner & 3);
     for (int corner = 0; corner < 4; corner++) {
-        occlusion[corner] = all_occlusion >> 2 * corner & 3;
         light[corner] = context->options.lighting == NOOK_LIGHTING_SMOOTH
                             ? corner_light(around.light, around.walls_u, around.walls_v, corner)
                             : scale_light(split_light(around.light[1], 1));
-        face.corners[corner] = (nook_shade){
-            (float)occlusion[corner], context->brightness.at_occlusion[occlusion[corner]],
-            (float)(light[corner] & 0xff) / 255, (float)(light[corner] >> 16) / 255};
+        const float occlusion = (float)soft_ao[corner] / 85;
+        face.corners[corner] = (nook_shade){occlusion, nook_brightness_at(&context->brightness, occlusion),
+                                            (float)(light[corner] & 0xff) / 255, (float)(light[corner] >> 16) / 255};
     }
-    face.flipped = is_flipped(occlusion, light);
+    face.flipped = is_flipped(soft_ao, 8, light);
     return face;
 }
 
@@ -97,12 +125,12 @@ static unit_face shade_face(shader *context, const int front[3], int normal, boo
 static void shade_both_faces(shader *context, const nook_point *point, unit_face faces[2]) {
     const int normal = (int)point->face / 2;
     const bool takes_ao =
-        context->options.ao == NOOK_AO_VERTEX &&
-        !has_trait(read_facts(context, point->cell).traits, NOOK_TRAIT_IGNORES_AO);
+        context->options.ao != NOOK_AO_NONE &&
+        !has_trait(read_traits(context, point->cell), NOOK_TRAIT_IGNORES_AO);
     int front[3] = {point->cell[0], point->cell[1], point->cell[2]};
     front[normal] += point->face & 1 ? -1 : 1;
-    faces[0] = shade_face(context, front, normal, takes_ao);
-    faces[1] = shade_face(context, point->cell, normal, takes_ao);
+    faces[0] = shade_face(context, front, point->face, takes_ao);
+    faces[1] = shade_face(context, point->cell, point->face, takes_ao);
     // An opaque cell has no light to give: a slab under a ceiling is lit by its own cell.
     for (int side = 0; side < 2; side++)
         for (int corner = 0; corner < 4 && faces[side].dark && !faces[!side].dark; corner++) {
@@ -150,7 +178,7 @@ nook_status nook_shade_points(const nook_view *view, const nook_point *points, s
     shader context = {.options = options ? *options : (nook_mesh_options){0},
                       .brightness = brightness ? *brightness : nook_brightness_default()};
     if (!options_valid(&context.options)) return NOOK_ERROR_VALUE;
-    nook_status status = nook_layout_of(view, context.options.lighting, &context.layout);
+    nook_status status = nook_layout_of(view, halo_of(context.options.ao), context.options.lighting, &context.layout);
     unit_face faces[2];
     for (size_t i = 0; i < count && status == NOOK_OK; i++) {
         const nook_point *point = &points[i];

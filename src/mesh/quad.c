@@ -11,3 +11,4 @@ extern inline nook_brightness nook_brightness_strong(void);
 extern inline float nook_light_brightness(float sun, float emissive, float sun_altitude);
 extern inline void nook_atlas_coordinates(const nook_atlas *atlas, size_t quad, float s, float t,
                                           float uv[2]);
+extern inline float nook_brightness_at(const nook_brightness *brightness, float occlusion);

@@ -91,28 +91,91 @@ NOOK_INLINE void add_light_seams(const wide_plane *const between[2], int row,
     breaks->seam[1] = vec_or(breaks->seam[1], wide_middle(load_wide(between[1], row - 1)));
 }
 
-// `simple` is the common case: AO from opaque cubes, and no light.
-NOOK_INLINE shade_breaks find_breaks(const nook_mesh_job *job, const sheet *faces, int row,
-                                     bool simple) {
-    shade_breaks breaks = {{vec_zero(), vec_zero()}, {vec_zero(), vec_zero()}};
-    if (simple || faces->casts_ao) {
-        const front_rows ao = load_front(faces->casts_ao, row);
-        add_ao_breaks(ao, &breaks);
-        if (!simple && has_trait(job->present, NOOK_TRAIT_ODD_CASTS_AO)) add_ao_seams(ao, &breaks);
+// The cells of a deep plane's rows that have a set bit from `before` cells before them to `after`
+// cells after them.
+NOOK_INLINE vec any_nearby(wide_rows rows, int before, int after) {
+    vec low = vec_zero(), high = vec_zero();
+    NOOK_UNROLL
+    for (int step = -before; step <= after; step++) {
+        low = vec_or(low, vec_shr(rows.before, NOOK_MAX_HALO + step));
+        high = vec_or(high, vec_shl(rows.after, NOOK_MAX_HALO - step));
     }
-    if (simple || !faces->walls[0]) return breaks;
-    add_light_seams(faces->walls, row, &breaks);
-    if (!faces->light_steps[0]) return breaks;
-    if (job->options.lighting == NOOK_LIGHTING_FLAT)
+    return vec_blend(vec_splat(0xffff), low, high);
+}
+
+NOOK_INLINE wide_rows load_deep(const deep_plane *from, int slice, int v) {
+    const uint32_t *words = from->words + deep_row(slice, v);
+    return (wide_rows){vec_load(words), vec_load(words + NOOK_DEEP_AFTER)};
+}
+
+// Soft AO is even along an axis if no cell that it depends on differs from the next along it.
+NOOK_INLINE void add_soft_ao_breaks(const sheet *faces, int slice, int v, int halo,
+                                    shade_breaks *breaks) {
+    wide_rows steps_u = {vec_zero(), vec_zero()}, steps_v = steps_u;
+    NOOK_UNROLL
+    for (int n = 1; n <= halo; n++) {
+        const int reach = n == NOOK_MAX_HALO ? halo - 1 : halo; // The kernel is round.
+        wide_rows before = load_deep(faces->deep, slice + n * front_step(faces), v - reach);
+        NOOK_UNROLL
+        for (int dv = -reach; dv <= reach; dv++) {
+            const wide_rows rows = load_deep(faces->deep, slice + n * front_step(faces), v + dv);
+            const wide_rows next = {vec_shr(rows.before, 1), vec_shr(rows.after, 1)};
+            steps_u = wide_or(steps_u, wide_xor(rows, next));
+            steps_v = wide_or(steps_v, wide_xor(rows, before));
+            before = rows;
+        }
+    }
+    breaks->uneven[0] = any_nearby(steps_u, halo, halo - 1);
+    breaks->uneven[1] = any_nearby(steps_v, halo, halo);
+}
+
+// A cell that casts AO is seen only from its own face, so that face shares no corner with another.
+NOOK_INLINE void add_soft_ao_seams(const sheet *faces, int slice, int v, shade_breaks *breaks) {
+    const wide_rows front = load_deep(faces->deep, slice + front_step(faces), v);
+    const wide_rows below = load_deep(faces->deep, slice + front_step(faces), v - 1);
+    breaks->seam[0] = any_nearby(front, 1, 0);
+    breaks->seam[1] = any_nearby(wide_or(front, below), 0, 0);
+}
+
+NOOK_INLINE void add_any_ao_breaks(const nook_mesh_job *job, const sheet *faces, int slice, int v,
+                                   shade_breaks *breaks) {
+    const bool casters_in_front = has_trait(job->present, NOOK_TRAIT_ODD_CASTS_AO);
+    if (faces->casts_ao) {
+        const front_rows ao = load_front(faces->casts_ao, halo_row(slice + front_step(faces), v));
+        if (faces->at_vertices) add_ao_breaks(ao, breaks);
+        if (casters_in_front) add_ao_seams(ao, breaks);
+    } else if (!faces->deep) {
+        return;
+    } else if (!faces->at_vertices) {
+        if (casters_in_front) add_soft_ao_seams(faces, slice, v, breaks);
+    } else if (halo_of(job->options.ao) == 2) {
+        add_soft_ao_breaks(faces, slice, v, 2, breaks);
+    } else {
+        add_soft_ao_breaks(faces, slice, v, 3, breaks);
+    }
+}
+
+// `simple` is the common case: AO at the vertices from opaque cubes, and no light.
+NOOK_INLINE shade_breaks find_breaks(const nook_mesh_job *job, const sheet *faces, int slice, int v,
+                                     bool simple) {
+    const int row = halo_row(slice + front_step(faces), v);
+    shade_breaks breaks = {{vec_zero(), vec_zero()}, {vec_zero(), vec_zero()}};
+    if (simple) {
+        add_ao_breaks(load_front(faces->casts_ao, row), &breaks);
+        return breaks;
+    }
+    add_any_ao_breaks(job, faces, slice, v, &breaks);
+    if (faces->walls[0]) add_light_seams(faces->walls, row, &breaks);
+    if (faces->light_steps[0] && job->options.lighting == NOOK_LIGHTING_FLAT)
         add_light_seams(faces->light_steps, row, &breaks);
-    else
+    else if (faces->light_steps[0])
         add_smooth_light_breaks(faces, row, &breaks);
     return breaks;
 }
 
 // Whether find_breaks() may take its short way.
 static inline bool shades_simply(const nook_mesh_job *job, const sheet *faces) {
-    return faces->merges && faces->casts_ao && !faces->walls[0] &&
+    return faces->merges && faces->at_vertices && faces->casts_ao && !faces->walls[0] &&
            !has_trait(job->present, NOOK_TRAIT_ODD_CASTS_AO);
 }
 
@@ -129,7 +192,7 @@ NOOK_INLINE shaded_rows shade(const nook_mesh_job *job, const sheet *faces, int 
         vec_load(row_at(faces->visible, slice, v)), {vec_zero(), vec_zero()}, vec_zero()};
     if (!simple && !faces->merges) return rows;
     const shade_breaks breaks =
-        find_breaks(job, faces, halo_row(slice + front_step(faces), v), simple);
+        find_breaks(job, faces, slice, v, simple);
     const vec even_along_u = vec_and_not(rows.visible, breaks.uneven[0]);
     rows.even_along_v = vec_and_not(rows.visible, breaks.uneven[1]);
     const vec pairs[2] = {

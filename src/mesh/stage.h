@@ -159,4 +159,8 @@ NOOK_INLINE uint32_t stage_grid(const nook_layout *layout, nook_grid *grid, void
     return values;
 }
 
+NOOK_KERNEL void stage_light(nook_mesh_job *job, uint8_t *staged) {
+    stage_grid(&job->layout, &job->layout.light, staged, 1);
+}
+
 #endif

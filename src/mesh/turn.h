@@ -164,4 +164,46 @@ NOOK_KERNEL const wide_plane *turn_wide(const nook_mesh_job *job, int normal,
     return to;
 }
 
+// A deep plane's 38 cells are covered by two runs of 32, along x and along z alike.
+NOOK_KERNEL void turn_deep_to_x(const deep_plane *from, int y, deep_plane *to) {
+    half_transposed half;
+    vec words[8];
+    for (int quarter = 0; quarter < 4; quarter++) {
+        const int late_x = quarter & 1, late_z = quarter >> 1, late = NOOK_DEEP_CELLS - 32;
+        const uint32_t *rows = from->words + (late_x * NOOK_DEEP_AFTER + deep_row(late * late_z - 3, y));
+        uint32_t *turned = to->words + (late_z * NOOK_DEEP_AFTER + deep_row(late * late_x - 3, y));
+        for (int group = 0; group < 4; group++) {
+            NOOK_UNROLL
+            for (int i = 0; i < 8; i++) words[i] = vec_load(rows + (8 * group + i) * NOOK_HALO_PITCH);
+            begin_transpose(&half, group, words);
+        }
+        for (int x = 0; x < 8; x++) {
+            finish_transpose(&half, 4, x, words);
+            for (int i = 0; i < 4; i++) vec_store(turned + (x + 8 * i) * NOOK_HALO_PITCH, words[i]);
+        }
+    }
+}
+
+NOOK_KERNEL void turn_deep_to_y(const deep_plane *from, int z, deep_plane *to) {
+    uint32_t slices[NOOK_LANES];
+    for (int lane = 0; lane < NOOK_LANES; lane++)
+        slices[lane] = (uint32_t)deep_row(z + lane < NOOK_DEEP_CELLS - 3 ? z + lane : 0, -3);
+    for (int word = 0; word <= NOOK_DEEP_AFTER; word += NOOK_DEEP_AFTER)
+        for (int y = 0; y < NOOK_DEEP_CELLS; y += 4) {
+            vec rows[4];
+            vec_gather4(from->words + word + y, slices, rows);
+            for (int i = 0; i < 4 && y + i < NOOK_DEEP_CELLS; i++)
+                vec_store(to->words + word + deep_row(y + i - 3, z), rows[i]);
+        }
+}
+
+NOOK_KERNEL const deep_plane *turn_deep(int normal, const deep_plane *from, extent where,
+                                        deep_plane *to) {
+    if (normal == 2) return from;
+    const nook_span rows = vector_span(where.mask[v_axis(normal)]);
+    for (int v = rows.begin - NOOK_MAX_HALO; v < rows.end + NOOK_MAX_HALO; v += NOOK_LANES)
+        (normal == 0 ? turn_deep_to_x : turn_deep_to_y)(from, v, to);
+    return to;
+}
+
 #endif

@@ -170,7 +170,7 @@ static void nook_test_both_formats_give_the_meshers_own_triangles(void **state) 
     uint64_t seed = 1;
     for (size_t i = 0; i < sizeof light; i++) light[i] = (uint8_t)random_below(&seed, 256);
     nook_scene_fill(ids, NOOK_SCENE_CAVES, 1, 0, 0, 0);
-    const nook_view view = nook_view_padded(ids, light, 2, 32);
+    const nook_view view = nook_view_padded(ids, light, 2, 32, 1);
     nook_mesher *other = nook_mesher_create(NULL);
     nook_mesh packed, records;
     nook_mesh_options how = {.lighting = NOOK_LIGHTING_SMOOTH};

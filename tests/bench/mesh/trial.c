@@ -59,18 +59,18 @@ static int store(nook_storage storage, bool lit, nook_view views[8]) {
         for (int i = 0; i < 8; i++) {
             const int first = i * 18 * 18 * 18;
             views[i] =
-                nook_view_padded((uint16_t *)memory + first, lit ? light + first : NULL, 2, 16);
+                nook_view_padded((uint16_t *)memory + first, lit ? light + first : NULL, 2, 16, 1);
             fill_view(&views[i], (int[]){i % 2 * 16, i / 2 % 2 * 16, i / 4 * 16});
         }
         return 8;
     }
     const bool wide = storage == NOOK_PADDED_U32 || storage == NOOK_STRUCTS;
-    views[0] = nook_view_padded(memory, NULL, wide ? 4 : storage == NOOK_PADDED_U8 ? 1 : 2, 32);
+    views[0] = nook_view_padded(memory, NULL, wide ? 4 : storage == NOOK_PADDED_U8 ? 1 : 2, 32, 1);
     if (storage == NOOK_STRUCTS) views[0].id_bytes = 2;
     if (storage == NOOK_COLUMNS)
         memcpy(views[0].stride, (ptrdiff_t[]){68, 2, 2312}, sizeof views[0].stride);
     if (storage == NOOK_PADDED)
-        views[0] = nook_view_padded(padded, padded_light, 2, 32);
+        views[0] = nook_view_padded(padded, padded_light, 2, 32, 1);
     else if (storage == NOOK_NEIGHBOURS)
         views[0] = fill_neighbours();
     else
