@@ -1,7 +1,8 @@
 /** Views: how the mesher finds a chunk's cells in memory. A view copies and owns nothing.
  *
  *  The mesher also reads the halo, the shell of cells around the chunk, which hides and shades
- *  faces but has none of its own. It is one cell thick, or more for kernel AO. It lies in the chunk's array, or in the neighbours' arrays. */
+ *  faces but has none of its own. It is one cell thick, or more for kernel AO. It lies in the
+ * chunk's array, or in the neighbours' arrays. */
 #ifndef NOOK_VIEW_H
 #define NOOK_VIEW_H
 
@@ -24,6 +25,9 @@ typedef struct nook_neighbour {
     const uint8_t *light; /**< The same for its light. Needed only to mesh with light. */
     nook_missing missing; /**< Used if `ids` is NULL. */
 } nook_neighbour;
+
+/** The most cells of halo that any AO mode reads. */
+enum { NOOK_MAX_HALO = 3 };
 
 /** The 3x3x3 chunks centred on a chunk. */
 enum { NOOK_NEIGHBOUR_COUNT = 27 };
@@ -50,8 +54,8 @@ typedef struct nook_view {
 /** Views 34 * 34 * 34 ids: a 32^3 chunk inside its halo; x fastest, then y, then z. */
 nook_view nook_view_padded_u16(const uint16_t *ids);
 
-/** Views (size + 2 * halo)^3 ids: a cube of `size` cells inside its halo; x fastest, then y, then z.
- *  `light` is NULL, or as many bytes in the same order. */
+/** Views (size + 2 * halo)^3 ids: a cube of `size` cells inside its halo; x fastest, then y, then
+ * z. `light` is NULL, or as many bytes in the same order. */
 nook_view nook_view_padded(const void *ids, const uint8_t *light, int id_bytes, int size, int halo);
 
 /** Views size^3 ids, x fastest, then y, then z, whose halo comes from `neighbours`.

@@ -115,7 +115,8 @@ nook_status nook_layout_of(const nook_view *view, int halo, bool with_light, noo
         if (view->size[axis] < 1 || view->size[axis] > NOOK_CHUNK_SIZE) return NOOK_ERROR_VIEW_SIZE;
     if (view->halo < 0 || view->halo > NOOK_CHUNK_SIZE) return NOOK_ERROR_VIEW_SIZE;
     for (int axis = 0; axis < 3; axis++)
-        if ((view->halo ? view->halo : view->neighbours ? view->size[axis] : halo) < halo) return NOOK_ERROR_HALO;
+        if ((view->halo ? view->halo : view->neighbours ? view->size[axis] : halo) < halo)
+            return NOOK_ERROR_HALO;
     if (with_light && !view->light) return NOOK_ERROR_NO_LIGHT;
     // The light may have any order of its own; that of the ids is the one we keep.
     if (with_light && !order_axes(view, view->light_stride, 1, layout->axis))

@@ -7,7 +7,8 @@
 
 enum { NOOK_CENTRE = NOOK_NEIGHBOUR(0, 0, 0), NOOK_OPEN_SKY = 0x0f };
 
-// One value a cell, for the chunk and the 26 parts of its nearest halo, indexed by NOOK_NEIGHBOUR().
+// One value a cell, for the chunk and the 26 parts of its nearest halo, indexed by
+// NOOK_NEIGHBOUR().
 typedef struct nook_grid {
     const char *first[NOOK_NEIGHBOUR_COUNT]; // A part's lowest cell; NULL if it is all `fill`.
     uint8_t fill[NOOK_NEIGHBOUR_COUNT];

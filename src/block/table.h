@@ -7,7 +7,7 @@
 // The bits of a block's traits. Those not marked as derived say how it departs from an opaque
 // cube, so that most blocks have none of them, and leaves, water or a plant has one.
 enum {
-    NOOK_TRAIT_OPAQUE,                       // Derived. The first three are cubes, by nook_layer.
+    NOOK_TRAIT_OPAQUE, // Derived. The first three are cubes, by nook_layer.
     NOOK_TRAIT_CUTOUT,
     NOOK_TRAIT_TRANSLUCENT,
     NOOK_TRAIT_IGNORES_AO,                   // Its faces are always open.
@@ -26,7 +26,8 @@ enum {
 typedef uint64_t nook_traits;
 
 #define NOOK_TRAIT(name) ((nook_traits)1 << NOOK_TRAIT_##name)
-#define NOOK_DERIVED_TRAITS (NOOK_TRAIT(OPAQUE) | NOOK_TRAIT(MODEL) | NOOK_TRAIT(CASTS_AO) | NOOK_TRAIT(GROUPED))
+#define NOOK_DERIVED_TRAITS                                                                        \
+    (NOOK_TRAIT(OPAQUE) | NOOK_TRAIT(MODEL) | NOOK_TRAIT(CASTS_AO) | NOOK_TRAIT(GROUPED))
 #define NOOK_HIDING_TRAITS (NOOK_TRAIT(STOPS) - NOOK_TRAIT(HIDES))
 #define NOOK_STOPPING_TRAITS (NOOK_TRAIT(GROUP) - NOOK_TRAIT(STOPS))
 #define NOOK_GROUP_TRAITS (NOOK_TRAIT(COUNT) - NOOK_TRAIT(GROUP))

@@ -4,7 +4,8 @@ nook_view nook_view_padded_u16(const uint16_t *ids) {
     return nook_view_padded(ids, NULL, sizeof *ids, NOOK_CHUNK_SIZE, 1);
 }
 
-nook_view nook_view_padded(const void *ids, const uint8_t *light, int id_bytes, int size, int halo) {
+nook_view nook_view_padded(const void *ids, const uint8_t *light, int id_bytes, int size,
+                           int halo) {
     nook_view view = {.ids = ids, .id_bytes = id_bytes, .size = {size, size, size}, .halo = halo};
     // The mesher refuses these; no arithmetic is safe on them.
     if (size < 1 || size > NOOK_CHUNK_SIZE || halo < 0 || halo > NOOK_CHUNK_SIZE || id_bytes < 1 ||

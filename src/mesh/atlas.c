@@ -1,5 +1,5 @@
-// Patches of about one height go side by side on a shelf. The atlas is split into columns, and a new
-// shelf goes on top of the lowest, so that few texels are left empty.
+// Patches of about one height go side by side on a shelf. The atlas is split into columns, and a
+// new shelf goes on top of the lowest, so that few texels are left empty.
 #include "atlas.h"
 
 #include <nook/quad.h>

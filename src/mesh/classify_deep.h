@@ -25,15 +25,16 @@ NOOK_INLINE uint32_t casting_ids(const nook_block_table *table, const char *ids,
     for (int x = 0; x < count; x++) {
         const uint32_t id = read_cell(ids + x * step, bytes);
         if (id > *highest) *highest = id;
-        const bool casts = table ? id < table->count && has_trait(table->traits[id], NOOK_TRAIT_CASTS_AO) : id;
+        const bool casts =
+            table ? id < table->count && has_trait(table->traits[id], NOOK_TRAIT_CASTS_AO) : id;
         cells |= (uint32_t)casts << x;
     }
     return cells;
 }
 
 // Adds the cells of an array's part that lie beyond the first cell of halo. Returns the highest id.
-NOOK_INLINE uint32_t add_array_part(nook_mesh_job *job, int part, const nook_span spans[3], int bytes,
-                                    int count) {
+NOOK_INLINE uint32_t add_array_part(nook_mesh_job *job, int part, const nook_span spans[3],
+                                    int bytes, int count) {
     const nook_layout *layout = &job->layout;
     const nook_grid *grid = &job->unstaged_ids;
     const nook_block_table *table = job->options.blocks;
@@ -47,8 +48,10 @@ NOOK_INLINE uint32_t add_array_part(nook_mesh_job *job, int part, const nook_spa
     uint32_t highest = 0, cells = 0;
     for (int z = spans[2].begin; z < spans[2].end; z++)
         for (int y = spans[1].begin; y < spans[1].end; y++) {
-            if (!at_end && y >= -1 && y <= layout->size[1] && z >= -1 && z <= layout->size[2]) continue;
-            const char *ids = first + (y - spans[1].begin) * step[1] + (z - spans[2].begin) * step[2];
+            if (!at_end && y >= -1 && y <= layout->size[1] && z >= -1 && z <= layout->size[2])
+                continue;
+            const char *ids =
+                first + (y - spans[1].begin) * step[1] + (z - spans[2].begin) * step[2];
             if (!whole_rows) {
                 cells = casting_ids(table, ids, step[0], bytes, count, &highest);
             } else if (!table) {
@@ -58,7 +61,8 @@ NOOK_INLINE uint32_t add_array_part(nook_mesh_job *job, int part, const nook_spa
                 const vec_row row = row_load((const uint16_t *)ids, count);
                 for (uint32_t new_ids = row_differs(row, before); new_ids; new_ids &= new_ids - 1) {
                     const int x = lowest_bit(new_ids);
-                    cells = (cells & ~(1u << x)) | casting_ids(table, ids + 2 * x, 2, 2, 1, &highest) << x;
+                    cells = (cells & ~(1u << x)) |
+                            casting_ids(table, ids + 2 * x, 2, 2, 1, &highest) << x;
                 }
                 before = row;
             }
@@ -70,19 +74,23 @@ NOOK_INLINE uint32_t add_array_part(nook_mesh_job *job, int part, const nook_spa
 NOOK_KERNEL void add_packed_part(nook_mesh_job *job, int part, const nook_span spans[3]) {
     const nook_packed_ids ids = *job->layout.packed->ids[part];
     const int first_y = spans[1].begin & 31, count = spans[0].end - spans[0].begin;
-    const int begin = inner_row(spans[2].begin & 31, 0), end = inner_row(((spans[2].end - 1) & 31) + 1, 0);
+    const int begin = inner_row(spans[2].begin & 31, 0),
+              end = inner_row(((spans[2].end - 1) & 31) + 1, 0);
     uint32_t *casts = job->faces.some_visible.words; // Free until the first sheet.
     for (int word = begin; word < end; word += NOOK_LANES) vec_store(casts + word, vec_splat(~0u));
     for (int index = 0; index < ids.palette_count; index++) {
         const uint16_t id = ids.palette[index];
-        if ((index && !id) || has_trait(traits_of_id(job->options.blocks, id), NOOK_TRAIT_CASTS_AO)) continue;
+        if ((index && !id) || has_trait(traits_of_id(job->options.blocks, id), NOOK_TRAIT_CASTS_AO))
+            continue;
         for (int word = begin; word < end; word += NOOK_LANES)
-            vec_store(casts + word, vec_and(vec_load(casts + word), cells_other_than(&ids, word, (uint32_t)index)));
+            vec_store(casts + word, vec_and(vec_load(casts + word),
+                                            cells_other_than(&ids, word, (uint32_t)index)));
     }
     for (int z = spans[2].begin; z < spans[2].end; z++)
         for (int y = 0; y < spans[1].end - spans[1].begin; y++)
             add_deep_cells(&job->faces.deep, spans[0].begin, spans[1].begin + y, z,
-                           casts[inner_row(z & 31, first_y + y)] >> (spans[0].begin & 31) & low_bits(count));
+                           casts[inner_row(z & 31, first_y + y)] >> (spans[0].begin & 31) &
+                               low_bits(count));
 }
 
 // Returns the highest id that it met.
@@ -115,7 +123,8 @@ NOOK_KERNEL nook_status read_deep(nook_mesh_job *job) {
             const wide_rows rows = load_wide(job->casts_ao, halo_row(z, y));
             const int count = size[1] + 1 - y;
             vec_store(words + deep_row(z, y), vec_first_lanes(vec_shl(rows.before, 2), count));
-            vec_store(words + deep_row(z, y) + NOOK_DEEP_AFTER, vec_first_lanes(vec_shr(rows.after, 2), count));
+            vec_store(words + deep_row(z, y) + NOOK_DEEP_AFTER,
+                      vec_first_lanes(vec_shr(rows.after, 2), count));
         }
     const uint32_t id_count = job->options.blocks ? job->options.blocks->count : NOOK_MAX_BLOCKS;
     for (int part = 0; part < NOOK_NEIGHBOUR_COUNT; part++)

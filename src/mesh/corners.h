@@ -22,7 +22,8 @@ NOOK_INLINE vec corner_occlusion(const vec casts_ao[3]) {
 
 // The mean of the cells that a corner sees, times `full / limit`. It sees cells[3], which is in
 // front of the face, and each of the others unless bit 0 of its `unseen` is set.
-NOOK_INLINE vec scaled_mean(const vec cells[4], const vec unseen[3], uint32_t full, uint32_t limit) {
+NOOK_INLINE vec scaled_mean(const vec cells[4], const vec unseen[3], uint32_t full,
+                            uint32_t limit) {
     vec sum = cells[3], missing = vec_zero();
     NOOK_UNROLL
     for (int i = 0; i < 3; i++) {

@@ -7,7 +7,12 @@
 
 // Where the fields of a vertex start. A record's low word is the same up to the occlusion.
 enum { NOOK_VERTEX_FACE = 18, NOOK_VERTEX_OCCLUSION = 21, NOOK_VERTEX_TEXTURE = 23 };
-enum { NOOK_RECORD_FLIPPED = 29, NOOK_RECORD_OPEN = 30, NOOK_RECORD_WIDTH = 16, NOOK_RECORD_HEIGHT = 22 };
+enum {
+    NOOK_RECORD_FLIPPED = 29,
+    NOOK_RECORD_OPEN = 30,
+    NOOK_RECORD_WIDTH = 16,
+    NOOK_RECORD_HEIGHT = 22
+};
 
 // What is the same for all quads of a batch.
 typedef struct {
@@ -36,8 +41,8 @@ NOOK_INLINE void swap_vectors(vec *a, vec *b) {
     *b = old_a;
 }
 
-NOOK_INLINE shaded_quads load_quads(const face_scratch *scratch, const emit_plan *plan, size_t first,
-                                    streams with) {
+NOOK_INLINE shaded_quads load_quads(const face_scratch *scratch, const emit_plan *plan,
+                                    size_t first, streams with) {
     const vec listed = vec_load(scratch->batch.quads + first), one = vec_splat(1);
     shaded_quads quads;
     quads.origin = vec_add(vec_field(listed, 0, NOOK_QUAD_EXTRA_WIDTH), vec_splat(plan->origin));
@@ -46,12 +51,15 @@ NOOK_INLINE shaded_quads load_quads(const face_scratch *scratch, const emit_plan
     NOOK_UNROLL
     for (int corner = 0; corner < 4; corner++) {
         const int ours = our_corner(&plan->faces, corner);
-        quads.light[corner] = with.light ? vec_load(scratch->shades.light[ours] + first) : vec_zero();
-        quads.soft_ao[corner] = with.soft_ao ? vec_load(scratch->shades.soft_ao[ours] + first) : vec_zero();
+        quads.light[corner] =
+            with.light ? vec_load(scratch->shades.light[ours] + first) : vec_zero();
+        quads.soft_ao[corner] =
+            with.soft_ao ? vec_load(scratch->shades.soft_ao[ours] + first) : vec_zero();
         quads.occlusion[corner] =
-            with.soft_ao ? vec_shl(nearest_level(quads.soft_ao[corner]), NOOK_VERTEX_OCCLUSION)
-                         : vec_and(vec_shr(listed, NOOK_QUAD_OCCLUSION + 2 * ours - NOOK_VERTEX_OCCLUSION),
-                                   vec_splat(3u << NOOK_VERTEX_OCCLUSION));
+            with.soft_ao
+                ? vec_shl(nearest_level(quads.soft_ao[corner]), NOOK_VERTEX_OCCLUSION)
+                : vec_and(vec_shr(listed, NOOK_QUAD_OCCLUSION + 2 * ours - NOOK_VERTEX_OCCLUSION),
+                          vec_splat(3u << NOOK_VERTEX_OCCLUSION));
     }
     quads.flipped = with.soft_ao ? is_flipped(quads.soft_ao, 8, with.light ? quads.light : NULL)
                                  : is_flipped(quads.occlusion, 2, with.light ? quads.light : NULL);
@@ -86,13 +94,15 @@ NOOK_INLINE void write_records(const emit_plan *plan, const shaded_quads *quads,
     const vec low = vec_or3(vec_or3(quads->origin, occlusion[0], vec_shl(occlusion[1], 2)),
                             vec_shl(occlusion[2], 4), vec_shl(occlusion[3], 6));
     const vec high = vec_or3(
-        textures, vec_shl(quads->size[0], plan->faces.swapped ? NOOK_RECORD_HEIGHT : NOOK_RECORD_WIDTH),
+        textures,
+        vec_shl(quads->size[0], plan->faces.swapped ? NOOK_RECORD_HEIGHT : NOOK_RECORD_WIDTH),
         vec_shl(quads->size[1], plan->faces.swapped ? NOOK_RECORD_WIDTH : NOOK_RECORD_HEIGHT));
     const vec flipped = vec_or(low, vec_splat(1u << NOOK_RECORD_FLIPPED));
     vec_interleave2(to, vec_select(quads->flipped, flipped, low), high);
 }
 
-NOOK_INLINE void write_light(const emit_plan *plan, shaded_quads *quads, nook_format format, void *to) {
+NOOK_INLINE void write_light(const emit_plan *plan, shaded_quads *quads, nook_format format,
+                             void *to) {
     if (format == NOOK_FORMAT_VERTICES) wind(plan, quads->flipped, quads->light);
     const vec *light = quads->light;
     vec_interleave2(to, vec_or(join_light(light[0]), vec_shl(join_light(light[1]), 16)),
@@ -112,7 +122,8 @@ NOOK_INLINE void write_batch(nook_mesh_job *job, const emit_plan plan, size_t co
     const size_t bytes = quad_bytes(format), done = job->mesh->quad_count;
     const size_t whole = count / NOOK_LANES * NOOK_LANES;
     char *const output = (char *)job->options.output.data + done * bytes;
-    char *const light = with.light ? (char *)job->options.light_output.data + done * NOOK_QUAD_LIGHT_BYTES : NULL;
+    char *const light =
+        with.light ? (char *)job->options.light_output.data + done * NOOK_QUAD_LIGHT_BYTES : NULL;
     vec last[4], last_light[2], texture_bits = vec_zero();
     for (size_t i = 0; i < count; i += NOOK_LANES) {
         shaded_quads quads = load_quads(&job->faces, &plan, i, with);
@@ -130,7 +141,8 @@ NOOK_INLINE void write_batch(nook_mesh_job *job, const emit_plan plan, size_t co
     }
     memcpy(output + whole * bytes, last, (count - whole) * bytes);
     if (with.light)
-        memcpy(light + whole * NOOK_QUAD_LIGHT_BYTES, last_light, (count - whole) * NOOK_QUAD_LIGHT_BYTES);
+        memcpy(light + whole * NOOK_QUAD_LIGHT_BYTES, last_light,
+               (count - whole) * NOOK_QUAD_LIGHT_BYTES);
     job->texture_too_big |= format == NOOK_FORMAT_VERTICES &&
                             vec_nonzero_lanes(vec_shr(texture_bits, 32 - NOOK_VERTEX_TEXTURE));
 }

@@ -8,7 +8,8 @@
 #include "shade_corners.h"
 
 NOOK_INLINE vec pack_bytes(const vec bytes[4]) {
-    return vec_or(vec_or3(bytes[0], vec_shl(bytes[1], 8), vec_shl(bytes[2], 16)), vec_shl(bytes[3], 24));
+    return vec_or(vec_or3(bytes[0], vec_shl(bytes[1], 8), vec_shl(bytes[2], 16)),
+                  vec_shl(bytes[3], 24));
 }
 
 // Shades the listed faces, and turns each into a block of 2x2 texels.
@@ -24,8 +25,9 @@ NOOK_KERNEL void make_blocks(nook_mesh_job *job, const sheet *faces, size_t coun
             const int ours = our_corner(faces, corner);
             texels[corner] = vec_load(scratch->shades.soft_ao[ours] + i);
             if (lit)
-                texels[corner] = vec_or3(texels[corner], vec_splat(0xff000000),
-                                         vec_shl(join_light(vec_load(scratch->shades.light[ours] + i)), 8));
+                texels[corner] =
+                    vec_or3(texels[corner], vec_splat(0xff000000),
+                            vec_shl(join_light(vec_load(scratch->shades.light[ours] + i)), 8));
         }
         if (lit)
             vec_interleave4(job->atlas->blocks + 4 * i, texels[0], texels[1], texels[2], texels[3]);
@@ -35,13 +37,15 @@ NOOK_KERNEL void make_blocks(nook_mesh_job *job, const sheet *faces, size_t coun
 }
 
 NOOK_KERNEL void place_in_atlas(nook_mesh_job *job, const sheet *faces, size_t count) {
-    _Static_assert(NOOK_BATCH_ROOM <= NOOK_ATLAS_BATCH, "the packer takes a whole batch");
+    _Static_assert((int)NOOK_BATCH_ROOM <= NOOK_ATLAS_BATCH, "the packer takes a whole batch");
     face_scratch *scratch = &job->faces;
     const int across = faces->shift[faces->swapped], up = faces->shift[!faces->swapped];
-    uint32_t *places = (uint32_t *)job->beside + job->mesh->quad_count, *list = scratch->shades.faces;
+    uint32_t *places = (uint32_t *)job->beside + job->mesh->quad_count,
+             *list = scratch->shades.faces;
     for (size_t next = 0; next < count;) {
         size_t patches = 0, listed = 0;
-        for (; next < count && listed + NOOK_MAX_PATCH_BLOCKS + NOOK_LANES <= NOOK_BATCH_ROOM; next++) {
+        for (; next < count && listed + NOOK_MAX_PATCH_BLOCKS + NOOK_LANES <= NOOK_BATCH_ROOM;
+             next++) {
             const uint32_t quad = scratch->batch.quads[next];
             const int along_u = (int)(quad >> NOOK_QUAD_EXTRA_WIDTH & 31) + 1;
             const int along_v = (int)scratch->batch.extra_height[next] + 1;

@@ -11,8 +11,9 @@ NOOK_KERNEL uint32_t *write_plane(const wide_plane *from, const int cells[3], ui
         for (int y = 0; y < 34; y += NOOK_LANES) {
             const wide_rows rows = load_wide(from, halo_row(z - 1, y - 1));
             const int count = z < cells[2] ? cells[1] - y : 0;
-            vec_interleave2(to + 2 * y, vec_first_lanes(vec_and(rows.before, vec_splat((uint32_t)line)), count),
-                            vec_first_lanes(vec_and(rows.after, vec_splat((uint32_t)(line >> 2))), count));
+            vec_interleave2(
+                to + 2 * y, vec_first_lanes(vec_and(rows.before, vec_splat((uint32_t)line)), count),
+                vec_first_lanes(vec_and(rows.after, vec_splat((uint32_t)(line >> 2))), count));
         }
     return to;
 }

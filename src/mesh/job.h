@@ -83,7 +83,7 @@ typedef struct {
     struct {
         uint32_t faces[NOOK_BATCH_ROOM], windows[NOOK_BATCH_ROOM];
         uint32_t soft_ao[4][NOOK_BATCH_ROOM], light[4][NOOK_BATCH_ROOM]; // By corner.
-    } shades; // See shade_corners.h.
+    } shades;                                                            // See shade_corners.h.
     deep_plane deep; // The cells that cast AO, for a kernel.
     uint8_t light[NOOK_STAGED_CELLS];
 } face_scratch;
@@ -120,7 +120,7 @@ typedef struct nook_mesh_job {
     const wide_plane *casts_ao;
     const wide_plane *turned_casts_ao[3]; // For each normal, once it is turned whole.
     uint8_t shared_faces; // Mask of the faces on which two of the ids may have one texture.
-    bool reads_light; // It is not left to a shader.
+    bool reads_light;     // It is not left to a shader.
     bool light_varies;    // There is a step in `light_steps`.
     uint32_t only_id;     // A packed chunk's one id other than air, or 0.
     bool texture_too_big;

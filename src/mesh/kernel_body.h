@@ -102,9 +102,11 @@ NOOK_KERNEL sheet turn_axis(nook_mesh_job *job, nook_layer layer, int normal, ex
     faces.at_vertices = shades_vertices(options->ao);
     if (options->ao == NOOK_AO_VERTEX || options->ao == NOOK_AO_ATLAS)
         faces.casts_ao = turn_casts_ao(job, normal, where);
-    if (halo_of(options->ao) > 1) faces.deep = turn_deep(normal, &scratch->deep, where, &scratch->turned.deep);
+    if (halo_of(options->ao) > 1)
+        faces.deep = turn_deep(normal, &scratch->deep, where, &scratch->turned.deep);
     // Without a step in the light, only a wall between two open cells can part two faces.
-    const bool needs_walls = job->light_varies || (job->reads_light && job->present & NOOK_STOPPING_TRAITS);
+    const bool needs_walls =
+        job->light_varies || (job->reads_light && job->present & NOOK_STOPPING_TRAITS);
     const bool needs_steps = job->light_varies && faces.merges &&
                              (faces.at_vertices || options->lighting == NOOK_LIGHTING_FLAT);
     for (int i = 0; i < 2; i++) {
@@ -113,7 +115,8 @@ NOOK_KERNEL sheet turn_axis(nook_mesh_job *job, nook_layer layer, int normal, ex
             faces.differs[i] = turn(job, normal, inner_rows_of(&job->cells.differs[axis]), where,
                                     &scratch->turned.differs[i]);
         if (needs_walls)
-            faces.walls[i] = turn_wide(job, normal, &job->walls[axis], where, &scratch->turned.walls[i]);
+            faces.walls[i] =
+                turn_wide(job, normal, &job->walls[axis], where, &scratch->turned.walls[i]);
         if (needs_steps)
             faces.light_steps[i] = turn_wide(job, normal, &scratch->light_steps[axis], where,
                                              &scratch->turned.light_steps[i]);

@@ -64,7 +64,8 @@ NOOK_KERNEL void fetch_fronts(face_scratch *scratch, const sheet *faces, row_gro
     }
     for (size_t i = 0; i < rows.count; i += NOOK_LANES) {
         vec front[4] = {vec_zero(), vec_zero(), vec_zero()};
-        if (faces->casts_ao && faces->at_vertices) vec_gather4(faces->casts_ao->words, words + i, front);
+        if (faces->casts_ao && faces->at_vertices)
+            vec_gather4(faces->casts_ao->words, words + i, front);
         for (int v = 0; v < 3; v++) vec_store(scratch->group.window_rows[v] + i, front[v]);
     }
 }

@@ -33,7 +33,8 @@ nook_mesher *nook_mesher_create(const nook_mesher_options *options) {
 void nook_mesher_destroy(nook_mesher *mesher) {
     if (!mesher) return;
     const nook_allocator allocator = mesher->allocator;
-    const nook_buffer buffers[] = {mesher->quads, mesher->light, mesher->models, mesher->beside, mesher->atlas};
+    const nook_buffer buffers[] = {mesher->quads, mesher->light, mesher->models, mesher->beside,
+                                   mesher->atlas};
     for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++)
         nook_release_aligned(&allocator, buffers[i].data, buffers[i].size);
     nook_release_aligned(&allocator, mesher, sizeof *mesher);
@@ -71,7 +72,8 @@ static bool provide_buffers(nook_mesher *mesher, nook_mesh_options *options) {
         !reserve(mesher, &mesher->beside, (most_quads + NOOK_MAX_LANES) * sizeof(uint32_t)))
         return false;
     if (has_atlas(options->ao) &&
-        !reserve(mesher, &mesher->atlas, nook_atlas_packer_size(options->atlas_width, atlas_channels(options))))
+        !reserve(mesher, &mesher->atlas,
+                 nook_atlas_packer_size(options->atlas_width, atlas_channels(options))))
         return false;
     mesher->job.models = mesher->models.data;
     mesher->job.beside = mesher->beside.data;
@@ -123,10 +125,12 @@ static void describe_mesh(const nook_mesh_job *job, nook_mesh *mesh) {
 static nook_status run_kernel(nook_mesher *mesher, const nook_view *view, nook_mesh *mesh) {
     nook_mesh_job *job = &mesher->job;
     const nook_mesh_options *options = &job->options;
-    nook_status status = nook_layout_of(view, halo_of(options->ao), options->lighting, &job->layout);
+    nook_status status =
+        nook_layout_of(view, halo_of(options->ao), options->lighting, &job->layout);
     if (status != NOOK_OK) return status;
     job->mesh = mesh;
-    if (has_atlas(options->ao)) nook_atlas_start(job->atlas, mesh->atlas.width, mesh->atlas.channels);
+    if (has_atlas(options->ao))
+        nook_atlas_start(job->atlas, mesh->atlas.width, mesh->atlas.channels);
     status = mesher->kernel->mesh(job);
     if (status != NOOK_OK) return status;
     if (has_atlas(options->ao)) mesh->atlas.height = job->atlas->height;
@@ -147,7 +151,8 @@ static void point_at_buffers(const nook_mesh_job *job, nook_mesh *mesh) {
     if (has_light_stream(options)) mesh->light = options->light_output.data;
     if (has_soft_ao_stream(options->ao)) mesh->soft_ao = job->beside;
     if (has_atlas(options->ao))
-        mesh->atlas = (nook_atlas){job->atlas->texels, options->atlas_width, 0, atlas_channels(options), job->beside};
+        mesh->atlas = (nook_atlas){job->atlas->texels, options->atlas_width, 0,
+                                   atlas_channels(options), job->beside};
     mesh->models = job->models;
 }
 
@@ -178,7 +183,8 @@ nook_status nook_mesh_chunk(nook_mesher *mesher, const nook_view *view,
     mesher->job.options = options ? *options : (nook_mesh_options){0};
     const nook_status status = mesh_view(mesher, view, mesh);
     if (status == NOOK_ERROR_BUFFER_SIZE || status == NOOK_ERROR_ATLAS_SIZE)
-        *mesh = (nook_mesh){.atlas = {.height = mesh->atlas.height}, .output_size = mesh->output_size,
+        *mesh = (nook_mesh){.atlas = {.height = mesh->atlas.height},
+                            .output_size = mesh->output_size,
                             .light_output_size = mesh->light_output_size};
     else if (status != NOOK_OK)
         *mesh = empty;

@@ -4,13 +4,13 @@
 
 #include <nook/mesh.h>
 
-enum { NOOK_MAX_HALO = 3, NOOK_MIN_ATLAS_WIDTH = NOOK_CHUNK_SIZE + 1, NOOK_MAX_ATLAS_SIDE = 1 << 14 };
+enum { NOOK_MIN_ATLAS_WIDTH = NOOK_CHUNK_SIZE + 1, NOOK_MAX_ATLAS_SIDE = 1 << 14 };
 
 static inline bool options_valid(const nook_mesh_options *options) {
     const bool records = options->format == NOOK_FORMAT_RECORDS;
     const int width = options->atlas_width, height = options->atlas_height;
-    return (unsigned)options->format <= NOOK_FORMAT_RECORDS && (unsigned)options->ao < NOOK_AO_COUNT &&
-           (unsigned)options->merge <= NOOK_MERGE_NONE &&
+    return (unsigned)options->format <= NOOK_FORMAT_RECORDS &&
+           (unsigned)options->ao < NOOK_AO_COUNT && (unsigned)options->merge <= NOOK_MERGE_NONE &&
            (unsigned)options->lighting <= NOOK_LIGHTING_FLAT &&
            (records || options->ao != NOOK_AO_SHADER) &&
            !((uintptr_t)options->output.data & (records ? 7 : 3)) &&

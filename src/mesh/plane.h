@@ -45,7 +45,8 @@ typedef struct {
     uint32_t words[2 * NOOK_HALO_WORDS];
 } wide_plane;
 
-// The same for a halo of three cells: bit i is cell i - 3 in the first word, and i + 3 in the second.
+// The same for a halo of three cells: bit i is cell i - 3 in the first word, and i + 3 in the
+// second.
 enum { NOOK_DEEP_CELLS = 38, NOOK_DEEP_AFTER = (NOOK_DEEP_CELLS + 1) * NOOK_HALO_PITCH };
 typedef struct {
     uint32_t words[2 * NOOK_DEEP_AFTER];

@@ -95,7 +95,8 @@ static void find_soft_ao(shader *context, const int front[3], nook_face face, ve
                 cell[normal] += face & 1 ? -n : n;
                 cell[(normal + 1) % 3] += u - halo;
                 cell[(normal + 2) % 3] += v - halo;
-                window.rows[n][v] |= (vec)has_trait(read_traits(context, cell), NOOK_TRAIT_CASTS_AO) << u;
+                window.rows[n][v] |= (vec)has_trait(read_traits(context, cell), NOOK_TRAIT_CASTS_AO)
+                                     << u;
             }
     corner_soft_ao(&window, halo == 2 ? 2 : 3, soft_ao);
 }
@@ -114,8 +115,9 @@ static unit_face shade_face(shader *context, const int front[3], nook_face side,
                             ? corner_light(around.light, around.walls_u, around.walls_v, corner)
                             : scale_light(split_light(around.light[1], 1));
         const float occlusion = (float)soft_ao[corner] / 85;
-        face.corners[corner] = (nook_shade){occlusion, nook_brightness_at(&context->brightness, occlusion),
-                                            (float)(light[corner] & 0xff) / 255, (float)(light[corner] >> 16) / 255};
+        face.corners[corner] =
+            (nook_shade){occlusion, nook_brightness_at(&context->brightness, occlusion),
+                         (float)(light[corner] & 0xff) / 255, (float)(light[corner] >> 16) / 255};
     }
     face.flipped = is_flipped(soft_ao, 8, light);
     return face;
@@ -124,9 +126,8 @@ static unit_face shade_face(shader *context, const int front[3], nook_face side,
 // The two faces between which a point lies: the cube's own, and the one behind the cell.
 static void shade_both_faces(shader *context, const nook_point *point, unit_face faces[2]) {
     const int normal = (int)point->face / 2;
-    const bool takes_ao =
-        context->options.ao != NOOK_AO_NONE &&
-        !has_trait(read_traits(context, point->cell), NOOK_TRAIT_IGNORES_AO);
+    const bool takes_ao = context->options.ao != NOOK_AO_NONE &&
+                          !has_trait(read_traits(context, point->cell), NOOK_TRAIT_IGNORES_AO);
     int front[3] = {point->cell[0], point->cell[1], point->cell[2]};
     front[normal] += point->face & 1 ? -1 : 1;
     faces[0] = shade_face(context, front, point->face, takes_ao);
@@ -178,7 +179,8 @@ nook_status nook_shade_points(const nook_view *view, const nook_point *points, s
     shader context = {.options = options ? *options : (nook_mesh_options){0},
                       .brightness = brightness ? *brightness : nook_brightness_default()};
     if (!options_valid(&context.options)) return NOOK_ERROR_VALUE;
-    nook_status status = nook_layout_of(view, halo_of(context.options.ao), context.options.lighting, &context.layout);
+    nook_status status = nook_layout_of(view, halo_of(context.options.ao), context.options.lighting,
+                                        &context.layout);
     unit_face faces[2];
     for (size_t i = 0; i < count && status == NOOK_OK; i++) {
         const nook_point *point = &points[i];

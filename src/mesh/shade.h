@@ -191,8 +191,7 @@ NOOK_INLINE shaded_rows shade(const nook_mesh_job *job, const sheet *faces, int 
     shaded_rows rows = {
         vec_load(row_at(faces->visible, slice, v)), {vec_zero(), vec_zero()}, vec_zero()};
     if (!simple && !faces->merges) return rows;
-    const shade_breaks breaks =
-        find_breaks(job, faces, slice, v, simple);
+    const shade_breaks breaks = find_breaks(job, faces, slice, v, simple);
     const vec even_along_u = vec_and_not(rows.visible, breaks.uneven[0]);
     rows.even_along_v = vec_and_not(rows.visible, breaks.uneven[1]);
     const vec pairs[2] = {

@@ -13,8 +13,10 @@ NOOK_KERNEL void find_windows(const sheet *faces, const uint32_t *list, size_t c
                               int after, uint32_t *windows) {
     for (size_t i = 0; i < count; i += NOOK_LANES) {
         const vec listed = vec_load(list + i);
-        const vec word = vec_mul(vec_field(listed, faces->shift[0] + 4, 1), vec_splat((uint32_t)after));
-        const vec slice = vec_mul(vec_field(listed, faces->shift[2], 5), vec_splat(NOOK_HALO_PITCH));
+        const vec word =
+            vec_mul(vec_field(listed, faces->shift[0] + 4, 1), vec_splat((uint32_t)after));
+        const vec slice =
+            vec_mul(vec_field(listed, faces->shift[2], 5), vec_splat(NOOK_HALO_PITCH));
         vec_store(windows + i, vec_add(vec_add(word, vec_splat((uint32_t)first)),
                                        vec_add(slice, vec_field(listed, faces->shift[1], 5))));
     }
@@ -65,7 +67,8 @@ NOOK_KERNEL void find_levels(face_scratch *scratch, const sheet *faces, const ui
     for (size_t i = 0; i < count; i += NOOK_LANES) {
         vec rows[3] = {vec_zero(), vec_zero(), vec_zero()};
         if (faces->casts_ao)
-            load_window(faces->casts_ao->words, windows + i, window_start(faces, list + i, 1), 3, rows);
+            load_window(faces->casts_ao->words, windows + i, window_start(faces, list + i, 1), 3,
+                        rows);
         const vec occlusion = corner_occlusion(rows);
         for (int corner = 0; corner < 4; corner++)
             vec_store(scratch->shades.soft_ao[corner] + i,
@@ -123,11 +126,12 @@ NOOK_KERNEL void find_corner_light(nook_mesh_job *job, const sheet *faces, const
     find_windows(faces, list, count, halo_row(front_step(faces), -1), NOOK_AFTER, windows);
     fetch_light(job, faces, list, count, true);
     for (size_t i = 0; i < count; i += NOOK_LANES) {
-        const vec bytes[3] = {vec_load(light[0] + i), vec_load(light[1] + i), vec_load(light[2] + i)};
+        const vec bytes[3] = {vec_load(light[0] + i), vec_load(light[1] + i),
+                              vec_load(light[2] + i)};
         vec walls[2][3];
         for (int along = 0; along < 2; along++)
-            load_window(faces->walls[along]->words, windows + i, window_start(faces, list + i, 1), 3,
-                        walls[along]);
+            load_window(faces->walls[along]->words, windows + i, window_start(faces, list + i, 1),
+                        3, walls[along]);
         NOOK_UNROLL
         for (int corner = 0; corner < 4; corner++)
             vec_store(light[corner] + i, corner_light(bytes, walls[0], walls[1], corner));

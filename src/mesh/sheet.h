@@ -11,14 +11,14 @@ typedef struct {
     int shift[3];    // Of u, v and the normal in a packed position.
     uint32_t slices; // Mask of the slices that have faces.
     nook_span rows;  // The rows that have faces, from the start of a vector.
-    bool swapped; // Our u is the caller's height.
+    bool swapped;    // Our u is the caller's height.
     bool merges;
     plane_rows visible, differs[2];
     bool at_vertices;           // Shade goes to the vertices, so it must be even across a quad.
     bool ignores_ao;            // Its blocks receive none.
     const wide_plane *casts_ao; // NULL unless the faces take AO in four levels.
     const deep_plane *deep;     // NULL unless they take a kernel's.
-    const wide_plane *walls[2];       // NULL if the light does not depend on them.
+    const wide_plane *walls[2]; // NULL if the light does not depend on them.
     const wide_plane *light_steps[2]; // NULL if they part no faces.
 } sheet;
 

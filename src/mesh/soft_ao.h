@@ -1,8 +1,8 @@
 // The rules for soft AO: a weighted count of the solid cells in a half sphere in front of a face.
 //
 // The half sphere is centred on the cell in front, and its radius is one less than the halo. A cell
-// two steps out also counts as solid if the next one towards the centre is, so nothing behind a thin
-// wall matters. A corner takes the mean of the cells around it that it sees, as with light.
+// two steps out also counts as solid if the next one towards the centre is, so nothing behind a
+// thin wall matters. A corner takes the mean of the cells around it that it sees, as with light.
 #ifndef NOOK_MESH_SOFT_AO_H
 #define NOOK_MESH_SOFT_AO_H
 
@@ -39,14 +39,15 @@ NOOK_INLINE vec three_densities(const soft_window *window, int halo, int v) {
     for (int dn = 0; dn <= radius; dn++) {
         NOOK_UNROLL
         for (int dv = -radius; dv <= radius; dv++) {
-            const vec row = vec_or(window->rows[dn][radius + v + dv],
-                                   window->rows[towards_centre(dn)][radius + v + towards_centre(dv)]);
+            const vec row =
+                vec_or(window->rows[dn][radius + v + dv],
+                       window->rows[towards_centre(dn)][radius + v + towards_centre(dv)]);
             NOOK_UNROLL
             for (int du = -radius; du <= radius; du++) {
                 const int weight = cell_weight(halo, du, dv, dn);
                 if (!weight) continue;
-                const vec solid =
-                    vec_or(three_cells(row, radius + du), three_cells(row, radius + towards_centre(du)));
+                const vec solid = vec_or(three_cells(row, radius + du),
+                                         three_cells(row, radius + towards_centre(du)));
                 counts[weight] = vec_add(counts[weight], solid);
             }
         }

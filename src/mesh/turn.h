@@ -170,11 +170,13 @@ NOOK_KERNEL void turn_deep_to_x(const deep_plane *from, int y, deep_plane *to) {
     vec words[8];
     for (int quarter = 0; quarter < 4; quarter++) {
         const int late_x = quarter & 1, late_z = quarter >> 1, late = NOOK_DEEP_CELLS - 32;
-        const uint32_t *rows = from->words + (late_x * NOOK_DEEP_AFTER + deep_row(late * late_z - 3, y));
+        const uint32_t *rows =
+            from->words + (late_x * NOOK_DEEP_AFTER + deep_row(late * late_z - 3, y));
         uint32_t *turned = to->words + (late_z * NOOK_DEEP_AFTER + deep_row(late * late_x - 3, y));
         for (int group = 0; group < 4; group++) {
             NOOK_UNROLL
-            for (int i = 0; i < 8; i++) words[i] = vec_load(rows + (8 * group + i) * NOOK_HALO_PITCH);
+            for (int i = 0; i < 8; i++)
+                words[i] = vec_load(rows + (8 * group + i) * NOOK_HALO_PITCH);
             begin_transpose(&half, group, words);
         }
         for (int x = 0; x < 8; x++) {

@@ -16,6 +16,7 @@ typedef struct nook_settings {
     const nook_world_kernels *kernels;
     const nook_block_table *blocks;
     nook_missing missing;
+    int halo;
     uint8_t sun_decay;
     bool light;
     bool sided; // Some block stops light on some of its sides but not on all.

@@ -5,8 +5,6 @@
 
 #include "../base/memory.h"
 
-enum { NOOK_HALO_REACH = 1 };
-
 nook_chunk_key nook_chunk_key_of(nook_cell cell) { return key_of(cell); }
 
 nook_box nook_chunk_box(nook_chunk_key key) {
@@ -19,7 +17,8 @@ nook_box nook_chunk_box(nook_chunk_key key) {
 static nook_status settle_options(const nook_world_options *options, nook_settings *settings) {
     static const nook_world_kernels *const kernels[] = NOOK_KERNELS(nook_world_kernels);
     if (!nook_allocator_valid(&options->allocator)) return NOOK_ERROR_ARGUMENT;
-    if ((unsigned)options->missing > NOOK_MISSING_UNKNOWN || options->sun_decay > NOOK_MAX_LIGHT)
+    if ((unsigned)options->missing > NOOK_MISSING_UNKNOWN || options->sun_decay > NOOK_MAX_LIGHT ||
+        options->halo < 0 || options->halo > NOOK_MAX_HALO)
         return NOOK_ERROR_VALUE;
     nook_simd simd;
     const nook_status status = nook_simd_resolve(options->simd, &simd);
@@ -28,6 +27,7 @@ static nook_status settle_options(const nook_world_options *options, nook_settin
                                 .kernels = kernels[simd],
                                 .blocks = options->blocks,
                                 .missing = options->missing,
+                                .halo = options->halo ? options->halo : 1,
                                 .sun_decay = options->sun_decay ? options->sun_decay : 1,
                                 .light = options->light};
     for (uint32_t id = 0; options->blocks && id < options->blocks->count; id++)
@@ -53,7 +53,7 @@ nook_status nook_world_create(const nook_world_options *options, nook_world **wo
     made->settings = settings;
     made->clock = 1;
     list_init(&made->unlit);
-    nook_dirty_init(made, NOOK_HALO_REACH);
+    nook_dirty_init(made, settings.halo);
     if (!nook_map_reserve(&made->map, &settings.allocator, 0)) {
         nook_world_free(made);
         return NOOK_ERROR_MEMORY;

@@ -1,4 +1,4 @@
-add_library(nook_mesh_checks STATIC check.c generate.c ../reference/mesh.c)
+add_library(nook_mesh_checks STATIC check.c generate.c volume.c ../reference/mesh.c)
 target_link_libraries(nook_mesh_checks PUBLIC nook_test_support PkgConfig::cmocka)
 
 nook_add_test(test_mesh_random nook_mesh_checks)

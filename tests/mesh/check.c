@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "support/test.h"
+#include "volume.h"
 
 // cmocka's own assertion is a call, which is too slow to make for every face.
 #define expect(condition)                                                                          \
@@ -16,9 +17,11 @@ nook_drawn_quad nook_drawn_quad_of(const nook_mesh *mesh, size_t number) {
                                        ? nook_quad_vertex(&record, i)
                                        : nook_vertex_unpack(mesh->vertices[4 * number + (size_t)i]);
         quad.vertices[i] = vertex;
-        quad.shade[i][NOOK_OCCLUSION] = vertex.occlusion;
+        const size_t place = (size_t)(mesh->records ? nook_quad_corner(&record, i) : i);
+        quad.shade[i][NOOK_OCCLUSION] =
+            mesh->soft_ao ? mesh->soft_ao[4 * number + place] : 85 * vertex.occlusion;
+        expect(vertex.occlusion == (quad.shade[i][NOOK_OCCLUSION] + 42) / 85);
         if (mesh->light) {
-            const size_t place = (size_t)(mesh->records ? nook_quad_corner(&record, i) : i);
             quad.shade[i][NOOK_SUN] = mesh->light[4 * number + place].sun;
             quad.shade[i][NOOK_EMISSIVE] = mesh->light[4 * number + place].emissive;
         }
@@ -78,7 +81,8 @@ static nook_reference_face as_rectangle(const nook_drawn_quad *quad, int face) {
 typedef struct {
     const nook_cells *volume;
     const nook_mesh_options *options;
-    uint8_t covered[34 * 34 * 34]; // A bit for each face, and one for a model.
+    const nook_mesh *mesh;
+    uint8_t covered[NOOK_REFERENCE_CELLS]; // A bit for each face, and one for a model.
     int min[3], max[3];
 } survey;
 
@@ -96,7 +100,27 @@ static void grow(survey *seen, const int min[3], const int max[3]) {
     }
 }
 
-static void check_quad(survey *seen, const nook_drawn_quad *quad, int layer, int face) {
+// The texel at the point (s, t) of a quad, found as a sampler would.
+static const uint8_t *texel_at(const nook_atlas *atlas, size_t quad, int s, int t) {
+    float uv[2];
+    nook_atlas_coordinates(atlas, quad, (float)s, (float)t, uv);
+    expect(uv[0] > 0 && uv[0] < 1 && uv[1] > 0 && uv[1] < 1);
+    const int x = (int)(uv[0] * (float)atlas->width), y = (int)(uv[1] * (float)atlas->height);
+    return atlas->texels + (ptrdiff_t)atlas->channels * (x + atlas->width * y);
+}
+
+static void check_atlas(const nook_atlas *atlas, size_t quad, int s, int t,
+                        const nook_reference_face *wanted) {
+    for (int corner = 0; corner < 4; corner++) {
+        const uint8_t *texel = texel_at(atlas, quad, s + corner % 2, t + corner / 2);
+        for (int channel = 0; channel < NOOK_CHANNELS; channel++)
+            expect(wanted->shade[corner][channel] ==
+                   (channel < atlas->channels ? texel[channel] : 0));
+    }
+}
+
+static void check_quad(survey *seen, size_t number, int layer, int face) {
+    const nook_drawn_quad read = nook_drawn_quad_of(seen->mesh, number), *quad = &read;
     const nook_reference_face drawn = as_rectangle(quad, face);
     const int normal = face / 2, u = (normal + 1) % 3, v = (normal + 2) % 3;
     const int width = quad->max[u] - quad->min[u], height = quad->max[v] - quad->min[v];
@@ -114,6 +138,15 @@ static void check_quad(survey *seen, const nook_drawn_quad *quad, int layer, int
         nook_reference_face wanted;
         expect(nook_reference_face_of(seen->volume, seen->options, cell, face, &wanted));
         expect(wanted.layer == layer && wanted.texture == drawn.texture);
+        if (seen->mesh->atlas.places) check_atlas(&seen->mesh->atlas, number, across, up, &wanted);
+        if (seen->mesh->volume.words) {
+            const bool open = nook_quad_unpack(seen->mesh->records[number]).open;
+            int shade[4][NOOK_CHANNELS];
+            nook_shade_from_volume(&seen->mesh->volume, cell, face, open, shade);
+            expect(!memcmp(wanted.shade, shade, sizeof shade));
+        }
+        if (seen->mesh->atlas.places || seen->mesh->volume.words)
+            wanted = (nook_reference_face){.diagonal = -1};
         expect(!memcmp(wanted.shade, drawn.shade, sizeof drawn.shade));
         expect(wanted.diagonal < 0 || wanted.diagonal == drawn.diagonal);
         for (int channel = 0; channel < NOOK_CHANNELS && width * height > 1; channel++)
@@ -130,10 +163,8 @@ static void check_quads(survey *seen, const nook_mesh *mesh) {
         expect(mesh->layers[layer].first == next);
         for (int face = 0; face < 6; face++) {
             expect(mesh->faces[layer][face].first == next);
-            for (uint32_t i = 0; i < mesh->faces[layer][face].count; i++) {
-                const nook_drawn_quad quad = nook_drawn_quad_of(mesh, next++);
-                check_quad(seen, &quad, layer, face);
-            }
+            for (uint32_t i = 0; i < mesh->faces[layer][face].count; i++)
+                check_quad(seen, next++, layer, face);
         }
         expect(mesh->layers[layer].first + mesh->layers[layer].count == next);
     }
@@ -170,7 +201,7 @@ static void check_nothing_is_missing(const survey *seen) {
 
 void nook_check_mesh(const nook_cells *volume, const nook_mesh_options *options,
                      const nook_mesh *mesh) {
-    survey seen = {.volume = volume, .options = options, .min = {99, 99, 99}};
+    survey seen = {.volume = volume, .options = options, .mesh = mesh, .min = {99, 99, 99}};
     check_quads(&seen, mesh);
     check_models(&seen, mesh);
     check_nothing_is_missing(&seen);
@@ -182,7 +213,7 @@ void nook_check_mesh(const nook_cells *volume, const nook_mesh_options *options,
     if (options->find_connected_sides) nook_reference_connected_sides(volume, connected);
     assert_memory_equal(mesh->connected_sides, connected, sizeof connected);
     assert_int_equal(mesh->output_size, mesh->quad_count * (mesh->records ? 8 : 16));
-    assert_int_equal(mesh->light_output_size, options->lighting ? mesh->quad_count * 8 : 0);
+    assert_int_equal(mesh->light_output_size, mesh->light ? mesh->quad_count * 8 : 0);
 }
 
 int nook_create_meshers(void **state) {
@@ -214,6 +245,13 @@ static void expect_same_mesh(const nook_mesh *a, const nook_mesh *b) {
     assert_int_equal(a->model_count, b->model_count);
     expect(same_bytes(quads_of(a), quads_of(b), a->output_size));
     expect(same_bytes(a->light, b->light, a->light_output_size));
+    expect(same_bytes(a->soft_ao, b->soft_ao, a->soft_ao ? 4 * a->quad_count : 0));
+    expect(same_bytes(a->atlas.places, b->atlas.places, a->atlas.places ? 4 * a->quad_count : 0));
+    expect(a->atlas.height == b->atlas.height && a->volume.height == b->volume.height);
+    expect(same_bytes(a->atlas.texels, b->atlas.texels,
+                      (size_t)a->atlas.height * (size_t)(a->atlas.width * a->atlas.channels)));
+    expect(same_bytes(a->volume.words, b->volume.words,
+                      (size_t)a->volume.height * 4 * NOOK_VOLUME_WIDTH));
     expect(same_bytes(a->models, b->models, a->model_count * sizeof *a->models));
     expect(same_bytes(a->faces, b->faces, sizeof a->faces));
     expect(same_bytes(a->min, b->min, 3) && same_bytes(a->max, b->max, 3));

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "support/random.h"
+#include "support/scenes.h"
 
 typedef struct {
     int min[3], max[3]; // Both inclusive.
@@ -13,9 +14,9 @@ static box random_box(uint64_t *random, const int size[3], int longest) {
     box made;
     for (int axis = 0; axis < 3; axis++) {
         const int length = 1 + random_below(random, longest);
-        const int start = random_below(random, size[axis] + 1 + length) - length;
-        made.min[axis] = start < -1 ? -1 : start;
-        made.max[axis] = start + length - 1 > size[axis] ? size[axis] : start + length - 1;
+        const int start = random_below(random, size[axis] + 5 + length) - length - 2;
+        made.min[axis] = start < -3 ? -3 : start;
+        made.max[axis] = start + length - 1 > size[axis] + 2 ? size[axis] + 2 : start + length - 1;
     }
     return made;
 }
@@ -137,7 +138,7 @@ static const void *store(const nook_cells *volume, bool light, shape layout, box
     return memory + layout.origin;
 }
 
-void nook_store_randomly(uint64_t *random, const nook_cells *volume, int id_limit,
+void nook_store_randomly(uint64_t *random, const nook_cells *volume, int id_limit, int halo,
                          nook_stored_cells *stored) {
     const int *size = volume->size;
     bool padded = random_below(random, 2);
@@ -145,8 +146,8 @@ void nook_store_randomly(uint64_t *random, const nook_cells *volume, int id_limi
     const int bytes = random_below(random, 2)                      ? 2
                       : id_limit <= 256 && random_below(random, 3) ? 1
                                                                    : 4;
-    const shape ids = random_shape(random, size, padded, bytes);
-    const shape light = random_shape(random, size, padded, 1);
+    const shape ids = random_shape(random, size, padded * halo, bytes);
+    const shape light = random_shape(random, size, padded * halo, 1);
     stored->allocation_count = 0;
     for (int part = 0; part < NOOK_NEIGHBOUR_COUNT; part++) {
         const int side[3] = {part % 3 - 1, part / 3 % 3 - 1, part / 9 - 1};
@@ -157,8 +158,9 @@ void nook_store_randomly(uint64_t *random, const nook_cells *volume, int id_limi
         int corner[3];
         for (int axis = 0; axis < 3; axis++) {
             corner[axis] = side[axis] * size[axis];
-            area.min[axis] = side[axis] < 0 ? -1 : corner[axis] - padded;
-            area.max[axis] = side[axis] ? area.min[axis] : size[axis] - 1 + padded;
+            area.min[axis] = side[axis] < 0 ? -halo : corner[axis] - padded * halo;
+            area.max[axis] =
+                side[axis] ? area.min[axis] + halo - 1 : size[axis] - 1 + padded * halo;
         }
         to->ids = store(volume, false, ids, area, corner, stored);
         to->light = store(volume, true, light, area, corner, stored);
@@ -166,7 +168,7 @@ void nook_store_randomly(uint64_t *random, const nook_cells *volume, int id_limi
     const nook_neighbour *centre = &stored->neighbours[NOOK_NEIGHBOUR(0, 0, 0)];
     stored->view = (nook_view){.ids = centre->ids,
                                .id_bytes = bytes,
-                               .padded = padded,
+                               .halo = padded * halo,
                                .neighbours = stored->neighbours,
                                .light = centre->light};
     memcpy(stored->view.size, size, sizeof stored->view.size);
@@ -176,4 +178,17 @@ void nook_store_randomly(uint64_t *random, const nook_cells *volume, int id_limi
 
 void nook_free_stored(nook_stored_cells *stored) {
     while (stored->allocation_count) free(stored->allocations[--stored->allocation_count]);
+}
+
+nook_view nook_view_of_cells(const nook_cells *volume) {
+    return nook_view_padded(volume->ids, volume->light, 2, 32, 3);
+}
+
+void nook_scene_cells(int scene, uint32_t seed, nook_cells *volume) {
+    const box all = {{-3, -3, -3}, {34, 34, 34}};
+    memset(volume, 0, sizeof *volume);
+    int cell[3];
+    for (int axis = 0; axis < 3; axis++) volume->size[axis] = 32;
+    NOOK_EACH_CELL(cell, all)
+    volume->ids[volume_index(cell)] = nook_scene_voxel(scene, seed, cell[0], cell[1], cell[2]);
 }

@@ -20,9 +20,16 @@ typedef struct nook_stored_cells {
     int allocation_count;
 } nook_stored_cells;
 
-// Stores a volume with a random id width that fits `id_limit`, axis order, strides and halo.
-void nook_store_randomly(uint64_t *random, const nook_cells *volume, int id_limit,
+// Stores a volume with a random id width that fits `id_limit`, axis order, strides and place for
+// its `halo` cells, which must be at most its size.
+void nook_store_randomly(uint64_t *random, const nook_cells *volume, int id_limit, int halo,
                          nook_stored_cells *stored);
 void nook_free_stored(nook_stored_cells *stored);
+
+// Views all of a 32^3 volume as one padded array.
+nook_view nook_view_of_cells(const nook_cells *volume);
+
+// Makes `volume` a chunk of a benchmark scene.
+void nook_scene_cells(int scene, uint32_t seed, nook_cells *volume);
 
 #endif

@@ -18,7 +18,7 @@ static void assert_few_enough_quads(size_t quads, size_t classic) {
 }
 
 static void test_padded_chunks_match_the_reference(void **state) {
-    const nook_view view = nook_view_padded_u16(volume.ids);
+    const nook_view view = nook_view_of_cells(&volume);
     size_t quads = 0, classic = 0;
     start_volume(32, 32, 32);
     for (uint64_t seed = 0; seed < NOOK_CASES(2000); seed++) {
@@ -36,12 +36,12 @@ static void test_padded_chunks_match_the_reference(void **state) {
 }
 
 static void test_scenes_merge_as_well_as_the_classic_scan(void **state) {
-    const nook_view view = nook_view_padded_u16(volume.ids);
+    const nook_view view = nook_view_of_cells(&volume);
     start_volume(32, 32, 32);
     for (int scene = 0; scene < NOOK_SCENE_COUNT; scene++)
         for (nook_ao ao = NOOK_AO_VERTEX; ao <= NOOK_AO_NONE; ao++) {
             const nook_mesh_options options = {.ao = ao};
-            nook_scene_fill(volume.ids, scene, 5, 1, 0, 2);
+            nook_scene_cells(scene, 5, &volume);
             const nook_mesh mesh = nook_mesh_on_every_set(*state, &view, &options);
             nook_check_mesh(&volume, &options, &mesh);
             assert_few_enough_quads(mesh.quad_count,
@@ -56,7 +56,11 @@ static int random_size(uint64_t *random, int usual) {
 // Picks the options and the table, which the caller destroys. Returns the limit of the ids.
 static int random_options(uint64_t *random, nook_mesh_options *options, nook_block_table **table) {
     *options = (nook_mesh_options){.format = (nook_format)random_below(random, 2)};
-    options->ao = random_below(random, 6) ? NOOK_AO_VERTEX : NOOK_AO_NONE;
+    options->ao =
+        random_below(random, 3) ? (nook_ao)random_below(random, NOOK_AO_COUNT) : NOOK_AO_VERTEX;
+    if (options->ao == NOOK_AO_SHADER) options->format = NOOK_FORMAT_RECORDS;
+    options->atlas_width = random_below(random, 2) ? 0 : 33 + random_below(random, 500);
+    options->atlas_height = 16384;
     options->merge = random_below(random, 2) ? NOOK_MERGE_ALL : (nook_merge)random_below(random, 3);
     options->lighting = (nook_lighting)random_below(random, 3);
     options->find_connected_sides = !random_below(random, 3);
@@ -81,14 +85,17 @@ static void test_tables_layouts_and_light_match_the_reference(void **state) {
         nook_mesh_options options;
         nook_block_table *table;
         const int id_limit = random_options(&random, &options, &table);
+        const int halo = nook_ao_halo(options.ao);
+        for (int axis = 0; axis < 3; axis++)
+            if (volume.size[axis] < halo) volume.size[axis] = halo;
         nook_random_cells(&random, id_limit, &volume);
         if (random_below(&random, 2)) nook_random_neighbours(&random, &volume);
         nook_stored_cells stored;
-        nook_store_randomly(&random, &volume, id_limit, &stored);
+        nook_store_randomly(&random, &volume, id_limit, halo, &stored);
 
         const nook_mesh mesh = nook_mesh_on_every_set(*state, &stored.view, &options);
         nook_check_mesh(&volume, &options, &mesh);
-        if (seed % 6 == 0) {
+        if (seed % 2 && options.ao <= NOOK_AO_NONE) {
             quads += mesh.quad_count;
             classic += nook_reference_greedy_count(&volume, &options);
         }

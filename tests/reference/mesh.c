@@ -1,5 +1,6 @@
 #include "mesh.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -86,6 +87,52 @@ static void mean_light(const nook_cells *volume, const place ring[4], bool smoot
     shade[NOOK_EMISSIVE] = (int)(255.0 * emissive / (15 * count) + 0.5);
 }
 
+// The weighted share of solid cells in the half sphere around `centre`, as a sum and its limit.
+static int density(const nook_cells *volume, place centre, int face, int radius, int *limit) {
+    static const int small[] = {0, 4, 2, 1}, large[] = {0, 4, 3, 2, 2, 1, 1};
+    const int side = 2 * radius + 1;
+    int sum = 0;
+    *limit = 0;
+    for (int i = 0; i < side * side * side; i++) {
+        const int step[3] = {i % side - radius, i / side % side - radius, i / side / side - radius};
+        const int square = step[0] * step[0] + step[1] * step[1] + step[2] * step[2];
+        if (square > 3 * radius || step[face / 2] * (face & 1 ? -1 : 1) < 0) continue;
+        place cell = centre, nearer = centre;
+        for (int axis = 0; axis < 3; axis++) {
+            cell.at[axis] += step[axis];
+            nearer.at[axis] += abs(step[axis]) == 2 ? step[axis] / 2 : step[axis];
+        }
+        const int weight = (radius == 1 ? small : large)[square];
+        sum += weight * (casts_ao(volume, cell) || casts_ao(volume, nearer));
+        *limit += weight;
+    }
+    return sum;
+}
+
+static int soft_occlusion(const nook_cells *volume, const place ring[4], int face, int radius) {
+    bool seen[4] = {true, !casts_ao(volume, ring[1]), false, !casts_ao(volume, ring[3])};
+    seen[2] = (seen[1] || seen[3]) && !casts_ao(volume, ring[2]);
+    int sum = 0, count = 0, limit = 1;
+    for (int i = 0; i < 4; i++)
+        if (seen[i]) {
+            sum += density(volume, ring[i], face, radius, &limit);
+            count++;
+        }
+    // Twice the mean share, in 16.16 fixed point.
+    const int soft = (sum * (int)(65536.0 * 510 / (limit * count) + 0.5) + 32768) / 65536;
+    return soft < 255 ? soft : 255;
+}
+
+static int occlusion(const nook_cells *volume, const place ring[4], int face, nook_ao ao) {
+    if (ao == NOOK_AO_NONE) return 0;
+    if (ao == NOOK_AO_KERNEL3 || ao == NOOK_AO_KERNEL3_ATLAS)
+        return soft_occlusion(volume, ring, face, 1);
+    if (ao == NOOK_AO_KERNEL5 || ao == NOOK_AO_KERNEL5_ATLAS)
+        return soft_occlusion(volume, ring, face, 2);
+    const int side1 = casts_ao(volume, ring[1]), side2 = casts_ao(volume, ring[3]);
+    return 85 * (side1 && side2 ? 3 : side1 + side2 + casts_ao(volume, ring[2]));
+}
+
 static int larger(int a, int b) { return a > b ? a : b; }
 
 static int choose_diagonal(const nook_reference_face *face) {
@@ -121,10 +168,8 @@ bool nook_reference_face_of(const nook_cells *volume, const nook_mesh_options *o
         const int du = corner & 1 ? 1 : -1, dv = corner & 2 ? 1 : -1;
         const place ring[4] = {front, moved(front, u, du), moved(moved(front, u, du), v, dv),
                                moved(front, v, dv)};
-        const int side1 = casts_ao(volume, ring[1]), side2 = casts_ao(volume, ring[3]);
-        if (receives_ao && options->ao == NOOK_AO_VERTEX)
-            result->shade[corner][NOOK_OCCLUSION] =
-                side1 && side2 ? 3 : side1 + side2 + casts_ao(volume, ring[2]);
+        if (receives_ao)
+            result->shade[corner][NOOK_OCCLUSION] = occlusion(volume, ring, face, options->ao);
         if (options->lighting)
             mean_light(volume, ring, options->lighting == NOOK_LIGHTING_SMOOTH,
                        result->shade[corner]);
@@ -163,7 +208,7 @@ static int search_cavity(const nook_cells *volume, place start, bool *visited) {
 }
 
 void nook_reference_connected_sides(const nook_cells *volume, uint8_t connected[6]) {
-    bool visited[34 * 34 * 34] = {false};
+    bool visited[NOOK_REFERENCE_CELLS] = {false};
     const int *size = volume->size;
     memset(connected, 0, 6);
     for (int i = 0; i < size[0] * size[1] * size[2]; i++) {

@@ -4,23 +4,26 @@
 
 #include <nook/mesh.h>
 
-// A chunk and its halo, in the plainest form.
+enum { NOOK_REFERENCE_CELLS = 38 * 38 * 38 };
+
+// A chunk and three cells of halo, in the plainest form.
 typedef struct nook_cells {
     int size[3];
-    uint16_t ids[34 * 34 * 34];
-    uint8_t light[34 * 34 * 34];
+    uint16_t ids[NOOK_REFERENCE_CELLS];
+    uint8_t light[NOOK_REFERENCE_CELLS];
     bool absent[NOOK_NEIGHBOUR_COUNT]; // If so, `missing` stands in for the cells of that part.
     nook_missing missing[NOOK_NEIGHBOUR_COUNT];
     const nook_block *blocks; // Or NULL.
 } nook_cells;
 
 static inline int volume_index(const int cell[3]) {
-    return cell[0] + 1 + 34 * (cell[1] + 1 + 34 * (cell[2] + 1));
+    return cell[0] + 3 + 38 * (cell[1] + 3 + 38 * (cell[2] + 3));
 }
 
 // The neighbour that holds a cell.
 int nook_cells_part(const nook_cells *volume, const int cell[3]);
 
+// Each is 0..255, so the four levels of vertex AO are 85 apart.
 enum { NOOK_OCCLUSION, NOOK_SUN, NOOK_EMISSIVE, NOOK_CHANNELS };
 
 // Corner c is `c & 1` along the axis after the normal, and `c >> 1` along the one after that.
