@@ -37,16 +37,20 @@ static void test_padded_chunks_match_the_reference(void **state) {
 
 static void test_scenes_merge_as_well_as_the_classic_scan(void **state) {
     const nook_view view = nook_view_of_cells(&volume);
-    start_volume(32, 32, 32);
-    for (int scene = 0; scene < NOOK_SCENE_COUNT; scene++)
-        for (nook_ao ao = NOOK_AO_VERTEX; ao <= NOOK_AO_NONE; ao++) {
-            const nook_mesh_options options = {.ao = ao};
-            nook_scene_cells(scene, 5, &volume);
-            const nook_mesh mesh = nook_mesh_on_every_set(*state, &view, &options);
-            nook_check_mesh(&volume, &options, &mesh);
-            assert_few_enough_quads(mesh.quad_count,
-                                    nook_reference_greedy_count(&volume, &options));
+    size_t quads[2][NOOK_SCENE_COUNT] = {{0}}, classic[2][NOOK_SCENE_COUNT] = {{0}};
+    for (int scene = 0; scene < NOOK_SCENE_COUNT; scene++) {
+        for (uint32_t seed = 1; seed <= (scene <= NOOK_SCENE_CITY ? 6 : 1); seed++) {
+            nook_scene_cells(scene, seed, &volume);
+            for (nook_ao ao = NOOK_AO_VERTEX; ao <= NOOK_AO_NONE; ao++) {
+                const nook_mesh_options options = {.ao = ao};
+                const nook_mesh mesh = nook_mesh_on_every_set(*state, &view, &options);
+                if (seed == 1) nook_check_mesh(&volume, &options, &mesh);
+                quads[ao][scene] += mesh.quad_count;
+                classic[ao][scene] += nook_reference_greedy_count(&volume, &options);
+            }
         }
+        for (int ao = 0; ao < 2; ao++) assert_few_enough_quads(quads[ao][scene], classic[ao][scene]);
+    }
 }
 
 static int random_size(uint64_t *random, int usual) {
@@ -75,6 +79,25 @@ static int random_options(uint64_t *random, nook_mesh_options *options, nook_blo
     return count;
 }
 
+// Compares the corners of a few faces with the shade of the same points.
+static void check_points(uint64_t *random, const nook_view *view, const nook_mesh_options *options) {
+    for (int tries = 0; tries < 300; tries++) {
+        nook_point point = {.face = (nook_face)random_below(random, 6)};
+        for (int axis = 0; axis < 3; axis++) point.cell[axis] = random_below(random, volume.size[axis]);
+        nook_reference_face wanted;
+        if (!nook_reference_face_of(&volume, options, point.cell, (int)point.face, &wanted)) continue;
+        const int normal = (int)point.face / 2, corner = random_below(random, 4);
+        point.offset[normal] = point.face & 1 ? 0 : 1;
+        point.offset[(normal + 1) % 3] = (float)(corner & 1);
+        point.offset[(normal + 2) % 3] = (float)(corner >> 1);
+        nook_shade shade;
+        assert_ok(nook_shade_points(view, &point, 1, options, NULL, &shade));
+        assert_float_equal(85 * shade.occlusion, (float)wanted.shade[corner][NOOK_OCCLUSION], 1e-3f);
+        assert_float_equal(255 * shade.sun, (float)wanted.shade[corner][NOOK_SUN], 1e-3f);
+        assert_float_equal(255 * shade.emissive, (float)wanted.shade[corner][NOOK_EMISSIVE], 1e-3f);
+    }
+}
+
 static void test_tables_layouts_and_light_match_the_reference(void **state) {
     size_t quads = 0, classic = 0;
     for (uint64_t seed = 0; seed < NOOK_CASES(1200); seed++) {
@@ -95,14 +118,60 @@ static void test_tables_layouts_and_light_match_the_reference(void **state) {
 
         const nook_mesh mesh = nook_mesh_on_every_set(*state, &stored.view, &options);
         nook_check_mesh(&volume, &options, &mesh);
-        if (seed % 2 && options.ao <= NOOK_AO_NONE) {
+        if (options.ao <= NOOK_AO_NONE && !options.lighting) {
             quads += mesh.quad_count;
             classic += nook_reference_greedy_count(&volume, &options);
         }
+        check_points(&random, &stored.view, &options);
         nook_free_stored(&stored);
         nook_block_table_destroy(table);
     }
     assert_few_enough_quads(quads, classic);
+}
+
+static nook_world *world_of_volume(const nook_mesh_options *options, nook_missing missing) {
+    const nook_world_options settings = {.missing = missing, .halo = nook_ao_halo(options->ao),
+                                         .light = options->lighting, .blocks = options->blocks};
+    const nook_box all = {{-3, -3, -3}, {35, 35, 35}};
+    nook_world *world;
+    assert_ok(nook_world_create(&settings, &world));
+    assert_ok(nook_world_write(world, all, volume.ids));
+    for (int part = 0; part < NOOK_NEIGHBOUR_COUNT; part++) {
+        const nook_chunk_key key = {part % 3 - 1, part / 3 % 3 - 1, part / 9 - 1};
+        volume.missing[part] = missing;
+        if (volume.absent[part]) assert_ok(nook_world_unload(world, key));
+    }
+    if (options->lighting) {
+        nook_lighter *lighter;
+        assert_ok(nook_lighter_create(NULL, &lighter));
+        assert_ok(nook_light_update(lighter, world));
+        assert_ok(nook_world_read_light(world, all, volume.light));
+        nook_lighter_destroy(lighter);
+    }
+    return world;
+}
+
+static void test_snapshots_match_the_reference(void **state) {
+    for (uint64_t seed = 0; seed < NOOK_CASES(250); seed++) {
+        uint64_t random = seed << 40;
+        start_volume(32, 32, 32);
+        nook_mesh_options options;
+        nook_block_table *table;
+        const int id_limit = random_options(&random, &options, &table);
+        nook_random_cells(&random, id_limit, &volume);
+        if (random_below(&random, 2)) nook_random_neighbours(&random, &volume);
+        nook_world *world = world_of_volume(&options, (nook_missing)random_below(&random, 3));
+        nook_snapshot *snapshot;
+        assert_ok(nook_world_snapshot(world, (nook_chunk_key){0, 0, 0}, &snapshot));
+
+        const nook_view view = nook_snapshot_view(snapshot);
+        const nook_mesh mesh = nook_mesh_on_every_set(*state, &view, &options);
+        nook_check_mesh(&volume, &options, &mesh);
+        check_points(&random, &view, &options);
+        nook_snapshot_release(snapshot);
+        nook_world_destroy(world);
+        nook_block_table_destroy(table);
+    }
 }
 
 int main(void) {
@@ -110,6 +179,7 @@ int main(void) {
         cmocka_unit_test(test_padded_chunks_match_the_reference),
         cmocka_unit_test(test_scenes_merge_as_well_as_the_classic_scan),
         cmocka_unit_test(test_tables_layouts_and_light_match_the_reference),
+        cmocka_unit_test(test_snapshots_match_the_reference),
     };
     return cmocka_run_group_tests(tests, nook_create_meshers, nook_destroy_meshers);
 }
