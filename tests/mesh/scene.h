@@ -5,7 +5,16 @@
 #include "check.h"
 #include "support/test.h"
 
-enum { NOOK_STONE = 1, NOOK_GLASS, NOOK_LEAVES, NOOK_LAMP, NOOK_SLAB, NOOK_WATER, NOOK_WET_FENCE, NOOK_KINDS };
+enum {
+    NOOK_STONE = 1,
+    NOOK_GLASS,
+    NOOK_LEAVES,
+    NOOK_LAMP,
+    NOOK_SLAB,
+    NOOK_WATER,
+    NOOK_WET_FENCE,
+    NOOK_KINDS
+};
 
 static uint16_t ids[34 * 34 * 34];
 
@@ -35,9 +44,12 @@ static inline nook_block_table *create_table(void) {
         [NOOK_GLASS] = {NOOK_TEXTURE(2), .layer = NOOK_LAYER_TRANSLUCENT},
         [NOOK_LEAVES] = {NOOK_TEXTURE(3), .layer = NOOK_LAYER_CUTOUT},
         [NOOK_LAMP] = {.shape = NOOK_SHAPE_MODEL, .emission = 15},
-        [NOOK_SLAB] = {.shape = NOOK_SHAPE_MODEL, .hiding_sides = base, .light_stopping_sides = base},
+        [NOOK_SLAB] = {.shape = NOOK_SHAPE_MODEL,
+                       .hiding_sides = base,
+                       .light_stopping_sides = base},
         [NOOK_WATER] = {NOOK_TEXTURE(6), .layer = NOOK_LAYER_TRANSLUCENT, .hide_group = 1},
-        [NOOK_WET_FENCE] = {NOOK_TEXTURE(6), NOOK_LAYER_TRANSLUCENT, NOOK_SHAPE_CUBE_AND_MODEL, .hide_group = 1}};
+        [NOOK_WET_FENCE] = {NOOK_TEXTURE(6), NOOK_LAYER_TRANSLUCENT, NOOK_SHAPE_CUBE_AND_MODEL,
+                            .hide_group = 1}};
     nook_block_table *table;
     assert_ok(nook_block_table_create(blocks, NOOK_KINDS, NULL, &table));
     return table;
@@ -49,7 +61,8 @@ static inline nook_mesh mesh_ids(void **state, const nook_mesh_options *options)
 }
 
 // The quad that covers a cell's face, of which there must be exactly one.
-static inline nook_drawn_quad quad_over(const nook_mesh *mesh, int x, int y, int z, nook_face face) {
+static inline nook_drawn_quad quad_over(const nook_mesh *mesh, int x, int y, int z,
+                                        nook_face face) {
     const int cell[3] = {x, y, z};
     nook_drawn_quad found = {0};
     int count = 0;
@@ -57,8 +70,9 @@ static inline nook_drawn_quad quad_over(const nook_mesh *mesh, int x, int y, int
         const nook_drawn_quad quad = nook_drawn_quad_of(mesh, i);
         bool covers = quad.vertices[0].face == face;
         for (int axis = 0; axis < 3; axis++)
-            covers &= axis == (int)face / 2 ? quad.min[axis] == cell[axis] + !(face & 1)
-                                            : quad.min[axis] <= cell[axis] && cell[axis] < quad.max[axis];
+            covers &= axis == (int)face / 2
+                          ? quad.min[axis] == cell[axis] + !(face & 1)
+                          : quad.min[axis] <= cell[axis] && cell[axis] < quad.max[axis];
         if (covers) found = quad;
         count += covers;
     }

@@ -43,14 +43,18 @@ static void test_m1_a_shadow_has_the_same_shape_on_every_side(void **state) {
 static void test_m2_merging_does_not_stretch_a_shadow(void **state) {
     static const struct {
         int min[3], max[3];
-    } wanted[] = {{{0, 1, 1}, {1, 1, 2}}, {{1, 1, 1}, {7, 1, 2}}, {{7, 1, 1}, {8, 1, 2}}, {{0, 1, 2}, {8, 1, 4}}};
+    } wanted[] = {{{0, 1, 1}, {1, 1, 2}},
+                  {{1, 1, 1}, {7, 1, 2}},
+                  {{7, 1, 1}, {8, 1, 2}},
+                  {{0, 1, 2}, {8, 1, 4}}};
     clear();
     fill(0, 7, 0, 0, 0, 3, 1);
     fill(0, 7, 1, 1, 0, 0, 1);
     const nook_mesh mesh = mesh_ids(state, NULL);
     assert_int_equal(nook_count_faces(&mesh), 106);
     for (int i = 0; i < 4; i++) {
-        const nook_drawn_quad quad = quad_over(&mesh, wanted[i].min[0], 0, wanted[i].min[2], NOOK_FACE_POS_Y);
+        const nook_drawn_quad quad =
+            quad_over(&mesh, wanted[i].min[0], 0, wanted[i].min[2], NOOK_FACE_POS_Y);
         assert_memory_equal(quad.min, wanted[i].min, sizeof quad.min);
         assert_memory_equal(quad.max, wanted[i].max, sizeof quad.max);
         for (int k = 0; k < 4; k++) {
@@ -79,7 +83,8 @@ static void test_m3_a_checkerboard_overflows_nothing(void **state) {
     const nook_view view = nook_view_padded_u16(ids);
     nook_mesh refused;
     for (int i = 0; i < meshers->count; i++)
-        assert_int_equal(mesh_chunk(meshers->each[i], &view, NULL, &refused), NOOK_ERROR_TEXTURE_RANGE);
+        assert_int_equal(mesh_chunk(meshers->each[i], &view, NULL, &refused),
+                         NOOK_ERROR_TEXTURE_RANGE);
     const nook_mesh records = mesh_ids(state, &(nook_mesh_options){.format = NOOK_FORMAT_RECORDS});
     assert_int_equal(nook_quad_unpack(records.records[98303]).texture, 512);
 }
@@ -116,8 +121,10 @@ static void test_l2_two_see_through_blocks_side_by_side(void **state) {
     static const struct {
         uint16_t left, right;
         size_t faces;
-    } pairs[] = {{NOOK_GLASS, NOOK_GLASS, 10}, {NOOK_LEAVES, NOOK_LEAVES, 12},
-                 {NOOK_LEAVES, NOOK_GLASS, 12}, {NOOK_GLASS, NOOK_LEAVES, 12}};
+    } pairs[] = {{NOOK_GLASS, NOOK_GLASS, 10},
+                 {NOOK_LEAVES, NOOK_LEAVES, 12},
+                 {NOOK_LEAVES, NOOK_GLASS, 12},
+                 {NOOK_GLASS, NOOK_LEAVES, 12}};
     nook_block_table *table = create_table();
     for (int i = 0; i < 4; i++) {
         clear();
@@ -126,9 +133,12 @@ static void test_l2_two_see_through_blocks_side_by_side(void **state) {
         const nook_mesh mesh = mesh_ids(state, &(nook_mesh_options){.blocks = table});
         assert_int_equal(nook_count_faces(&mesh), pairs[i].faces);
         if (pairs[i].faces == 10) continue;
-        assert_int_equal(quad_over(&mesh, 0, 0, 0, NOOK_FACE_POS_X).vertices[0].texture, pairs[i].left);
-        assert_int_equal(quad_over(&mesh, 1, 0, 0, NOOK_FACE_NEG_X).vertices[0].texture, pairs[i].right);
-        if (pairs[i].left != pairs[i].right) assert_int_equal(mesh.layers[NOOK_LAYER_CUTOUT].count, 6);
+        assert_int_equal(quad_over(&mesh, 0, 0, 0, NOOK_FACE_POS_X).vertices[0].texture,
+                         pairs[i].left);
+        assert_int_equal(quad_over(&mesh, 1, 0, 0, NOOK_FACE_NEG_X).vertices[0].texture,
+                         pairs[i].right);
+        if (pairs[i].left != pairs[i].right)
+            assert_int_equal(mesh.layers[NOOK_LAYER_CUTOUT].count, 6);
     }
     nook_block_table_destroy(table);
 }
@@ -147,7 +157,8 @@ static void test_water_hides_the_water_around_a_fence_but_not_the_fence(void **s
 }
 
 static void test_ids_with_one_texture_merge(void **state) {
-    const nook_block blocks[] = {[1] = {.textures = NOOK_TEXTURES(4, 5, 6)}, [2] = {.textures = NOOK_TEXTURE(6)},
+    const nook_block blocks[] = {[1] = {.textures = NOOK_TEXTURES(4, 5, 6)},
+                                 [2] = {.textures = NOOK_TEXTURE(6)},
                                  [3] = {.layer = NOOK_LAYER_CUTOUT}};
     clear();
     put(0, 0, 0, 1);
@@ -163,7 +174,8 @@ static void test_ids_with_one_texture_merge(void **state) {
 }
 
 // The mesh stays valid, as it is the meshers'.
-static nook_mesh mesh_first_chunk(void **state, nook_world *world, const nook_mesh_options *options) {
+static nook_mesh mesh_first_chunk(void **state, nook_world *world,
+                                  const nook_mesh_options *options) {
     nook_snapshot *snapshot;
     assert_ok(nook_world_snapshot(world, (nook_chunk_key){0, 0, 0}, &snapshot));
     const nook_view view = nook_snapshot_view(snapshot);
@@ -181,7 +193,8 @@ static void test_w1_ao_sees_chunks_that_touch_at_an_edge_or_a_corner(void **stat
     nook_mesh mesh = mesh_first_chunk(state, world, NULL);
     const nook_drawn_quad top = quad_over(&mesh, 31, 0, 31, NOOK_FACE_POS_Y);
     assert_true(top.min[0] == 31 && top.min[2] == 31);
-    for (int i = 0; i < 4; i++) assert_int_equal(top.vertices[i].occlusion, is_at(top.vertices[i], 32, 1, 32));
+    for (int i = 0; i < 4; i++)
+        assert_int_equal(top.vertices[i].occlusion, is_at(top.vertices[i], 32, 1, 32));
 
     assert_ok(nook_world_create(NULL, &world));
     assert_ok(nook_world_set(world, (nook_cell){31, 31, 31}, 1));
@@ -204,13 +217,14 @@ static void test_i1_no_light_through_a_diagonal_gap(void **state) {
     assert_ok(nook_world_set(world, (nook_cell){2, 1, 2}, NOOK_LAMP));
     assert_ok(nook_lighter_create(NULL, &lighter));
     assert_ok(nook_light_update(lighter, world));
-    const nook_mesh mesh =
-        mesh_first_chunk(state, world, &(nook_mesh_options){.blocks = table, .lighting = NOOK_LIGHTING_SMOOTH});
+    const nook_mesh mesh = mesh_first_chunk(
+        state, world, &(nook_mesh_options){.blocks = table, .lighting = NOOK_LIGHTING_SMOOTH});
     for (nook_face face = 0; face < NOOK_FACE_COUNT; face++) {
         int cell[3] = {1, 1, 1};
         cell[face / 2] += face & 1 ? 1 : -1;
         const nook_drawn_quad wall = quad_over(&mesh, cell[0], cell[1], cell[2], face);
-        for (int i = 0; i < 4; i++) assert_memory_equal(wall.shade[i], ((int[]){255, 0, 0}), sizeof wall.shade[i]);
+        for (int i = 0; i < 4; i++)
+            assert_memory_equal(wall.shade[i], ((int[]){255, 0, 0}), sizeof wall.shade[i]);
     }
     assert_int_equal(quad_over(&mesh, 2, 0, 2, NOOK_FACE_POS_Y).shade[0][NOOK_EMISSIVE], 255);
     nook_lighter_destroy(lighter);

@@ -2,7 +2,8 @@
 #include "scene.h"
 #include "support/allocator.h"
 
-static void assert_refused(void **state, nook_view view, const nook_mesh_options *options, nook_status wanted) {
+static void assert_refused(void **state, nook_view view, const nook_mesh_options *options,
+                           nook_status wanted) {
     static const uint16_t lone_id = 1;
     const nook_view lone = nook_view_dense(&lone_id, NULL, 2, 1, NULL);
     const nook_meshers *meshers = *state;
@@ -32,15 +33,18 @@ static void test_every_status_has_its_own_words(void **state) {
     const char *unknown = nook_status_string((nook_status)63);
     for (nook_status a = NOOK_OK; a <= NOOK_ERROR_CANCELLED; a++) {
         assert_string_not_equal(nook_status_string(a), unknown);
-        for (nook_status b = NOOK_OK; b < a; b++) assert_string_not_equal(nook_status_string(a), nook_status_string(b));
+        for (nook_status b = NOOK_OK; b < a; b++)
+            assert_string_not_equal(nook_status_string(a), nook_status_string(b));
     }
 }
 
 static void test_bad_options_are_refused(void **state) {
     static uint64_t buffer[2];
     const nook_mesh_options bad[] = {
-        {.format = (nook_format)2}, {.ao = NOOK_AO_COUNT}, {.merge = (nook_merge)3}, {.lighting = (nook_lighting)3},
-        {.ao = NOOK_AO_SHADER}, {.atlas_width = 32}, {.atlas_height = -1}, {.output = {(char *)buffer + 1, 8}}};
+        {.format = (nook_format)2}, {.ao = NOOK_AO_COUNT},
+        {.merge = (nook_merge)3},   {.lighting = (nook_lighting)3},
+        {.ao = NOOK_AO_SHADER},     {.atlas_width = 32},
+        {.atlas_height = -1},       {.output = {(char *)buffer + 1, 8}}};
     for (size_t i = 0; i < sizeof bad / sizeof *bad; i++)
         assert_refused(state, nook_view_padded_u16(ids), &bad[i], NOOK_ERROR_VALUE);
 }
@@ -51,14 +55,16 @@ static void test_bad_views_are_refused(void **state) {
     assert_refused(state, nook_view_padded(ids, NULL, 3, 8, 1), NULL, NOOK_ERROR_VIEW_SIZE);
     assert_refused(state, nook_view_padded(ids, NULL, 2, 8, -1), NULL, NOOK_ERROR_VIEW_SIZE);
     // In cells and not bytes; with no room for the halo; zero; equal; odd; and absurd.
-    const ptrdiff_t strides[][3] = {{1, 34, 1156}, {2, 64, 2048}, {2, 0, 2312}, {2, 68, -68}, {2, 69, 2400}, {2, 68, PTRDIFF_MIN}};
+    const ptrdiff_t strides[][3] = {{1, 34, 1156}, {2, 64, 2048}, {2, 0, 2312},
+                                    {2, 68, -68},  {2, 69, 2400}, {2, 68, PTRDIFF_MIN}};
     nook_view view = nook_view_padded_u16(ids);
     for (size_t i = 0; i < sizeof strides / sizeof *strides; i++) {
         memcpy(view.stride, strides[i], sizeof view.stride);
         assert_refused(state, view, NULL, NOOK_ERROR_VIEW_STRIDE);
     }
     view = nook_view_padded_u16(ids);
-    assert_refused(state, view, &(nook_mesh_options){.lighting = NOOK_LIGHTING_FLAT}, NOOK_ERROR_NO_LIGHT);
+    assert_refused(state, view, &(nook_mesh_options){.lighting = NOOK_LIGHTING_FLAT},
+                   NOOK_ERROR_NO_LIGHT);
     assert_refused(state, view, &(nook_mesh_options){.ao = NOOK_AO_KERNEL3}, NOOK_ERROR_HALO);
 }
 
@@ -71,7 +77,8 @@ static void test_a_snapshot_must_suit_the_options(void **state) {
         assert_ok(nook_world_snapshot(world, (nook_chunk_key){0, 0, 0}, &snapshot));
         const nook_view view = nook_snapshot_view(snapshot);
         assert_refused(state, view, &(nook_mesh_options){.ao = NOOK_AO_KERNEL5}, NOOK_ERROR_HALO);
-        assert_refused(state, view, &(nook_mesh_options){.lighting = NOOK_LIGHTING_SMOOTH}, NOOK_ERROR_NO_LIGHT);
+        assert_refused(state, view, &(nook_mesh_options){.lighting = NOOK_LIGHTING_SMOOTH},
+                       NOOK_ERROR_NO_LIGHT);
         nook_snapshot_release(snapshot);
     }
     nook_world_destroy(world);
@@ -98,8 +105,9 @@ static void test_ids_outside_the_table_are_refused_wherever_they_are(void **stat
 
 static void test_bad_tables_are_refused(void **state) {
     (void)state;
-    const nook_block bad[] = {{.layer = NOOK_LAYER_COUNT}, {.shape = (nook_shape)4}, {.casts_ao = (nook_choice)3},
-                              {.hiding_sides = 64}, {.emission = 16}, {.absorption = 16}};
+    const nook_block bad[] = {
+        {.layer = NOOK_LAYER_COUNT}, {.shape = (nook_shape)4}, {.casts_ao = (nook_choice)3},
+        {.hiding_sides = 64},        {.emission = 16},         {.absorption = 16}};
     nook_block_table *table;
     for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
         const nook_block blocks[2] = {[1] = bad[i]};
@@ -107,7 +115,8 @@ static void test_bad_tables_are_refused(void **state) {
         assert_null(table);
     }
     assert_int_equal(nook_block_table_create(bad, 0, NULL, &table), NOOK_ERROR_LIMIT);
-    assert_int_equal(nook_block_table_create(bad, NOOK_MAX_BLOCKS + 1, NULL, &table), NOOK_ERROR_LIMIT);
+    assert_int_equal(nook_block_table_create(bad, NOOK_MAX_BLOCKS + 1, NULL, &table),
+                     NOOK_ERROR_LIMIT);
     assert_int_equal(nook_block_table_create(NULL, 1, NULL, &table), NOOK_ERROR_ARGUMENT);
     for (size_t call = 1; call <= 2; call++) {
         nook_test_heap heap = {.fail_at = call};
@@ -125,7 +134,8 @@ static void test_a_small_buffer_gives_the_size_needed(void **state) {
     for (int x = 0; x < 14; x += 2) put(x, x, 3, 1); // 42 quads: no whole number of vectors.
     for (int i = 0; i < 2 * meshers->count; i++) {
         nook_mesher *mesher = meshers->each[i / 2];
-        nook_mesh_options options = {.format = (nook_format)(i % 2), .lighting = NOOK_LIGHTING_SMOOTH};
+        nook_mesh_options options = {.format = (nook_format)(i % 2),
+                                     .lighting = NOOK_LIGHTING_SMOOTH};
         const size_t size = (size_t)42 * (i % 2 ? 8 : 16), light_size = (size_t)42 * 8;
         nook_mesh own, mesh;
         assert_ok(mesh_chunk(mesher, &view, &options, &own));
@@ -133,14 +143,16 @@ static void test_a_small_buffer_gives_the_size_needed(void **state) {
         options.output = (nook_buffer){test_malloc(size), size - 1};
         options.light_output = (nook_buffer){test_malloc(light_size), light_size};
         assert_int_equal(mesh_chunk(mesher, &view, &options, &mesh), NOOK_ERROR_BUFFER_SIZE);
-        assert_true(mesh.output_size == size && mesh.light_output_size == light_size && !mesh.quad_count);
+        assert_true(mesh.output_size == size && mesh.light_output_size == light_size &&
+                    !mesh.quad_count);
         options.output.size++;
         options.light_output.size--;
         assert_int_equal(mesh_chunk(mesher, &view, &options, &mesh), NOOK_ERROR_BUFFER_SIZE);
         options.light_output.size++;
         assert_ok(mesh_chunk(mesher, &view, &options, &mesh));
         assert_ptr_equal(i % 2 ? (const void *)mesh.records : mesh.vertices, options.output.data);
-        assert_memory_equal(options.output.data, i % 2 ? (const void *)own.records : own.vertices, size);
+        assert_memory_equal(options.output.data, i % 2 ? (const void *)own.records : own.vertices,
+                            size);
         assert_memory_equal(options.light_output.data, own.light, light_size);
         test_free(options.output.data);
         test_free(options.light_output.data);
@@ -166,7 +178,8 @@ static void test_a_small_atlas_gives_the_height_needed(void **state) {
 static void test_only_the_first_call_allocates(void **state) {
     (void)state;
     nook_test_heap heap = {0};
-    nook_mesher *mesher = nook_mesher_create(&(nook_mesher_options){.allocator = nook_test_allocator(&heap)});
+    nook_mesher *mesher =
+        nook_mesher_create(&(nook_mesher_options){.allocator = nook_test_allocator(&heap)});
     assert_in_range(heap.bytes, 1, 512 * 1024 - 1);
     const nook_view view = nook_view_padded_u16(ids);
     nook_mesh mesh;
@@ -193,7 +206,8 @@ static void test_each_allocation_may_fail(void **state) {
     put(1, 2, 3, NOOK_STONE);
     for (size_t fail_at = 1, failures = 1; failures; fail_at++) {
         nook_test_heap heap = {.fail_at = fail_at};
-        nook_mesher *mesher = nook_mesher_create(&(nook_mesher_options){.allocator = nook_test_allocator(&heap)});
+        nook_mesher *mesher =
+            nook_mesher_create(&(nook_mesher_options){.allocator = nook_test_allocator(&heap)});
         failures = !mesher;
         for (int i = 0; mesher && i < 3; i++) {
             nook_mesh mesh;

@@ -49,7 +49,8 @@ static void test_scenes_merge_as_well_as_the_classic_scan(void **state) {
                 classic[ao][scene] += nook_reference_greedy_count(&volume, &options);
             }
         }
-        for (int ao = 0; ao < 2; ao++) assert_few_enough_quads(quads[ao][scene], classic[ao][scene]);
+        for (int ao = 0; ao < 2; ao++)
+            assert_few_enough_quads(quads[ao][scene], classic[ao][scene]);
     }
 }
 
@@ -80,19 +81,23 @@ static int random_options(uint64_t *random, nook_mesh_options *options, nook_blo
 }
 
 // Compares the corners of a few faces with the shade of the same points.
-static void check_points(uint64_t *random, const nook_view *view, const nook_mesh_options *options) {
+static void check_points(uint64_t *random, const nook_view *view,
+                         const nook_mesh_options *options) {
     for (int tries = 0; tries < 300; tries++) {
         nook_point point = {.face = (nook_face)random_below(random, 6)};
-        for (int axis = 0; axis < 3; axis++) point.cell[axis] = random_below(random, volume.size[axis]);
+        for (int axis = 0; axis < 3; axis++)
+            point.cell[axis] = random_below(random, volume.size[axis]);
         nook_reference_face wanted;
-        if (!nook_reference_face_of(&volume, options, point.cell, (int)point.face, &wanted)) continue;
+        if (!nook_reference_face_of(&volume, options, point.cell, (int)point.face, &wanted))
+            continue;
         const int normal = (int)point.face / 2, corner = random_below(random, 4);
         point.offset[normal] = point.face & 1 ? 0 : 1;
         point.offset[(normal + 1) % 3] = (float)(corner & 1);
         point.offset[(normal + 2) % 3] = (float)(corner >> 1);
         nook_shade shade;
         assert_ok(nook_shade_points(view, &point, 1, options, NULL, &shade));
-        assert_float_equal(85 * shade.occlusion, (float)wanted.shade[corner][NOOK_OCCLUSION], 1e-3f);
+        assert_float_equal(85 * shade.occlusion, (float)wanted.shade[corner][NOOK_OCCLUSION],
+                           1e-3f);
         assert_float_equal(255 * shade.sun, (float)wanted.shade[corner][NOOK_SUN], 1e-3f);
         assert_float_equal(255 * shade.emissive, (float)wanted.shade[corner][NOOK_EMISSIVE], 1e-3f);
     }
@@ -130,8 +135,10 @@ static void test_tables_layouts_and_light_match_the_reference(void **state) {
 }
 
 static nook_world *world_of_volume(const nook_mesh_options *options, nook_missing missing) {
-    const nook_world_options settings = {.missing = missing, .halo = nook_ao_halo(options->ao),
-                                         .light = options->lighting, .blocks = options->blocks};
+    const nook_world_options settings = {.missing = missing,
+                                         .halo = nook_ao_halo(options->ao),
+                                         .light = options->lighting,
+                                         .blocks = options->blocks};
     const nook_box all = {{-3, -3, -3}, {35, 35, 35}};
     nook_world *world;
     assert_ok(nook_world_create(&settings, &world));

@@ -34,7 +34,8 @@ static void test_two_threads_give_the_same_mesh_as_one(void **state) {
     const nook_mesh wanted = mesh_ids(state, &options);
     worker workers[2] = {{&view, &options, &wanted, 0}, {&view, &options, &wanted, 0}};
     pthread_t threads[2];
-    for (int i = 0; i < 2; i++) assert_int_equal(pthread_create(&threads[i], NULL, mesh_repeatedly, &workers[i]), 0);
+    for (int i = 0; i < 2; i++)
+        assert_int_equal(pthread_create(&threads[i], NULL, mesh_repeatedly, &workers[i]), 0);
     for (int i = 0; i < 2; i++) {
         assert_int_equal(pthread_join(threads[i], NULL), 0);
         assert_int_equal(workers[i].matches, NOOK_REPEATS);
@@ -43,6 +44,7 @@ static void test_two_threads_give_the_same_mesh_as_one(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(test_two_threads_give_the_same_mesh_as_one)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_two_threads_give_the_same_mesh_as_one)};
     return cmocka_run_group_tests(tests, nook_create_meshers, nook_destroy_meshers);
 }
