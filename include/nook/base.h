@@ -34,6 +34,9 @@ typedef enum nook_status {
     NOOK_ERROR_COORDINATE_RANGE, /**< A coordinate lies outside the world. */
     NOOK_ERROR_NOT_FINITE,       /**< A number in the input is NaN or infinite. */
     NOOK_ERROR_NOT_LOADED,       /**< No chunk is loaded there. */
+    NOOK_ERROR_INDEX_RANGE,      /**< A triangle's index is past its mesh's vertices. */
+    NOOK_ERROR_NO_UVS,           /**< A mesh has no UVs that enclose any area. */
+    NOOK_ERROR_UV_REPEATS,       /**< A mesh's UVs cover the map too many times. */
     NOOK_ERROR_FORMAT,           /**< The data is not in the expected format. */
     NOOK_ERROR_VERSION,          /**< The data has a version that this Nook cannot read. */
     NOOK_ERROR_TRUNCATED,        /**< The data ends early. */
