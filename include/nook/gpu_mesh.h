@@ -44,7 +44,8 @@ typedef struct nook_gpu_buffers {
 
 enum { NOOK_GPU_SLOT_SIZE = 32 };
 
-/** Compiles the shaders, and takes all the memory that it will need but for read-back. Returns
+/** Takes all the memory that it will need but for read-back, and compiles the shaders unless `gpu`
+ *  has them already. Returns
  *  NOOK_ERROR_VALUE for a bad option, NOOK_ERROR_LIMIT for a capacity that is past Nook's limit or
  *  this GPU's, or NOOK_ERROR_MEMORY. After an error `*mesher` is NULL. */
 nook_status nook_gpu_mesher_create(nook_gpu *gpu, const nook_gpu_mesher_options *options,
@@ -76,7 +77,7 @@ nook_gpu_buffers nook_gpu_mesher_buffers(const nook_gpu_mesher *mesher);
  *  becomes all air. */
 int nook_gpu_slot(const nook_gpu_mesher *mesher, nook_chunk_key key);
 
-/** Waits for the meshing, and sets `*quad_count` to the quads of all chunks. Returns
+/** Meshes what has changed, waits, and sets `*quad_count` to the quads of all chunks. Returns
  *  NOOK_ERROR_BUFFER_SIZE if they are more than the capacity. */
 nook_status nook_gpu_finish(nook_gpu_mesher *mesher, size_t *quad_count);
 

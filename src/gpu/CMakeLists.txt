@@ -4,3 +4,7 @@ set_target_properties(nook_gpu PROPERTIES EXPORT_NAME gpu)
 target_include_directories(nook_gpu SYSTEM PRIVATE ${NOOK_GL_INCLUDE_DIR})
 target_link_libraries(nook_gpu PUBLIC nook::nook)
 install(TARGETS nook_gpu EXPORT nook-targets)
+
+target_sources(nook_gpu PRIVATE mesh_blocks.c mesh_brick.c mesh_dispatch.c mesh_read.c mesh_slots.c
+                                mesh_upload.c mesher.c)
+nook_embed_glsl(nook_gpu ../shaders/compute/mesh.comp ../shaders/compute/mesh_repack.comp)

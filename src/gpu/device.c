@@ -53,6 +53,10 @@ nook_status nook_gpu_create(nook_gl_loader *loader, const nook_gpu_options *opti
 
 void nook_gpu_destroy(nook_gpu *gpu) {
     if (!gpu) return;
+    for (int ao = 0; ao < NOOK_AO_COUNT; ao++)
+        for (int lighting = 0; lighting <= NOOK_LIGHTING_FLAT; lighting++)
+            gpu->gl.DeleteProgram(gpu->mesh_programs[ao][lighting]);
+    gpu->gl.DeleteProgram(gpu->repack_program);
     const nook_allocator allocator = gpu->allocator;
     nook_release(&allocator, gpu, sizeof *gpu);
 }

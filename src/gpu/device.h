@@ -6,6 +6,7 @@
 #define NOOK_GPU_DEVICE_H
 
 #include <nook/gpu.h>
+#include <nook/mesh.h>
 
 #include "gl.h"
 
@@ -14,6 +15,9 @@ struct nook_gpu {
     nook_allocator allocator;
     size_t max_buffer_size; // Of one storage block, in bytes.
     int max_size_2d, max_size_3d;
+    // The meshers' programs, compiled on first use: by nook_ao and nook_lighting, and the other
+    // one.
+    GLuint mesh_programs[NOOK_AO_COUNT][NOOK_LIGHTING_FLAT + 1], repack_program;
     char renderer[128];
     char message[1024];
 };

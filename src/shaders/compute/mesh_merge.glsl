@@ -1,0 +1,115 @@
+// From visible faces to quads. Faces join along u into runs, and a run continues the quad of the row
+// before it if that row has the very same run, as in the CPU's mesher.
+#ifndef NOOK_MESH_MERGE_GLSL
+#define NOOK_MESH_MERGE_GLSL
+
+#include "mesh_shade.glsl"
+
+// What a thread keeps of one of its rows, until the chunk has a place for its quads.
+struct merged_row {
+    uint quads[3];  // By layer, the last face of each run that begins a quad,
+    uint continues; // and of each run that does not.
+    uint joins_u;
+};
+merged_row merged[6 * ROWS_EACH];
+shared uint quad_counts[3 * 6]; // By layer, then by face.
+
+// Each corner's AO and light as one number.
+uvec4 corner_values(face_shade shade) { return shade.light << 8 | shade.ao; }
+
+// Parts a face from the one before it along u (`axis` 0) or v (1).
+void part(int row, int u, int axis) {
+    if (axis == 0)
+        atomicAnd(joins_u[row], ~(1u << u));
+    else
+        atomicAnd(joins_v[row], ~(1u << u));
+}
+
+// Parts a face from those on both sides.
+void isolate(int row, int u, int axis) {
+    part(row, u, axis);
+    if (axis == 0 && u < 31) part(row, u + 1, 0);
+    if (axis == 1 && (row & 31) < 31) part(row + 1, u, 1);
+}
+
+// Two faces join if they look alike and are each shaded evenly along the axis. They then have the
+// same shade, unless there is a seam; only there is the face before this one shaded too.
+void part_unlike(int face, int row, int u) {
+    ivec3 cell = cell_of(face, row, u);
+    uint id = id_at(cell), traits = traits_of(id);
+    bool merges = (control.merged_layers >> layer_of(traits) & 1u) != 0u;
+    bvec2 follows = bvec2(marks[row] << 1 >> u & 1u, (row & 31) > 0 ? marks[max(row - 1, 0)] >> u & 1u : 0u);
+
+    // Bit 2 stands for the face itself, and bits 0 and 1 for those before it along u and v. One loop
+    // serves all three, so that the shader holds a single copy of the shading.
+    uvec4 own;
+    for (uint due = 4u; due != 0u;) {
+        int which = findMSB(due);
+        due ^= 1u << which;
+        ivec3 other = cell - to_chunk(face, ivec3(which == 0, which == 1, 0));
+        face_shade shade = shade_face(other, face, which == 2 ? traits : traits_of(id_at(other)));
+        if (which < 2) {
+            if (corner_values(shade) != own) part(row, u, which);
+            continue;
+        }
+        own = corner_values(shade);
+        bvec2 even = bvec2(merges && own.xz == own.yw, merges && own.xy == own.zw);
+        for (int axis = 0; axis < 2; axis++) {
+            if (!even[axis]) {
+                isolate(row, u, axis);
+            } else if (follows[axis]) {
+                uint before = id_at(cell - to_chunk(face, ivec3(1 - axis, axis, 0)));
+                uint differences = traits_of(before) ^ traits;
+                if (layer_of(differences) != 0u || texture_of(before, face) != texture_of(id, face))
+                    part(row, u, axis);
+                else if (shade.seam[axis] || (differences & IGNORES_AO) != 0u)
+                    due |= 1u << axis;
+            }
+        }
+    }
+}
+
+merged_row merge_row(int face, int row) {
+    uint visible = marks[row], joins = joins_u[row];
+    uint starts = visible & ~joins, ends = visible & ~(joins >> 1);
+    uint unlike = joins ^ joins_u[max(row - 1, 0)];
+    uint good = joins_v[row] & ~(unlike | unlike >> 1);
+    // A carry from a run's start reaches its end only if every face on the way is good.
+    uint continues = (good & ~ends) + (starts & good) & ends & good;
+
+    uvec3 quads = uvec3(ends ^ continues, 0, 0);
+    if (kinds_present >= 1u << GROUPED_CUBE)
+        for (uint rest = quads.x; rest != 0u; rest &= rest - 1u) {
+            uint layer = layer_of(traits_of(id_at(cell_of(face, row, findLSB(rest)))));
+            quads ^= (rest & -rest) * uvec3(layer != 0u, layer == 1u, layer == 2u);
+        }
+    return merged_row(uint[3](quads.x, quads.y, quads.z), continues, joins);
+}
+
+// Merges the faces in `marks`, and counts the quads.
+void merge(int face) {
+    for (int i = 0; i < ROWS_EACH; i++) {
+        int row = own_row(i);
+        joins_u[row] = marks[row] & marks[row] << 1;
+        joins_v[row] = (row & 31) > 0 ? marks[row] & marks[max(row - 1, 0)] : 0u;
+    }
+    uint face_count = rank_marks();
+    if (face_count == 0u) return;
+    for (uint rank = uint(thread()); rank < face_count; rank += uint(THREADS)) {
+        int row, u;
+        find_mark(rank, row, u);
+        part_unlike(face, row, u);
+    }
+    meet();
+
+    ivec3 counts = ivec3(0);
+    for (int i = 0; i < ROWS_EACH; i++) {
+        merged_row kept = merge_row(face, own_row(i));
+        merged[ROWS_EACH * face + i] = kept;
+        counts += bitCount(uvec3(kept.quads[0], kept.quads[1], kept.quads[2]));
+    }
+    for (int layer = 0; layer < 3; layer++)
+        if (counts[layer] != 0) atomicAdd(quad_counts[6 * layer + face], uint(counts[layer]));
+}
+
+#endif

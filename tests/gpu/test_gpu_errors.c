@@ -1,0 +1,234 @@
+// What nook::gpu does with no context, an old one, GL errors, bad input and no memory.
+#include <pthread.h>
+
+#include "fixture.h"
+#include "support/allocator.h"
+
+static const nook_chunk_key key;
+static uint16_t ids[34 * 34 * 34] = {[34 * 34 + 34 + 1] = 1};
+
+static const char *version, *replaced_name;
+static nook_gl_function replacement;
+
+static nook_gl_function load_altered(const char *name) {
+    return strcmp(name, replaced_name) ? nook_fixture.context.load(name) : replacement;
+}
+
+// Makes a device whose GL has `function` in place of one of its own.
+static nook_status create_with(const char *name, nook_gl_function function, nook_gpu **gpu) {
+    replaced_name = name;
+    replacement = function;
+    return nook_gpu_create(load_altered, NULL, gpu);
+}
+
+static const GLubyte *APIENTRY get_version(GLenum name) {
+    return name == GL_VERSION ? (const GLubyte *)version : nook_gl.GetString(name);
+}
+
+static void assert_six_quads(nook_gpu_mesher *mesher) {
+    const nook_view view = nook_view_padded_u16(ids);
+    nook_mesh mesh;
+    assert_ok(nook_gpu_upload(mesher, key, &view));
+    assert_ok(nook_gpu_read_mesh(mesher, key, &mesh));
+    assert_int_equal(mesh.quad_count, 6);
+}
+
+static void test_only_desktop_gl_from_4_3_will_do(void **state) {
+    (void)state;
+    const char *versions[] = {"3.3.0 NVIDIA", "4.1 Metal", "4.2", "OpenGL ES 3.2", "4.3", "5.0"};
+    nook_gpu *gpu;
+    for (int i = 0; i < 6; i++) {
+        version = versions[i];
+        assert_int_equal(create_with("glGetString", (nook_gl_function)get_version, &gpu),
+                         i < 4 ? NOOK_ERROR_GL_VERSION : NOOK_OK);
+        assert_int_equal(gpu == NULL, i < 4);
+        nook_gpu_destroy(gpu);
+    }
+    assert_int_equal(create_with("glDispatchCompute", NULL, &gpu), NOOK_ERROR_GL_VERSION);
+    assert_int_equal(create_with("glGetString", NULL, &gpu), NOOK_ERROR_GL_CONTEXT);
+}
+
+// Returns the mesher if every call names the cause.
+static void *call_without_a_context(void *mesher) {
+    const nook_view view = nook_view_padded_u16(ids);
+    nook_gpu *gpu;
+    nook_gpu_mesher *other;
+    nook_mesh mesh;
+    size_t quads;
+    const nook_status statuses[] = {nook_gpu_create(nook_fixture.context.load, NULL, &gpu),
+                                    nook_gpu_mesher_create(nook_fixture.gpu, NULL, &other),
+                                    nook_gpu_upload(mesher, key, &view),
+                                    nook_gpu_unload(mesher, key),
+                                    nook_gpu_mesh(mesher),
+                                    nook_gpu_mesh_all(mesher),
+                                    nook_gpu_finish(mesher, &quads),
+                                    nook_gpu_reserve(mesher, 10),
+                                    nook_gpu_read_mesh(mesher, key, &mesh)};
+    for (size_t i = 0; i < sizeof statuses / sizeof *statuses; i++)
+        if (statuses[i] != NOOK_ERROR_GL_CONTEXT) return NULL;
+    return mesher;
+}
+
+static void test_a_thread_with_no_context_is_told_so(void **state) {
+    (void)state;
+    nook_gpu_mesher *mesher = nook_fixture_mesher((nook_gpu_mesher_options){.chunk_capacity = 1});
+    pthread_t thread;
+    void *result;
+    assert_int_equal(pthread_create(&thread, NULL, call_without_a_context, mesher), 0);
+    pthread_join(thread, &result);
+    assert_non_null(result);
+    assert_six_quads(mesher);
+    nook_gpu_mesher_destroy(mesher);
+}
+
+static void test_gl_errors_are_named_and_lose_no_work(void **state) {
+    (void)state;
+    nook_gpu_mesher *mesher = nook_fixture_mesher((nook_gpu_mesher_options){.chunk_capacity = 1});
+    const nook_view view = nook_view_padded_u16(ids);
+    nook_gl.Enable(0);
+    assert_int_equal(nook_gpu_upload(mesher, key, &view), NOOK_ERROR_GL);
+    assert_string_equal(nook_gpu_message(nook_fixture.gpu),
+                        "GL_INVALID_ENUM, from before the call");
+    assert_ok(nook_gpu_upload(mesher, key, &view));
+
+    // A buffer that the caller has left mapped cannot be written.
+    nook_gl_loader *load = nook_fixture.context.load;
+    nook_gl.BindBuffer(GL_COPY_READ_BUFFER, nook_gpu_mesher_buffers(mesher).slots);
+    ((PFNGLMAPBUFFERPROC)load("glMapBuffer"))(GL_COPY_READ_BUFFER, GL_READ_ONLY);
+    assert_int_equal(nook_gpu_mesh(mesher), NOOK_ERROR_GL);
+    assert_string_equal(nook_gpu_message(nook_fixture.gpu), "GL_INVALID_OPERATION");
+    ((PFNGLUNMAPBUFFERPROC)load("glUnmapBuffer"))(GL_COPY_READ_BUFFER);
+    assert_six_quads(mesher);
+    nook_gpu_mesher_destroy(mesher);
+}
+
+static void APIENTRY give_bad_source(GLuint shader, GLsizei count, const GLchar *const *strings,
+                                     const GLint *lengths) {
+    (void)count, (void)strings, (void)lengths;
+    nook_gl.ShaderSource(shader, 1, (const char *[]){"#version 430\n#error no good\n"}, NULL);
+}
+
+static void test_a_shader_that_fails_gives_its_log(void **state) {
+    (void)state;
+    nook_gpu *gpu;
+    nook_gpu_mesher *mesher;
+    const nook_gpu_mesher_options options = {.chunk_capacity = 1};
+    assert_ok(create_with("glShaderSource", (nook_gl_function)give_bad_source, &gpu));
+    assert_int_equal(nook_gpu_mesher_create(gpu, &options, &mesher), NOOK_ERROR_GL);
+    assert_null(mesher);
+    assert_non_null(strstr(nook_gpu_message(gpu), "no good"));
+    nook_gpu_destroy(gpu);
+}
+
+static void test_the_callers_pixel_state_does_no_harm(void **state) {
+    (void)state;
+    nook_gpu_mesher *mesher = nook_fixture_mesher((nook_gpu_mesher_options){.chunk_capacity = 1});
+    GLuint buffer;
+    nook_gl.GenBuffers(1, &buffer);
+    nook_gl.BindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer);
+    nook_gl.PixelStorei(GL_UNPACK_SKIP_IMAGES, 1000);
+    nook_gl.PixelStorei(GL_UNPACK_SKIP_PIXELS, 3);
+    assert_six_quads(mesher);
+    nook_gl.DeleteBuffers(1, &buffer);
+    nook_gpu_mesher_destroy(mesher);
+}
+
+static void test_bad_options_are_refused(void **state) {
+    (void)state;
+    const struct {
+        nook_gpu_mesher_options options;
+        nook_status status;
+    } cases[] = {{{.ao = NOOK_AO_ATLAS}, NOOK_ERROR_VALUE},
+                 {{.ao = NOOK_AO_SHADER}, NOOK_ERROR_VALUE},
+                 {{.ao = NOOK_AO_KERNEL5_ATLAS}, NOOK_ERROR_VALUE},
+                 {{.merge = (nook_merge)3}, NOOK_ERROR_VALUE},
+                 {{.lighting = (nook_lighting)3}, NOOK_ERROR_VALUE},
+                 {{.chunk_capacity = NOOK_GPU_MAX_CHUNKS + 1}, NOOK_ERROR_LIMIT},
+                 {{.quad_capacity = SIZE_MAX}, NOOK_ERROR_LIMIT},
+                 {{.quad_capacity = NOOK_GPU_MAX_QUADS}, NOOK_ERROR_LIMIT}};
+    nook_gpu_mesher *mesher;
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        assert_int_equal(nook_gpu_mesher_create(nook_fixture.gpu, &cases[i].options, &mesher),
+                         cases[i].status);
+        assert_null(mesher);
+    }
+    assert_int_equal(nook_gpu_mesher_create(NULL, NULL, &mesher), NOOK_ERROR_ARGUMENT);
+    assert_int_equal(nook_gpu_mesh(NULL), NOOK_ERROR_ARGUMENT);
+    assert_int_equal(nook_gpu_slot(NULL, key), -1);
+}
+
+static void test_bad_chunks_are_refused_and_change_nothing(void **state) {
+    (void)state;
+    nook_block_table *table;
+    assert_ok(nook_block_table_create((nook_block[2]){{.emission = 0}}, 2, NULL, &table));
+    nook_gpu_mesher *mesher =
+        nook_fixture_mesher((nook_gpu_mesher_options){table, .chunk_capacity = 1});
+    assert_six_quads(mesher);
+    const uint32_t wide_ids[] = {2, 0x10001};
+    for (int i = 0; i < 2; i++) {
+        const nook_view view = nook_view_dense(&wide_ids[i], NULL, 4, 1, NULL);
+        assert_int_equal(nook_gpu_upload(mesher, key, &view), NOOK_ERROR_BLOCK_ID);
+    }
+    const nook_view view = nook_view_padded_u16(ids), no_size = {.ids = ids, .id_bytes = 2};
+    assert_int_equal(nook_gpu_upload(mesher, key, &no_size), NOOK_ERROR_VIEW_SIZE);
+    assert_int_equal(nook_gpu_upload(mesher, key, NULL), NOOK_ERROR_ARGUMENT);
+    assert_int_equal(nook_gpu_upload(mesher, (nook_chunk_key){0, INT32_MIN, 0}, &view),
+                     NOOK_ERROR_COORDINATE_RANGE);
+    assert_int_equal(nook_gpu_reserve(mesher, 0), NOOK_ERROR_VALUE);
+    assert_int_equal(nook_gpu_reserve(mesher, SIZE_MAX), NOOK_ERROR_LIMIT);
+    size_t quads;
+    assert_ok(nook_gpu_finish(mesher, &quads));
+    assert_int_equal(quads, 6);
+    nook_gpu_mesher_destroy(mesher);
+    nook_block_table_destroy(table);
+
+    const nook_gpu_mesher_options needy[] = {
+        {.ao = NOOK_AO_KERNEL3, .chunk_capacity = 1},
+        {.lighting = NOOK_LIGHTING_SMOOTH, .chunk_capacity = 1}};
+    for (int i = 0; i < 2; i++) {
+        mesher = nook_fixture_mesher(needy[i]);
+        assert_int_equal(nook_gpu_upload(mesher, key, &view),
+                         i ? NOOK_ERROR_NO_LIGHT : NOOK_ERROR_HALO);
+        nook_gpu_mesher_destroy(mesher);
+    }
+}
+
+static void test_every_allocation_may_fail(void **state) {
+    (void)state;
+    nook_block_table *table;
+    assert_ok(nook_block_table_create((nook_block[2]){{.emission = 0}}, 2, NULL, &table));
+    const nook_gpu_mesher_options options = {table, .chunk_capacity = 1};
+    const nook_view view = nook_view_padded_u16(ids);
+    nook_status status = NOOK_ERROR_MEMORY;
+    for (size_t fail_at = 1; status != NOOK_OK; fail_at++) {
+        nook_test_heap heap = {.fail_at = fail_at};
+        nook_gpu *gpu;
+        nook_gpu_mesher *mesher = NULL;
+        nook_mesh mesh;
+        status = nook_gpu_create(nook_fixture.context.load,
+                                 &(nook_gpu_options){nook_test_allocator(&heap)}, &gpu);
+        if (status == NOOK_OK) status = nook_gpu_mesher_create(gpu, &options, &mesher);
+        if (status == NOOK_OK) status = nook_gpu_upload(mesher, key, &view);
+        if (status == NOOK_OK) status = nook_gpu_read_mesh(mesher, key, &mesh);
+        assert_int_equal(status, heap.calls >= fail_at ? NOOK_ERROR_MEMORY : NOOK_OK);
+        if (mesher) assert_six_quads(mesher);
+        nook_gpu_mesher_destroy(mesher);
+        nook_gpu_destroy(gpu);
+        assert_int_equal(heap.bytes, 0);
+    }
+    nook_block_table_destroy(table);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_only_desktop_gl_from_4_3_will_do),
+        cmocka_unit_test(test_a_thread_with_no_context_is_told_so),
+        cmocka_unit_test(test_gl_errors_are_named_and_lose_no_work),
+        cmocka_unit_test(test_a_shader_that_fails_gives_its_log),
+        cmocka_unit_test(test_the_callers_pixel_state_does_no_harm),
+        cmocka_unit_test(test_bad_options_are_refused),
+        cmocka_unit_test(test_bad_chunks_are_refused_and_change_nothing),
+        cmocka_unit_test(test_every_allocation_may_fail),
+    };
+    return cmocka_run_group_tests(tests, nook_open_fixture, nook_close_fixture);
+}

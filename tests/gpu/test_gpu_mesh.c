@@ -1,0 +1,166 @@
+// The GPU's meshes against the per-cell reference, and its quad counts against the CPU's.
+#include "fixture.h"
+#include "support/random.h"
+#include "support/scenes.h"
+
+// Each AO mode and each kind of lighting. A variant takes llvmpipe about a second to compile.
+static const nook_gpu_mesher_options variants[] = {
+    {.ao = NOOK_AO_VERTEX},
+    {.ao = NOOK_AO_VERTEX, .lighting = NOOK_LIGHTING_SMOOTH},
+    {.ao = NOOK_AO_NONE, .lighting = NOOK_LIGHTING_FLAT},
+    {.ao = NOOK_AO_KERNEL3},
+    {.ao = NOOK_AO_KERNEL5, .lighting = NOOK_LIGHTING_SMOOTH}};
+enum { NOOK_VARIANTS = sizeof variants / sizeof *variants };
+
+static nook_cells volume;
+static nook_block blocks[NOOK_MAX_BLOCKS];
+
+static void assert_few_enough(nook_quad_counts quads) {
+    assert_in_range(quads.gpu, 0, quads.cpu + quads.cpu / 20);
+}
+
+static bool is_in_xyz_order(const nook_view *view) {
+    return view->packed || (labs(view->stride[0]) < labs(view->stride[1]) &&
+                            labs(view->stride[1]) < labs(view->stride[2]));
+}
+
+static nook_quad_counts check_view(nook_gpu_mesher_options options, const nook_view *view) {
+    const nook_chunk_key key = {-3, 1, 7};
+    options.chunk_capacity = 1;
+    options.quad_capacity = NOOK_MAX_QUADS;
+    nook_gpu_mesher *mesher = nook_fixture_mesher(options);
+    assert_ok(nook_gpu_upload(mesher, key, view));
+    const nook_quad_counts quads = nook_check_gpu_mesh(mesher, options, key, &volume, view);
+    // The CPU merges in the order of memory, so in other orders only totals are comparable.
+    if (is_in_xyz_order(view)) assert_few_enough(quads);
+    nook_gpu_mesher_destroy(mesher);
+    return quads;
+}
+
+static nook_block_table *use_blocks(int count, nook_gpu_mesher_options *options) {
+    nook_block_table *table;
+    assert_ok(nook_block_table_create(blocks, (size_t)count, NULL, &table));
+    options->blocks = table;
+    volume.blocks = blocks;
+    return table;
+}
+
+// Picks the merging and the table, which the caller destroys. Returns the limit of the ids.
+static int random_options(uint64_t *random, nook_gpu_mesher_options *options,
+                          nook_block_table **table) {
+    options->merge = random_below(random, 2) ? NOOK_MERGE_ALL : (nook_merge)random_below(random, 3);
+    *table = NULL;
+    if (!random_below(random, 6)) return random_below(random, 2) ? 256 : NOOK_MAX_BLOCKS;
+    const int count = random_below(random, 30) ? 2 + random_below(random, 40) : NOOK_MAX_BLOCKS;
+    nook_random_blocks(random, 65536, blocks, count);
+    *table = use_blocks(count, options);
+    return count;
+}
+
+static void test_tables_layouts_and_light_match_the_reference(void **state) {
+    (void)state;
+    nook_quad_counts total = {0, 0};
+    for (uint64_t seed = 0; seed < 150; seed++) {
+        uint64_t random = seed << 32;
+        nook_clear_cells(&volume);
+        nook_gpu_mesher_options options = variants[seed % NOOK_VARIANTS];
+        const int halo = nook_ao_halo(options.ao);
+        for (int axis = 0; axis < 3 && seed % 3; axis++)
+            volume.size[axis] = halo + random_below(&random, 33 - halo);
+        nook_block_table *table;
+        const int id_limit = random_options(&random, &options, &table);
+        nook_random_cells(&random, id_limit, &volume);
+        if (random_below(&random, 2)) nook_random_neighbours(&random, &volume);
+        nook_stored_cells stored;
+        nook_store_randomly(&random, &volume, id_limit, halo, &stored);
+        const nook_quad_counts quads = check_view(options, &stored.view);
+        total = (nook_quad_counts){total.gpu + quads.gpu, total.cpu + quads.cpu};
+        nook_free_stored(&stored);
+        nook_block_table_destroy(table);
+    }
+    assert_few_enough(total);
+}
+
+// Puts the volume's ids in a world, and that world's light in the volume.
+static nook_world *lit_world(const nook_block_table *table, nook_missing missing) {
+    const nook_world_options options = {
+        .blocks = table, .light = true, .halo = 3, .missing = missing};
+    const nook_box cells = {{-3, -3, -3}, {35, 35, 35}};
+    nook_world *world;
+    nook_lighter *lighter;
+    assert_ok(nook_lighter_create(NULL, &lighter));
+    assert_ok(nook_world_create(&options, &world));
+    assert_ok(nook_world_write(world, cells, volume.ids));
+    for (int i = 0; i < NOOK_NEIGHBOUR_COUNT; i++) {
+        if (volume.absent[i])
+            nook_world_unload(world, (nook_chunk_key){i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1});
+        volume.missing[i] = missing;
+    }
+    assert_ok(nook_light_update(lighter, world));
+    assert_ok(nook_world_read_light(world, cells, volume.light));
+    nook_lighter_destroy(lighter);
+    return world;
+}
+
+static void test_snapshots_match_the_reference(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < 25; seed++) {
+        uint64_t random = seed << 40;
+        nook_clear_cells(&volume);
+        nook_gpu_mesher_options options = variants[seed % NOOK_VARIANTS];
+        nook_block_table *table;
+        nook_random_cells(&random, random_options(&random, &options, &table), &volume);
+        if (random_below(&random, 2)) nook_random_neighbours(&random, &volume);
+        nook_world *world = lit_world(table, (nook_missing)(seed % 3));
+        nook_snapshot *snapshot;
+        assert_ok(nook_world_snapshot(world, (nook_chunk_key){0, 0, 0}, &snapshot));
+        const nook_view view = nook_snapshot_view(snapshot);
+        check_view(options, &view);
+        nook_snapshot_release(snapshot);
+        nook_world_destroy(world);
+        nook_block_table_destroy(table);
+    }
+}
+
+static void test_scenes_merge_as_well_as_on_the_cpu(void **state) {
+    (void)state;
+    for (int scene = 0; scene < NOOK_SCENE_COUNT; scene++) {
+        nook_clear_cells(&volume);
+        nook_scene_cells(scene, 5, &volume);
+        const nook_view view = nook_view_of_cells(&volume);
+        const bool dense = scene == NOOK_SCENE_NOISE50 || scene == NOOK_SCENE_CHECKER;
+        for (int i = 0; i < (dense ? 1 : NOOK_VARIANTS); i++) check_view(variants[i], &view);
+    }
+}
+
+// Leaves that cast AO show every face, with a seam at each. With two textures that alternate but in
+// every eighth row, they also give nearly the most quads: no chunk is more work. llvmpipe ends a
+// shader's loops after 65,535 turns in all, and this shows that there are fewer.
+static void test_the_hardest_chunks_are_whole(void **state) {
+    (void)state;
+    for (int merges = 0; merges < 2; merges++) {
+        nook_clear_cells(&volume);
+        for (int i = 0; i < NOOK_REFERENCE_CELLS; i++) {
+            const int x = i % 38, y = i / 38 % 38, z = i / (38 * 38);
+            volume.ids[i] = (uint16_t)(x % 8 && y % 8 && z % 8 ? 1 + (x + y + z) % 2 : 1);
+        }
+        for (uint16_t id = 1; id <= 2; id++)
+            blocks[id] = (nook_block){NOOK_TEXTURE(id), NOOK_LAYER_CUTOUT, .casts_ao = NOOK_YES};
+        nook_gpu_mesher_options options = variants[merges ? NOOK_VARIANTS - 1 : 0];
+        options.merge = merges ? NOOK_MERGE_ALL : NOOK_MERGE_NONE;
+        nook_block_table *table = use_blocks(3, &options);
+        const nook_view view = nook_view_of_cells(&volume);
+        check_view(options, &view);
+        nook_block_table_destroy(table);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_tables_layouts_and_light_match_the_reference),
+        cmocka_unit_test(test_snapshots_match_the_reference),
+        cmocka_unit_test(test_scenes_merge_as_well_as_on_the_cpu),
+        cmocka_unit_test(test_the_hardest_chunks_are_whole),
+    };
+    return cmocka_run_group_tests(tests, nook_open_fixture, nook_close_fixture);
+}
