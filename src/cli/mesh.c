@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "device.h"
 #include "export.h"
 #include "output.h"
 #include "save.h"
@@ -11,6 +12,7 @@ typedef struct mesh_request {
     cli_arguments arguments;
     scene_settings scene;
     export_settings export;
+    cli_device device;
     const char *output;
     bool to_folder, format_given;
     int format; // 1 for OBJ.
@@ -59,6 +61,7 @@ static mesh_request parse_request(int argc, const char **argv) {
          .choice = &request.format, .given = &request.format_given},
         nook_frame_option(&request.scene),
         nook_ao_option(&request.scene),
+        nook_device_option(&request.device),
         nook_brightness_option(&request.scene),
         {"opaque", 0, NULL, "treat glass as opaque", .flag = &request.scene.opaque},
         {"light", 0, NULL, "bake sun and lamp light into the colours", .flag = &request.scene.lit},
@@ -108,6 +111,7 @@ static bool mesh_one(const mesh_request *request, nook_crew *crew, const char *i
     if (done && request->arguments.json) {
         cJSON *result = cJSON_CreateObject();
         nook_scene_describe(&scene, result);
+        if (crew->gpu) cJSON_AddStringToObject(result, "gpu", request->device.context.renderer);
         if (request->output) nook_json_add_path(result, "output", output);
         if (request->output) cJSON_AddNumberToObject(result, "triangles", (double)triangles);
         cJSON_AddItemToArray(results, result);
@@ -115,24 +119,31 @@ static bool mesh_one(const mesh_request *request, nook_crew *crew, const char *i
         printf("%s: %zu voxels, %zu faces, %zu quads", input, scene.voxels, scene.meshed.faces,
                scene.meshed.quads);
         if (request->output) printf("; wrote %zu triangles to %s", triangles, output);
-        printf(" (%.0f ms)\n", 1e3 * (nook_cli_seconds() - start));
+        printf(" (%.0f ms", 1e3 * (nook_cli_seconds() - start));
+        if (crew->gpu) printf(", on %s", request->device.context.renderer);
+        printf(")\n");
     }
     nook_scene_close(&scene);
     return done;
 }
 
 static int run(int argc, const char **argv) {
-    const mesh_request request = parse_request(argc, argv);
+    mesh_request request = parse_request(argc, argv);
     const cli_arguments *arguments = &request.arguments;
     if (request.output) nook_output_begin(arguments);
     nook_crew crew;
-    if (!nook_crew_start(&crew, arguments)) return NOOK_EXIT_INPUT;
+    if (!nook_device_open(&request.device) || !nook_crew_start(&crew, arguments)) {
+        nook_device_close(&request.device);
+        return NOOK_EXIT_INPUT;
+    }
+    crew.gpu = request.device.gpu;
 
     cJSON *all = cJSON_CreateObject(), *results = cJSON_AddArrayToObject(all, "files");
     bool done = true;
     for (size_t i = 0; i < arguments->input_count; i++)
         if (!mesh_one(&request, &crew, arguments->inputs[i], results)) done = false;
     nook_crew_release(&crew);
+    nook_device_close(&request.device);
 
     if (arguments->json && arguments->input_count > 1)
         done = nook_json_print(all) && done;

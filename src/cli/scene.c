@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "device.h"
+
 cli_option nook_frame_option(scene_settings *settings) {
     return (cli_option){"frame",
                         0,
@@ -96,7 +98,8 @@ static bool mesh_world(const cli_scene *scene, nook_world *world, nook_world_mes
         .merge = scene->settings.probe ? NOOK_MERGE_NONE : NOOK_MERGE_ALL,
         .lighting = scene->settings.lit ? NOOK_LIGHTING_SMOOTH : NOOK_LIGHTING_NONE};
     nook_cli_stage("Meshing");
-    return nook_cli_check(scene->path, nook_mesh_world(scene->crew, world, options, meshed));
+    return nook_device_check(scene->crew->gpu, scene->path,
+                             nook_mesh_world(scene->crew, world, options, meshed));
 }
 
 bool nook_scene_open(nook_crew *crew, const char *path, scene_settings settings, cli_scene *scene) {

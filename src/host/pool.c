@@ -112,3 +112,7 @@ nook_status nook_pool_for(nook_pool *pool, size_t count, nook_pool_task *task, v
     pthread_mutex_unlock(&pool->lock);
     return pool->status;
 }
+
+void nook_pool_report(const nook_pool *pool, size_t done, size_t count) {
+    if (pool && pool->progress) pool->progress(done, count);
+}

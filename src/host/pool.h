@@ -23,4 +23,7 @@ void nook_pool_destroy(nook_pool *pool);
 // its status is returned. One loop at a time.
 nook_status nook_pool_for(nook_pool *pool, size_t count, nook_pool_task *task, void *context);
 
+// Passes on the progress of work that is done outside the pool.
+void nook_pool_report(const nook_pool *pool, size_t done, size_t count);
+
 #endif

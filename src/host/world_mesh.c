@@ -1,5 +1,6 @@
 #include "world_mesh.h"
 
+#include <nook/gpu_mesh.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -51,6 +52,47 @@ static nook_status mesh_one(void *context, size_t index, int worker) {
     return status == NOOK_OK ? keep_mesh(chunk) : status;
 }
 
+#ifdef NOOK_HAS_OPENGL
+// The most quads that so many chunks can have fit the 128 MiB that drivers allow a buffer.
+enum { NOOK_GPU_BATCH = 64 };
+
+static nook_status mesh_batch(const mesh_job *job, nook_gpu_mesher *mesher, size_t first,
+                              size_t end) {
+    nook_status status = NOOK_OK;
+    for (size_t i = first; i < end && status == NOOK_OK; i++) {
+        const nook_view view = nook_snapshot_view(job->snapshots[i]);
+        status = nook_gpu_upload(mesher, job->chunks[i].key, &view);
+    }
+    size_t quads = 0;
+    if (status == NOOK_OK) status = nook_gpu_finish(mesher, &quads);
+    if (status == NOOK_ERROR_BUFFER_SIZE) status = nook_gpu_reserve(mesher, quads);
+    for (size_t i = first; i < end && status == NOOK_OK; i++) {
+        status = nook_gpu_read_mesh(mesher, job->chunks[i].key, &job->chunks[i].mesh);
+        if (status == NOOK_OK) status = keep_mesh(&job->chunks[i]);
+    }
+    for (size_t i = first; i < end && status == NOOK_OK; i++)
+        status = nook_gpu_unload(mesher, job->chunks[i].key);
+    return status;
+}
+
+static nook_status mesh_on_gpu(const mesh_job *job, size_t count) {
+    const nook_gpu_mesher_options options = {
+        job->options.blocks, job->options.ao, job->options.merge, job->options.lighting,
+        .chunk_capacity = count < NOOK_GPU_BATCH ? count + 1 : NOOK_GPU_BATCH};
+    nook_gpu_mesher *mesher;
+    nook_status status = nook_gpu_mesher_create(job->crew->gpu, &options, &mesher);
+    for (size_t first = 0, end; first < count && status == NOOK_OK; first = end) {
+        end = count - first < NOOK_GPU_BATCH ? count : first + NOOK_GPU_BATCH;
+        status = mesh_batch(job, mesher, first, end);
+        nook_pool_report(job->crew->pool, end, count);
+    }
+    nook_gpu_mesher_destroy(mesher);
+    return status;
+}
+#else
+#define mesh_on_gpu(job, count) NOOK_ERROR_GL_CONTEXT
+#endif
+
 // Also compares chunk meshes, which start with their keys.
 static int compare_keys(const void *left, const void *right) {
     const nook_chunk_key *a = left, *b = right;
@@ -74,7 +116,9 @@ nook_status nook_mesh_world(nook_crew *crew, nook_world *world, nook_mesh_option
         job.chunks[i].key = keys[i];
         status = nook_world_snapshot(world, keys[i], &job.snapshots[i]);
     }
-    if (status == NOOK_OK) status = nook_pool_for(crew->pool, count, mesh_one, &job);
+    if (status == NOOK_OK)
+        status =
+            crew->gpu ? mesh_on_gpu(&job, count) : nook_pool_for(crew->pool, count, mesh_one, &job);
 
     for (size_t i = 0; job.chunks && job.snapshots && i < count; i++) {
         nook_snapshot_release(job.snapshots[i]);

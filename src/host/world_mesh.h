@@ -2,6 +2,7 @@
 #ifndef NOOK_HOST_WORLD_MESH_H
 #define NOOK_HOST_WORLD_MESH_H
 
+#include <nook/gpu.h>
 #include <nook/nook.h>
 
 #include "pool.h"
@@ -9,6 +10,7 @@
 // A pool, with a mesher and a triangulator for each of its threads, made on first use.
 typedef struct nook_crew {
     nook_pool *pool;
+    nook_gpu *gpu; // If not NULL, it does the meshing. The crew does not own it.
     nook_mesher *meshers[NOOK_MAX_THREADS];
     nook_triangulator *triangulators[NOOK_MAX_THREADS];
 } nook_crew;
