@@ -16,6 +16,7 @@ endfunction()
 
 add_subdirectory(mesh)
 add_subdirectory(world)
+add_subdirectory(surface)
 if(NOOK_BUILD_TOOLS)
     add_subdirectory(tools)
     add_subdirectory(draw)

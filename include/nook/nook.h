@@ -11,6 +11,7 @@
 #include "quad.h"
 #include "ray.h"
 #include "shading.h"
+#include "surface.h"
 #include "triangles.h"
 #include "view.h"
 #include "world.h"

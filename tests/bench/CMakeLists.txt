@@ -4,6 +4,7 @@ target_link_libraries(nook_race PUBLIC nook_test_support)
 
 add_subdirectory(mesh)
 add_subdirectory(world)
+add_subdirectory(surface)
 if(NOOK_BUILD_TOOLS)
     add_subdirectory(tools)
 endif()

@@ -1,0 +1,101 @@
+// On each face of a cell, the surface cuts off every run of outside corners. Where two inside
+// corners lie diagonally, that joins them; and as the rule reads only the face's own corners, the
+// cells on both sides agree, and no hole can appear. The cuts link up into loops, which are filled.
+#include "cases.h"
+
+#include <assert.h>
+#include <limits.h>
+#include <stdbool.h>
+#include <string.h>
+
+enum { EDGE_NUMBERS = 24, NO_EDGE = 0xff, LONGEST_LOOP = 12, IN_A_FACE = 1000 };
+
+static uint8_t edge_between(int corner, int other) {
+    const int axis = (corner ^ other) / 2;
+    return (uint8_t)(8 * axis + (corner & other));
+}
+
+// Counter-clockwise seen from outside the cell.
+static int corner_of_face(int axis, int side, int turn) {
+    const int step = (side ? turn : -turn) & 3, u = (step ^ step >> 1) & 1, v = step >> 1;
+    return side << axis | u << (axis + 1) % 3 | v << (axis + 2) % 3;
+}
+
+// Links the edge at which each outside run ends to the one at which it began.
+static void cut_face(unsigned inside, int axis, int side, uint8_t next[EDGE_NUMBERS]) {
+    uint8_t began = NO_EDGE;
+    for (int turn = 0; turn < 8; turn++) { // Twice round, for a run that wraps.
+        const int from = corner_of_face(axis, side, turn),
+                  to = corner_of_face(axis, side, turn + 1);
+        const bool from_inside = inside >> from & 1, to_inside = inside >> to & 1;
+        if (from_inside && !to_inside) began = edge_between(from, to);
+        if (!from_inside && to_inside) next[edge_between(from, to)] = began;
+    }
+}
+
+// In half cells.
+static int middle_of_edge(int edge, int axis) {
+    return edge / 8 == axis ? 1 : 2 * (edge >> axis & 1);
+}
+
+// Short diagonals are best. One that lies in a face is ruled out: the next cell might use it too.
+static int diagonal_cost(int edge, int other) {
+    int cost = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const int from = middle_of_edge(edge, axis), to = middle_of_edge(other, axis);
+        cost += from == to && from != 1 ? IN_A_FACE : (to - from) * (to - from);
+    }
+    return cost;
+}
+
+// For each stretch of a loop from `first` to `last`: the cheapest way to fill it, and the third
+// vertex of the triangle on the line that closes it.
+typedef struct filling {
+    int cost[LONGEST_LOOP][LONGEST_LOOP], apex[LONGEST_LOOP][LONGEST_LOOP];
+} filling;
+
+static void plan_filling(const uint8_t *loop, int length, filling *plan) {
+    for (int first = length - 2; first >= 0; first--) {
+        plan->cost[first][first + 1] = 0;
+        for (int last = first + 2; last < length; last++) {
+            int best = INT_MAX;
+            for (int apex = first + 1; apex < last; apex++) {
+                const int cost = plan->cost[first][apex] + plan->cost[apex][last];
+                if (cost >= best) continue;
+                best = cost;
+                plan->apex[first][last] = apex;
+            }
+            const bool whole = last - first == length - 1;
+            plan->cost[first][last] = best + (whole ? 0 : diagonal_cost(loop[first], loop[last]));
+        }
+    }
+}
+
+static uint8_t *fill(const uint8_t *loop, const filling *plan, int first, int last, uint8_t *out) {
+    if (last - first < 2) return out;
+    assert(plan->cost[first][last] < IN_A_FACE);
+    const int apex = plan->apex[first][last];
+    memcpy(out, (uint8_t[]){loop[first], loop[apex], loop[last]}, 3);
+    return fill(loop, plan, apex, last, fill(loop, plan, first, apex, out + 3));
+}
+
+int nook_derive_case(unsigned inside, uint8_t edges[NOOK_MAX_CASE_EDGES]) {
+    uint8_t next[EDGE_NUMBERS], *out = edges;
+    memset(next, NO_EDGE, sizeof next);
+    for (int face = 0; face < 6; face++) cut_face(inside, face / 2, face % 2, next);
+    for (int start = 0; start < EDGE_NUMBERS; start++) {
+        uint8_t loop[LONGEST_LOOP];
+        int length = 0;
+        for (uint8_t edge = (uint8_t)start; next[edge] != NO_EDGE; length++) {
+            loop[length] = edge;
+            edge = next[edge];
+            next[loop[length]] = NO_EDGE;
+        }
+        if (!length) continue;
+        filling plan;
+        plan_filling(loop, length, &plan);
+        out = fill(loop, &plan, 0, length - 1, out);
+    }
+    assert(out - edges <= NOOK_MAX_CASE_EDGES);
+    return (int)(out - edges);
+}

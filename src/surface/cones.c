@@ -1,0 +1,44 @@
+#include "cones.h"
+
+enum { DEFAULT_RANGE = 4, DEFAULT_CONES = 8 };
+
+static float range_of(const nook_surface_options *options) {
+    return options->ao_range == 0 ? DEFAULT_RANGE : options->ao_range;
+}
+
+static int count_of(const nook_surface_options *options) {
+    return options->ao_cones == 0 ? DEFAULT_CONES : options->ao_cones;
+}
+
+int nook_surface_halo(const nook_surface_options *options) {
+    if (!options) return NOOK_SURFACE_HALO;
+    const float range = range_of(options);
+    const int count = count_of(options);
+    const bool valid = (unsigned)options->method <= NOOK_SURFACE_CUBES && range >= 1 &&
+                       range <= NOOK_MAX_AO_RANGE && count >= NOOK_MIN_AO_CONES &&
+                       count <= NOOK_MAX_AO_CONES;
+    if (!valid) return 0;
+    // Vertices lie up to one sample outside the chunk.
+    return options->no_ao ? NOOK_GRID_HALO : (int)ceilf(range) + 1;
+}
+
+static void point_on_spiral(int index, int count, float offset[3]) {
+    const float golden_angle = 2.39996323f;
+    const float y = 1 - (float)(2 * index + 1) / (float)count, across = sqrtf(1 - y * y);
+    offset[0] = across * cosf(golden_angle * (float)index);
+    offset[1] = y;
+    offset[2] = across * sinf(golden_angle * (float)index);
+}
+
+void nook_plan_cones(const nook_surface_options *options, nook_cones *cones) {
+    // A longer step could pass through a thin wall. The margin keeps the last one in the halo.
+    const float longest_step = 1.3f, margin = 1.0f / 64, range = range_of(options);
+    cones->count = count_of(options);
+    cones->lift = 0.25f;
+    const float length = range - cones->lift - margin;
+    cones->steps = (int)ceilf(length / longest_step);
+    cones->step = length / (float)cones->steps;
+    cones->spread = 0.5f;
+    cones->widest = 0.1875f * range;
+    for (int i = 0; i < cones->count; i++) point_on_spiral(i, cones->count, cones->offsets[i]);
+}

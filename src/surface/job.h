@@ -1,0 +1,86 @@
+// What the surface kernel works on.
+//
+// The kernel copies a chunk's samples into a grid of floats. A `place` in it packs x, y and z, one
+// byte each and counted from the grid's corner, and then an axis if it names an edge. A cell or an
+// edge has the place of its lowest sample.
+#ifndef NOOK_SURFACE_JOB_H
+#define NOOK_SURFACE_JOB_H
+
+#include "../base/cpu.h"
+#include "../base/vec.h"
+#include "cases.h"
+#include "cones.h"
+#include "field.h"
+
+enum {
+    NOOK_GRID_SIDE = NOOK_CHUNK_SIZE + 2 * NOOK_GRID_HALO,
+    NOOK_GRID_SLICE = NOOK_GRID_SIDE * NOOK_GRID_SIDE,
+    NOOK_GRID_POINTS = NOOK_GRID_SIDE * NOOK_GRID_SLICE,
+    NOOK_WIDEST_SIDE = NOOK_CHUNK_SIZE + 2 * (NOOK_MAX_AO_RANGE + 1),
+    NOOK_EDGE_ROWS = NOOK_CHUNK_SIZE + 2,
+    NOOK_UNIT_BITS = 10,
+    // With alternating signs, every edge is crossed.
+    NOOK_MOST_EDGES = 3 * 32 * 33 * 33,
+    NOOK_MOST_INDICES = 6 * 3 * NOOK_CHUNK_CELLS,
+    NOOK_BATCH_VERTICES = 128
+};
+
+// Vertices on their way to the output.
+typedef struct vertex_batch {
+    uint32_t position[3][NOOK_BATCH_VERTICES]; // In the grid, in units of NOOK_SURFACE_UNIT.
+    uint32_t source[NOOK_BATCH_VERTICES];      // The place of the sample that gives the material.
+    uint32_t material[NOOK_BATCH_VERTICES];
+    float normal[3][NOOK_BATCH_VERTICES];
+    float per_slope[NOOK_BATCH_VERTICES]; // Turns the field's values into cells.
+    float occlusion[NOOK_BATCH_VERTICES];
+} vertex_batch;
+
+// A case of Marching Cubes: where in `vertex_at` its indices are, from the cell's own entry.
+typedef struct cube_case {
+    uint16_t offsets[NOOK_MAX_CASE_EDGES];
+    uint16_t count;
+} cube_case;
+
+// The lists have room for the worst chunk. Pages that no mesh reaches are never touched.
+typedef struct nook_surface_job {
+    vertex_batch batch;
+    float grid[NOOK_GRID_POINTS + NOOK_MAX_LANES];
+    uint64_t inside[NOOK_GRID_SIDE][NOOK_GRID_SIDE];   // By z and y, with a bit for each x.
+    uint64_t edges[3][NOOK_EDGE_ROWS][NOOK_EDGE_ROWS]; // By axis, z + 1 and y + 1; bit 0 is x = 0.
+    float slice[NOOK_WIDEST_SIDE * (NOOK_WIDEST_SIDE + 1) + NOOK_MAX_LANES];
+    uint32_t places[NOOK_MOST_EDGES + 2 * NOOK_MAX_LANES];
+    uint32_t vertex_at[3 * NOOK_GRID_POINTS]; // For each cell (nets) or edge (cubes) with one.
+    nook_surface_vertex vertices[NOOK_MOST_EDGES + 2 * NOOK_MAX_LANES];
+    uint32_t indices[NOOK_MOST_INDICES + 6 * NOOK_MAX_LANES];
+    cube_case cases[NOOK_CASE_COUNT];
+
+    nook_field field;
+    nook_surface_options options;
+    nook_cones cones;
+    // For cones, the samples of the whole halo. A word has the top 16 bits of the float at y + 1
+    // above those of the one at y, so that two short loads fetch the corners of a cell.
+    uint32_t *pairs;
+    int halo;
+    size_t vertex_count, index_count;
+} nook_surface_job;
+
+static inline int pairs_side(int halo) { return NOOK_CHUNK_SIZE + 2 * halo; }
+
+static inline size_t pairs_size(int halo) {
+    const size_t side = (size_t)pairs_side(halo);
+    return (side * side * side + NOOK_MAX_LANES) * sizeof(uint32_t);
+}
+
+// From a cell's lowest corner to another, in the grid.
+static inline int corner_offset(int corner) {
+    return (corner & 1) + (corner >> 1 & 1) * NOOK_GRID_SIDE + (corner >> 2 & 1) * NOOK_GRID_SLICE;
+}
+
+typedef struct nook_surface_kernel {
+    bool (*is_empty)(const nook_field *field); // False if in doubt.
+    nook_status (*mesh)(nook_surface_job *job);
+} nook_surface_kernel;
+
+NOOK_DECLARE_KERNELS(nook_surface_kernel, nook_surface_kernel);
+
+#endif

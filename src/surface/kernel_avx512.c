@@ -1,0 +1,9 @@
+#include "../base/cpu.h"
+
+#if NOOK_X86
+#include "../base/floats_avx512.h"
+
+#include "kernel_body.h"
+
+const nook_surface_kernel nook_surface_kernel_avx512 = {is_empty, mesh_field};
+#endif

@@ -1,0 +1,9 @@
+#include "../base/cpu.h"
+
+#if NOOK_NEON
+#include "../base/floats_neon.h"
+
+#include "kernel_body.h"
+
+const nook_surface_kernel nook_surface_kernel_neon = {is_empty, mesh_field};
+#endif

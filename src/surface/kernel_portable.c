@@ -1,0 +1,5 @@
+#include "../base/floats_portable.h"
+
+#include "kernel_body.h"
+
+const nook_surface_kernel nook_surface_kernel_portable = {is_empty, mesh_field};

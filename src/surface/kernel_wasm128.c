@@ -1,0 +1,9 @@
+#include "../base/cpu.h"
+
+#if NOOK_WASM128
+#include "../base/floats_wasm128.h"
+
+#include "kernel_body.h"
+
+const nook_surface_kernel nook_surface_kernel_wasm128 = {is_empty, mesh_field};
+#endif

@@ -1,0 +1,131 @@
+// Surface Nets: a vertex in each crossed cell, and a quad around each crossed edge.
+#ifndef NOOK_SURFACE_NETS_H
+#define NOOK_SURFACE_NETS_H
+
+#include "places.h"
+
+// A cell's entry in `vertex_at` is all that a quad needs: 16 bits of index, 5 of position in the
+// cell along each axis, and whether the cell's lowest corner is inside.
+enum { NOOK_ENTRY_POSITION = 16, NOOK_ENTRY_BITS = 5, NOOK_ENTRY_CELL = 1 << NOOK_ENTRY_BITS };
+
+// The mean of the points at which a cell's edges are crossed.
+NOOK_INLINE void mean_crossing(const vecf corners[8], vecf mean[3]) {
+    vecf along[3] = {vecf_splat(0), vecf_splat(0), vecf_splat(0)};
+    vec on_far_side[3] = {vec_splat(0), vec_splat(0), vec_splat(0)}, count = vec_splat(0);
+    NOOK_UNROLL
+    for (int edge = 0; edge < 12; edge++) {
+        const int axis = edge / 4, u = (axis + 1) % 3, v = (axis + 2) % 3;
+        const int corner = (edge & 1) << u | (edge >> 1 & 1) << v;
+        const vecf from = corners[corner], to = corners[corner | 1 << axis];
+        const vec crossed = vec_shr_signed(vec_xor(vecf_bits(from), vecf_bits(to)), 31);
+        along[axis] =
+            vecf_add(along[axis], vecf_from_bits(vec_and(crossed, vecf_bits(crossing(from, to)))));
+        count = vec_sub(count, crossed);
+        if (edge & 1) on_far_side[u] = vec_sub(on_far_side[u], crossed);
+        if (edge & 2) on_far_side[v] = vec_sub(on_far_side[v], crossed);
+    }
+    const vecf share = vecf_div(vecf_splat(1), vecf_from_int(count));
+    NOOK_UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        mean[axis] = vecf_mul(vecf_add(along[axis], vecf_from_int(on_far_side[axis])), share);
+}
+
+// The step to the inside corner that is nearest the surface: as signed integers, the least bits.
+NOOK_INLINE vec nearest_inside(const vecf corners[8]) {
+    vec best = vec_splat(INT32_MAX);
+    NOOK_UNROLL
+    for (uint32_t i = 0; i < 8; i++)
+        best = vec_min(best, vec_blend(vec_splat(7), vec_splat(i), vecf_bits(corners[i])));
+    const vec spread = vec_mul(vec_and(best, vec_splat(7)), vec_splat(1 | 1 << 7 | 1 << 14));
+    return vec_and(spread, vec_splat(place_of(1, 1, 1)));
+}
+
+NOOK_KERNEL void place_in_cells(nook_surface_job *job, size_t first, size_t count) {
+    uint32_t at[NOOK_BATCH_VERTICES], entries[NOOK_BATCH_VERTICES];
+    for (size_t i = 0; i < count; i += NOOK_LANES)
+        vec_store(at + i, grid_index(vec_load(job->places + first + i)));
+    for (size_t i = 0; i < count; i += NOOK_LANES) {
+        const vec places = vec_load(job->places + first + i);
+        vecf corners[8 + 2], mean[3];
+        NOOK_UNROLL
+        for (int corner = 0; corner < 8; corner += 2)
+            gather_runs(job->grid, corner_offset(corner), at + i, corners + corner);
+        mean_crossing(corners, mean);
+        vec entry = vec_or(vec_add(vec_splat((uint32_t)(first + i)), vec_lane_numbers()),
+                           vec_and(vecf_bits(corners[0]), vec_splat(1u << 31)));
+        NOOK_UNROLL
+        for (int axis = 0; axis < 3; axis++) {
+            const vec offset = fixed_offset(mean[axis]);
+            store_position(&job->batch, i, axis, places, offset);
+            const vec coarse = vec_min(vec_shr(offset, NOOK_UNIT_BITS - NOOK_ENTRY_BITS),
+                                       vec_splat(NOOK_ENTRY_CELL - 1));
+            entry = vec_or(entry, vec_shl(coarse, NOOK_ENTRY_POSITION + axis * NOOK_ENTRY_BITS));
+        }
+        vec_store(entries + i, entry);
+        if (job->field.materials)
+            vec_store(job->batch.source + i, vec_add(places, nearest_inside(corners)));
+    }
+    for (size_t i = 0; i < count; i++) job->vertex_at[at[i]] = entries[i];
+}
+
+// Along one axis, the square of the way between the vertices of two cells that are `gap` apart.
+NOOK_INLINE vec squared_gap(vec from, vec to, int axis, vec gap) {
+    const int shift = NOOK_ENTRY_POSITION + axis * NOOK_ENTRY_BITS;
+    const vec mask = vec_splat(NOOK_ENTRY_CELL - 1);
+    const vec way = vec_add(
+        gap, vec_sub(vec_and(vec_shr(to, shift), mask), vec_and(vec_shr(from, shift), mask)));
+    return vec_mul(way, way);
+}
+
+// Whether the diagonal from cell 1 to cell 3 is the shorter.
+NOOK_INLINE vec_condition has_short_odd_diagonal(const vec cells[4], vec axes) {
+    const int step = NOOK_ENTRY_CELL;
+    const vec even_gap[3] = {by_axis(axes, 0, step, step), by_axis(axes, step, 0, step),
+                             by_axis(axes, step, step, 0)};
+    const vec odd_gap[3] = {by_axis(axes, 0, step, -step), by_axis(axes, -step, 0, step),
+                            by_axis(axes, step, -step, 0)};
+    vec even = vec_splat(0), odd = vec_splat(0);
+    NOOK_UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        even = vec_add(even, squared_gap(cells[0], cells[2], axis, even_gap[axis]));
+        odd = vec_add(odd, squared_gap(cells[1], cells[3], axis, odd_gap[axis]));
+    }
+    return vec_greater(even, odd);
+}
+
+// The entries of the four cells around each edge, counter-clockwise seen from its end.
+NOOK_INLINE void cells_around(const nook_surface_job *job, vec edges, vec cells[4]) {
+    const vec axes = place_bytes(edges, NOOK_PLACE_AXIS), last = grid_index(edges);
+    const vec u = by_axis(axes, NOOK_GRID_SIDE, NOOK_GRID_SLICE, 1);
+    const vec v = by_axis(axes, NOOK_GRID_SLICE, 1, NOOK_GRID_SIDE);
+    cells[0] = vec_gather(job->vertex_at, vec_sub(vec_sub(last, u), v));
+    cells[1] = vec_gather(job->vertex_at, vec_sub(last, v));
+    cells[2] = vec_gather(job->vertex_at, last);
+    cells[3] = vec_gather(job->vertex_at, vec_sub(last, u));
+}
+
+NOOK_KERNEL void join_nets(nook_surface_job *job) {
+    const size_t count = list_edges(job);
+    for (size_t i = 0; i < count; i += NOOK_LANES) {
+        const vec edges = vec_load(job->places + i);
+        vec cells[4], quad[4];
+        cells_around(job, edges, cells);
+        const vec_condition turned =
+            has_short_odd_diagonal(cells, place_bytes(edges, NOOK_PLACE_AXIS));
+        NOOK_UNROLL
+        for (int k = 0; k < 4; k++)
+            quad[k] = vec_and(vec_select(turned, cells[(k + 1) % 4], cells[k]), vec_splat(0xffff));
+        const vec_condition forward = vec_greater(vec_splat(0), cells[2]);
+        uint32_t heads[NOOK_LANES][4], tails[NOOK_LANES][2];
+        vec_interleave4(heads, quad[0], vec_select(forward, quad[1], quad[3]), quad[2], quad[0]);
+        vec_interleave2(tails, quad[2], vec_select(forward, quad[3], quad[1]));
+        NOOK_UNROLL
+        for (size_t lane = 0; lane < NOOK_LANES; lane++) {
+            memcpy(job->indices + 6 * (i + lane), heads[lane], sizeof *heads);
+            memcpy(job->indices + 6 * (i + lane) + 4, tails[lane], sizeof *tails);
+        }
+    }
+    job->index_count = 6 * count;
+}
+
+#endif

@@ -1,0 +1,70 @@
+// The surfacer's public calls: checks, memory, and the choice of kernel.
+#include "surfacer.h"
+
+#include "../base/memory.h"
+
+nook_surfacer *nook_surfacer_create(const nook_surfacer_options *options) {
+    static const nook_surface_kernel *const kernels[] = NOOK_KERNELS(nook_surface_kernel);
+    const nook_surfacer_options settings = options ? *options : (nook_surfacer_options){0};
+    nook_simd simd;
+    if (!nook_allocator_valid(&settings.allocator)) return NULL;
+    if (nook_simd_resolve(settings.simd, &simd) != NOOK_OK) return NULL;
+    nook_surfacer *surfacer = nook_allocate_aligned(&settings.allocator, sizeof *surfacer);
+    if (!surfacer) return NULL;
+    // Vectors read past the samples that matter. What they find is unused, but should be defined.
+    memset(surfacer, 0, offsetof(nook_surface_job, places));
+    memset(&surfacer->kernel, 0, sizeof *surfacer - offsetof(nook_surfacer, kernel));
+    surfacer->kernel = kernels[simd];
+    surfacer->allocator = settings.allocator;
+    return surfacer;
+}
+
+void nook_surfacer_destroy(nook_surfacer *surfacer) {
+    if (!surfacer) return;
+    const nook_allocator allocator = surfacer->allocator;
+    nook_list_release(&allocator, &surfacer->pairs);
+    nook_release_aligned(&allocator, surfacer, sizeof *surfacer);
+}
+
+static void derive_cases(cube_case cases[NOOK_CASE_COUNT]) {
+    for (unsigned inside = 0; inside < NOOK_CASE_COUNT; inside++) {
+        uint8_t edges[NOOK_MAX_CASE_EDGES];
+        cube_case *entry = &cases[inside];
+        *entry = (cube_case){.count = (uint16_t)nook_derive_case(inside, edges)};
+        for (int i = 0; i < entry->count; i++)
+            entry->offsets[i] = (uint16_t)(3 * corner_offset(edges[i] % 8) + edges[i] / 8);
+    }
+}
+
+// Sets up what the options need. An empty chunk does too, so that any chunk is a warm-up.
+static nook_status prepare(nook_surfacer *surfacer) {
+    nook_surface_job *job = &surfacer->job;
+    if (job->options.method == NOOK_SURFACE_CUBES && !surfacer->has_cases) {
+        derive_cases(job->cases);
+        surfacer->has_cases = true;
+    }
+    if (job->options.no_ao) return NOOK_OK;
+    nook_plan_cones(&job->options, &job->cones);
+    job->pairs =
+        nook_list_reserve(&surfacer->allocator, &surfacer->pairs, pairs_size(job->halo), 1);
+    return job->pairs ? NOOK_OK : NOOK_ERROR_MEMORY;
+}
+
+nook_status nook_mesh_field(nook_surfacer *surfacer, const nook_field *field,
+                            const nook_surface_options *options, nook_surface_mesh *mesh) {
+    if (mesh) *mesh = (nook_surface_mesh){0};
+    if (!surfacer || !field || !mesh) return NOOK_ERROR_ARGUMENT;
+    nook_surface_job *job = &surfacer->job;
+    job->field = *field;
+    job->options = options ? *options : (nook_surface_options){0};
+    job->halo = nook_surface_halo(options);
+    if (!job->halo) return NOOK_ERROR_VALUE;
+    nook_status status = nook_field_check(field, job->halo);
+    if (status == NOOK_OK) status = prepare(surfacer);
+    if (status != NOOK_OK || surfacer->kernel->is_empty(field)) return status;
+    status = surfacer->kernel->mesh(job);
+    if (status == NOOK_OK)
+        *mesh = (nook_surface_mesh){job->vertices, job->vertex_count, job->indices,
+                                    job->index_count / 3};
+    return status;
+}

@@ -1,0 +1,16 @@
+// The context behind the public calls of this module.
+#ifndef NOOK_SURFACE_SURFACER_H
+#define NOOK_SURFACE_SURFACER_H
+
+#include "../base/list.h"
+#include "job.h"
+
+struct nook_surfacer {
+    nook_surface_job job;
+    const nook_surface_kernel *kernel;
+    nook_allocator allocator;
+    bool has_cases;
+    nook_list pairs;
+};
+
+#endif

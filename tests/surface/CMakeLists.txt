@@ -1,0 +1,8 @@
+add_library(nook_surface_shapes STATIC shapes.c)
+target_link_libraries(nook_surface_shapes PUBLIC nook_test_support)
+add_library(nook_surface_support STATIC reference.c weld.c)
+target_link_libraries(nook_surface_support PUBLIC nook_surface_shapes PkgConfig::cmocka)
+
+nook_add_test(test_surface nook_surface_support)
+nook_add_test(test_surface_ao nook_surface_support)
+nook_add_test(test_surface_input nook_surface_support)
