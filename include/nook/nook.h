@@ -10,6 +10,7 @@
 #include "point.h"
 #include "quad.h"
 #include "ray.h"
+#include "shaders.h"
 #include "shading.h"
 #include "surface.h"
 #include "triangles.h"

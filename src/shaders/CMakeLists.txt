@@ -1,3 +1,7 @@
+target_sources(nook PRIVATE files.c frame.c source.c)
+install(DIRECTORY ./ DESTINATION ${CMAKE_INSTALL_DATADIR}/nook/shaders
+        FILES_MATCHING REGEX "\\.(glsl|vert|frag)$")
+
 # nook_embed_glsl(TARGET FILE...) lets TARGET write `#include "FILE.inc"` for a string literal of
 # FILE, with the files that it includes in place. FILE is named without its folder.
 function(nook_embed_glsl target)
@@ -9,7 +13,7 @@ function(nook_embed_glsl target)
         file(GLOB includable ${folder}/*.glsl ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/*.glsl)
         set(output ${CMAKE_CURRENT_BINARY_DIR}/glsl/${name}.inc)
         add_custom_command(OUTPUT ${output} DEPENDS ${input} ${includable} ${script} VERBATIM
-            COMMAND ${CMAKE_COMMAND} -DINPUT=${input} -DOUTPUT=${output} -DEXPAND=ON -P ${script})
+            COMMAND ${CMAKE_COMMAND} -DINPUT=${input} -DOUTPUT=${output} -P ${script})
         target_sources(${target} PRIVATE ${output})
     endforeach()
     target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/glsl)

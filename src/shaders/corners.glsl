@@ -16,10 +16,10 @@ uvec4 nook_corner_occlusion(uint casts_ao) {
     return side1 + side2 + (nook_pick_bits(casts_ao, uvec4(0, 2, 6, 8)) | side1 & side2);
 }
 
-// From a cell's light byte to a nook_vertex_light: sun in bits 0..7, emissive in bits 8..15.
-uvec4 nook_flat_light(uint light) { return uvec4(17u * (light & 15u | (light & 0xf0u) << 4)); }
-
 uvec4 nook_spread_light(uvec4 bytes) { return bytes & 15u | (bytes & 0xf0u) << 4; }
+
+// From a cell's light byte to a nook_vertex_light: sun in bits 0..7, emissive in bits 8..15.
+uvec4 nook_flat_light(uint light) { return 17u * nook_spread_light(uvec4(light)); }
 
 // The mean light, in the same form, of the cells around each corner that the middle one reaches
 // without crossing a wall. A wall is kept at the first of the two cells that it parts.
@@ -32,7 +32,8 @@ uvec4 nook_smooth_light(uvec3 light, uint walls_u, uint walls_v) {
     uvec4 side1 = to_side1 | corner & past_side1, side2 = to_side2 | corner & past_side2;
 
     const uvec4 outer = uvec4(0, 16, 0, 16);
-    uvec4 sum = nook_spread_light(light.yyyy >> 8) + side1 * nook_spread_light(light.yyyy >> outer) +
+    uvec4 sum = nook_spread_light(light.yyyy >> 8) +
+                side1 * nook_spread_light(light.yyyy >> outer) +
                 side2 * nook_spread_light(light.xxzz >> 8) +
                 corner * nook_spread_light(light.xxzz >> outer);
     // A little over a half, so that halves round up however the GPU divides.

@@ -55,4 +55,13 @@ nook_quad nook_unpack_vertices(uvec4 vertices) {
     return quad;
 }
 
+// How far to grow a quad at one corner, along its width and its height, so that T-junctions leave
+// no pinholes. Each edge moves out by 1/64 of a pixel, also where the quad is seen at a slant.
+vec2 nook_growth(vec3 from_eye, mat3 face_axes, float pixel_size) {
+    vec3 ray = from_eye * face_axes;
+    float range = length(ray);
+    vec2 slant = vec2(length(ray.xz), length(ray.yz)) / max(abs(ray.z), range / 32.0 + 1e-6);
+    return range * pixel_size / 64.0 * slant;
+}
+
 #endif

@@ -1,0 +1,39 @@
+// From a texture id to an image, its place on a face and a colour (nook_look in <nook/shaders.h>).
+#ifndef NOOK_LOOK_GLSL
+#define NOOK_LOOK_GLSL
+
+#include "color.glsl"
+
+struct nook_look {
+    vec4 color; // Linear.
+    float image;
+    uint flags;
+    float glow;
+};
+
+nook_look nook_find_look(usampler2D looks, uint texture_id) {
+    uvec2 entry = texelFetch(looks, ivec2(texture_id & 255u, texture_id >> 8), 0).xy;
+    vec4 color = nook_unpack_bytes(entry.x);
+    return nook_look(vec4(nook_decode_srgb(color.rgb), color.a), float(entry.y & 0xffffu),
+                     entry.y >> 16 & 255u, float(entry.y >> 24) / 255.0);
+}
+
+bool nook_is_tinted(nook_look look) { return (look.flags & 8u) != 0u; }
+
+// Texture coordinates that repeat once a cell. Seen from outside, u runs right and v down, so an
+// image stored from its top row stands upright. Tops are seen with -Z up, and bottoms with +Z.
+vec2 nook_tiled_uv(vec3 position, vec3 normal, nook_look look) {
+    vec3 up = normal.y == 0.0 ? vec3(0, 1, 0) : vec3(0, 0, -normal.y);
+    vec2 uv = vec2(dot(position, cross(up, normal)), -dot(position, up));
+    if ((look.flags & 1u) != 0u) uv = vec2(uv.y, -uv.x);
+    if ((look.flags & 2u) != 0u) uv = -uv;
+    if ((look.flags & 4u) != 0u) uv.x = -uv.x;
+    return uv;
+}
+
+// Coordinates in a map of the ground that repeats every `period` cells, a power of two.
+vec2 nook_tint_uv(ivec3 chunk_origin, vec3 position, int period) {
+    return (vec2(chunk_origin.xz & period - 1) + position.xz) / float(period);
+}
+
+#endif
