@@ -2,7 +2,8 @@
 
 #include <nook/gpu_mesh.h>
 #include <stdlib.h>
-#include <string.h>
+
+#include "keep.h"
 
 typedef struct mesh_job {
     nook_crew *crew;
@@ -19,18 +20,31 @@ void nook_crew_release(nook_crew *crew) {
     }
 }
 
+// Returns the bytes that the arrays of `from` take. Unless `memory` is NULL, copies them there.
+static size_t move_arrays(nook_mesh *to, const nook_mesh *from, char *memory) {
+    const size_t count = from->quad_count;
+    const nook_atlas atlas = from->atlas;
+    const size_t texels = (size_t)atlas.width * (size_t)atlas.height * (size_t)atlas.channels;
+    const size_t words = NOOK_VOLUME_WIDTH * (size_t)from->volume.height;
+    size_t used = 0;
+    to->records = keep_array(memory, &used, from->records, count * sizeof *from->records);
+    to->light = keep_array(memory, &used, from->light, 4 * count * sizeof *from->light);
+    to->soft_ao = keep_array(memory, &used, from->soft_ao, 4 * count);
+    to->volume.words = keep_array(memory, &used, from->volume.words, words * sizeof(uint32_t));
+    to->atlas.places = keep_array(memory, &used, atlas.places, count * sizeof *atlas.places);
+    to->atlas.texels = keep_array(memory, &used, atlas.texels, texels);
+    return used;
+}
+
 // Copies the arrays out of the mesher, which is about to reuse them.
 static nook_status keep_mesh(nook_chunk_mesh *chunk) {
     nook_mesh *mesh = &chunk->mesh;
     mesh->models = NULL;
     mesh->model_count = 0;
     if (mesh->quad_count == 0) return NOOK_OK;
-    const size_t records_size = mesh->quad_count * sizeof *mesh->records;
-    const size_t light_size = mesh->light ? 4 * mesh->quad_count * sizeof *mesh->light : 0;
-    char *memory = chunk->memory = malloc(records_size + light_size);
-    if (!memory) return NOOK_ERROR_MEMORY;
-    mesh->records = memcpy(memory, mesh->records, records_size);
-    if (mesh->light) mesh->light = memcpy(memory + records_size, mesh->light, light_size);
+    chunk->memory = malloc(move_arrays(&(nook_mesh){0}, mesh, NULL));
+    if (!chunk->memory) return NOOK_ERROR_MEMORY;
+    move_arrays(mesh, mesh, chunk->memory);
 
     size_t faces = 0;
     for (size_t i = 0; i < mesh->quad_count; i++) {

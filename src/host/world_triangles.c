@@ -1,6 +1,6 @@
 #include <stdlib.h>
-#include <string.h>
 
+#include "keep.h"
 #include "world_mesh.h"
 
 // One chunk's parts, followed by their arrays in the same allocation.
@@ -15,13 +15,6 @@ typedef struct triangle_job {
     nook_triangle_options options;
     kept_parts *chunks;
 } triangle_job;
-
-// Copies an array to `*used` bytes into `memory`, or only counts it if that is NULL.
-static const void *keep_array(char *memory, size_t *used, const void *array, size_t size) {
-    if (!array) return NULL;
-    *used += size;
-    return memory ? memcpy(memory + *used - size, array, size) : NULL;
-}
 
 // Returns the bytes that a copy takes, and makes it unless `copies` is NULL.
 static size_t copy_parts(const nook_triangle_mesh *mesh, nook_triangles *copies) {

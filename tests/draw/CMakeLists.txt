@@ -1,3 +1,11 @@
-if(NOOK_HAS_OPENGL)
-    nook_add_test(test_gl_context nook_host)
+if(NOT NOOK_HAS_OPENGL)
+    return()
 endif()
+
+add_library(nook_studio STATIC studio.c)
+target_link_libraries(nook_studio PUBLIC nook_host nook_test_support PkgConfig::cmocka)
+
+nook_add_test(test_gl_context nook_host)
+nook_add_test(test_draw_shade nook_studio nook_mesh_checks)
+nook_add_test(test_draw_pinholes nook_studio)
+nook_add_test(test_draw_looks nook_studio)

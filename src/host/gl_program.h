@@ -1,0 +1,30 @@
+// Nook's shaders as GL programs, and where they find their inputs.
+#ifndef NOOK_HOST_GL_PROGRAM_H
+#define NOOK_HOST_GL_PROGRAM_H
+
+#include <nook/shaders.h>
+
+#include "gl.h"
+
+// Texture units, which are also the shaders' Vulkan bindings. The last three are a quad's streams.
+enum {
+    NOOK_UNIT_LOOKS = 1,
+    NOOK_UNIT_IMAGES,
+    NOOK_UNIT_TINT,
+    NOOK_UNIT_SHADING,
+    NOOK_UNIT_QUADS,
+    NOOK_UNIT_LIGHTS,
+    NOOK_UNIT_EXTRAS
+};
+
+// Links NAME.vert and NAME.frag of src/shaders, with their samplers on the units above. Returns 0
+// after printing the driver's complaint.
+GLuint nook_gl_program(const char *name, const nook_shader_options *options);
+
+// Binds `*texture` to `unit`, having made it first if it is 0. It repeats.
+void nook_gl_texture(GLuint *texture, int unit, GLenum target, GLint filter);
+
+// Gives the shaders their frame, in `*buffer`, which is made first if it is 0.
+void nook_gl_use_frame(GLuint *buffer, const nook_frame *frame);
+
+#endif

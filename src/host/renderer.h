@@ -1,0 +1,37 @@
+// Draws chunks with Nook's shaders, into the current framebuffer of an OpenGL 3.3 context.
+#ifndef NOOK_HOST_RENDERER_H
+#define NOOK_HOST_RENDERER_H
+
+#include <nook/vox.h>
+
+#include "drawn_chunk.h"
+
+// Squares of sRGB and alpha, one after another, each from its top row. All zero is one white one.
+typedef struct nook_squares {
+    const uint8_t *pixels;
+    int side, count;
+} nook_squares;
+
+typedef struct nook_renderer_options {
+    const nook_look *looks; // By texture id.
+    size_t look_count;
+    nook_squares images, tint;
+    nook_dialect dialect;
+    bool instanced; // Draws opaque and cut-out quads as instances, not by their indices.
+} nook_renderer_options;
+
+// The looks of a .vox scene, whose texture ids are its palette's indices.
+void nook_vox_looks(const nook_vox *vox, nook_look looks[NOOK_VOX_PALETTE_SIZE]);
+
+typedef struct nook_renderer nook_renderer;
+
+// It copies what `options` points to. Returns NULL if memory runs out.
+nook_renderer *nook_renderer_create(const nook_renderer_options *options);
+void nook_renderer_destroy(nook_renderer *renderer);
+
+// Draws those of the chunks that are in view, layer by layer. It sets all the GL state that it
+// needs. Returns NOOK_ERROR_MEMORY, or NOOK_ERROR_GL if a shader does not compile.
+nook_status nook_renderer_draw(nook_renderer *renderer, const nook_frame *frame,
+                               nook_drawn_chunk *chunks, size_t count);
+
+#endif
