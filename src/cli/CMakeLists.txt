@@ -8,3 +8,8 @@ set_target_properties(nook_command PROPERTIES OUTPUT_NAME nook EXPORT_NAME comma
 target_compile_definitions(nook_command PRIVATE _DEFAULT_SOURCE NOOK_COMMAND_VERSION="${PROJECT_VERSION}")
 target_link_libraries(nook_command PRIVATE nook_host PkgConfig::cjson PkgConfig::popt)
 install(TARGETS nook_command EXPORT nook-targets)
+
+target_sources(nook_command PRIVATE render.c)
+if(NOOK_HAS_OPENGL)
+    target_sources(nook_command PRIVATE render_blocks.c render_subject.c)
+endif()

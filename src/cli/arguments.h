@@ -12,7 +12,8 @@ typedef struct cli_command {
     int (*run)(int argc, const char **argv); // argv[0] is its name. Returns the exit status.
 } cli_command;
 
-extern const cli_command nook_mesh_command, nook_slices_command, nook_probe_command;
+extern const cli_command nook_mesh_command, nook_slices_command, nook_probe_command,
+    nook_render_command;
 
 // Exactly one of the targets is set, and says what the option takes.
 typedef struct cli_option {

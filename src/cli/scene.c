@@ -13,11 +13,19 @@ cli_option nook_frame_option(scene_settings *settings) {
                         .most = INT32_MAX};
 }
 
-static const nook_ao ao_modes[] = {NOOK_AO_VERTEX, NOOK_AO_NONE};
+// An option offers the first few of these.
+static const nook_ao ao_modes[] = {NOOK_AO_VERTEX,  NOOK_AO_NONE,  NOOK_AO_KERNEL3,
+                                   NOOK_AO_KERNEL5, NOOK_AO_ATLAS, NOOK_AO_SHADER};
 
 cli_option nook_ao_option(scene_settings *settings) {
     return (cli_option){"ao", 0, "vertex|none", "ambient occlusion (default: vertex)",
                         .choice = &settings->ao};
+}
+
+cli_option nook_drawn_ao_option(scene_settings *settings) {
+    cli_option option = nook_ao_option(settings);
+    option.value = "vertex|none|kernel3|kernel5|atlas|shader";
+    return option;
 }
 
 cli_option nook_brightness_option(scene_settings *settings) {
@@ -46,7 +54,9 @@ bool nook_crew_start(nook_crew *crew, const cli_arguments *arguments) {
 // `model` is NULL for the whole scene. The caller destroys `*world`, even after an error.
 static bool build_world(const cli_scene *scene, const nook_vox_model *model, nook_world **world,
                         size_t *voxels) {
-    const nook_world_options kind = {.light = scene->settings.lit, .blocks = scene->vox->blocks};
+    const nook_world_options kind = {.halo = nook_ao_halo(ao_modes[scene->settings.ao]),
+                                     .light = scene->settings.lit,
+                                     .blocks = scene->vox->blocks};
     if (!nook_cli_check(scene->path, nook_world_create(&kind, world))) return false;
     nook_vox_error error;
     const nook_vox_place_options options = {.model = model, .error = &error};
@@ -91,12 +101,17 @@ static bool light_scene(const cli_scene *scene) {
     return nook_cli_check(scene->path, status);
 }
 
+nook_mesh_options nook_scene_mesh_options(const cli_scene *scene) {
+    const nook_merge merge = scene->settings.sortable ? NOOK_MERGE_SORTABLE : NOOK_MERGE_ALL;
+    return (nook_mesh_options){.blocks = scene->vox->blocks,
+                               .ao = ao_modes[scene->settings.ao],
+                               .merge = scene->settings.probe ? NOOK_MERGE_NONE : merge,
+                               .lighting =
+                                   scene->settings.lit ? NOOK_LIGHTING_SMOOTH : NOOK_LIGHTING_NONE};
+}
+
 static bool mesh_world(const cli_scene *scene, nook_world *world, nook_world_mesh *meshed) {
-    const nook_mesh_options options = {
-        .blocks = scene->vox->blocks,
-        .ao = ao_modes[scene->settings.ao],
-        .merge = scene->settings.probe ? NOOK_MERGE_NONE : NOOK_MERGE_ALL,
-        .lighting = scene->settings.lit ? NOOK_LIGHTING_SMOOTH : NOOK_LIGHTING_NONE};
+    const nook_mesh_options options = nook_scene_mesh_options(scene);
     nook_cli_stage("Meshing");
     return nook_device_check(scene->crew->gpu, scene->path,
                              nook_mesh_world(scene->crew, world, options, meshed));

@@ -14,11 +14,13 @@ typedef struct scene_settings {
     bool lit, sun_given;       // Either turns light on.
     double sun;
     bool opaque;
+    bool sortable;          // Glass stays unmerged.
     const nook_cell *probe; // If not NULL, light reaches this cell, and faces stay unmerged.
 } scene_settings;
 
 cli_option nook_frame_option(scene_settings *settings);
 cli_option nook_ao_option(scene_settings *settings);
+cli_option nook_drawn_ao_option(scene_settings *settings); // With every mode.
 cli_option nook_brightness_option(scene_settings *settings);
 cli_option nook_sun_option(scene_settings *settings);
 
@@ -40,6 +42,8 @@ typedef struct cli_scene {
 bool nook_crew_start(nook_crew *crew, const cli_arguments *arguments);
 bool nook_scene_open(nook_crew *crew, const char *path, scene_settings settings, cli_scene *scene);
 void nook_scene_close(cli_scene *scene);
+
+nook_mesh_options nook_scene_mesh_options(const cli_scene *scene);
 
 // Meshes one of the scene's models alone, about its pivot. Release the result even after an error.
 bool nook_scene_mesh_model(const cli_scene *scene, size_t model, nook_world_mesh *meshed);

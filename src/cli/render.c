@@ -1,0 +1,123 @@
+// nook render: draws a scene with Nook's shaders, and no window.
+#include "render.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "output.h"
+
+enum { MAX_SIDE = 16384 };
+
+static const double max_coordinate = NOOK_WORLD_EXTENT;
+
+static void check_request(const render_request *request) {
+    const cli_command *command = &nook_render_command;
+    if (request->arguments.input_count > 1) nook_cli_bad_usage(command, "it takes one input file");
+    if (!request->output || strcasecmp(nook_path_extension(request->output), ".png") != 0)
+        nook_cli_bad_usage(command, "-o must name a .png file");
+    if (request->target_given && !request->eye_given)
+        nook_cli_bad_usage(command, "--target needs --eye");
+    const double *eye = request->eye, *target = request->target;
+    if (request->target_given && eye[0] == target[0] && eye[1] == target[1] && eye[2] == target[2])
+        nook_cli_bad_usage(command, "--eye and --target are the same point");
+}
+
+static render_request parse_request(int argc, const char **argv) {
+    render_request request = {.scene.sortable = true,
+                              .size = {1280, 960},
+                              .samples = 4,
+                              .background = {226, 231, 238},
+                              .yaw = 35,
+                              .pitch = 28,
+                              .field_of_view = 30,
+                              .zoom = 1};
+    const cli_option options[] = {
+        {"output", 'o', "OUT.png", "the picture to write", .text = &request.output},
+        nook_drawn_ao_option(&request.scene),
+        nook_brightness_option(&request.scene),
+        {"light", 0, NULL, "show sun and lamp light", .flag = &request.scene.lit},
+        nook_sun_option(&request.scene),
+        {"flat", 0, NULL, "make all sides equally bright", .flag = &request.flat},
+        nook_frame_option(&request.scene),
+        nook_device_option(&request.device),
+        {"size", 0, "W,H", "in pixels (default: 1280,960)", .integers = request.size, .count = 2,
+         .least = 1, .most = MAX_SIDE},
+        {"samples", 0, "N", "samples a pixel; 1 turns anti-aliasing off (default: 4)",
+         .integers = &request.samples, .least = 1, .most = 32},
+        {"yaw", 0, "DEGREES", "seen from +Z at 0, from +X at 90 (default: 35)",
+         .numbers = &request.yaw, .least = -360, .most = 360},
+        {"pitch", 0, "DEGREES", "seen from above at 90 (default: 28)", .numbers = &request.pitch,
+         .least = -90, .most = 90},
+        {"fov", 0, "DEGREES", "the vertical field of view (default: 30)",
+         .numbers = &request.field_of_view, .least = 1, .most = 150},
+        {"zoom", 0, "FACTOR", "above 1 crops the scene, below 1 leaves room (default: 1)",
+         .numbers = &request.zoom, .least = 0.01, .most = 100},
+        {"eye", 0, "X,Y,Z", "put the camera here (default: where it sees the whole scene)",
+         .numbers = request.eye, .count = 3, .least = -max_coordinate, .most = max_coordinate,
+         .given = &request.eye_given},
+        {"target", 0, "X,Y,Z", "look from --eye at this, whatever the yaw and pitch",
+         .numbers = request.target, .count = 3, .least = -max_coordinate, .most = max_coordinate,
+         .given = &request.target_given},
+        {"background", 0, "R,G,B", "its colour (default: 226,231,238)",
+         .integers = request.background, .count = 3, .most = 255},
+        {"transparent", 0, NULL, "leave the background clear", .flag = &request.transparent},
+        {0}};
+    request.arguments = nook_cli_parse(&nook_render_command, argc, argv, options);
+    check_request(&request);
+    return request;
+}
+
+static bool open_context(cli_device *device) {
+    if (device->is_gpu) return nook_device_open(device);
+    const char *problem = nook_gl_open(&device->context);
+    return !problem || nook_cli_fail("render", "%s", problem);
+}
+
+static bool draw(const render_request *request, nook_crew *crew, cJSON *result) {
+#ifdef NOOK_HAS_OPENGL
+    return nook_render_blocks(request, crew, result);
+#else // No context has opened.
+    (void)request, (void)crew, (void)result;
+    return false;
+#endif
+}
+
+static bool report(const render_request *request, cJSON *result) {
+    const char *renderer = request->device.context.renderer;
+    if (request->arguments.json) {
+        nook_json_add_path(result, "output", request->output);
+        cJSON_AddNumberToObject(result, "width", request->size[0]);
+        cJSON_AddNumberToObject(result, "height", request->size[1]);
+        cJSON_AddStringToObject(result, "renderer", renderer);
+        return nook_json_print(result);
+    }
+    if (!request->arguments.quiet)
+        printf("%s: wrote %dx%d pixels to %s, on %s (%.0f ms)\n", request->arguments.inputs[0],
+               request->size[0], request->size[1], request->output, renderer,
+               1e3 * nook_cli_seconds());
+    return true;
+}
+
+static int run(int argc, const char **argv) {
+    render_request request = parse_request(argc, argv);
+    nook_output_begin(&request.arguments);
+    nook_crew crew;
+    cJSON *result = cJSON_CreateObject();
+    bool done = nook_crew_start(&crew, &request.arguments) && open_context(&request.device);
+    done = nook_output_finish(done && draw(&request, &crew, result));
+    nook_cli_stage(NULL);
+    done = done && report(&request, result);
+    cJSON_Delete(result);
+    nook_crew_release(&crew);
+    nook_device_close(&request.device);
+    return done ? NOOK_EXIT_OK : NOOK_EXIT_INPUT;
+}
+
+const cli_command nook_render_command = {
+    .name = "render",
+    .usage = "render IN.vox -o OUT.png [OPTION...]",
+    .summary = "Draw a picture of a scene.",
+    .examples = "  nook render castle.vox -o castle.png\n"
+                "  nook render castle.vox -o dusk.png --ao kernel5 --sun 0.1 --yaw 120\n"
+                "  nook render castle.vox -o hall.png --eye 0,4,12 --target 0,6,0 --fov 70\n",
+    .run = run};
