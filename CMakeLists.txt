@@ -3,6 +3,7 @@ project(nook VERSION 0.1.0 DESCRIPTION "Voxel meshing with baked ambient occlusi
 
 option(NOOK_BUILD_TOOLS "Build nook::io, the command and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(NOOK_BUILD_TESTS "Build the tests and benchmarks" OFF)
+option(NOOK_INSTALL "Install Nook, and make its package files" ${PROJECT_IS_TOP_LEVEL})
 option(NOOK_OPENGL "Build nook::gpu and the renderer, if GL's headers are found" ${NOOK_BUILD_TOOLS})
 option(NOOK_STRICT "Turn on strict warnings, as errors" OFF)
 
@@ -10,24 +11,48 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
-include(GNUInstallDirs)
+if(NOOK_INSTALL)
+    include(GNUInstallDirs)
+elseif(NOT PROJECT_IS_TOP_LEVEL)
+    # The parent then installs nothing of ours, and builds only what it links.
+    set_directory_properties(PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
+
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 if(NOT MSVC)
     # Fused multiply-adds would make float results differ between machines.
     add_compile_options(-ffp-contract=off)
+    # Under a parent that has chosen no build type, the kernels would be many times slower.
+    if(NOT CMAKE_C_FLAGS MATCHES "(^| )-O")
+        add_compile_options($<$<CONFIG:>:-O2>)
+    endif()
 endif()
 if(NOOK_STRICT)
     add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes
                         -Wmissing-prototypes -Wcast-qual -Wundef -Wvla -Werror)
 endif()
 
+if(EMSCRIPTEN)
+    option(NOOK_WASM_SIMD "Use WebAssembly SIMD" ON)
+    add_compile_options($<$<BOOL:${NOOK_WASM_SIMD}>:-msimd128>)
+elseif(WIN32 AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+    # See avx_is_safe in src/base/cpu.c.
+    include(CheckCCompilerFlag)
+    check_c_compiler_flag(-Wa,-muse-unaligned-vector-move NOOK_UNALIGNED_MOVES)
+    if(NOOK_UNALIGNED_MOVES)
+        add_compile_options(-Wa,-muse-unaligned-vector-move -DNOOK_UNALIGNED_MOVES)
+    endif()
+endif()
+
 # Only headers are needed: OpenGL's libraries are opened at run time.
-find_path(NOOK_GL_INCLUDE_DIR GL/glcorearb.h)
-find_path(NOOK_EGL_INCLUDE_DIR EGL/egl.h)
-if(NOOK_OPENGL AND NOOK_GL_INCLUDE_DIR AND (NOOK_EGL_INCLUDE_DIR OR NOT NOOK_BUILD_TOOLS))
-    set(NOOK_HAS_OPENGL ON)
+if(NOOK_OPENGL)
+    find_path(NOOK_GL_INCLUDE_DIR GL/glcorearb.h)
+    find_path(NOOK_EGL_INCLUDE_DIR EGL/egl.h)
+    if(NOOK_GL_INCLUDE_DIR AND (NOOK_EGL_INCLUDE_DIR OR NOT NOOK_BUILD_TOOLS))
+        set(NOOK_HAS_OPENGL ON)
+    endif()
 endif()
 
 add_subdirectory(src)

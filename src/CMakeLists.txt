@@ -29,3 +29,6 @@ endif()
 
 install(TARGETS nook EXPORT nook-targets)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/nook TYPE INCLUDE)
+if(NOOK_INSTALL)
+    add_subdirectory(package)
+endif()

@@ -1,0 +1,11 @@
+# A user's project that finds the installed package.
+cmake_minimum_required(VERSION 3.21)
+project(installed C CXX)
+
+find_package(nook 0.1 REQUIRED COMPONENTS ${components})
+include(../programs.cmake)
+
+if(io IN_LIST components)
+    add_executable(png_dump ../png_dump.c)
+    target_link_libraries(png_dump PRIVATE nook::io)
+endif()
