@@ -1,10 +1,18 @@
-find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+if(CMAKE_CROSSCOMPILING)
+    add_library(PkgConfig::cmocka INTERFACE IMPORTED)
+    target_include_directories(PkgConfig::cmocka INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/platforms)
+else()
+    find_package(PkgConfig REQUIRED)
+    pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+endif()
+
+set(NOOK_CASE_DIVISOR 1 CACHE STRING "Property tests run one in this many of their cases")
 
 add_library(nook_test_support STATIC support/allocator.c support/scenes.c)
 target_include_directories(nook_test_support PUBLIC .)
-target_compile_definitions(nook_test_support PUBLIC _POSIX_C_SOURCE=200809L)
+target_compile_definitions(nook_test_support PUBLIC _POSIX_C_SOURCE=200809L
+                                                    NOOK_CASE_DIVISOR=${NOOK_CASE_DIVISOR})
 target_link_libraries(nook_test_support PUBLIC nook::nook Threads::Threads)
 
 # nook_add_test(NAME [LIBRARY...]) builds NAME.c in the calling folder as one cmocka suite.
@@ -14,6 +22,7 @@ function(nook_add_test name)
     add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
+add_subdirectory(base)
 add_subdirectory(mesh)
 add_subdirectory(world)
 add_subdirectory(surface)
@@ -24,4 +33,6 @@ endif()
 if(NOOK_BUILD_TOOLS AND NOOK_HAS_OPENGL)
     add_subdirectory(gpu)
 endif()
-add_subdirectory(bench)
+if(NOT CMAKE_CROSSCOMPILING)
+    add_subdirectory(bench)
+endif()

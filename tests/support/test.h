@@ -13,9 +13,6 @@
 #define assert_ok(call) assert_int_equal(call, NOOK_OK)
 
 // How many of a property test's seeded cases to run. Builds for an emulator take a share of them.
-#ifndef NOOK_CASE_DIVISOR
-#define NOOK_CASE_DIVISOR 1
-#endif
 #define NOOK_CASES(count) (((count) + NOOK_CASE_DIVISOR - 1) / NOOK_CASE_DIVISOR)
 
 // The instruction sets that this CPU runs, in turn.

@@ -189,7 +189,7 @@ static void run_trial(int run) {
 
 static void nook_test_light_equals_a_plain_search(void **state) {
     (void)state;
-    for (int run = 0; run < runs; run++) run_trial(run);
+    for (int run = 0; run < NOOK_CASES(runs); run++) run_trial(run);
 }
 
 int main(int argc, char **argv) {

@@ -1,0 +1,153 @@
+// Every machine and instruction set must give the bytes whose hashes are in hashes.txt. Other
+// suites say whether those bytes are right. After a change that is meant to alter them, run
+//   cmake --build --preset release --target update_hashes
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "world/fixture.h"
+
+static FILE *hashes;
+static bool writing;
+static uint64_t hash;
+
+static void add(const void *bytes, size_t size) {
+    for (size_t i = 0; bytes && i < size; i++)
+        hash = (hash ^ hash >> 32 ^ ((const uint8_t *)bytes)[i]) * UINT64_C(0x9e3779b97f4a7c15) + 1;
+}
+
+// Checks, or writes, the hash of what was added since the last call.
+static void pin(int scene, const char *output) {
+    char line[100], pinned[100] = "";
+    snprintf(line, sizeof line, "%016" PRIx64 " %s %s\n", hash, nook_scene_name(scene), output);
+    hash = 0;
+    if (writing) {
+        assert_true(fputs(line, hashes) >= 0);
+    } else if (!fgets(pinned, sizeof pinned, hashes) || strcmp(line, pinned) != 0) {
+        fail_msg("Got    %sPinned %sIf that is meant, build the target update_hashes.", line,
+                 pinned);
+    }
+}
+
+static nook_mesh add_mesh(nook_mesher *mesher, nook_view view, nook_mesh_options options) {
+    nook_mesh mesh;
+    assert_ok(nook_mesh_chunk(mesher, &view, &options, &mesh));
+    assert_true(mesh.quad_count > 0);
+    add(mesh.vertices, 4 * mesh.quad_count * sizeof *mesh.vertices);
+    add(mesh.records, mesh.quad_count * sizeof *mesh.records);
+    add(mesh.light, 4 * mesh.quad_count * sizeof *mesh.light);
+    add(mesh.soft_ao, 4 * mesh.quad_count);
+    add(mesh.atlas.texels,
+        (size_t)mesh.atlas.width * (size_t)(mesh.atlas.height * mesh.atlas.channels));
+    add(mesh.atlas.places, mesh.quad_count * sizeof *mesh.atlas.places);
+    add(mesh.volume.words, (size_t)mesh.volume.height * NOOK_VOLUME_WIDTH * sizeof(uint32_t));
+    add(mesh.models, mesh.model_count * sizeof *mesh.models);
+    add(mesh.faces, sizeof mesh.faces);
+    add(mesh.connected_sides, sizeof mesh.connected_sides);
+    return mesh;
+}
+
+static void add_triangles(const nook_mesh *mesh) {
+    nook_triangulator *triangulator = nook_triangulator_create(NULL);
+    nook_triangle_mesh triangles;
+    assert_ok(nook_triangulate(triangulator, mesh, NULL, &triangles));
+    for (size_t i = 0; i < triangles.part_count; i++) {
+        const nook_triangles *part = &triangles.parts[i];
+        add(part->indices, 3 * part->triangle_count * sizeof *part->indices);
+        add(part->positions, 3 * part->vertex_count * sizeof *part->positions);
+        add(part->colors, 4 * part->vertex_count);
+    }
+    nook_triangulator_destroy(triangulator);
+}
+
+static void pin_array(int scene, nook_mesher *mesher) {
+    static uint16_t ids[NOOK_PADDED_CELLS];
+    nook_scene_fill(ids, scene, 1, 0, 0, 0);
+    add_mesh(mesher, nook_view_padded_u16(ids), (nook_mesh_options){0});
+    pin(scene, "vertices");
+}
+
+// Two chunks of the scene, strewn with every kind of block, and lit.
+static void build_world(int scene, nook_fixture *fixture) {
+    static uint16_t ids[NOOK_CHUNK_CELLS];
+    uint64_t random = 0;
+    for (nook_chunk_key key = {0, 0, 0}; key.x < 2; key.x++) {
+        nook_scene_chunk(ids, scene, key);
+        for (int i = 0; i < 300; i++)
+            ids[random_below(&random, NOOK_CHUNK_CELLS)] = (uint16_t)(i % NOOK_BLOCK_KINDS);
+        for (int i = 0; i < NOOK_CHUNK_CELLS; i++) ids[i] %= NOOK_BLOCK_KINDS;
+        assert_ok(nook_world_write(fixture->world, nook_chunk_box(key), ids));
+    }
+    assert_ok(nook_light_update(fixture->lighter, fixture->world));
+}
+
+static void pin_snapshot(int scene, nook_mesher *mesher, nook_view view,
+                         const nook_block_table *blocks) {
+    nook_mesh_options options = {.blocks = blocks,
+                                 .format = NOOK_FORMAT_RECORDS,
+                                 .lighting = NOOK_LIGHTING_SMOOTH,
+                                 .find_connected_sides = true};
+    const nook_mesh mesh = add_mesh(mesher, view, options);
+    pin(scene, "records");
+    if (scene != NOOK_SCENE_HILLS && scene != NOOK_SCENE_CITY) return;
+
+    add_triangles(&mesh);
+    pin(scene, "triangles");
+    for (options.ao = NOOK_AO_NONE; options.ao < NOOK_AO_COUNT; options.ao++) {
+        char output[30];
+        snprintf(output, sizeof output, "AO mode %d", (int)options.ao);
+        add_mesh(mesher, view, options);
+        pin(scene, output);
+    }
+}
+
+static void pin_world(int scene, nook_mesher *mesher, const nook_fixture *fixture) {
+    static uint8_t bytes[NOOK_MAX_ENCODED_SIZE];
+    const nook_chunk_key key = {0, 0, 0};
+    assert_ok(nook_world_read_light(fixture->world, nook_chunk_box(key), bytes));
+    add(bytes, NOOK_CHUNK_CELLS);
+    pin(scene, "light");
+
+    nook_snapshot *snapshot;
+    size_t size;
+    assert_ok(nook_world_snapshot(fixture->world, key, &snapshot));
+    assert_ok(nook_chunk_encode(nook_snapshot_chunk(snapshot), bytes, sizeof bytes, &size));
+    add(bytes, size);
+    pin(scene, "encoded");
+
+    pin_snapshot(scene, mesher, nook_snapshot_view(snapshot), fixture->table);
+    nook_snapshot_release(snapshot);
+}
+
+static void pin_all(nook_simd simd) {
+    print_message("%s\n", nook_simd_name(simd));
+    hashes = fopen(NOOK_HASHES, writing ? "wb" : "r");
+    assert_non_null(hashes);
+    const nook_world_options options = {.simd = simd, .light = true, .halo = NOOK_MAX_HALO};
+    nook_mesher *mesher = nook_mesher_create(&(nook_mesher_options){.simd = simd});
+    for (int scene = 0; scene < NOOK_SCENE_COUNT; scene++) {
+        pin_array(scene, mesher);
+        nook_fixture fixture;
+        nook_fixture_open(&fixture, options, NOOK_BLOCK_KINDS);
+        build_world(scene, &fixture);
+        pin_world(scene, mesher, &fixture);
+        nook_fixture_close(&fixture);
+    }
+    nook_mesher_destroy(mesher);
+    assert_true(writing || fgetc(hashes) == EOF);
+    assert_int_equal(fclose(hashes), 0);
+}
+
+static void nook_test_every_set_gives_the_pinned_bytes(void **state) {
+    (void)state;
+    for (nook_simd simd = NOOK_SIMD_PORTABLE; simd < NOOK_SIMD_COUNT; simd++) {
+        if (nook_simd_supported(simd)) pin_all(simd);
+        writing = false; // The other sets are checked against what the portable one wrote.
+    }
+}
+
+int main(int argc, char **argv) {
+    writing = argc > 1 && strcmp(argv[1], "--write") == 0;
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(nook_test_every_set_gives_the_pinned_bytes)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
