@@ -3,9 +3,10 @@ project(nook VERSION 0.1.0 DESCRIPTION "Voxel meshing with baked ambient occlusi
 
 option(NOOK_BUILD_TOOLS "Build nook::io, the command and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(NOOK_BUILD_TESTS "Build the tests and benchmarks" OFF)
-option(NOOK_INSTALL "Install Nook, and make its package files" ${PROJECT_IS_TOP_LEVEL})
 option(NOOK_OPENGL "Build nook::gpu and the renderer, if GL's headers are found" ${NOOK_BUILD_TOOLS})
 option(NOOK_STRICT "Turn on strict warnings, as errors" OFF)
+include(CMakeDependentOption)
+cmake_dependent_option(NOOK_INSTALL "Install Nook with its parent" OFF "NOT PROJECT_IS_TOP_LEVEL" ON)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -13,7 +14,7 @@ endif()
 
 if(NOOK_INSTALL)
     include(GNUInstallDirs)
-elseif(NOT PROJECT_IS_TOP_LEVEL)
+else()
     # The parent then installs nothing of ours, and builds only what it links.
     set_directory_properties(PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()

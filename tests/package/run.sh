@@ -108,6 +108,7 @@ check "pkg-config"
     done
 }
 run_first_programs ./first_c ./first_cpp
+[ -f "$(pkg-config --variable=shaderdir nook)/block.vert" ] || fail "no shaders in shaderdir"
 
 check "FetchContent from a git URL"
 mkdir nook

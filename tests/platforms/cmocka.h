@@ -17,6 +17,10 @@ struct CMUnitTest {
     cmocka_fixture *setup, *teardown;
 };
 
+#define test_malloc malloc
+#define test_calloc calloc
+#define test_free free
+
 #define print_message(...) ((void)printf(__VA_ARGS__))
 #define print_error(...) ((void)fprintf(stderr, __VA_ARGS__))
 #define fail_msg(...)                                                                              \

@@ -4,6 +4,9 @@ project(installed C CXX)
 
 find_package(nook 0.1 REQUIRED COMPONENTS ${components})
 include(../programs.cmake)
+if(NOT EXISTS ${nook_SHADER_DIR}/block.vert)
+    message(FATAL_ERROR "No shaders in ${nook_SHADER_DIR}")
+endif()
 
 if(io IN_LIST components)
     add_executable(png_dump ../png_dump.c)
