@@ -11,6 +11,7 @@ enum { NOOK_COLUMN_WIDTH = 64, NOOK_PROBES = 4 };
 enum { NOOK_PLACE_Y = 14, NOOK_PLACE_STEPS = 3 << 28 };
 
 static const uint8_t shelf_heights[NOOK_SHELF_KINDS] = {2, 3, 4, 6, 9, 17, 33};
+static const nook_patch unit_patch = {.width = 1, .height = 1};
 
 size_t nook_atlas_packer_size(int width, int channels) {
     // A face takes at most 4 texels of shelf, and a closed shelf is over half full.
@@ -60,18 +61,22 @@ NOOK_INLINE bool visit_patch(nook_atlas_packer *packer, nook_atlas_spot spot, no
     const size_t pitch = (size_t)packer->width * channels, half = 2 * channels;
     uint8_t *first = packer->texels + spot.y * pitch + spot.x * channels;
     const uint8_t *block = (const uint8_t *)blocks;
-    bool same = true;
+    uint64_t differences = 0;
     for (int t = 0; t <= patch.height; t += 2)
         for (int s = 0; s <= patch.width; s += 2, block += 2 * half) {
             uint8_t *texels = first + (size_t)block_start(t, patch.height) * pitch +
                               (size_t)block_start(s, patch.width) * channels;
-            for (size_t row = 0; row < 2; row++)
+            for (size_t row = 0; row < 2; row++) {
+                uint64_t new_texels = 0, old_texels = 0;
+                memcpy(&new_texels, block + row * half, half);
                 if (write)
-                    memcpy(texels + row * pitch, block + row * half, half);
+                    memcpy(texels + row * pitch, &new_texels, half);
                 else
-                    same &= !memcmp(texels + row * pitch, block + row * half, half);
+                    memcpy(&old_texels, texels + row * pitch, half);
+                differences |= new_texels ^ old_texels;
+            }
         }
-    return same;
+    return !differences;
 }
 
 // Finds a patch in the atlas, or adds it. If its slots in `known` are taken, it is not shared.
@@ -92,27 +97,35 @@ NOOK_INLINE nook_atlas_spot share_patch(nook_atlas_packer *packer, nook_patch pa
     return slot->spot;
 }
 
+// Returns the patch's place, and moves `*blocks` past it.
+NOOK_INLINE uint32_t place_patch(nook_atlas_packer *packer, nook_patch patch,
+                                 const uint32_t **blocks, size_t channels) {
+    const uint32_t *words = *blocks;
+    const size_t count = (size_t)((patch.width / 2 + 1) * (patch.height / 2 + 1)) * channels;
+    const uint32_t if_uniform = channels == 1 ? (words[0] & 0xff) * 0x01010101 : words[0];
+    uint64_t sum = 0, first_block = 0;
+    uint32_t varies = 0;
+    for (size_t i = 0; i < count; i++) {
+        sum = (sum << 13 | sum >> 51) + words[i];
+        if (i < channels) first_block = sum;
+        varies |= words[i] ^ if_uniform;
+    }
+    *blocks += count;
+    // All that a uniform patch needs is in its first block.
+    const nook_atlas_spot spot = count == channels || !varies
+                                     ? share_patch(packer, unit_patch, words, first_block, channels)
+                                     : share_patch(packer, patch, words, sum, channels);
+    return spot.x | (uint32_t)spot.y << NOOK_PLACE_Y | (varies ? NOOK_PLACE_STEPS : 0);
+}
+
 NOOK_INLINE void place_patches(nook_atlas_packer *packer, size_t count, uint32_t *places,
                                size_t channels) {
-    const nook_patch unit = {1, 1};
     const uint32_t *blocks = packer->blocks;
     for (size_t i = 0; i < count; i++) {
         const nook_patch patch = packer->patches[i];
-        const size_t words = (size_t)((patch.width / 2 + 1) * (patch.height / 2 + 1)) * channels;
-        const uint32_t if_uniform = channels == 1 ? (blocks[0] & 0xff) * 0x01010101 : blocks[0];
-        uint64_t sum = 0, first_block = 0;
-        uint32_t varies = 0;
-        for (size_t word = 0; word < words; word++) {
-            sum = (sum << 13 | sum >> 51) + blocks[word];
-            if (word < channels) first_block = sum;
-            varies |= blocks[word] ^ if_uniform;
-        }
-        // All that a uniform patch needs is in its first block.
-        const nook_atlas_spot spot = !varies || words == channels
-                                         ? share_patch(packer, unit, blocks, first_block, channels)
-                                         : share_patch(packer, patch, blocks, sum, channels);
-        places[i] = spot.x | (uint32_t)spot.y << NOOK_PLACE_Y | (varies ? NOOK_PLACE_STEPS : 0);
-        blocks += words;
+        places[patch.quad] = patch.width + patch.height == 2
+                                 ? place_patch(packer, unit_patch, &blocks, channels)
+                                 : place_patch(packer, patch, &blocks, channels);
     }
 }
 

@@ -11,9 +11,9 @@ enum {
     NOOK_KNOWN_PATCHES = 2048
 };
 
-// A quad's size in cells. Its patch has one more texel each way.
 typedef struct nook_patch {
-    uint8_t width, height;
+    uint16_t quad;         // Its number in the batch.
+    uint8_t width, height; // In cells. The patch has one more texel each way.
 } nook_patch;
 
 // A patch comes as blocks of 2x2 texels, row by row. They start at every second texel, but the last

@@ -3,72 +3,112 @@
 #define NOOK_MESH_CLASSIFY_DEEP_H
 
 #include "classify_packed.h"
+#include "stage.h"
 
 // The cells of a part along an axis, with a halo of `halo` cells.
 static inline nook_span deep_span(const nook_layout *layout, int part, int axis, int halo) {
-    const nook_span near = span_of_part(layout, part, axis);
+    const nook_span nearby = span_of_part(layout, part, axis);
     const int side = side_of_part(part, axis);
-    return (nook_span){side < 0 ? -halo : near.begin, side > 0 ? near.begin + halo : near.end};
+    return (nook_span){side < 0 ? -halo : nearby.begin,
+                       side > 0 ? nearby.begin + halo : nearby.end};
 }
 
-// Adds some cells of a row. Bit 0 of `cells` is at `first_x`.
-NOOK_INLINE void add_deep_cells(deep_plane *to, int first_x, int y, int z, uint32_t cells) {
-    const uint64_t line = (uint64_t)cells << (first_x + NOOK_MAX_HALO);
+// Adds cells to a row. Bit 0 of `line` is at x = -3.
+NOOK_INLINE void add_deep_line(deep_plane *to, int y, int z, uint64_t line) {
     to->words[deep_row(z, y)] |= (uint32_t)line;
     to->words[deep_row(z, y) + NOOK_DEEP_AFTER] |= (uint32_t)(line >> 2 * NOOK_MAX_HALO);
 }
 
-// Which of a row of ids cast AO. Raises `highest` to their ids.
-NOOK_INLINE uint32_t casting_ids(const nook_block_table *table, const char *ids, ptrdiff_t step,
-                                 int bytes, int count, uint32_t *highest) {
+NOOK_INLINE void add_deep_cells(deep_plane *to, int first_x, int y, int z, uint32_t cells) {
+    add_deep_line(to, y, z, (uint64_t)cells << (first_x + NOOK_MAX_HALO));
+}
+
+// Reads the ids of arrays, and tells which cast AO.
+typedef struct {
+    const nook_traits *traits; // NULL without a table.
+    uint32_t id_count;
+    int bytes;
+    bool unknown_id;
+} id_reader;
+
+NOOK_INLINE uint32_t casting_ids(id_reader *reader, const char *ids, ptrdiff_t step, int count) {
     uint32_t cells = 0;
     for (int x = 0; x < count; x++) {
-        const uint32_t id = read_cell(ids + x * step, bytes);
-        if (id > *highest) *highest = id;
-        const bool casts =
-            table ? id < table->count && has_trait(table->traits[id], NOOK_TRAIT_CASTS_AO) : id;
-        cells |= (uint32_t)casts << x;
+        const uint32_t id = read_cell(ids + x * step, reader->bytes);
+        if ((reader->traits || reader->bytes == 4) && id >= reader->id_count)
+            reader->unknown_id = true;
+        else
+            cells |= (uint32_t)(reader->traits ? has_trait(reader->traits[id], NOOK_TRAIT_CASTS_AO)
+                                               : id != 0)
+                     << x;
     }
     return cells;
 }
 
-// Adds the cells of an array's part that lie beyond the first cell of halo. Returns the highest id.
-NOOK_INLINE uint32_t add_array_part(nook_mesh_job *job, int part, const nook_span spans[3],
-                                    int bytes, int count) {
-    const nook_layout *layout = &job->layout;
-    const nook_grid *grid = &job->unstaged_ids;
-    const nook_block_table *table = job->options.blocks;
-    const ptrdiff_t step[3] = {grid->stride[0], grid->stride[1], grid->stride[2]};
-    const char *first = grid->first[part];
+// A part of an array, from the first of the cells that the deep halo has in it.
+NOOK_KERNEL part_cells deep_cells(const nook_mesh_job *job, int part, int halo) {
+    static const uint32_t air;
+    part_cells cells = cells_of_part(&job->layout, &job->unstaged_ids, part, &air);
     for (int axis = 0; axis < 3; axis++)
-        first += (spans[axis].begin - span_of_part(layout, part, axis).begin) * step[axis];
-    const bool whole_rows = count > NOOK_MAX_HALO && count % 16 == 0 && bytes == 2 && step[0] == 2;
-    const bool at_end = side_of_part(part, 0);
+        if (side_of_part(part, axis) < 0) cells.first -= (halo - 1) * cells.step[axis];
+    return cells;
+}
+
+// Adds the three parts that lie side by side along x, but not the rows that `casts_ao` gave.
+NOOK_INLINE bool add_array_band(nook_mesh_job *job, int part, int halo, id_reader reader) {
+    const int *size = job->layout.size, count = size[0];
+    const part_cells low = deep_cells(job, part - 1, halo), high = deep_cells(job, part + 1, halo);
+    const part_cells middle = deep_cells(job, part, halo);
+    const nook_span ys = deep_span(&job->layout, part, 1, halo),
+                    zs = deep_span(&job->layout, part, 2, halo);
+    const bool whole_rows = count % 16 == 0 && reader.bytes == 2 && middle.step[0] == 2;
     vec_row before = row_splat(0);
-    uint32_t highest = 0, cells = 0;
-    for (int z = spans[2].begin; z < spans[2].end; z++)
-        for (int y = spans[1].begin; y < spans[1].end; y++) {
-            if (!at_end && y >= -1 && y <= layout->size[1] && z >= -1 && z <= layout->size[2])
+    uint32_t cells = 0;
+    for (int z = zs.begin; z < zs.end; z++) {
+        const ptrdiff_t slice = z - zs.begin;
+        ptrdiff_t at[3] = {slice * low.step[2], slice * middle.step[2], slice * high.step[2]};
+        for (int y = ys.begin; y < ys.end;
+             y++, at[0] += low.step[1], at[1] += middle.step[1], at[2] += high.step[1]) {
+            const uint64_t ends =
+                (uint64_t)casting_ids(&reader, low.first + at[0], low.step[0], halo)
+                    << (NOOK_MAX_HALO - halo) |
+                (uint64_t)casting_ids(&reader, high.first + at[2], high.step[0], halo)
+                    << (NOOK_MAX_HALO + count);
+            add_deep_line(&job->faces.deep, y, z, ends);
+            if (part == NOOK_CENTRE || (y >= -1 && y <= size[1] && z >= -1 && z <= size[2]))
                 continue;
-            const char *ids =
-                first + (y - spans[1].begin) * step[1] + (z - spans[2].begin) * step[2];
+            const char *ids = middle.first + at[1];
             if (!whole_rows) {
-                cells = casting_ids(table, ids, step[0], bytes, count, &highest);
-            } else if (!table) {
+                cells = casting_ids(&reader, ids, middle.step[0], count);
+            } else if (!reader.traits) {
                 cells = row_differs(row_load((const uint16_t *)ids, count), row_splat(0));
             } else {
                 // Only the cells that differ from those of the last row are looked up.
                 const vec_row row = row_load((const uint16_t *)ids, count);
                 for (uint32_t new_ids = row_differs(row, before); new_ids; new_ids &= new_ids - 1) {
                     const int x = lowest_bit(new_ids);
-                    cells = (cells & ~(1u << x)) |
-                            casting_ids(table, ids + 2 * x, 2, 2, 1, &highest) << x;
+                    cells = (cells & ~(1u << x)) | casting_ids(&reader, ids + 2 * x, 2, 1) << x;
                 }
                 before = row;
             }
-            add_deep_cells(&job->faces.deep, spans[0].begin, y, z, cells);
+            add_deep_cells(&job->faces.deep, 0, y, z, cells);
         }
-    return highest;
+    }
+    return !reader.unknown_id;
+}
+
+// Returns whether all ids are known.
+NOOK_KERNEL bool add_array_parts(nook_mesh_job *job, int halo) {
+    const nook_block_table *table = job->options.blocks;
+    const id_reader any = {table ? table->traits : NULL, table ? table->count : NOOK_MAX_BLOCKS,
+                           job->unstaged_ids.bytes, false};
+    const id_reader bare = {NULL, NOOK_MAX_BLOCKS, 2, false};
+    bool known = true;
+    for (int part = 1; part < NOOK_NEIGHBOUR_COUNT; part += 3)
+        known &= table || any.bytes != 2 ? add_array_band(job, part, halo, any)
+                 : halo == 2             ? add_array_band(job, part, 2, bare)
+                                         : add_array_band(job, part, 3, bare);
+    return known;
 }
 
 NOOK_KERNEL void add_packed_part(nook_mesh_job *job, int part, const nook_span spans[3]) {
@@ -93,24 +133,17 @@ NOOK_KERNEL void add_packed_part(nook_mesh_job *job, int part, const nook_span s
                                low_bits(count));
 }
 
-// Returns the highest id that it met.
-NOOK_KERNEL uint32_t add_deep_part(nook_mesh_job *job, int part, int halo) {
+// Adds a part that is missing and solid, or packed.
+NOOK_KERNEL void add_whole_part(nook_mesh_job *job, int part, int halo) {
     const nook_layout *layout = &job->layout;
     nook_span spans[3];
     for (int axis = 0; axis < 3; axis++) spans[axis] = deep_span(layout, part, axis, halo);
-    const int count = spans[0].end - spans[0].begin, bytes = job->unstaged_ids.bytes;
-    if (layout->solid >> part & 1) {
-        for (int z = spans[2].begin; z < spans[2].end; z++)
-            for (int y = spans[1].begin; y < spans[1].end; y++)
-                add_deep_cells(&job->faces.deep, spans[0].begin, y, z, low_bits(count));
-    } else if (layout->packed) {
-        if (layout->packed->ids[part]) add_packed_part(job, part, spans);
-    } else if (job->unstaged_ids.first[part]) {
-        if (bytes == 2 && count == 2) return add_array_part(job, part, spans, 2, 2);
-        if (bytes == 2 && count == 3) return add_array_part(job, part, spans, 2, 3);
-        return add_array_part(job, part, spans, bytes, count);
-    }
-    return 0;
+    if (layout->packed && layout->packed->ids[part]) add_packed_part(job, part, spans);
+    if (!(layout->solid >> part & 1)) return;
+    for (int z = spans[2].begin; z < spans[2].end; z++)
+        for (int y = spans[1].begin; y < spans[1].end; y++)
+            add_deep_cells(&job->faces.deep, spans[0].begin, y, z,
+                           low_bits(spans[0].end - spans[0].begin));
 }
 
 // Fills `deep`: from `casts_ao` as far as that goes, and then from the view.
@@ -126,11 +159,10 @@ NOOK_KERNEL nook_status read_deep(nook_mesh_job *job) {
             vec_store(words + deep_row(z, y) + NOOK_DEEP_AFTER,
                       vec_first_lanes(vec_shr(rows.after, 2), count));
         }
-    const uint32_t id_count = job->options.blocks ? job->options.blocks->count : NOOK_MAX_BLOCKS;
+    const int halo = halo_of(job->options.ao);
     for (int part = 0; part < NOOK_NEIGHBOUR_COUNT; part++)
-        if (part != NOOK_CENTRE && add_deep_part(job, part, halo_of(job->options.ao)) >= id_count)
-            return NOOK_ERROR_BLOCK_ID;
-    return NOOK_OK;
+        if (part != NOOK_CENTRE) add_whole_part(job, part, halo);
+    return job->layout.packed || add_array_parts(job, halo) ? NOOK_OK : NOOK_ERROR_BLOCK_ID;
 }
 
 #endif

@@ -20,23 +20,28 @@ NOOK_INLINE vec corner_occlusion(const vec casts_ao[3]) {
     return vec_add(vec_add(side1, side2), corner);
 }
 
-// The mean of the cells that a corner sees, times `full / limit`. It sees cells[3], which is in
-// front of the face, and each of the others unless bit 0 of its `unseen` is set.
-NOOK_INLINE vec scaled_mean(const vec cells[4], const vec unseen[3], uint32_t full,
-                            uint32_t limit) {
-    vec sum = cells[3], missing = vec_zero();
-    NOOK_UNROLL
-    for (int i = 0; i < 3; i++) {
-        const vec one = vec_and(unseen[i], vec_splat(1));
-        sum = vec_add(sum, vec_and(cells[i], vec_sub(one, vec_splat(1))));
-        missing = vec_add(missing, one);
+// Added to a cell's value, so that a sum of cells also counts them.
+enum { NOOK_COUNT_BIT = 28 };
+NOOK_INLINE vec counted(vec value) { return vec_or(value, vec_splat(1u << NOOK_COUNT_BIT)); }
+
+// For each number of cells: `full / limit`, divided by it and rounded.
+#define NOOK_MEAN_SCALE(full, limit, count) ((2 * (full) / ((limit) * (count)) + 1) / 2)
+#define NOOK_MEAN_SCALES(full, limit)                                                              \
+    {                                                                                              \
+        0, NOOK_MEAN_SCALE(full, limit, 1), NOOK_MEAN_SCALE(full, limit, 2),                       \
+            NOOK_MEAN_SCALE(full, limit, 3), NOOK_MEAN_SCALE(full, limit, 4)                       \
     }
-    vec scale = vec_zero();
+
+// The scaled mean of the counted cells that a corner sees. It sees cells[3], which is in front of
+// the face, and each of the others unless bit 0 of its `unseen` is set.
+NOOK_INLINE vec scaled_mean(const vec cells[4], const vec unseen[3], const uint32_t scales[16]) {
+    vec sum = cells[3];
     NOOK_UNROLL
-    for (uint32_t count = 1; count <= 4; count++)
-        scale = vec_select(vec_equal(missing, vec_splat(4 - count)),
-                           vec_splat((2 * full / (limit * count) + 1) / 2), scale);
-    return vec_mul(sum, scale);
+    for (int i = 0; i < 3; i++)
+        sum = vec_select(vec_equal(vec_field(unseen[i], 0, 1), vec_zero()), vec_add(sum, cells[i]),
+                         sum);
+    return vec_mul(vec_field(sum, 0, NOOK_COUNT_BIT),
+                   vec_look_up16(scales, vec_shr(sum, NOOK_COUNT_BIT)));
 }
 
 // A light byte with its sun in the low half of a lane and its emissive light in the high half.
@@ -58,10 +63,11 @@ NOOK_INLINE vec corner_light(const vec light[3], const vec walls_u[3], const vec
     const vec to_corner = vec_and(vec_or(to_side1, past_side1), vec_or(to_side2, past_side2));
     const vec unseen[3] = {vec_and(to_side1, vec_or(to_corner, past_side1)),
                            vec_and(to_side2, vec_or(to_corner, past_side2)), to_corner};
-    const vec cells[4] = {split_light(light[1], u), split_light(light[v], 1),
-                          split_light(light[v], u), split_light(light[1], 1)};
+    const vec cells[4] = {counted(split_light(light[1], u)), counted(split_light(light[v], 1)),
+                          counted(split_light(light[v], u)), counted(split_light(light[1], 1))};
     // In 8.8 fixed point. No product leaves its half, and all round as the exact mean does.
-    const vec scaled = scaled_mean(cells, unseen, 255 << 8, NOOK_MAX_LIGHT);
+    static const uint32_t scales[16] = NOOK_MEAN_SCALES(255 << 8, NOOK_MAX_LIGHT);
+    const vec scaled = scaled_mean(cells, unseen, scales);
     return vec_and(vec_shr(vec_add(scaled, vec_splat(0x00800080)), 8), vec_splat(0x00ff00ff));
 }
 

@@ -158,8 +158,10 @@ NOOK_KERNEL void write_quads(nook_mesh_job *job, const sheet *faces, size_t coun
     const streams with = {has_light_stream(options), has_soft_ao_stream(options->ao)}, none = {0};
     if (with.light) find_corner_light(job, faces, quads, count);
     if (with.soft_ao) find_corner_ao(job, faces, quads, count);
-    if (with.light || with.soft_ao)
-        write_batch(job, plan, count, options->format, with);
+    if (with.soft_ao)
+        write_batch(job, plan, count, options->format, (streams){with.light, true});
+    else if (with.light)
+        write_batch(job, plan, count, options->format, (streams){true, false});
     else if (options->format == NOOK_FORMAT_RECORDS)
         write_batch(job, plan, count, NOOK_FORMAT_RECORDS, none);
     else

@@ -63,7 +63,10 @@ typedef struct {
         wide_plane walls[2], light_steps[2];
         union {
             wide_plane casts_ao[2]; // For the normals x and y, kept from layer to layer.
-            deep_plane deep;
+            struct {
+                deep_plane deep;
+                deep_steps deep_steps;
+            };
         };
     } turned;
     plane some_visible;
@@ -78,7 +81,10 @@ typedef struct {
     } group;
     struct {
         uint32_t quads[NOOK_BATCH_ROOM], extra_height[NOOK_BATCH_ROOM], tall[NOOK_BATCH_ROOM];
-        uint32_t textures[NOOK_BATCH_ROOM]; // Offsets that lead to them.
+        union {
+            uint32_t textures[NOOK_BATCH_ROOM]; // Offsets that lead to them.
+            uint32_t order[NOOK_BATCH_ROOM];    // Afterwards, for the atlas.
+        };
     } batch;
     struct {
         uint32_t faces[NOOK_BATCH_ROOM], windows[NOOK_BATCH_ROOM];

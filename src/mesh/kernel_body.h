@@ -104,6 +104,7 @@ NOOK_KERNEL sheet turn_axis(nook_mesh_job *job, nook_layer layer, int normal, ex
         faces.casts_ao = turn_casts_ao(job, normal, where);
     if (halo_of(options->ao) > 1)
         faces.deep = turn_deep(normal, &scratch->deep, where, &scratch->turned.deep);
+    if (faces.deep && faces.merges && faces.at_vertices) prepare_soft_breaks(job, &faces, where);
     // Without a step in the light, only a wall between two open cells can part two faces.
     const bool needs_walls =
         job->light_varies || (job->reads_light && job->present & NOOK_STOPPING_TRAITS);

@@ -52,6 +52,11 @@ typedef struct {
     uint32_t words[2 * NOOK_DEEP_AFTER];
 } deep_plane;
 
+// For each slice of a deep plane, the cells that are near a step along u, and along v.
+typedef struct {
+    uint32_t nearby[2][NOOK_DEEP_CELLS][32];
+} deep_steps;
+
 static inline int deep_row(int slice, int row) { return NOOK_HALO_PITCH * (slice + 3) + row + 3; }
 
 #endif

@@ -58,13 +58,14 @@ NOOK_INLINE vec all_of_three(wide_rows rows) {
 // Smooth light is even along an axis if it has no step along it, and either none across it or the
 // same view at both ends: each line of cells beside the face is all seen or all walled off.
 NOOK_INLINE void add_smooth_light_breaks(const sheet *faces, int row, shade_breaks *breaks) {
-    const front_rows wall_u = load_front(faces->walls[0], row);
-    const front_rows wall_v = load_front(faces->walls[1], row);
     const front_rows step_u = load_front(faces->light_steps[0], row);
     const front_rows step_v = load_front(faces->light_steps[1], row);
     const vec steps_u = either_edge(wide_or(wide_or(step_u.below, step_u.level), step_u.above));
     const vec steps_v = any_of_three(wide_or(step_v.below, step_v.level));
+    if (!vec_nonzero_lanes(vec_or(steps_u, steps_v))) return;
 
+    const front_rows wall_u = load_front(faces->walls[0], row);
+    const front_rows wall_v = load_front(faces->walls[1], row);
     const vec below = vec_and_not(vec_or(any_of_three(wall_v.below), either_edge(wall_u.below)),
                                   all_of_three(wall_v.below));
     const vec above = vec_and_not(vec_or(any_of_three(wall_v.level), either_edge(wall_u.above)),
@@ -108,25 +109,52 @@ NOOK_INLINE wide_rows load_deep(const deep_plane *from, int slice, int v) {
     return (wide_rows){vec_load(words), vec_load(words + NOOK_DEEP_AFTER)};
 }
 
-// Soft AO is even along an axis if no cell that it depends on differs from the next along it.
-NOOK_INLINE void add_soft_ao_breaks(const sheet *faces, int slice, int v, int halo,
-                                    shade_breaks *breaks) {
-    wide_rows steps_u = {vec_zero(), vec_zero()}, steps_v = steps_u;
-    NOOK_UNROLL
-    for (int n = 1; n <= halo; n++) {
-        const int reach = n == NOOK_MAX_HALO ? halo - 1 : halo; // The kernel is round.
-        wide_rows before = load_deep(faces->deep, slice + n * front_step(faces), v - reach);
-        NOOK_UNROLL
-        for (int dv = -reach; dv <= reach; dv++) {
-            const wide_rows rows = load_deep(faces->deep, slice + n * front_step(faces), v + dv);
-            const wide_rows next = {vec_shr(rows.before, 1), vec_shr(rows.after, 1)};
-            steps_u = wide_or(steps_u, wide_xor(rows, next));
-            steps_v = wide_or(steps_v, wide_xor(rows, before));
-            before = rows;
+// Marks the cells that have, within `halo` cells in their slice, a step along u or v.
+NOOK_INLINE void find_deep_steps(const deep_plane *cells, uint64_t slices, nook_span rows, int halo,
+                                 deep_steps *to) {
+    for (; slices; slices &= slices - 1)
+        for (int v = rows.begin, slice = lowest_bit(slices) - NOOK_MAX_HALO; v < rows.end;
+             v += NOOK_LANES) {
+            wide_rows along_u = {vec_zero(), vec_zero()}, along_v = along_u;
+            wide_rows before = load_deep(cells, slice, v - halo);
+            NOOK_UNROLL
+            for (int dv = -halo; dv <= halo; dv++) {
+                const wide_rows here = load_deep(cells, slice, v + dv);
+                const wide_rows next = {vec_shr(here.before, 1), vec_shr(here.after, 1)};
+                along_u = wide_or(along_u, wide_xor(here, next));
+                along_v = wide_or(along_v, wide_xor(here, before));
+                before = here;
+            }
+            vec_store(to->nearby[0][slice + NOOK_MAX_HALO] + v,
+                      any_nearby(along_u, halo, halo - 1));
+            vec_store(to->nearby[1][slice + NOOK_MAX_HALO] + v, any_nearby(along_v, halo, halo));
         }
+}
+
+// Gets `deep_steps` ready for the faces in `where`, which look along `normal` in either direction.
+NOOK_KERNEL void prepare_soft_breaks(nook_mesh_job *job, const sheet *faces, extent where) {
+    const int halo = halo_of(job->options.ao);
+    uint64_t slices = 0;
+    for (int n = -halo; n <= halo; n++)
+        slices |= (uint64_t)where.mask[faces->axis[2]] << (NOOK_MAX_HALO + n);
+    const nook_span rows = vector_span(where.mask[faces->axis[1]]);
+    if (halo == 2)
+        find_deep_steps(faces->deep, slices, rows, 2, &job->faces.turned.deep_steps);
+    else
+        find_deep_steps(faces->deep, slices, rows, 3, &job->faces.turned.deep_steps);
+}
+
+// Soft AO is even along an axis if no cell that it depends on differs from the next along it.
+NOOK_INLINE void add_soft_ao_breaks(const nook_mesh_job *job, const sheet *faces, int slice, int v,
+                                    shade_breaks *breaks) {
+    const int step = front_step(faces), halo = halo_of(job->options.ao);
+    NOOK_UNROLL
+    for (int along = 0; along < 2; along++) {
+        const uint32_t(*nearby)[32] =
+            job->faces.turned.deep_steps.nearby[along] + (slice + NOOK_MAX_HALO);
+        breaks->uneven[along] = vec_or3(vec_load(nearby[step] + v), vec_load(nearby[2 * step] + v),
+                                        vec_load(nearby[halo * step] + v));
     }
-    breaks->uneven[0] = any_nearby(steps_u, halo, halo - 1);
-    breaks->uneven[1] = any_nearby(steps_v, halo, halo);
 }
 
 // A cell that casts AO is seen only from its own face, so that face shares no corner with another.
@@ -148,10 +176,8 @@ NOOK_INLINE void add_any_ao_breaks(const nook_mesh_job *job, const sheet *faces,
         return;
     } else if (!faces->at_vertices) {
         if (casters_in_front) add_soft_ao_seams(faces, slice, v, breaks);
-    } else if (halo_of(job->options.ao) == 2) {
-        add_soft_ao_breaks(faces, slice, v, 2, breaks);
     } else {
-        add_soft_ao_breaks(faces, slice, v, 3, breaks);
+        add_soft_ao_breaks(job, faces, slice, v, breaks);
     }
 }
 
@@ -165,7 +191,8 @@ NOOK_INLINE shade_breaks find_breaks(const nook_mesh_job *job, const sheet *face
         return breaks;
     }
     add_any_ao_breaks(job, faces, slice, v, &breaks);
-    if (faces->walls[0]) add_light_seams(faces->walls, row, &breaks);
+    if (faces->walls[0] && job->present & NOOK_STOPPING_TRAITS)
+        add_light_seams(faces->walls, row, &breaks);
     if (faces->light_steps[0] && job->options.lighting == NOOK_LIGHTING_FLAT)
         add_light_seams(faces->light_steps, row, &breaks);
     else if (faces->light_steps[0])

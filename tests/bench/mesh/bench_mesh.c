@@ -1,4 +1,5 @@
-// Times nook_mesh_chunk(). Usage: bench_mesh [sets | features | threads] [SEED] [FILE.vox...]
+// Times nook_mesh_chunk().
+// Usage: bench_mesh [all | sets | layouts | tables | ao | light | threads [SEED]] [FILE.vox...]
 #include <nook/vox.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -36,20 +37,24 @@ static void race_file(const char *path) {
     race_sets(slash ? slash + 1 : path, nook_sample_of_world(world));
 }
 
-static void race_features(int scene, uint32_t seed) {
+static void print_race(int scene, nook_trial *trials, size_t count) {
+    nook_runner runners[16];
+    nook_race_trials(trials, runners, count, NOOK_ROUNDS);
+    for (size_t i = 0; i < count; i++)
+        printf("%-6s %-28s %5.0f quads %7.0f bytes %6.1f us %5.2f\n", nook_scene_name(scene),
+               runners[i].name, trials[i].quads, trials[i].bytes, runners[i].time,
+               runners[i].ratio);
+    putchar('\n');
+}
+
+static void race_layouts(int scene, uint32_t seed) {
     nook_sample bare = nook_sample_of_scene(scene, seed, (nook_scenery){0});
-    nook_sample few = nook_sample_of_scene(scene, seed, (nook_scenery){.id_count = 17});
-    nook_sample many = nook_sample_of_scene(scene, seed, (nook_scenery){.id_count = 20000});
     nook_block_table *opaque = nook_opaque_table(500);
     nook_trial trials[] = {
         {"padded array", &bare, .storage = NOOK_PADDED},
         {"records", &bare, .options = {.format = NOOK_FORMAT_RECORDS}},
         {"connected sides", &bare, .options = {.find_connected_sides = true}},
         {"500 opaque ids", &bare, .options = {.blocks = opaque}},
-        {"more blocks, no table", &few, .storage = NOOK_PADDED},
-        {"water, leaves, plants", &few, .options = {.blocks = few.blocks}},
-        {"the same, 20,000 ids", &many, .options = {.blocks = many.blocks}},
-        {"the same, snapshot", &many, NOOK_SNAPSHOT, .options = {.blocks = many.blocks}},
         {"snapshot", &bare, .storage = NOOK_SNAPSHOT},
         {"separate neighbours", &bare, .storage = NOOK_NEIGHBOURS},
         {"eight 16^3 sections", &bare, .storage = NOOK_SECTIONS},
@@ -58,16 +63,62 @@ static void race_features(int scene, uint32_t seed) {
         {"ids in structs", &bare, .storage = NOOK_STRUCTS},
         {"y fastest", &bare, .storage = NOOK_COLUMNS},
     };
-    enum { NOOK_TRIALS = sizeof trials / sizeof *trials };
-    nook_runner runners[NOOK_TRIALS];
-    nook_race_trials(trials, runners, NOOK_TRIALS, NOOK_ROUNDS);
-    for (size_t i = 0; i < NOOK_TRIALS; i++)
-        printf("%-6s %-24s %6.0f quads %7.1f us %5.2f\n", nook_scene_name(scene), runners[i].name,
-               trials[i].quads, runners[i].time, runners[i].ratio);
+    print_race(scene, trials, sizeof trials / sizeof *trials);
     nook_block_table_destroy(opaque);
+    nook_sample_destroy(&bare);
+}
+
+// On the scene with water, leaves and plants added.
+static void race_tables(int scene, uint32_t seed) {
+    nook_sample bare = nook_sample_of_scene(scene, seed, (nook_scenery){0});
+    nook_sample few = nook_sample_of_scene(scene, seed, (nook_scenery){.id_count = 17});
+    nook_sample many = nook_sample_of_scene(scene, seed, (nook_scenery){.id_count = 20000});
+    nook_trial trials[] = {
+        {"all as opaque cubes", &few, .storage = NOOK_PADDED},
+        {"a table of 17 ids", &few, .options = {.blocks = few.blocks}},
+        {"a table of 20,000 ids", &many, .options = {.blocks = many.blocks}},
+        {"the same from a snapshot", &many, NOOK_SNAPSHOT, .options = {.blocks = many.blocks}},
+        {"the scene with nothing added", &bare, .storage = NOOK_PADDED},
+    };
+    print_race(scene, trials, sizeof trials / sizeof *trials);
     nook_sample_destroy(&bare);
     nook_sample_destroy(&few);
     nook_sample_destroy(&many);
+}
+
+static void race_ao_modes(int scene, uint32_t seed) {
+    static const char *const names[NOOK_AO_COUNT] = {"vertex",
+                                                     "none",
+                                                     "atlas",
+                                                     "shader",
+                                                     "kernel3",
+                                                     "kernel5",
+                                                     "kernel3 in an atlas",
+                                                     "kernel5 in an atlas"};
+    nook_sample bare = nook_sample_of_scene(scene, seed, (nook_scenery){0});
+    nook_trial trials[NOOK_AO_COUNT];
+    for (nook_ao ao = 0; ao < NOOK_AO_COUNT; ao++)
+        trials[ao] =
+            (nook_trial){names[ao], &bare, .options = {.format = NOOK_FORMAT_RECORDS, .ao = ao}};
+    print_race(scene, trials, NOOK_AO_COUNT);
+    nook_sample_destroy(&bare);
+}
+
+static void race_light(int scene, uint32_t seed) {
+    for (int id_count = 0; id_count <= 20000; id_count += 20000) {
+        nook_sample lit = nook_sample_of_scene(scene, seed, (nook_scenery){id_count, .lit = true});
+        const nook_mesh_options dark = {.blocks = lit.blocks};
+        const nook_mesh_options smooth = {.blocks = lit.blocks, .lighting = NOOK_LIGHTING_SMOOTH};
+        nook_trial trials[] = {
+            {id_count ? "with water, leaves and lamps" : "with sun alone", &lit, .options = dark},
+            {"smooth light", &lit, .options = smooth},
+            {"flat light", &lit, .options = {.blocks = lit.blocks, .lighting = NOOK_LIGHTING_FLAT}},
+            {"smooth, from a snapshot", &lit, NOOK_SNAPSHOT, .options = smooth},
+            {"smooth, in 16^3 sections", &lit, NOOK_SECTIONS, .options = smooth},
+        };
+        print_race(scene, trials, sizeof trials / sizeof *trials);
+        nook_sample_destroy(&lit);
+    }
 }
 
 static uint16_t caves[4][NOOK_PADDED_CELLS];
@@ -103,29 +154,29 @@ static void race_threads(uint32_t seed) {
     for (int i = 0; i < 2; i++) nook_mesher_destroy(meshers[i]);
 }
 
-static bool wanted(const char *choice, const char *part) {
-    return !choice || !strcmp(choice, part);
-}
-
 int main(int argc, char **argv) {
-    char **next = argv + 1, **const end = argv + argc;
-    const char *choice = NULL;
-    if (next < end &&
-        (wanted(*next, "sets") || wanted(*next, "features") || wanted(*next, "threads")))
-        choice = *next++;
-    uint32_t seed = 1;
-    if (next < end && !strchr(*next, '.')) seed = (uint32_t)strtoul(*next++, NULL, 10);
-
-    if (wanted(choice, "sets")) {
+    static const struct {
+        const char *name;
+        void (*race)(int scene, uint32_t seed);
+    } features[] = {{"layouts", race_layouts},
+                    {"tables", race_tables},
+                    {"ao", race_ao_modes},
+                    {"light", race_light}};
+    const char *choice = argc > 1 ? argv[1] : "all";
+    const uint32_t seed = argc > 2 ? (uint32_t)strtoul(argv[2], NULL, 10) : 1;
+    const bool all = !strcmp(choice, "all");
+    if (all || !strcmp(choice, "sets")) {
         puts("Times faster than the textbook mesher:");
         for (int scene = 0; scene < NOOK_SCENE_COUNT; scene++)
             race_sets(nook_scene_name(scene), nook_sample_of_scene(scene, seed, (nook_scenery){0}));
-        while (next < end) race_file(*next++);
     }
-    if (wanted(choice, "features")) {
-        puts("Time a chunk, and as a share of the first line:");
-        for (int scene = 0; scene <= NOOK_SCENE_CITY; scene++) race_features(scene, seed);
+    for (size_t i = 0; i < sizeof features / sizeof *features; i++) {
+        if (!all && strcmp(choice, features[i].name) != 0) continue;
+        printf("Time a chunk, and as a share of the first line, for %s:\n", features[i].name);
+        for (int scene = 0; scene <= NOOK_SCENE_CITY; scene++) features[i].race(scene, seed);
     }
-    if (wanted(choice, "threads")) race_threads(seed);
+    if (all || !strcmp(choice, "threads")) race_threads(seed);
+    for (int i = 1; i < argc; i++)
+        if (strchr(argv[i], '.')) race_file(argv[i]);
     return 0;
 }

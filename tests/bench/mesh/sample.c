@@ -91,7 +91,8 @@ static void light_world(nook_world *world) {
 
 nook_sample nook_sample_of_scene(int scene, uint32_t seed, nook_scenery scenery) {
     nook_sample sample = {.blocks = scenery.id_count ? scenery_table(scenery.id_count) : NULL};
-    const nook_world_options options = {.light = scenery.lit, .blocks = sample.blocks};
+    const nook_world_options options = {
+        .halo = NOOK_MAX_HALO, .light = scenery.lit, .blocks = sample.blocks};
     nook_require(nook_world_create(&options, &sample.world));
     for (int z = -1; z <= NOOK_DEEP; z++)
         for (int x = -1; x <= NOOK_ACROSS; x++)

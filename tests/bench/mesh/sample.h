@@ -15,7 +15,7 @@ typedef struct nook_sample {
 
 typedef struct nook_scenery {
     int id_count; // If not 0: adds water, leaves and plants, in a table of this many ids.
-    bool lit;     // Adds lamps, and lights the scene. It needs `id_count`.
+    bool lit;     // Lights the scene, and adds lamps if there is a table.
 } nook_scenery;
 
 nook_sample nook_sample_of_scene(int scene, uint32_t seed, nook_scenery scenery);

@@ -3,19 +3,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "support/scenes.h"
 #include "textbook.h"
 
-static uint16_t padded[NOOK_PADDED_CELLS];
-static uint8_t padded_light[NOOK_PADDED_CELLS];
+static uint16_t padded[38 * 38 * 38];
+static uint8_t padded_light[38 * 38 * 38];
 static uint32_t memory[NOOK_NEIGHBOUR_COUNT * NOOK_CHUNK_CELLS / 2];
 static uint8_t light[8 * 18 * 18 * 18];
 static nook_neighbour neighbours[NOOK_NEIGHBOUR_COUNT];
 
 static void read_padded(const nook_trial *trial, nook_chunk_key key) {
     const nook_cell first = nook_chunk_box(key).min;
-    const nook_box box = {{first.x - 1, first.y - 1, first.z - 1},
-                          {first.x + 33, first.y + 33, first.z + 33}};
+    const int halo = nook_ao_halo(trial->options.ao), end = 32 + halo;
+    const nook_box box = {{first.x - halo, first.y - halo, first.z - halo},
+                          {first.x + end, first.y + end, first.z + end}};
     nook_require(nook_world_read(trial->sample->world, box, padded));
     if (trial->options.lighting)
         nook_require(nook_world_read_light(trial->sample->world, box, padded_light));
@@ -54,7 +54,9 @@ static nook_view fill_neighbours(void) {
 }
 
 // Returns the number of views.
-static int store(nook_storage storage, bool lit, nook_view views[8]) {
+static int store(const nook_trial *trial, nook_view views[8]) {
+    const nook_storage storage = trial->storage;
+    const bool lit = trial->options.lighting;
     if (storage == NOOK_SECTIONS) {
         for (int i = 0; i < 8; i++) {
             const int first = i * 18 * 18 * 18;
@@ -70,7 +72,7 @@ static int store(nook_storage storage, bool lit, nook_view views[8]) {
     if (storage == NOOK_COLUMNS)
         memcpy(views[0].stride, (ptrdiff_t[]){68, 2, 2312}, sizeof views[0].stride);
     if (storage == NOOK_PADDED)
-        views[0] = nook_view_padded(padded, padded_light, 2, 32, 1);
+        views[0] = nook_view_padded(padded, padded_light, 2, 32, nook_ao_halo(trial->options.ao));
     else if (storage == NOOK_NEIGHBOURS)
         views[0] = fill_neighbours();
     else
@@ -78,40 +80,43 @@ static int store(nook_storage storage, bool lit, nook_view views[8]) {
     return 1;
 }
 
-static size_t mesh_view(const nook_trial *trial, const nook_view *view) {
+static void mesh_view(nook_trial *trial, const nook_view *view) {
     nook_mesh mesh;
     nook_require(nook_mesh_chunk(trial->mesher, view, &trial->options, &mesh));
-    return mesh.quad_count;
+    const size_t beside = mesh.soft_ao || mesh.atlas.places ? 4 * mesh.quad_count : 0;
+    trial->quads += (double)mesh.quad_count;
+    trial->bytes += (double)(mesh.output_size + mesh.light_output_size + beside) +
+                    mesh.atlas.width * mesh.atlas.height * mesh.atlas.channels +
+                    4 * NOOK_VOLUME_WIDTH * mesh.volume.height;
 }
 
-static size_t mesh_snapshot(const nook_trial *trial, nook_chunk_key key) {
+static void mesh_snapshot(nook_trial *trial, nook_chunk_key key) {
     nook_snapshot *snapshot;
     nook_require(nook_world_snapshot(trial->sample->world, key, &snapshot));
     const nook_view view = nook_snapshot_view(snapshot);
-    const size_t quads = mesh_view(trial, &view);
+    mesh_view(trial, &view);
     nook_snapshot_release(snapshot);
-    return quads;
 }
 
 static double lap(void *context) {
     nook_trial *trial = context;
-    double time = 0;
-    size_t quads = 0;
+    const double chunks = (double)trial->sample->count;
+    double time = trial->quads = trial->bytes = 0;
     for (size_t chunk = 0; chunk < trial->sample->count; chunk++) {
         const nook_chunk_key key = trial->sample->keys[chunk];
         nook_view views[8];
         read_padded(trial, key); // Which brings a snapshot's planes into the cache, too.
-        const int count = trial->storage < NOOK_SNAPSHOT
-                              ? store(trial->storage, trial->options.lighting, views)
-                              : 0;
+        const int count = trial->storage < NOOK_SNAPSHOT ? store(trial, views) : 0;
         const double start = nook_now_us();
-        if (trial->storage == NOOK_TEXTBOOK) quads += nook_textbook_mesh(padded, memory);
-        if (trial->storage == NOOK_SNAPSHOT) quads += mesh_snapshot(trial, key);
-        for (int i = 0; i < count; i++) quads += mesh_view(trial, &views[i]);
+        if (trial->storage == NOOK_TEXTBOOK)
+            trial->quads += (double)nook_textbook_mesh(padded, memory);
+        if (trial->storage == NOOK_SNAPSHOT) mesh_snapshot(trial, key);
+        for (int i = 0; i < count; i++) mesh_view(trial, &views[i]);
         time += nook_now_us() - start;
     }
-    trial->quads = (double)quads / (double)trial->sample->count;
-    return time / (double)trial->sample->count;
+    trial->quads /= chunks;
+    trial->bytes /= chunks;
+    return time / chunks;
 }
 
 void nook_race_trials(nook_trial *trials, nook_runner *runners, size_t count, int rounds) {

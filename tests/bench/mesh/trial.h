@@ -24,7 +24,7 @@ typedef struct nook_trial {
     nook_mesh_options options;
     nook_simd simd;
     nook_mesher *mesher;
-    double quads; // Result: the mean for a chunk.
+    double quads, bytes; // Results: the means for a chunk.
 } nook_trial;
 
 // Races the trials. A lap is the mean time for a chunk, which is written into the caller's memory
