@@ -21,6 +21,10 @@
 #define NOOK_INLINE static __forceinline
 #define NOOK_ENABLE(extensions)
 #define NOOK_UNROLL
+#elif !defined(__OPTIMIZE__) || defined(NOOK_SMALL_KERNELS) // Far quicker to build with sanitizers.
+#define NOOK_INLINE NOOK_TARGET static inline
+#define NOOK_ENABLE(extensions) __attribute__((target(extensions)))
+#define NOOK_UNROLL
 #else
 #define NOOK_INLINE NOOK_TARGET __attribute__((always_inline)) static inline
 #define NOOK_ENABLE(extensions) __attribute__((target(extensions)))
