@@ -8,6 +8,7 @@ endfunction()
 
 nook_add_example(first_program nook::nook)
 nook_add_example(worker_thread nook::nook Threads::Threads)
+nook_add_example(engine_arrays nook::nook)
 nook_add_example(frame_loop nook::nook Threads::Threads)
 nook_add_example(png_dump nook::io)
 nook_add_example(island m)
