@@ -104,6 +104,7 @@ static int run(int argc, const char **argv) {
     nook_crew crew;
     cJSON *result = cJSON_CreateObject();
     bool done = nook_crew_start(&crew, &request.arguments) && open_context(&request.device);
+    crew.gpu = request.device.gpu;
     done = nook_output_finish(done && draw(&request, &crew, result));
     nook_cli_stage(NULL);
     done = done && report(&request, result);

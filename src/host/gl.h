@@ -26,7 +26,7 @@
     X(TexImage2D) X(TexImage3D) X(TexParameteri) X(Uniform1f) X(Uniform1i) X(Uniform3fv) \
     X(Uniform4fv) X(UniformMatrix4fv) X(UseProgram) X(VertexAttribDivisor) \
     X(VertexAttribIPointer) X(VertexAttribPointer) X(Viewport) \
-    X(TexBuffer) X(TexSubImage2D) X(VertexAttribI4i)
+    X(TexBuffer) X(TexSubImage2D) X(VertexAttribI4i) X(MultiDrawArraysIndirect) X(Scissor)
 // clang-format on
 
 #define NOOK_GL_MEMBER(name) __typeof__(gl##name) *(name);

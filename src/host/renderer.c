@@ -1,10 +1,10 @@
 #include "renderer.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "../base/color.h"
 #include "gl_program.h"
+#include "seen_chunks.h"
 
 enum { ORIGIN_ATTRIBUTE = 3, FETCH_COUNT = NOOK_FETCH_ARRAYS + 1 };
 
@@ -17,13 +17,6 @@ struct nook_renderer {
     // Each is compiled when first needed: by layer, fetch, format, AO and light.
     GLuint programs[NOOK_LAYER_COUNT * FETCH_COUNT * 2 * NOOK_AO_COUNT * 2];
 };
-
-// A chunk in view, with the box around its quads as seen from the eye.
-typedef struct seen_chunk {
-    nook_drawn_chunk *chunk;
-    float min[3], max[3];
-    float steps; // Whole chunks from the eye's. Nothing hides what is fewer steps away.
-} seen_chunk;
 
 void nook_vox_looks(const nook_vox *vox, nook_look looks[NOOK_VOX_PALETTE_SIZE]) {
     for (int id = 0; id < NOOK_VOX_PALETTE_SIZE; id++) {
@@ -163,7 +156,7 @@ static void draw_indexed(nook_range range) {
 }
 
 static nook_status draw_layer(nook_renderer *renderer, const nook_frame *frame,
-                              const seen_chunk *seen, nook_layer layer) {
+                              const nook_seen_chunk *seen, nook_layer layer) {
     nook_drawn_chunk *chunk = seen->chunk;
     if (!chunk->mesh.layers[layer].count) return NOOK_OK;
     const bool instanced = renderer->instanced && layer != NOOK_LAYER_TRANSLUCENT;
@@ -191,48 +184,11 @@ static nook_status draw_layer(nook_renderer *renderer, const nook_frame *frame,
     return NOOK_OK;
 }
 
-static seen_chunk see_chunk(nook_drawn_chunk *chunk, const nook_frame *frame) {
-    const double origin[3] = {chunk->origin.x, chunk->origin.y, chunk->origin.z};
-    seen_chunk seen = {.chunk = chunk};
-    for (int axis = 0; axis < 3; axis++) {
-        const float start = (float)(origin[axis] - frame->eye_cell[axis]);
-        seen.min[axis] = start + (float)chunk->mesh.min[axis] - frame->eye_offset[axis];
-        seen.max[axis] = start + (float)chunk->mesh.max[axis] - frame->eye_offset[axis];
-        seen.steps += fabsf(ceilf(start / NOOK_CHUNK_SIZE));
-    }
-    return seen;
-}
-
-// Tests the box against the four sides of the view, which all pass through the eye.
-static bool is_in_view(const seen_chunk *seen, const float *matrix) {
-    for (int side = 0; side < 4; side++) {
-        float inside = 0;
-        for (int axis = 0; axis < 3; axis++) {
-            const float *column = matrix + 4 * axis;
-            const float inward = column[3] + (side & 1 ? -column[side / 2] : column[side / 2]);
-            inside += inward * (inward > 0 ? seen->max[axis] : seen->min[axis]);
-        }
-        if (inside < 0) return false;
-    }
-    return true;
-}
-
-static int compare_steps(const void *left, const void *right) {
-    const seen_chunk *a = left, *b = right;
-    return (a->steps > b->steps) - (a->steps < b->steps);
-}
-
 nook_status nook_renderer_draw(nook_renderer *renderer, const nook_frame *frame,
                                nook_drawn_chunk *chunks, size_t count) {
-    seen_chunk *seen = malloc((count + 1) * sizeof *seen);
+    nook_seen_chunk *seen = malloc((count + 1) * sizeof *seen);
     if (!seen) return NOOK_ERROR_MEMORY;
-    size_t seen_count = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (!chunks[i].mesh.quad_count) continue;
-        seen[seen_count] = see_chunk(&chunks[i], frame);
-        seen_count += is_in_view(&seen[seen_count], frame->view_projection);
-    }
-    qsort(seen, seen_count, sizeof *seen, compare_steps);
+    const size_t seen_count = nook_see_chunks(frame, chunks, count, seen);
 
     begin_frame(renderer, frame);
     nook_status status = NOOK_OK;
@@ -245,4 +201,29 @@ nook_status nook_renderer_draw(nook_renderer *renderer, const nook_frame *frame,
     set_blending(false);
     free(seen);
     return status;
+}
+
+nook_status nook_renderer_draw_gpu(nook_renderer *renderer, const nook_frame *frame,
+                                   const nook_gpu_mesher *mesher, nook_ao ao) {
+    const nook_gpu_buffers buffers = nook_gpu_mesher_buffers(mesher);
+    nook_shader_options shader = {.fetch = NOOK_FETCH_ARRAYS,
+                                  .format = NOOK_FORMAT_RECORDS,
+                                  .ao = ao,
+                                  .lighting = buffers.light ? NOOK_LIGHTING_SMOOTH : 0};
+    begin_frame(renderer, frame);
+    bind_streams(renderer, (GLuint[]){buffers.records, buffers.light, buffers.soft_ao}, shader.format);
+    nook_gl.BindBuffer(GL_DRAW_INDIRECT_BUFFER, buffers.commands);
+    nook_gl.BindBuffer(GL_ARRAY_BUFFER, buffers.slots);
+    nook_gl.VertexAttribIPointer(ORIGIN_ATTRIBUTE, 3, GL_INT, NOOK_GPU_SLOT_SIZE, NULL);
+    nook_gl.VertexAttribDivisor(ORIGIN_ATTRIBUTE, 1);
+    nook_gl.EnableVertexAttribArray(ORIGIN_ATTRIBUTE);
+    for (; shader.layer < NOOK_LAYER_COUNT && use_program(renderer, shader); shader.layer++) {
+        set_blending(shader.layer == NOOK_LAYER_TRANSLUCENT);
+        nook_gl.MultiDrawArraysIndirect(GL_TRIANGLES,
+                                        buffer_offset(buffers.command_offsets[shader.layer]),
+                                        buffers.command_count, 0);
+    }
+    set_blending(false);
+    nook_gl.DisableVertexAttribArray(ORIGIN_ATTRIBUTE);
+    return shader.layer == NOOK_LAYER_COUNT ? NOOK_OK : NOOK_ERROR_GL;
 }

@@ -2,6 +2,7 @@
 #ifndef NOOK_HOST_RENDERER_H
 #define NOOK_HOST_RENDERER_H
 
+#include <nook/gpu_mesh.h>
 #include <nook/vox.h>
 
 #include "drawn_chunk.h"
@@ -33,5 +34,10 @@ void nook_renderer_destroy(nook_renderer *renderer);
 // needs. Returns NOOK_ERROR_MEMORY, or NOOK_ERROR_GL if a shader does not compile.
 nook_status nook_renderer_draw(nook_renderer *renderer, const nook_frame *frame,
                                nook_drawn_chunk *chunks, size_t count);
+
+// The same for all the chunks of a GPU mesher that was made with `ao`, with no read-back. Its
+// translucent quads are not sorted.
+nook_status nook_renderer_draw_gpu(nook_renderer *renderer, const nook_frame *frame,
+                                   const nook_gpu_mesher *mesher, nook_ao ao);
 
 #endif

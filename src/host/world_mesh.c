@@ -36,8 +36,7 @@ static size_t move_arrays(nook_mesh *to, const nook_mesh *from, char *memory) {
     return used;
 }
 
-// Copies the arrays out of the mesher, which is about to reuse them.
-static nook_status keep_mesh(nook_chunk_mesh *chunk) {
+nook_status nook_keep_mesh(nook_chunk_mesh *chunk) {
     nook_mesh *mesh = &chunk->mesh;
     mesh->models = NULL;
     mesh->model_count = 0;
@@ -63,7 +62,7 @@ static nook_status mesh_one(void *context, size_t index, int worker) {
     const nook_view view = nook_snapshot_view(job->snapshots[index]);
     nook_chunk_mesh *chunk = &job->chunks[index];
     const nook_status status = nook_mesh_chunk(*mesher, &view, &job->options, &chunk->mesh);
-    return status == NOOK_OK ? keep_mesh(chunk) : status;
+    return status == NOOK_OK ? nook_keep_mesh(chunk) : status;
 }
 
 #ifdef NOOK_HAS_OPENGL
@@ -82,7 +81,7 @@ static nook_status mesh_batch(const mesh_job *job, nook_gpu_mesher *mesher, size
     if (status == NOOK_ERROR_BUFFER_SIZE) status = nook_gpu_reserve(mesher, quads);
     for (size_t i = first; i < end && status == NOOK_OK; i++) {
         status = nook_gpu_read_mesh(mesher, job->chunks[i].key, &job->chunks[i].mesh);
-        if (status == NOOK_OK) status = keep_mesh(&job->chunks[i]);
+        if (status == NOOK_OK) status = nook_keep_mesh(&job->chunks[i]);
     }
     for (size_t i = first; i < end && status == NOOK_OK; i++)
         status = nook_gpu_unload(mesher, job->chunks[i].key);

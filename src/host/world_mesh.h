@@ -24,6 +24,9 @@ typedef struct nook_chunk_mesh {
     size_t faces;   // Unit faces that its quads cover.
 } nook_chunk_mesh;
 
+// Copies the mesh's arrays out of the mesher, which is about to reuse them, into `memory`.
+nook_status nook_keep_mesh(nook_chunk_mesh *chunk);
+
 typedef struct nook_world_mesh {
     nook_chunk_mesh *chunks; // Every loaded one, in order of z, then y, then x.
     size_t chunk_count, faces, quads;

@@ -1,6 +1,6 @@
 target_sources(nook PRIVATE files.c frame.c source.c)
 install(DIRECTORY ./ DESTINATION ${CMAKE_INSTALL_DATADIR}/nook/shaders
-        FILES_MATCHING REGEX "\\.(glsl|vert|frag)$")
+        FILES_MATCHING REGEX "\\.(glsl|vert|frag|comp)$")
 
 # nook_embed_glsl(TARGET FILE...) lets TARGET write `#include "FILE.inc"` for a string literal of
 # FILE, with the files that it includes in place. FILE is named without its folder.
