@@ -1,6 +1,5 @@
 // The part of nook render that is the same whatever is drawn: the camera, and the picture.
 #include <stdlib.h>
-#include <string.h>
 
 #include "host/picture.h"
 #include "render.h"
@@ -39,8 +38,7 @@ bool nook_render_subject(const render_request *request, render_subject subject) 
     painting job = {subject, nook_camera_frame(&camera)};
     if (request->scene.brightness) job.frame.brightness = nook_brightness_strong();
     if (request->scene.sun_given) job.frame.sun_altitude = (float)request->scene.sun;
-    if (!request->flat)
-        memcpy(job.frame.side_brightness, (float[]){0.62f, 1, 0.8f, 0.45f}, sizeof(float[4]));
+    if (!request->flat) nook_shade_sides(&job.frame);
 
     nook_picture picture = {camera.width, camera.height, request->samples,
                             .background[3] = request->transparent ? 0 : 255};

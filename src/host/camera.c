@@ -1,6 +1,7 @@
 #include "camera.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { RIGHT, LEFT, TOP, BOTTOM, FAR, NEAR };
 
@@ -34,6 +35,10 @@ nook_frame nook_camera_frame(const nook_camera *camera) {
         matrix[i][3] = (float)axes.ahead[i];
     }
     return nook_frame_make(camera->eye, (const float *)matrix, camera->height);
+}
+
+void nook_shade_sides(nook_frame *frame) {
+    memcpy(frame->side_brightness, (float[]){0.62f, 1, 0.8f, 0.45f}, sizeof frame->side_brightness);
 }
 
 void nook_camera_look_at(nook_camera *camera, const double target[3]) {

@@ -20,6 +20,9 @@ typedef struct nook_camera_axes {
 nook_camera_axes nook_camera_axes_of(const nook_camera *camera);
 nook_frame nook_camera_frame(const nook_camera *camera);
 
+// Gives each side of a block its own brightness, so that edges show where there is no AO.
+void nook_shade_sides(nook_frame *frame);
+
 // Sets the yaw and pitch.
 void nook_camera_look_at(nook_camera *camera, const double target[3]);
 

@@ -211,7 +211,8 @@ nook_status nook_renderer_draw_gpu(nook_renderer *renderer, const nook_frame *fr
                                   .ao = ao,
                                   .lighting = buffers.light ? NOOK_LIGHTING_SMOOTH : 0};
     begin_frame(renderer, frame);
-    bind_streams(renderer, (GLuint[]){buffers.records, buffers.light, buffers.soft_ao}, shader.format);
+    bind_streams(renderer, (GLuint[]){buffers.records, buffers.light, buffers.soft_ao},
+                 shader.format);
     nook_gl.BindBuffer(GL_DRAW_INDIRECT_BUFFER, buffers.commands);
     nook_gl.BindBuffer(GL_ARRAY_BUFFER, buffers.slots);
     nook_gl.VertexAttribIPointer(ORIGIN_ATTRIBUTE, 3, GL_INT, NOOK_GPU_SLOT_SIZE, NULL);

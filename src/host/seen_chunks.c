@@ -34,7 +34,8 @@ static int compare_steps(const void *left, const void *right) {
     return (a->steps > b->steps) - (a->steps < b->steps);
 }
 
-size_t nook_see_chunks(const nook_frame *frame, nook_drawn_chunk *chunks, size_t count, nook_seen_chunk *seen) {
+size_t nook_see_chunks(const nook_frame *frame, nook_drawn_chunk *chunks, size_t count,
+                       nook_seen_chunk *seen) {
     size_t seen_count = 0;
     for (size_t i = 0; i < count; i++) {
         if (!chunks[i].mesh.quad_count) continue;
@@ -42,5 +43,5 @@ size_t nook_see_chunks(const nook_frame *frame, nook_drawn_chunk *chunks, size_t
         seen_count += is_in_view(&seen[seen_count], frame->view_projection);
     }
     qsort(seen, seen_count, sizeof *seen, compare_steps);
-return seen_count;
+    return seen_count;
 }

@@ -12,6 +12,7 @@ typedef struct nook_seen_chunk {
 } nook_seen_chunk;
 
 // Writes those that have quads in view to `seen`, nearest first, and returns how many.
-size_t nook_see_chunks(const nook_frame *frame, nook_drawn_chunk *chunks, size_t count, nook_seen_chunk *seen);
+size_t nook_see_chunks(const nook_frame *frame, nook_drawn_chunk *chunks, size_t count,
+                       nook_seen_chunk *seen);
 
 #endif

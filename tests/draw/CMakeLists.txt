@@ -1,3 +1,7 @@
+nook_add_test(test_shader_source nook_tools_support)
+target_compile_definitions(test_shader_source PRIVATE
+                           NOOK_SHADER_DIR="${PROJECT_SOURCE_DIR}/src/shaders")
+
 if(NOT NOOK_HAS_OPENGL)
     return()
 endif()
@@ -9,3 +13,10 @@ nook_add_test(test_gl_context nook_host)
 nook_add_test(test_draw_shade nook_studio nook_mesh_checks)
 nook_add_test(test_draw_pinholes nook_studio)
 nook_add_test(test_draw_looks nook_studio)
+nook_add_test(test_render nook_tools_support PkgConfig::stb)
+
+if(TARGET sandbox)
+    nook_add_test(test_sandbox nook_tools_support)
+    target_compile_definitions(test_sandbox PRIVATE NOOK_SANDBOX="$<TARGET_FILE:sandbox>")
+    add_dependencies(test_sandbox sandbox)
+endif()

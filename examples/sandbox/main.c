@@ -1,0 +1,165 @@
+// A small game on Nook: fly over endless terrain or a .vox scene, and build in it.
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "game.h"
+#include "host/gl.h"
+
+static const char usage[] = "Usage: sandbox [-r RADIUS] [-s FOLDER] [-w WIDTH] [FILE.vox]\n"
+                            "  -r  chunks to load each way from the player, 2 to 12 (default: 6)\n"
+                            "  -s  where edits go (default: FILE.vox.edits, or terrain.edits)\n"
+                            "  -w  the width of the window (default: 960)\n";
+
+enum { DAY_SECONDS = 240 };
+
+// Returns the path of the .vox file, or NULL.
+static const char *parse_arguments(int argc, char **argv, game *play) {
+    stream *chunks = &play->chunks;
+    static char default_folder[4096];
+    int letter;
+    while ((letter = getopt(argc, argv, "r:s:w:h")) != -1 && strchr("rsw", letter)) {
+        if (letter == 'w') play->camera.width = (int)strtol(optarg, NULL, 10);
+        if (letter == 'r') chunks->radius = (int)strtol(optarg, NULL, 10);
+        if (letter == 's') chunks->save_folder = optarg;
+    }
+    if (letter != -1 || argc > optind + 1 || chunks->radius < 2 || chunks->radius > 12 ||
+        play->camera.width < 16 || play->camera.width > 16384) {
+        fprintf(letter == 'h' ? stdout : stderr, "%s\n%s", usage, controls);
+        exit(letter == 'h' ? 0 : 2);
+    }
+    const char *path = argv[optind];
+    snprintf(default_folder, sizeof default_folder, "%s.edits", path ? path : "terrain");
+    if (!chunks->save_folder) chunks->save_folder = default_folder;
+    return path;
+}
+
+// Also puts the camera over a corner of it, near enough to see through the fog.
+static nook_world *load_scene(const char *path, game *play, nook_vox **vox) {
+    nook_world *scene;
+    nook_vox_error error;
+    CHECK(nook_world_create(NULL, &scene));
+    if (nook_vox_load(path, &(nook_vox_options){.error = &error}, vox) != NOOK_OK ||
+        nook_vox_place(*vox, &(nook_vox_place_options){.error = &error}, scene, NULL) != NOOK_OK)
+        fail(path, error.message);
+    const nook_cell min = (*vox)->bounds.min, max = (*vox)->bounds.max;
+    const double middle[3] = {(min.x + max.x) / 2.0, (min.y + max.y) / 2.0, (min.z + max.z) / 2.0};
+    const double size = hypot(hypot(max.x - min.x, max.y - min.y), max.z - min.z);
+    const nook_camera_axes axes = nook_camera_axes_of(&play->camera);
+    for (int i = 0; i < 3; i++)
+        play->camera.eye[i] =
+            middle[i] - axes.ahead[i] * fmin(0.7 * size + 4, 16 * play->chunks.radius);
+    return scene;
+}
+
+static void open_window(game *play) {
+    glfwInit();
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, true);
+    glfwWindowHint(GLFW_SRGB_CAPABLE, true);
+    play->window =
+        glfwCreateWindow(play->camera.width, play->camera.width * 9 / 16, "Nook", NULL, NULL);
+    if (!play->window) fail("window", "it needs a display with OpenGL 3.3");
+    glfwMakeContextCurrent(play->window);
+    glfwSwapInterval(1);
+    nook_gl_load(glfwGetProcAddress);
+    nook_gpu_create(glfwGetProcAddress, NULL, &play->gpu); // Without it, only the CPU meshes.
+    listen_to_player(play);
+}
+
+static void fill_rectangle(int x, int y, int width, int height, const float color[3]) {
+    nook_gl.Enable(GL_SCISSOR_TEST);
+    nook_gl.Scissor(x, y, width, height);
+    nook_gl.ClearColor(color[0], color[1], color[2], 1);
+    nook_gl.Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    nook_gl.Disable(GL_SCISSOR_TEST);
+}
+
+static void draw(game *play) {
+    const stream *chunks = &play->chunks;
+    nook_camera *camera = &play->camera;
+    glfwGetFramebufferSize(play->window, &camera->width, &camera->height);
+    nook_frame frame = nook_camera_frame(camera);
+    frame.sun_altitude = (float)(0.2 + cos(2 * M_PI * play->days));
+    nook_shade_sides(&frame);
+    frame.fog_distance = (float)(NOOK_CHUNK_SIZE * (chunks->radius - 1));
+    for (int i = 0; i < 3; i++)
+        frame.fog_color[i] =
+            (float[]){0.45f, 0.65f, 0.95f}[i] * nook_light_brightness(1, 0, frame.sun_altitude);
+
+    nook_gl.Viewport(0, 0, camera->width, camera->height);
+    fill_rectangle(0, 0, camera->width, camera->height, frame.fog_color);
+    nook_gl.PolygonMode(GL_FRONT_AND_BACK, play->wireframe ? GL_LINE : GL_FILL);
+    if (chunks->gpu_mesher)
+        CHECK(
+            nook_renderer_draw_gpu(play->renderer, &frame, chunks->gpu_mesher, chunks->meshing.ao));
+    else
+        CHECK(nook_renderer_draw(play->renderer, &frame, chunks->drawn, chunks->slot_count));
+    fill_rectangle(camera->width / 2 - 2, camera->height / 2 - 2, 4, 4, (float[]){1, 1, 1});
+    glfwSwapBuffers(play->window);
+}
+
+static void show_timings(const game *play, double frame_seconds) {
+    static const char *const modes[NOOK_AO_COUNT] = {
+        "vertex", "no", "atlas", "shader", "kernel3", "kernel5", "kernel3 atlas", "kernel5 atlas"};
+    const stream *chunks = &play->chunks;
+    char title[200];
+    snprintf(title, sizeof title,
+             "Nook | %s AO on the %s | frame %.1f ms | light %.2f ms | mesh %.0f us a chunk | "
+             "%d waiting",
+             modes[chunks->meshing.ao], chunks->gpu_mesher ? "GPU" : "CPU", 1e3 * frame_seconds,
+             chunks->light_ms, 1e6 * chunks->mesh_seconds / fmax((double)chunks->mesh_count, 1),
+             chunks->waiting);
+    glfwSetWindowTitle(play->window, title);
+}
+
+static void run(game *play) {
+    const double *eye = play->camera.eye;
+    double last = glfwGetTime();
+    while (!glfwWindowShouldClose(play->window)) {
+        glfwPollEvents();
+        const double now = glfwGetTime();
+        move_player(play, now - last);
+        if (!play->clock_stopped) play->days += (now - last) / DAY_SECONDS;
+        update_stream(&play->chunks,
+                      (nook_cell){(int)floor(eye[0]), (int)floor(eye[1]), (int)floor(eye[2])});
+        draw(play);
+        if (floor(4 * now) != floor(4 * last)) show_timings(play, now - last);
+        last = now;
+    }
+}
+
+int main(int argc, char **argv) {
+    game play = {.camera = {{0.5, ground_height(0, 0) + 3, 0.5},
+                            .yaw = 35,
+                            .pitch = 28,
+                            .field_of_view = 65,
+                            .near = 0.1,
+                            .far = 1000,
+                            .width = 960},
+                 .chunks.radius = 6,
+                 .held_block = STONE};
+    const char *path = parse_arguments(argc, argv, &play);
+    nook_vox *vox = NULL;
+    nook_world *scene = path ? load_scene(path, &play, &vox) : NULL;
+    nook_block_table *blocks = make_block_table(vox);
+    play.chunks.scene = scene;
+    play.chunks.blocks = blocks;
+    open_window(&play);
+    play.renderer = make_renderer(vox);
+    printf("%s\nEdits are kept in %s\n", controls, play.chunks.save_folder);
+
+    open_stream(&play.chunks);
+    run(&play);
+    close_stream(&play.chunks);
+
+    nook_renderer_destroy(play.renderer);
+    nook_gpu_destroy(play.gpu);
+    glfwTerminate();
+    nook_block_table_destroy(blocks);
+    nook_world_destroy(scene);
+    nook_vox_destroy(vox);
+    return 0;
+}

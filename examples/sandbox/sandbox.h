@@ -1,0 +1,55 @@
+// What the sandbox's files share. Start reading at main.c, then stream.c.
+#ifndef SANDBOX_H
+#define SANDBOX_H
+
+#include <nook/nook.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "host/camera.h"
+#include "host/renderer.h"
+
+static inline _Noreturn void fail(const char *subject, const char *cause) {
+    fprintf(stderr, "sandbox: %s: %s\n", subject, cause);
+    _Exit(1); // Workers may be running, and every edit is saved already.
+}
+
+static inline void check_status(const char *subject, nook_status status) {
+    if (status != NOOK_OK) fail(subject, nook_status_string(status));
+}
+
+#define CHECK(call) check_status(#call, call)
+
+static inline void *must_have(void *made) {
+    if (!made) fail("memory", "there is not enough");
+    return made;
+}
+
+// blocks.c. The ids below these are those of a .vox file's palette.
+enum {
+    STONE = NOOK_VOX_PALETTE_SIZE,
+    DIRT,
+    GRASS,
+    SAND,
+    LOG,
+    LEAVES,
+    WATER,
+    GLASS,
+    LAMP,
+    ID_COUNT
+};
+
+// `vox` may be NULL.
+nook_block_table *make_block_table(const nook_vox *vox);
+nook_renderer *make_renderer(const nook_vox *vox);
+
+// terrain.c. Any thread may call these.
+uint32_t hash_of(int x, int z);
+int ground_height(int x, int z);
+void generate_terrain(nook_chunk_key key, uint16_t *ids);
+
+// saves.c: a file for each edited chunk. Loading gives NULL if there is none, on any thread.
+nook_chunk *load_chunk(const char *folder, const nook_world *world, nook_chunk_key key);
+void save_chunk(const char *folder, nook_world *world, nook_chunk_key key);
+
+#endif

@@ -1,0 +1,58 @@
+// Endless hills, lakes and trees. The sea's surface is at y = 0.
+#include <math.h>
+
+#include "sandbox.h"
+
+enum { SEED = 1597 };
+
+uint32_t hash_of(int x, int z) {
+    uint32_t bits = (uint32_t)x * 0x9e3779b1u + (uint32_t)z * 0x7feb352du + SEED;
+    bits = (bits ^ bits >> 15) * 0x846ca68bu;
+    return bits ^ bits >> 16;
+}
+
+// From -0.5 to 0.5, with a bump about every 2^scale cells.
+static double noise(int x, int z, int scale) {
+    const int size = 1 << scale;
+    double u = (double)(x & (size - 1)) / size, v = (double)(z & (size - 1)) / size, sum = 0;
+    u *= u * (3 - 2 * u);
+    v *= v * (3 - 2 * v);
+    for (int i = 0; i < 4; i++)
+        sum += (i & 1 ? u : 1 - u) * (i & 2 ? v : 1 - v) *
+               hash_of((x >> scale) + i % 2, (z >> scale) + i / 2 + 999 * scale);
+    return sum / UINT32_MAX - 0.5;
+}
+
+int ground_height(int x, int z) {
+    return (int)floor(7 + 44 * noise(x, z, 7) + 18 * noise(x, z, 5) + 4 * noise(x, z, 3));
+}
+
+static uint16_t ground_at(int y, int height) {
+    if (y >= height) return y < 0 ? WATER : 0;
+    if (y < height - 3 || height > 26) return STONE;
+    return height < 2 ? SAND : y == height - 1 ? GRASS : DIRT;
+}
+
+// From the foot of the trunk.
+static uint16_t tree_at(int x, int y, int z) {
+    if (x == 0 && z == 0 && y < 5) return LOG;
+    return x * x + (y - 5) * (y - 5) + z * z <= 7 ? LEAVES : 0;
+}
+
+void generate_terrain(nook_chunk_key key, uint16_t *ids) {
+    const nook_cell first = nook_chunk_box(key).min;
+    for (int column = 0; column < 32 * 32; column++) {
+        const int x = first.x + column % 32, z = first.z + column / 32,
+                  height = ground_height(x, z);
+        // A plot of 8x8 cells may have a tree in its middle.
+        const int tree_x = (x & ~7) + 4, tree_z = (z & ~7) + 4;
+        const int foot = hash_of(tree_x, tree_z) % 7 ? 0 : ground_height(tree_x, tree_z);
+        const bool has_tree = ground_at(foot - 1, foot) == GRASS;
+        for (int y = first.y; y < first.y + 32; y++) {
+            uint16_t id = ground_at(y, height);
+            if (!id && has_tree && y >= foot && y < foot + 8)
+                id = tree_at(x - tree_x, y - foot, z - tree_z);
+            ids[column % 32 + 32 * (y - first.y) + 32 * 32 * (column / 32)] = id;
+        }
+    }
+}
