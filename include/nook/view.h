@@ -35,6 +35,9 @@ enum { NOOK_NEIGHBOUR_COUNT = 27 };
 /** Where the chunk at offset (dx,dy,dz), each -1..1, goes in an array of neighbours. */
 #define NOOK_NEIGHBOUR(dx, dy, dz) (13 + (dx) + 3 * (dy) + 9 * (dz))
 
+/** The same, for bindings. */
+int nook_neighbour_index(int dx, int dy, int dz);
+
 /** Make one with a function below, then change the fields that differ. */
 typedef struct nook_view {
     const void *ids;     /**< The id of cell (0,0,0). */

@@ -28,3 +28,5 @@ nook_view nook_view_dense(const void *ids, const uint8_t *light, int id_bytes, i
     view.neighbours = neighbours;
     return view;
 }
+
+int nook_neighbour_index(int dx, int dy, int dz) { return NOOK_NEIGHBOUR(dx, dy, dz); }
