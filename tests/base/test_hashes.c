@@ -16,9 +16,9 @@ static void add(const void *bytes, size_t size) {
 }
 
 // Checks, or writes, the hash of what was added since the last call.
-static void pin(int scene, const char *output) {
+static void pin(const char *scene, const char *output) {
     char line[100], pinned[100] = "";
-    snprintf(line, sizeof line, "%016" PRIx64 " %s %s\n", hash, nook_scene_name(scene), output);
+    snprintf(line, sizeof line, "%016" PRIx64 " %s %s\n", hash, scene, output);
     hash = 0;
     if (writing) {
         assert_true(fputs(line, hashes) >= 0);
@@ -63,7 +63,7 @@ static void pin_array(int scene, nook_mesher *mesher) {
     static uint16_t ids[NOOK_PADDED_CELLS];
     nook_scene_fill(ids, scene, 1, 0, 0, 0);
     add_mesh(mesher, nook_view_padded_u16(ids), (nook_mesh_options){0});
-    pin(scene, "vertices");
+    pin(nook_scene_name(scene), "vertices");
 }
 
 // Two chunks of the scene, strewn with every kind of block, and lit.
@@ -87,16 +87,16 @@ static void pin_snapshot(int scene, nook_mesher *mesher, nook_view view,
                                  .lighting = NOOK_LIGHTING_SMOOTH,
                                  .find_connected_sides = true};
     const nook_mesh mesh = add_mesh(mesher, view, options);
-    pin(scene, "records");
+    pin(nook_scene_name(scene), "records");
     if (scene != NOOK_SCENE_HILLS && scene != NOOK_SCENE_CITY) return;
 
     add_triangles(&mesh);
-    pin(scene, "triangles");
+    pin(nook_scene_name(scene), "triangles");
     for (options.ao = NOOK_AO_NONE; options.ao < NOOK_AO_COUNT; options.ao++) {
         char output[30];
         snprintf(output, sizeof output, "AO mode %d", (int)options.ao);
         add_mesh(mesher, view, options);
-        pin(scene, output);
+        pin(nook_scene_name(scene), output);
     }
 }
 
@@ -105,17 +105,44 @@ static void pin_world(int scene, nook_mesher *mesher, const nook_fixture *fixtur
     const nook_chunk_key key = {0, 0, 0};
     assert_ok(nook_world_read_light(fixture->world, nook_chunk_box(key), bytes));
     add(bytes, NOOK_CHUNK_CELLS);
-    pin(scene, "light");
+    pin(nook_scene_name(scene), "light");
 
     nook_snapshot *snapshot;
     size_t size;
     assert_ok(nook_world_snapshot(fixture->world, key, &snapshot));
     assert_ok(nook_chunk_encode(nook_snapshot_chunk(snapshot), bytes, sizeof bytes, &size));
     add(bytes, size);
-    pin(scene, "encoded");
+    pin(nook_scene_name(scene), "encoded");
 
     pin_snapshot(scene, mesher, nook_snapshot_view(snapshot), fixture->table);
     nook_snapshot_release(snapshot);
+}
+
+// A ball with rough ground through it, in integers.
+static int16_t sample_at(int x, int y, int z) {
+    const int ball = (x - 16) * (x - 16) + (y - 16) * (y - 16) + (z - 16) * (z - 16) - 110;
+    const int ground = 20 * (y - 9) + (int)(nook_scene_hash(1, x, y, z) % 32);
+    return (int16_t)(ball < ground ? ball : ground);
+}
+
+static void pin_surfaces(nook_simd simd) {
+    enum { HALO = NOOK_SURFACE_HALO, SIDE = 32 + 2 * HALO };
+    static int16_t samples[SIDE * SIDE * SIDE];
+    for (int i = 0; i < SIDE * SIDE * SIDE; i++)
+        samples[i] = sample_at(i % SIDE - HALO, i / SIDE % SIDE - HALO, i / SIDE / SIDE - HALO);
+    const nook_field field = nook_field_padded(samples, NOOK_SAMPLE_INT16, 32, HALO);
+    nook_surfacer *surfacer = nook_surfacer_create(&(nook_surfacer_options){.simd = simd});
+    const nook_surface_options options[] = {
+        {.method = NOOK_SURFACE_NETS},
+        {.method = NOOK_SURFACE_CUBES, .ao_cones = NOOK_MAX_AO_CONES}};
+    for (int i = 0; i < 2; i++) {
+        nook_surface_mesh mesh;
+        assert_ok(nook_mesh_field(surfacer, &field, &options[i], &mesh));
+        add(mesh.vertices, mesh.vertex_count * sizeof *mesh.vertices);
+        add(mesh.indices, 3 * mesh.triangle_count * sizeof *mesh.indices);
+        pin("ball", i ? "cubes" : "nets");
+    }
+    nook_surfacer_destroy(surfacer);
 }
 
 static void pin_all(nook_simd simd) {
@@ -133,6 +160,7 @@ static void pin_all(nook_simd simd) {
         nook_fixture_close(&fixture);
     }
     nook_mesher_destroy(mesher);
+    pin_surfaces(simd);
     assert_true(writing || fgetc(hashes) == EOF);
     assert_int_equal(fclose(hashes), 0);
 }
