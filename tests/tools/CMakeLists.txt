@@ -1,12 +1,11 @@
 add_library(nook_tools_support STATIC command.c surface.c vox_file.c)
-target_link_libraries(nook_tools_support PUBLIC nook_host nook_test_support PkgConfig::cjson
-                                                PkgConfig::cmocka)
+target_link_libraries(nook_tools_support PUBLIC nook_host nook_soup PkgConfig::cjson)
 target_compile_definitions(nook_tools_support PRIVATE NOOK_COMMAND="$<TARGET_FILE:nook_command>")
 add_dependencies(nook_tools_support nook_command)
 
 nook_add_test(test_vox nook_tools_support)
 nook_add_test(test_vox_refusals nook_tools_support)
-nook_add_test(test_triangles nook_tools_support)
+nook_add_test(test_world_triangles nook_tools_support)
 nook_add_test(test_export nook_tools_support PkgConfig::stb)
 nook_add_test(test_slices nook_tools_support PkgConfig::stb)
 nook_add_test(test_command nook_tools_support)

@@ -6,40 +6,6 @@
 
 #include "support/test.h"
 
-static uint64_t hash_edge(const float *from, const float *to) {
-    uint64_t hash = 1;
-    for (int i = 0; i < 6; i++) {
-        const float value = (i < 3 ? from[i] : to[i - 3]) + 0.0f; // -0 becomes 0.
-        uint32_t bits;
-        memcpy(&bits, &value, sizeof bits);
-        hash = (hash ^ bits) * UINT64_C(0x9e3779b97f4a7c15);
-        hash ^= hash >> 29;
-    }
-    return hash;
-}
-
-double nook_surface_add(nook_surface *surface, const float *a, const float *b, const float *c,
-                        double normal[3]) {
-    const float *const corners[4] = {a, b, c, a};
-    double cross[3];
-    for (int i = 0; i < 3; i++) {
-        surface->open_edges +=
-            hash_edge(corners[i], corners[i + 1]) - hash_edge(corners[i + 1], corners[i]);
-        const int j = (i + 1) % 3, k = (i + 2) % 3;
-        cross[i] = (double)(b[j] - a[j]) * (c[k] - a[k]) - (double)(b[k] - a[k]) * (c[j] - a[j]);
-        if (surface->triangles == 0) surface->min[i] = surface->max[i] = a[i];
-        surface->min[i] = fminf(fminf(surface->min[i], a[i]), fminf(b[i], c[i]));
-        surface->max[i] = fmaxf(fmaxf(surface->max[i], a[i]), fmaxf(b[i], c[i]));
-    }
-    const double area = sqrt(cross[0] * cross[0] + cross[1] * cross[1] + cross[2] * cross[2]) / 2;
-    for (int i = 0; normal && i < 3; i++) normal[i] = cross[i] / (2 * area);
-    surface->triangles++;
-    surface->flat_triangles += area == 0;
-    surface->area += area;
-    surface->volume += a[0] * cross[0] / 2; // Exact for faces that lie along the axes.
-    return area;
-}
-
 char *nook_read_file(const char *path, size_t *size) {
     FILE *file = fopen(path, "rb");
     if (!file) fail_msg("cannot open %s", path);

@@ -1,21 +1,8 @@
-// Measures a soup of triangles, knowing nothing of how it was made.
+// Reads exported files back.
 #ifndef NOOK_TESTS_SURFACE_H
 #define NOOK_TESTS_SURFACE_H
 
-#include <nook/triangles.h>
-
-// All zero is an empty one.
-typedef struct nook_surface {
-    size_t triangles, flat_triangles;
-    // Each edge adds a hash, and the same edge reversed takes it away: 0 means no open edge.
-    uint64_t open_edges;
-    double area, volume;
-    float min[3], max[3];
-} nook_surface;
-
-// Returns the triangle's area, and its normal unless that is NULL.
-double nook_surface_add(nook_surface *surface, const float *a, const float *b, const float *c,
-                        double normal[3]);
+#include "triangles/soup.h"
 
 // Measure the files that the writers make, with node transforms applied.
 nook_surface nook_surface_of_glb(const char *path);

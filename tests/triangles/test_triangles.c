@@ -1,12 +1,11 @@
 // Quads to plain triangles.
 #include <math.h>
 
-#include "host/world_mesh.h"
+#include "soup.h"
 #include "support/allocator.h"
 #include "support/random.h"
 #include "support/scenes.h"
 #include "support/test.h"
-#include "surface.h"
 
 static uint16_t ids[NOOK_PADDED_CELLS];
 static nook_mesher *mesher;
@@ -27,34 +26,6 @@ static nook_triangle_mesh triangulate(nook_mesh mesh, nook_triangle_options opti
 
 static void set(int x, int y, int z, uint16_t id) { ids[x + 1 + 34 * (y + 1 + 34 * (z + 1))] = id; }
 
-// Returns the integral of the linear red over the parts, if they have it.
-static double measure(const nook_triangles *parts, size_t count, nook_surface *surface) {
-    double red = 0;
-    for (const nook_triangles *part = parts; part < parts + count; part++)
-        for (size_t i = 0; i < 3 * part->triangle_count; i += 3) {
-            size_t at[3];
-            for (size_t j = 0; j < 3; j++) {
-                at[j] = part->indices ? part->indices[i + j] : part->short_indices[i + j];
-                assert_true(at[j] < part->vertex_count);
-            }
-            double normal[3];
-            const float *points = part->positions;
-            const double area = nook_surface_add(surface, &points[3 * at[0]], &points[3 * at[1]],
-                                                 &points[3 * at[2]], normal);
-            for (size_t j = 0; j < 3; j++) {
-                if (part->normals) assert_true(part->normals[3 * at[j] + j] == normal[j]);
-                if (part->linear_colors) red += area * part->linear_colors[4 * at[j]];
-            }
-        }
-    return red;
-}
-
-static void assert_closed(const nook_surface *surface, size_t voxels) {
-    assert_int_equal(surface->open_edges, 0);
-    assert_int_equal(surface->flat_triangles, 0);
-    assert_true(surface->volume == (double)voxels);
-}
-
 static void nook_test_m4_a_long_edge_is_split_unless_asked_not_to(void **state) {
     (void)state;
     memset(ids, 0, sizeof ids);
@@ -67,74 +38,10 @@ static void nook_test_m4_a_long_edge_is_split_unless_asked_not_to(void **state) 
         const nook_triangle_mesh triangles =
             triangulate(mesh, (nook_triangle_options){.keep_t_junctions = keep});
         nook_surface surface = {0};
-        measure(triangles.parts, triangles.part_count, &surface);
+        nook_surface_add_parts(triangles.parts, triangles.part_count, &surface);
         assert_int_equal(surface.triangles, 2 * mesh.quad_count + (keep ? 0 : 2));
         assert_int_equal(surface.open_edges != 0, keep);
     }
-}
-
-// Random boxes around the point where eight chunks meet. Returns the number of voxels.
-static size_t fill_world(nook_world *world, uint64_t seed) {
-    enum { REACH = 48 };
-    for (int i = 0; i < 24; i++) {
-        int min[3], max[3];
-        for (int axis = 0; axis < 3; axis++) {
-            min[axis] = random_below(&seed, 4) ? random_below(&seed, 48) - 36 : 0;
-            max[axis] = random_below(&seed, 4) || min[axis] >= 0
-                            ? min[axis] + 1 + random_below(&seed, i < 6 ? 36 : 9)
-                            : 0;
-        }
-        const nook_box box = {{min[0], min[1], min[2]}, {max[0], max[1], max[2]}};
-        assert_ok(nook_world_fill(world, box, (uint16_t)random_below(&seed, 4)));
-    }
-    static uint16_t all[8 * REACH * REACH * REACH];
-    assert_ok(
-        nook_world_read(world, (nook_box){{-REACH, -REACH, -REACH}, {REACH, REACH, REACH}}, all));
-    size_t voxels = 0;
-    for (size_t i = 0; i < sizeof all / sizeof *all; i++) voxels += all[i] != 0;
-    return voxels;
-}
-
-static void nook_test_worlds_are_watertight_and_shade_as_unit_faces_do(void **state) {
-    (void)state;
-    const nook_paint palette[] = {{.material = 0},
-                                  {{255, 0, 0, 255}, .material = 300},
-                                  {{90, 0, 0, 255}, .material = 7},
-                                  {{170, 0, 0, 255}, .material = 300}};
-    const nook_triangle_options options = {.attributes =
-                                               NOOK_POSITIONS | NOOK_NORMALS | NOOK_LINEAR_COLORS,
-                                           .palette = palette,
-                                           .palette_size = 4};
-    nook_crew crew = {.pool = nook_pool_create(1, NULL)};
-    nook_lighter *lighter;
-    assert_ok(nook_lighter_create(NULL, &lighter));
-    for (uint64_t seed = 0; seed < 16; seed++) {
-        const bool lit = seed % 2;
-        nook_world *world;
-        assert_ok(nook_world_create(&(nook_world_options){.light = lit}, &world));
-        const size_t voxels = fill_world(world, seed);
-        if (lit) assert_ok(nook_light_update(lighter, world));
-        double red[2];
-        for (int merge = 0; merge < 2; merge++) {
-            const nook_mesh_options how = {.merge = merge ? NOOK_MERGE_ALL : NOOK_MERGE_NONE,
-                                           .lighting =
-                                               lit ? NOOK_LIGHTING_SMOOTH : NOOK_LIGHTING_NONE};
-            nook_world_mesh meshed;
-            nook_world_triangles triangles;
-            assert_ok(nook_mesh_world(&crew, world, how, &meshed));
-            assert_ok(nook_triangulate_world(&crew, &meshed, options, &triangles));
-            nook_surface surface = {0};
-            red[merge] = measure(triangles.parts, triangles.part_count, &surface);
-            assert_closed(&surface, voxels);
-            assert_true(surface.area == (double)meshed.faces);
-            nook_world_triangles_release(&triangles);
-            nook_world_mesh_release(&meshed);
-        }
-        assert_true(red[0] > 0 && red[0] == red[1]);
-        nook_world_destroy(world);
-    }
-    nook_lighter_destroy(lighter);
-    nook_crew_release(&crew);
 }
 
 static void nook_test_small_sections_of_vertices_meet_their_neighbours(void **state) {
@@ -153,15 +60,15 @@ static void nook_test_small_sections_of_vertices_meet_their_neighbours(void **st
     nook_surface surface = {0};
     for (int i = 0; i < 2; i++) {
         const nook_mesh *neighbours[NOOK_NEIGHBOUR_COUNT] = {0};
-        neighbours[NOOK_NEIGHBOUR(1 - 2 * i, 0, 0)] = &halves[1 - i];
+        neighbours[nook_neighbour_index(1 - 2 * i, 0, 0)] = &halves[1 - i];
         const nook_triangle_mesh triangles =
             triangulate(halves[i], (nook_triangle_options){.origin = {16.0f * (float)i},
                                                            .scale = 0.5f,
                                                            .neighbours = neighbours,
                                                            .chunk_size = {16, 16, 16}});
-        measure(triangles.parts, triangles.part_count, &surface);
+        nook_surface_add_parts(triangles.parts, triangles.part_count, &surface);
     }
-    assert_closed(&surface, 32 * 16 / 8);
+    nook_assert_closed(&surface, 32 * 16 / 8);
 }
 
 static void nook_test_both_formats_give_the_meshers_own_triangles(void **state) {
@@ -218,8 +125,8 @@ static void nook_test_m3_a_checkerboard_splits_into_parts_with_short_indices(voi
         assert_in_range(triangles.parts[i].vertex_count, 3, 65535);
     }
     nook_surface surface = {0};
-    measure(triangles.parts, triangles.part_count, &surface);
-    assert_closed(&surface, NOOK_CHUNK_CELLS / 2);
+    nook_surface_add_parts(triangles.parts, triangles.part_count, &surface);
+    nook_assert_closed(&surface, NOOK_CHUNK_CELLS / 2);
 }
 
 static void nook_test_colors_come_back_exactly_and_uvs_are_upright(void **state) {
@@ -281,7 +188,6 @@ static void nook_test_bad_arguments_and_failed_allocations_leave_it_working(void
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nook_test_m4_a_long_edge_is_split_unless_asked_not_to),
-        cmocka_unit_test(nook_test_worlds_are_watertight_and_shade_as_unit_faces_do),
         cmocka_unit_test(nook_test_small_sections_of_vertices_meet_their_neighbours),
         cmocka_unit_test(nook_test_both_formats_give_the_meshers_own_triangles),
         cmocka_unit_test(nook_test_m3_a_checkerboard_splits_into_parts_with_short_indices),

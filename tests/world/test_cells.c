@@ -50,7 +50,7 @@ static void nook_test_random_changes_match_a_flat_array(void **state) {
         assert_ok(nook_world_create(&options, &world));
         memset(model, 0, sizeof model);
         uint64_t seed = simd;
-        for (int step = 0; step < 60; step++) {
+        for (int step = 0; step < NOOK_CASES(60); step++) {
             change_box(world, &seed);
             assert_ok(nook_world_read(world, whole, ids));
             assert_true(memcmp(ids, model, sizeof model) == 0);
