@@ -43,6 +43,7 @@ typedef struct nook_scene {
     const nook_material *materials;
     size_t material_count;
     const nook_image *texture; /**< If not NULL, multiplies the colour of parts with UVs. */
+    bool smooth_texture;       /**< glTF filters it bilinearly. It never has mipmaps. */
 } nook_scene;
 
 /** The names by which OBJ files refer to each other. Either may be NULL, for none. */

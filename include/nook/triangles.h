@@ -22,7 +22,8 @@ typedef enum nook_attribute {
     NOOK_UVS = 4,
     NOOK_COLORS = 8,
     NOOK_LINEAR_COLORS = 16,
-    NOOK_TEXTURE_IDS = 32
+    NOOK_TEXTURE_IDS = 32,
+    NOOK_ATLAS_UVS = 64 /**< Only for a mesh with an atlas. */
 } nook_attribute;
 
 /** How the faces with one texture id look. */
@@ -33,7 +34,7 @@ typedef struct nook_paint {
 } nook_paint;
 
 typedef struct nook_triangle_options {
-    /** A mask of nook_attribute. 0: positions, normals, UVs and colours. */
+    /** A mask of nook_attribute. 0: positions, normals, UVs, colours and any atlas UVs. */
     unsigned attributes;
     /** A vertex lies at `(origin + its place in the chunk) * scale`. A scale of 0 means 1. */
     float origin[3], scale;
@@ -63,7 +64,8 @@ typedef struct nook_triangles {
     const float *positions;        /**< x, y, z. */
     const float *normals;          /**< x, y, z. */
     const float *uvs;              /**< u, v. */
-    const uint8_t *colors;         /**< RGBA in sRGB, shaded by AO and light. */
+    const float *atlas_uvs;        /**< u, v in `nook_mesh.atlas`. */
+    const uint8_t *colors;         /**< RGBA in sRGB, shaded by AO and light unless an atlas is. */
     const uint16_t *linear_colors; /**< The same, linear and of 16 bits, as glTF takes them. */
     const uint16_t *texture_ids;
     size_t vertex_count;
@@ -89,9 +91,10 @@ void nook_triangulator_destroy(nook_triangulator *triangulator);
 
 /** Turns a mesh, of either format, into triangles. `triangulator` owns the arrays in `*triangles`
  *  until its next call or its destruction, and allocates only for a larger job than any before.
- *  Returns NOOK_ERROR_ARGUMENT for a NULL other than `options`; NOOK_ERROR_VALUE for a bad option
- *  or a texture id outside the palette; or NOOK_ERROR_MEMORY. After an error `*triangles` is
- *  empty and `triangulator` still works. */
+ *  Returns NOOK_ERROR_ARGUMENT for a NULL other than `options`; NOOK_ERROR_MEMORY; or
+ *  NOOK_ERROR_VALUE for a bad option, a texture id outside the palette, or colours that would lose
+ *  the mesh's shade: with NOOK_AO_SHADER, or with an atlas but no atlas UVs. After an error
+ *  `*triangles` is empty and `triangulator` still works. */
 nook_status nook_triangulate(nook_triangulator *triangulator, const nook_mesh *mesh,
                              const nook_triangle_options *options, nook_triangle_mesh *triangles);
 

@@ -26,6 +26,7 @@ static size_t copy_parts(const nook_triangle_mesh *mesh, nook_triangles *copies)
         part.positions = keep_array(memory, &used, part.positions, count * 3 * sizeof(float));
         part.normals = keep_array(memory, &used, part.normals, count * 3 * sizeof(float));
         part.uvs = keep_array(memory, &used, part.uvs, count * 2 * sizeof(float));
+        part.atlas_uvs = keep_array(memory, &used, part.atlas_uvs, count * 2 * sizeof(float));
         part.colors = keep_array(memory, &used, part.colors, count * 4);
         part.linear_colors =
             keep_array(memory, &used, part.linear_colors, count * 4 * sizeof(uint16_t));

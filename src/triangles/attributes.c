@@ -5,7 +5,9 @@
 
 typedef struct vertex_run {
     const nook_triangulator *triangulator;
+    const nook_mesh *mesh;
     const nook_triangle_options *options;
+    float at_occlusion[256]; // The brightness. Filled in only for colours.
     const packed_vertex *vertices;
     size_t count;
     char *unused; // Where the next array goes.
@@ -66,11 +68,44 @@ static const float *expand_uvs(vertex_run *run) {
     return uvs;
 }
 
+// A quad's corner 0, which is its lowest on every axis.
+static grid_point quad_position(const nook_mesh *mesh, size_t quad) {
+    if (mesh->records) return mesh->records[quad] & NOOK_POINT_MASK;
+    grid_point lowest = NOOK_POINT_MASK;
+    for (size_t i = 0; i < 4; i++) {
+        const grid_point corner = mesh->vertices[4 * quad + i] & NOOK_POINT_MASK;
+        lowest = corner < lowest ? corner : lowest;
+    }
+    return lowest;
+}
+
+static const float *expand_atlas_uvs(vertex_run *run) {
+    float *uvs = take_array(run, run->count * 2 * sizeof(float));
+    for (size_t i = 0; i < run->count; i++) {
+        const packed_vertex vertex = run->vertices[i];
+        const size_t quad = vertex_shade(vertex);
+        const grid_point along = (grid_point)vertex - quad_position(run->mesh, quad);
+        const int normal = vertex_face(vertex) / 2;
+        nook_atlas_coordinates(&run->mesh->atlas, quad, (float)point_at(along, (normal + 1) % 3),
+                               (float)point_at(along, (normal + 2) % 3), &uvs[2 * i]);
+    }
+    return uvs;
+}
+
+// With an atlas, colours are not shaded.
+static void choose_brightness(vertex_run *run) {
+    for (int i = 0; i < 256; i++)
+        run->at_occlusion[i] = run->mesh->atlas.places
+                                   ? 1
+                                   : nook_brightness_at(run->options->brightness, (float)i / 85);
+}
+
 static inline float brightness_of(const vertex_run *run, packed_vertex vertex) {
-    const float brightness = run->options->brightness->at_occlusion[vertex_occlusion(vertex)];
+    const uint32_t shade = vertex_shade(vertex);
+    const float brightness = run->at_occlusion[shade & 255];
     if (!run->options->sun_altitude) return brightness;
-    const nook_vertex_light light = vertex_light(vertex);
-    return brightness * nook_light_brightness((float)light.sun / 255, (float)light.emissive / 255,
+    return brightness * nook_light_brightness((float)(shade >> 8 & 255) / 255,
+                                              (float)(shade >> 16) / 255,
                                               *run->options->sun_altitude);
 }
 
@@ -120,6 +155,7 @@ static void expand_part(vertex_run *run, const uint32_t *indices, nook_triangles
     if (wanted & NOOK_POSITIONS) part->positions = expand_positions(run);
     if (wanted & NOOK_NORMALS) part->normals = expand_normals(run);
     if (wanted & NOOK_UVS) part->uvs = expand_uvs(run);
+    if (wanted & NOOK_ATLAS_UVS) part->atlas_uvs = expand_atlas_uvs(run);
     if (wanted & NOOK_COLORS) part->colors = expand_colors(run);
     if (wanted & NOOK_LINEAR_COLORS) part->linear_colors = expand_linear_colors(run);
     if (wanted & NOOK_TEXTURE_IDS) part->texture_ids = expand_texture_ids(run);
@@ -131,19 +167,21 @@ static void expand_part(vertex_run *run, const uint32_t *indices, nook_triangles
 
 static size_t arrays_size(const nook_triangulator *triangulator,
                           const nook_triangle_options *options) {
-    static const size_t sizes[] = {12, 12, 8, 4, 8, 2}; // By bit of nook_attribute.
+    static const size_t sizes[] = {12, 12, 8, 4, 8, 2, 8}; // By bit of nook_attribute.
     size_t size = triangulator->parts.count * sizeof(float);
     for (size_t bit = 0; bit < sizeof sizes / sizeof *sizes; bit++)
         if (options->attributes >> bit & 1) size += sizes[bit] * triangulator->vertices.count;
     return size + (options->short_indices ? triangulator->indices.count * sizeof(uint16_t) : 0);
 }
 
-nook_status nook_expand_parts(nook_triangulator *triangulator,
+nook_status nook_expand_parts(nook_triangulator *triangulator, const nook_mesh *mesh,
                               const nook_triangle_options *options) {
     char *arrays = nook_list_reserve(&triangulator->allocator, &triangulator->arrays,
                                      arrays_size(triangulator, options), 1);
     if (!arrays) return NOOK_ERROR_MEMORY;
-    vertex_run run = {triangulator, options, triangulator->vertices.items, 0, arrays};
+    vertex_run run = {triangulator, mesh, options, .vertices = triangulator->vertices.items,
+                      .unused = arrays};
+    if (options->attributes & (NOOK_COLORS | NOOK_LINEAR_COLORS)) choose_brightness(&run);
     const uint32_t *indices = triangulator->indices.items;
     for (size_t i = 0; i < triangulator->parts.count; i++) {
         nook_triangles *part = (nook_triangles *)triangulator->parts.items + i;

@@ -12,10 +12,14 @@ typedef struct part_builder {
     uint32_t vertex_count;
 } part_builder;
 
-static inline packed_vertex packed_light(const nook_mesh *mesh, size_t quad, int place) {
-    if (!mesh->light) return 0;
-    const nook_vertex_light light = mesh->light[4 * quad + (size_t)place];
-    return (packed_vertex)light.sun << 48 | (packed_vertex)light.emissive << 56;
+// `place` is the vertex's among its quad's four in the side streams, and `level` its 2-bit AO.
+static inline packed_vertex packed_shade(const nook_mesh *mesh, size_t quad, int place,
+                                         uint64_t level) {
+    if (mesh->atlas.places) return (packed_vertex)quad << NOOK_SHADE_SHIFT;
+    const size_t at = 4 * quad + (size_t)place;
+    packed_vertex shade = mesh->soft_ao ? mesh->soft_ao[at] : 85 * level;
+    if (mesh->light) shade |= (uint32_t)(mesh->light[at].sun << 8 | mesh->light[at].emissive << 16);
+    return shade << NOOK_SHADE_SHIFT;
 }
 
 static inline void quad_vertices(const nook_mesh *mesh, size_t quad, packed_vertex vertices[4]) {
@@ -24,18 +28,18 @@ static inline void quad_vertices(const nook_mesh *mesh, size_t quad, packed_vert
         const nook_quad unpacked = nook_quad_unpack(record);
         grid_point across, up;
         record_sides(record, &across, &up);
-        const packed_vertex first = record & (UINT64_C(0xffff) << 32 | ((1 << 21) - 1));
+        const packed_vertex first = (record & NOOK_PLACE_MASK) | record >> 32 << NOOK_TEXTURE_SHIFT;
         const grid_point steps[4] = {0, across, up, across + up};
         for (int i = 0; i < 4; i++) {
             const int corner = nook_quad_corner(&unpacked, i);
-            const packed_vertex occlusion = record >> 2 * corner & 3 << 21;
-            vertices[i] = (first + steps[corner]) | occlusion | packed_light(mesh, quad, corner);
+            vertices[i] = (first + steps[corner]) |
+                          packed_shade(mesh, quad, corner, record >> (21 + 2 * corner) & 3);
         }
     } else {
         for (int i = 0; i < 4; i++) {
             const packed_vertex vertex = mesh->vertices[4 * quad + (size_t)i];
-            vertices[i] =
-                (vertex & ((1 << 23) - 1)) | vertex >> 23 << 32 | packed_light(mesh, quad, i);
+            vertices[i] = (vertex & NOOK_PLACE_MASK) | vertex >> 23 << NOOK_TEXTURE_SHIFT |
+                          packed_shade(mesh, quad, i, vertex >> 21 & 3);
         }
     }
 }
@@ -60,7 +64,7 @@ static inline void add_triangle(part_builder *part, uint32_t a, uint32_t b, uint
 }
 
 // Appends to `outline` the corners that lie strictly between two vertices. They take the shade of
-// `from`: faces merge only along directions in which theirs does not change.
+// `from`: faces merge only along directions in which what their vertices hold does not change.
 static inline uint32_t *add_splits(part_builder *part, packed_vertex from, packed_vertex to,
                                    uint32_t *outline) {
     const grid_point start = from & NOOK_POINT_MASK, end = to & NOOK_POINT_MASK;

@@ -16,14 +16,18 @@ enum { NOOK_POINT_MASK = (1 << 18) - 1 };
 
 static inline int point_at(grid_point point, int axis) { return (int)(point >> 6 * axis & 63); }
 
-// A vertex before it is expanded. The low 23 bits are those of a 32-bit vertex.
+// A vertex before it is expanded. The low 21 bits are those of a 32-bit vertex, and the top 16 are
+// its texture. Its shade is a byte each of occlusion, sun and emissive light; or, if the mesh has
+// an atlas, the number of its quad.
 typedef uint64_t packed_vertex;
+enum { NOOK_PLACE_MASK = (1 << 21) - 1, NOOK_SHADE_SHIFT = 24, NOOK_TEXTURE_SHIFT = 48 };
 
 static inline int vertex_face(packed_vertex vertex) { return (int)(vertex >> 18 & 7); }
-static inline int vertex_occlusion(packed_vertex vertex) { return (int)(vertex >> 21 & 3); }
-static inline uint16_t vertex_texture(packed_vertex vertex) { return (uint16_t)(vertex >> 32); }
-static inline nook_vertex_light vertex_light(packed_vertex vertex) {
-    return (nook_vertex_light){(uint8_t)(vertex >> 48), (uint8_t)(vertex >> 56)};
+static inline uint32_t vertex_shade(packed_vertex vertex) {
+    return vertex >> NOOK_SHADE_SHIFT & 0xffffff;
+}
+static inline uint16_t vertex_texture(packed_vertex vertex) {
+    return (uint16_t)(vertex >> NOOK_TEXTURE_SHIFT);
 }
 
 struct nook_triangulator {
@@ -55,7 +59,7 @@ void nook_mark_corners(nook_triangulator *triangulator, const nook_mesh *mesh,
                        const nook_triangle_options *options);
 nook_status nook_cut_parts(nook_triangulator *triangulator, const nook_mesh *mesh,
                            const nook_triangle_options *options);
-nook_status nook_expand_parts(nook_triangulator *triangulator,
+nook_status nook_expand_parts(nook_triangulator *triangulator, const nook_mesh *mesh,
                               const nook_triangle_options *options);
 
 #endif

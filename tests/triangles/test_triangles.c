@@ -112,6 +112,58 @@ static void nook_test_both_formats_give_the_meshers_own_triangles(void **state) 
     nook_mesher_destroy(other);
 }
 
+static void nook_test_both_formats_give_the_same_soft_ao_and_atlas_uvs(void **state) {
+    (void)state;
+    static uint16_t wide[38 * 38 * 38];
+    for (int i = 0; i < 38 * 38 * 38; i++)
+        wide[i] = nook_scene_voxel(NOOK_SCENE_HILLS, 1, i % 38, i / 38 % 38, i / 38 / 38);
+    const nook_view view = nook_view_padded(wide, NULL, 2, 32, 3);
+    nook_triangulator *other = nook_triangulator_create(NULL);
+    for (nook_ao ao = NOOK_AO_KERNEL5; ao <= NOOK_AO_KERNEL3_ATLAS; ao++) {
+        nook_triangle_mesh made[2];
+        for (nook_format format = 0; format < 2; format++) {
+            nook_mesh mesh;
+            assert_ok(nook_mesh_chunk(mesher, &view,
+                                      &(nook_mesh_options){.format = format, .ao = ao}, &mesh));
+            assert_ok(nook_triangulate(format ? other : triangulator, &mesh, NULL, &made[format]));
+        }
+        const nook_triangles *a = made[0].parts, *b = made[1].parts;
+        assert_int_equal(a->vertex_count, b->vertex_count);
+        assert_memory_equal(a->colors, b->colors, 4 * a->vertex_count);
+        size_t white = 0;
+        for (size_t i = 0; i < a->vertex_count; i++) white += a->colors[4 * i] == 255;
+        assert_int_equal(white == a->vertex_count, ao == NOOK_AO_KERNEL3_ATLAS);
+        if (ao == NOOK_AO_KERNEL5)
+            assert_null(a->atlas_uvs);
+        else
+            assert_memory_equal(a->atlas_uvs, b->atlas_uvs, 2 * a->vertex_count * sizeof(float));
+    }
+    nook_triangulator_destroy(other);
+}
+
+static void nook_test_colors_that_would_lose_their_shade_are_refused(void **state) {
+    (void)state;
+    nook_scene_fill(ids, NOOK_SCENE_HILLS, 1, 0, 0, 0);
+    const struct {
+        nook_ao ao;
+        unsigned attributes;
+        nook_status status;
+    } cases[] = {{NOOK_AO_SHADER, 0, NOOK_ERROR_VALUE},
+                 {NOOK_AO_SHADER, NOOK_POSITIONS | NOOK_UVS, NOOK_OK},
+                 {NOOK_AO_ATLAS, NOOK_LINEAR_COLORS, NOOK_ERROR_VALUE},
+                 {NOOK_AO_ATLAS, NOOK_LINEAR_COLORS | NOOK_ATLAS_UVS, NOOK_OK},
+                 {NOOK_AO_ATLAS, NOOK_POSITIONS, NOOK_OK},
+                 {NOOK_AO_VERTEX, NOOK_ATLAS_UVS, NOOK_ERROR_VALUE}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        const nook_mesh mesh =
+            mesh_ids((nook_mesh_options){.format = NOOK_FORMAT_RECORDS, .ao = cases[i].ao});
+        const nook_triangle_options options = {.attributes = cases[i].attributes};
+        nook_triangle_mesh triangles;
+        assert_int_equal(nook_triangulate(triangulator, &mesh, &options, &triangles),
+                         cases[i].status);
+    }
+}
+
 static void nook_test_m3_a_checkerboard_splits_into_parts_with_short_indices(void **state) {
     (void)state;
     memset(ids, 0, sizeof ids);
@@ -158,7 +210,7 @@ static void nook_test_bad_arguments_and_failed_allocations_leave_it_working(void
     nook_triangle_mesh triangles;
     const nook_triangle_options bad[] = {
         {.scale = -1},         {.origin = {NAN}},
-        {.chunk_size = {33}},  {.attributes = 64},
+        {.chunk_size = {33}},  {.attributes = 128},
         {.palette_uvs = true}, {.palette = &(nook_paint){.material = 0}, .palette_size = 1}};
     for (size_t i = 0; i < sizeof bad / sizeof *bad; i++)
         assert_int_equal(nook_triangulate(triangulator, &mesh, &bad[i], &triangles),
@@ -190,6 +242,8 @@ int main(void) {
         cmocka_unit_test(nook_test_m4_a_long_edge_is_split_unless_asked_not_to),
         cmocka_unit_test(nook_test_small_sections_of_vertices_meet_their_neighbours),
         cmocka_unit_test(nook_test_both_formats_give_the_meshers_own_triangles),
+        cmocka_unit_test(nook_test_both_formats_give_the_same_soft_ao_and_atlas_uvs),
+        cmocka_unit_test(nook_test_colors_that_would_lose_their_shade_are_refused),
         cmocka_unit_test(nook_test_m3_a_checkerboard_splits_into_parts_with_short_indices),
         cmocka_unit_test(nook_test_colors_come_back_exactly_and_uvs_are_upright),
         cmocka_unit_test(nook_test_bad_arguments_and_failed_allocations_leave_it_working),
