@@ -1,7 +1,7 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(popt REQUIRED IMPORTED_TARGET popt)
 
-add_executable(nook_command arguments.c device.c export.c heap.c main.c mesh.c output.c probe.c report.c save.c scene.c
+add_executable(nook_command arguments.c atlas.c device.c export.c heap.c main.c mesh.c output.c probe.c report.c save.c scene.c
                             slice_picture.c slices.c)
 set_target_properties(nook_command PROPERTIES OUTPUT_NAME nook EXPORT_NAME command
                                               RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "atlas.h"
 #include "output.h"
 #include "save.h"
 
@@ -23,8 +24,11 @@ typedef struct scene_export {
     export_look look;
     nook_triangle_options options;
     float shift[3]; // In cells, to the origin asked for.
+    bool has_atlas;
+    joined_atlas atlas;
     // One mesh for the flat scene, or one for each model.
     size_t mesh_count, node_count;
+    nook_world_mesh *models;
     nook_world_triangles *triangles;
     nook_triangle_mesh *meshes;
     nook_node *nodes;
@@ -66,27 +70,21 @@ static void choose_shift(nook_box box, int origin, float shift[3]) {
     shift[2] = -(float)(box.min.z + box.max.z) / 2;
 }
 
-static bool add_mesh(scene_export *job, size_t index, const nook_world_mesh *meshed) {
-    nook_world_triangles *triangles = &job->triangles[index];
-    nook_cli_stage("Making triangles");
-    const nook_status status =
-        nook_triangulate_world(job->scene->crew, meshed, job->options, triangles);
-    job->meshes[index] = (nook_triangle_mesh){triangles->parts, triangles->part_count};
-    return nook_cli_check(job->scene->path, status);
-}
-
-static bool add_model(scene_export *job, size_t model) {
-    nook_world_mesh meshed;
-    const bool done =
-        nook_scene_mesh_model(job->scene, model, &meshed) && add_mesh(job, model, &meshed);
-    nook_world_mesh_release(&meshed);
-    return done;
-}
-
-static bool add_objects(scene_export *job) {
+// Meshes each model that a node shows, once.
+static bool mesh_models(scene_export *job) {
     const nook_vox *vox = job->scene->vox;
     for (size_t i = 0; i < vox->node_count; i++) {
-        const nook_vox_node *from = &vox->nodes[i];
+        const int32_t model = vox->nodes[i].model;
+        if (model != NOOK_VOX_NONE && !job->models[model].chunks &&
+            !nook_scene_mesh_model(job->scene, (size_t)model, &job->models[model]))
+            return false;
+    }
+    return true;
+}
+
+static void place_objects(scene_export *job) {
+    for (size_t i = 0; i < job->node_count; i++) {
+        const nook_vox_node *from = &job->scene->vox->nodes[i];
         nook_node *node = &job->nodes[i];
         *node = (nook_node){.name = from->name, .parent = from->parent, .mesh = from->model};
         for (int row = 0; row < 3; row++) {
@@ -96,45 +94,75 @@ static bool add_objects(scene_export *job) {
             node->matrix[row][3] =
                 ((float)from->local.translation[row] + shift) * job->options.scale;
         }
-        const bool is_new = from->model != NOOK_VOX_NONE && !job->meshes[from->model].parts;
-        if (is_new && !add_model(job, (size_t)from->model)) return false;
     }
-    return true;
 }
 
-static bool add_flat_scene(scene_export *job, char name[NAME_MAX + 1]) {
+static void place_flat_scene(scene_export *job, char name[NAME_MAX + 1]) {
     const char *file = nook_path_name(job->scene->path);
     snprintf(name, NAME_MAX + 1, "%.*s", (int)(nook_path_extension(file) - file), file);
     job->nodes[0] = (nook_node){name, -1, 0, {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
     memcpy(job->options.origin, job->shift, sizeof job->shift);
-    return add_mesh(job, 0, &job->scene->meshed);
+}
+
+static bool add_mesh(scene_export *job, size_t index, const nook_world_mesh *meshed) {
+    nook_world_triangles *triangles = &job->triangles[index];
+    const nook_status status =
+        nook_triangulate_world(job->scene->crew, meshed, job->options, triangles);
+    for (size_t i = 0; job->has_atlas && i < triangles->part_count; i++)
+        triangles->parts[i].uvs = triangles->parts[i].atlas_uvs;
+    job->meshes[index] = (nook_triangle_mesh){triangles->parts, triangles->part_count};
+    return nook_cli_check(job->scene->path, status);
+}
+
+static bool add_meshes(scene_export *job) {
+    if (job->settings->objects && !mesh_models(job)) return false;
+    const nook_world_mesh *worlds = job->settings->objects ? job->models : &job->scene->meshed;
+    if (job->has_atlas) {
+        if (!nook_join_atlases(job->scene, worlds, job->mesh_count, &job->atlas)) return false;
+        worlds = job->atlas.worlds;
+    }
+    nook_cli_stage("Making triangles");
+    for (size_t i = 0; i < job->mesh_count; i++)
+        if (!add_mesh(job, i, &worlds[i])) return false;
+    return true;
+}
+
+static unsigned color_attributes(const scene_export *job, const char *path) {
+    if (job->has_atlas) return NOOK_ATLAS_UVS;
+    return (job->settings->palette ? NOOK_UVS : 0) |
+           (nook_is_obj_path(path) ? NOOK_COLORS : NOOK_LINEAR_COLORS);
 }
 
 static bool build_and_save(scene_export *job, const char *path) {
     const export_settings *settings = job->settings;
     choose_look(job->scene->vox, settings->palette, &job->look);
     choose_shift(job->scene->vox->bounds, settings->origin, job->shift);
-    job->options = (nook_triangle_options){
-        .attributes = NOOK_POSITIONS | NOOK_NORMALS | (settings->palette ? NOOK_UVS : 0) |
-                      (nook_is_obj_path(path) ? NOOK_COLORS : NOOK_LINEAR_COLORS),
-        .scale = (float)settings->scale,
-        .palette = job->look.paints,
-        .palette_size = PALETTE_SIZE,
-        .palette_uvs = true,
-        .brightness = &job->scene->brightness,
-        .sun_altitude = &job->scene->sun_altitude,
-        .keep_t_junctions = settings->fewest};
+    job->options = (nook_triangle_options){.attributes = NOOK_POSITIONS | NOOK_NORMALS |
+                                                         color_attributes(job, path),
+                                           .scale = (float)settings->scale,
+                                           .palette = job->look.paints,
+                                           .palette_size = PALETTE_SIZE,
+                                           .palette_uvs = true,
+                                           .brightness = &job->scene->brightness,
+                                           .sun_altitude = &job->scene->sun_altitude,
+                                           .keep_t_junctions = settings->fewest};
     char name[NAME_MAX + 1];
-    if (!(settings->objects ? add_objects(job) : add_flat_scene(job, name))) return false;
+    if (settings->objects)
+        place_objects(job);
+    else
+        place_flat_scene(job, name);
+    if (!add_meshes(job)) return false;
 
-    const nook_image texture = {job->look.texture[0], PALETTE_SIZE, 1, 3};
-    const nook_scene scene = {.meshes = job->meshes,
-                              .mesh_count = job->mesh_count,
-                              .nodes = job->nodes,
-                              .node_count = job->node_count,
-                              .materials = job->look.materials,
-                              .material_count = job->look.material_count,
-                              .texture = settings->palette ? &texture : NULL};
+    const nook_image palette = {job->look.texture[0], PALETTE_SIZE, 1, 3};
+    nook_scene scene = {.meshes = job->meshes,
+                        .mesh_count = job->mesh_count,
+                        .nodes = job->nodes,
+                        .node_count = job->node_count,
+                        .materials = job->look.materials,
+                        .material_count = job->look.material_count,
+                        .texture = settings->palette ? &palette : NULL,
+                        .smooth_texture = job->has_atlas};
+    if (job->has_atlas) scene.texture = &job->atlas.image;
     nook_cli_stage("Writing");
     return nook_save_scene(path, &scene);
 }
@@ -148,19 +176,24 @@ bool nook_export_scene(const cli_scene *scene, const export_settings *settings, 
                              scene->meshed.quads, MAX_QUADS);
     scene_export job = {.scene = scene,
                         .settings = settings,
+                        .has_atlas = nook_scene_ao(&scene->settings) == NOOK_AO_ATLAS,
                         .mesh_count = settings->objects ? scene->vox->model_count : 1,
                         .node_count = settings->objects ? scene->vox->node_count : 1};
+    job.models = calloc(job.mesh_count, sizeof *job.models);
     job.triangles = calloc(job.mesh_count, sizeof *job.triangles);
     job.meshes = calloc(job.mesh_count, sizeof *job.meshes);
     job.nodes = calloc(job.node_count + 1, sizeof *job.nodes);
-    const bool done = job.triangles && job.meshes && job.nodes
+    const bool done = job.models && job.triangles && job.meshes && job.nodes
                           ? build_and_save(&job, path)
                           : nook_cli_check(scene->path, NOOK_ERROR_MEMORY);
     *triangle_count = 0;
-    for (size_t i = 0; job.triangles && i < job.mesh_count; i++) {
+    for (size_t i = 0; job.models && job.triangles && i < job.mesh_count; i++) {
         *triangle_count += job.triangles[i].triangle_count;
         nook_world_triangles_release(&job.triangles[i]);
+        nook_world_mesh_release(&job.models[i]);
     }
+    nook_joined_atlas_release(&job.atlas);
+    free(job.models);
     free(job.triangles);
     free(job.meshes);
     free(job.nodes);

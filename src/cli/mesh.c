@@ -51,6 +51,19 @@ static void check_output(mesh_request *request) {
         nook_cli_bad_usage(&nook_mesh_command, "--format disagrees with the name %s", output);
 }
 
+static void check_combination(const mesh_request *request) {
+    const bool has_atlas = nook_scene_ao(&request->scene) == NOOK_AO_ATLAS;
+    if (request->export.objects && (request->scene.lit || request->scene.sun_given))
+        nook_cli_bad_usage(
+            &nook_mesh_command,
+            "--objects shares meshes between places, so light cannot be baked into them");
+    if (has_atlas && request->export.palette)
+        nook_cli_bad_usage(&nook_mesh_command,
+                           "--ao atlas puts colour in its own texture, so leave out --palette");
+    if (has_atlas && request->device.is_gpu)
+        nook_cli_bad_usage(&nook_mesh_command, "--ao atlas needs --device cpu");
+}
+
 static mesh_request parse_request(int argc, const char **argv) {
     mesh_request request = {.export.scale = 1};
     export_settings *export = &request.export;
@@ -60,7 +73,7 @@ static mesh_request parse_request(int argc, const char **argv) {
         {"format", 0, "glb|obj", "the format for a folder (default: glb)",
          .choice = &request.format, .given = &request.format_given},
         nook_frame_option(&request.scene),
-        nook_ao_option(&request.scene),
+        nook_exported_ao_option(&request.scene),
         nook_device_option(&request.device),
         nook_brightness_option(&request.scene),
         {"opaque", 0, NULL, "treat glass as opaque", .flag = &request.scene.opaque},
@@ -78,10 +91,7 @@ static mesh_request parse_request(int argc, const char **argv) {
          .choice = &export->origin},
         {0}};
     request.arguments = nook_cli_parse(&nook_mesh_command, argc, argv, options);
-    if (export->objects && (request.scene.lit || request.scene.sun_given))
-        nook_cli_bad_usage(
-            &nook_mesh_command,
-            "--objects shares meshes between places, so light cannot be baked into them");
+    check_combination(&request);
     if (request.output) check_output(&request);
     return request;
 }
@@ -159,5 +169,6 @@ const cli_command nook_mesh_command = {
     .summary = "Mesh scenes, and export them as glTF or OBJ.",
     .examples = "  nook mesh castle.vox -o castle.glb\n"
                 "  nook mesh knight.vox -o knight.obj --scale 0.1 --origin ground\n"
+                "  nook mesh castle.vox -o castle.glb --ao atlas --light\n"
                 "  nook mesh props/*.vox -o assets/ --objects --palette\n",
     .run = run};

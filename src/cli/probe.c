@@ -10,7 +10,7 @@ static const char *const face_names[NOOK_FACE_COUNT] = {"+x", "-x", "+y", "-y", 
 typedef struct probed_face {
     bool visible;
     nook_cell vertices[4];
-    int occlusion[4];
+    float occlusion[4];
     nook_vertex_light light[4];
 } probed_face;
 
@@ -39,7 +39,7 @@ static void find_faces(const nook_chunk_mesh *chunk, probed_cell *probe) {
             face->vertices[j] =
                 (nook_cell){origin.x + vertex.position[0], origin.y + vertex.position[1],
                             origin.z + vertex.position[2]};
-            face->occlusion[j] = vertex.occlusion;
+            face->occlusion[j] = occlusion_at(&chunk->mesh, i, nook_quad_corner(&quad, j));
             face->light[j] = chunk->mesh.light[4 * i + (size_t)nook_quad_corner(&quad, j)];
         }
     }
@@ -69,7 +69,7 @@ static void add_face(cJSON *faces, const char *name, const probed_face *face) {
     for (int i = 0; i < 4; i++) {
         cJSON *vertex = cJSON_CreateObject();
         nook_json_add_cell(vertex, "at", face->vertices[i]);
-        cJSON_AddNumberToObject(vertex, "occlusion", face->occlusion[i]);
+        cJSON_AddNumberToObject(vertex, "occlusion", rounded(face->occlusion[i]));
         cJSON_AddNumberToObject(vertex, "sun", rounded(face->light[i].sun / 17.0));
         cJSON_AddNumberToObject(vertex, "emissive", rounded(face->light[i].emissive / 17.0));
         cJSON_AddItemToArray(vertices, vertex);
@@ -108,9 +108,10 @@ static void print_text(const probed_cell *probe) {
         const probed_face *face = &probe->faces[i];
         if (!face->visible) printf("%-4s  %9s\n", face_names[i], "hidden");
         for (int j = 0; face->visible && j < 4; j++)
-            printf("%-4s  %9d  %4.1f  %8.1f  (%d,%d,%d)\n", j ? "" : face_names[i],
-                   face->occlusion[j], face->light[j].sun / 17.0, face->light[j].emissive / 17.0,
-                   face->vertices[j].x, face->vertices[j].y, face->vertices[j].z);
+            printf("%-4s  %9g  %4.1f  %8.1f  (%d,%d,%d)\n", j ? "" : face_names[i],
+                   rounded(face->occlusion[j]), face->light[j].sun / 17.0,
+                   face->light[j].emissive / 17.0, face->vertices[j].x, face->vertices[j].y,
+                   face->vertices[j].z);
     }
 }
 
@@ -121,6 +122,7 @@ static int run(int argc, const char **argv) {
     const cli_option options[] = {{"at", 0, "X,Y,Z", "the cell, with +Y up", .integers = at,
                                    .count = 3, .least = -1e9, .most = 1e9, .given = &at_given},
                                   nook_frame_option(&settings),
+                                  nook_ao_option(&settings),
                                   nook_sun_option(&settings),
                                   {0}};
     const cli_arguments arguments = nook_cli_parse(&nook_probe_command, argc, argv, options);

@@ -1,5 +1,6 @@
 #include "scene.h"
 
+#include <nook/export.h>
 #include <stdlib.h>
 
 #include "device.h"
@@ -18,8 +19,14 @@ static const nook_ao ao_modes[] = {NOOK_AO_VERTEX,  NOOK_AO_NONE,  NOOK_AO_KERNE
                                    NOOK_AO_KERNEL5, NOOK_AO_ATLAS, NOOK_AO_SHADER};
 
 cli_option nook_ao_option(scene_settings *settings) {
-    return (cli_option){"ao", 0, "vertex|none", "ambient occlusion (default: vertex)",
-                        .choice = &settings->ao};
+    return (cli_option){"ao", 0, "vertex|none|kernel3|kernel5",
+                        "ambient occlusion (default: vertex)", .choice = &settings->ao};
+}
+
+cli_option nook_exported_ao_option(scene_settings *settings) {
+    cli_option option = nook_ao_option(settings);
+    option.value = "vertex|none|kernel3|kernel5|atlas";
+    return option;
 }
 
 cli_option nook_drawn_ao_option(scene_settings *settings) {
@@ -27,6 +34,8 @@ cli_option nook_drawn_ao_option(scene_settings *settings) {
     option.value = "vertex|none|kernel3|kernel5|atlas|shader";
     return option;
 }
+
+nook_ao nook_scene_ao(const scene_settings *settings) { return ao_modes[settings->ao]; }
 
 cli_option nook_brightness_option(scene_settings *settings) {
     return (cli_option){"shade", 0, "normal|strong", "how dark occlusion is (default: normal)",
@@ -54,7 +63,7 @@ bool nook_crew_start(nook_crew *crew, const cli_arguments *arguments) {
 // `model` is NULL for the whole scene. The caller destroys `*world`, even after an error.
 static bool build_world(const cli_scene *scene, const nook_vox_model *model, nook_world **world,
                         size_t *voxels) {
-    const nook_world_options kind = {.halo = nook_ao_halo(ao_modes[scene->settings.ao]),
+    const nook_world_options kind = {.halo = nook_ao_halo(nook_scene_ao(&scene->settings)),
                                      .light = scene->settings.lit,
                                      .blocks = scene->vox->blocks};
     if (!nook_cli_check(scene->path, nook_world_create(&kind, world))) return false;
@@ -104,10 +113,11 @@ static bool light_scene(const cli_scene *scene) {
 nook_mesh_options nook_scene_mesh_options(const cli_scene *scene) {
     const nook_merge merge = scene->settings.sortable ? NOOK_MERGE_SORTABLE : NOOK_MERGE_ALL;
     return (nook_mesh_options){.blocks = scene->vox->blocks,
-                               .ao = ao_modes[scene->settings.ao],
+                               .ao = nook_scene_ao(&scene->settings),
                                .merge = scene->settings.probe ? NOOK_MERGE_NONE : merge,
                                .lighting =
-                                   scene->settings.lit ? NOOK_LIGHTING_SMOOTH : NOOK_LIGHTING_NONE};
+                                   scene->settings.lit ? NOOK_LIGHTING_SMOOTH : NOOK_LIGHTING_NONE,
+                               .atlas_height = NOOK_MAX_IMAGE_SIDE};
 }
 
 static bool mesh_world(const cli_scene *scene, nook_world *world, nook_world_mesh *meshed) {

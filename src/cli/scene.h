@@ -19,10 +19,13 @@ typedef struct scene_settings {
 } scene_settings;
 
 cli_option nook_frame_option(scene_settings *settings);
-cli_option nook_ao_option(scene_settings *settings);
-cli_option nook_drawn_ao_option(scene_settings *settings); // With every mode.
+cli_option nook_ao_option(scene_settings *settings);          // With the modes that shade vertices.
+cli_option nook_exported_ao_option(scene_settings *settings); // With the atlas too.
+cli_option nook_drawn_ao_option(scene_settings *settings);    // With every mode.
 cli_option nook_brightness_option(scene_settings *settings);
 cli_option nook_sun_option(scene_settings *settings);
+
+nook_ao nook_scene_ao(const scene_settings *settings);
 
 typedef struct cli_scene {
     const char *path;
@@ -52,6 +55,12 @@ bool nook_scene_mesh_model(const cli_scene *scene, size_t model, nook_world_mesh
 static inline float scene_light(const cli_scene *scene, nook_vertex_light light) {
     return nook_light_brightness((float)light.sun / 255, (float)light.emissive / 255,
                                  scene->sun_altitude);
+}
+
+// The occlusion, from 0 to 3, at a corner of the quad with number `number`.
+static inline float occlusion_at(const nook_mesh *mesh, size_t number, int corner) {
+    if (mesh->soft_ao) return (float)mesh->soft_ao[4 * number + (size_t)corner] / 85;
+    return nook_quad_unpack(mesh->records[number]).occlusion[corner];
 }
 
 static inline nook_vertex_light light_of_cell(uint8_t light) {

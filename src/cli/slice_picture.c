@@ -112,28 +112,31 @@ static void draw_outline(nook_canvas *canvas, const nook_canvas_vertex corners[4
                          outline_color);
 }
 
-// `light` is NULL, or has a value for each corner.
-static void draw_quad(const slice_painter *painter, nook_cell origin, const nook_quad *quad,
-                      const nook_vertex_light *light) {
-    const uint8_t *color = painter->scene->vox->materials[quad->texture].color;
+static void draw_quad(const slice_painter *painter, nook_cell origin, const nook_mesh *mesh,
+                      size_t number) {
+    const nook_quad quad = nook_quad_unpack(mesh->records[number]);
+    const uint8_t *color = painter->scene->vox->materials[quad.texture].color;
     const float *linear = painter->canvas->srgb.linear;
     nook_canvas_vertex corners[4];
+    float ao[4];
     for (int i = 0; i < 4; i++) {
-        const nook_vertex vertex = nook_quad_vertex(quad, i);
+        const nook_vertex vertex = nook_quad_vertex(&quad, i);
+        const int corner = nook_quad_corner(&quad, i);
         const int point[3] = {origin.x + vertex.position[0], origin.y + vertex.position[1],
                               origin.z + vertex.position[2]};
         corners[i] =
             (nook_canvas_vertex){.x = (float)to_pixels(painter, &painter->frame.right, point),
                                  .y = (float)to_pixels(painter, &painter->frame.down, point)};
-        const float brightness = painter->scene->brightness.at_occlusion[vertex.occlusion];
+        ao[corner] = occlusion_at(mesh, number, corner);
+        const float brightness = nook_brightness_at(&painter->scene->brightness, ao[corner]);
         for (int c = 0; c < 3; c++)
             corners[i].color[c] =
                 brightness * (painter->style->show == NOOK_SHOW_COLOR ? linear[color[c]] : 1);
-        if (light)
-            tint_by_light(painter->scene, light[nook_quad_corner(quad, i)], corners[i].color);
+        if (mesh->light)
+            tint_by_light(painter->scene, mesh->light[4 * number + (size_t)corner],
+                          corners[i].color);
     }
     nook_canvas_quad(painter->canvas, corners, 1);
-    const uint8_t *ao = quad->occlusion;
     const bool is_gradient =
         (ao[0] == ao[1] && ao[2] == ao[3]) || (ao[0] == ao[2] && ao[1] == ao[3]);
     if (painter->style->outline) draw_outline(painter->canvas, corners, !is_gradient);
@@ -144,11 +147,9 @@ static void draw_faces(const slice_painter *painter, const nook_mesh *mesh, nook
     const int plane = painter->layer - cell_along(origin, axis) + (face % 2 == 0);
     for (int layer = 0; layer < NOOK_LAYER_COUNT; layer++) {
         const nook_range range = mesh->faces[layer][face];
-        for (size_t i = range.first; i < range.first + range.count; i++) {
-            const nook_quad quad = nook_quad_unpack(mesh->records[i]);
-            if (quad.position[axis] == plane)
-                draw_quad(painter, origin, &quad, mesh->light ? &mesh->light[4 * i] : NULL);
-        }
+        for (size_t i = range.first; i < range.first + range.count; i++)
+            if (nook_quad_unpack(mesh->records[i]).position[axis] == plane)
+                draw_quad(painter, origin, mesh, i);
     }
 }
 

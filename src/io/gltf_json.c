@@ -7,7 +7,7 @@
 #include "gltf.h"
 
 enum { UNSIGNED_SHORT = 5123, UNSIGNED_INT = 5125, FLOAT = 5126 };
-enum { VERTEX_BUFFER = 34962, INDEX_BUFFER = 34963, NEAREST = 9728 };
+enum { VERTEX_BUFFER = 34962, INDEX_BUFFER = 34963, NEAREST = 9728, LINEAR = 9729 };
 
 typedef struct document {
     cJSON *root;
@@ -127,9 +127,10 @@ static void add_texture(document *json, const gltf_layout *layout) {
     put_string(json, image, "mimeType", "image/png");
     add_view(json, layout->size - layout->png_size, layout->png_size);
 
+    const int filter = layout->scene->smooth_texture ? LINEAR : NEAREST;
     cJSON *sampler = append_object(json, json->root, "samplers");
-    put_number(json, sampler, "magFilter", NEAREST);
-    put_number(json, sampler, "minFilter", NEAREST);
+    put_number(json, sampler, "magFilter", filter);
+    put_number(json, sampler, "minFilter", filter);
     cJSON *texture = append_object(json, json->root, "textures");
     put_number(json, texture, "sampler", 0);
     put_number(json, texture, "source", 0);

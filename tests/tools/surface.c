@@ -2,6 +2,7 @@
 
 #include <cJSON.h>
 #include <math.h>
+#include <stb_image.h>
 #include <stdio.h>
 
 #include "support/test.h"
@@ -54,6 +55,14 @@ const void *nook_glb_data(const nook_glb *glb, int accessor, size_t *count) {
     if (count) *count = (size_t)nook_json_at(glb->json, "accessors/%d/count", accessor)->valueint;
     const int view = nook_json_at(glb->json, "accessors/%d/bufferView", accessor)->valueint;
     return glb->binary + nook_json_at(glb->json, "bufferViews/%d/byteOffset", view)->valueint;
+}
+
+uint8_t *nook_glb_texture(const nook_glb *glb, int *width, int *height) {
+    const cJSON *view = nook_json_at(glb->json, "bufferViews/%d",
+                                     nook_json_at(glb->json, "images/0/bufferView")->valueint);
+    return stbi_load_from_memory(
+        (const uint8_t *)glb->binary + nook_json_at(view, "byteOffset")->valueint,
+        nook_json_at(view, "byteLength")->valueint, width, height, NULL, 3);
 }
 
 // A node's matrix, by column, and those above it.

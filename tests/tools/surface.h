@@ -23,6 +23,9 @@ void nook_glb_close(nook_glb *glb);
 // The data of the accessor with this number.
 const void *nook_glb_data(const nook_glb *glb, int accessor, size_t *count);
 
+// The RGB texels of its first image, for stbi_image_free().
+uint8_t *nook_glb_texture(const nook_glb *glb, int *width, int *height);
+
 // Follows a printf-style path such as "meshes/0/name". NULL if nothing is there.
 const struct cJSON *nook_json_at(const struct cJSON *json, const char *format, ...);
 

@@ -56,6 +56,22 @@ static void nook_test_probe_shows_block_occlusion_and_light(void **state) {
     assert_true(nook_file_contains("stdout", "air; sun 12, emissive 0"));
 }
 
+// Beside a post, shade falls off gradually, and more slowly with the wider kernel.
+static void nook_test_probe_shows_kernel_occlusion(void **state) {
+    (void)state;
+    double at_post[2] = {0}, away[2] = {0};
+    for (int i = 0; i < 8; i++) {
+        const char *ao = i < 4 ? "--ao=kernel3" : "--ao=kernel5";
+        if (i % 4 == 0)
+            assert_int_equal(NOOK_RUN("probe", "sample.vox", "--at=-8,0,-1", "--json", ao), 0);
+        const cJSON *vertex = nook_json_at(nook_printed_json(), "faces/+y/%d", i % 4);
+        const bool by_post = nook_json_at(vertex, "at/0")->valueint == -8;
+        (by_post ? at_post : away)[i / 4] = nook_json_at(vertex, "occlusion")->valuedouble;
+    }
+    for (int i = 0; i < 2; i++) assert_true(0 < away[i] && away[i] < at_post[i] && at_post[i] < 1);
+    assert_true(away[1] / at_post[1] > away[0] / at_post[0]);
+}
+
 static void nook_test_bad_usage_exits_with_2(void **state) {
     (void)state;
     assert_error(NOOK_RUN("frob"), 2, "not a command");
@@ -68,6 +84,9 @@ static void nook_test_bad_usage_exits_with_2(void **state) {
     assert_error(NOOK_RUN("mesh", "a.vox", "b.vox", "-o", "c.glb"), 2, "folder");
     assert_error(NOOK_RUN("mesh", "a/c.vox", "b/c.VOX", "-o", "d/"), 2, "same output");
     assert_error(NOOK_RUN("mesh", "sample.vox", "--objects", "--light"), 2, "--objects");
+    assert_error(NOOK_RUN("mesh", "sample.vox", "--ao=atlas", "--palette"), 2, "--palette");
+    assert_error(NOOK_RUN("mesh", "sample.vox", "--ao=atlas", "--device=gpu"), 2, "--device cpu");
+    assert_error(NOOK_RUN("probe", "sample.vox", "--ao=atlas"), 2, "kernel5");
     assert_error(NOOK_RUN("slices", "sample.vox"), 2, "-o DIR");
     assert_error(NOOK_RUN("probe", "sample.vox", "--at", "1,2"), 2, "X,Y,Z");
 }
@@ -169,6 +188,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nook_test_mesh_counts_the_scene),
         cmocka_unit_test(nook_test_probe_shows_block_occlusion_and_light),
+        cmocka_unit_test(nook_test_probe_shows_kernel_occlusion),
         cmocka_unit_test(nook_test_bad_usage_exits_with_2),
         cmocka_unit_test(nook_test_help_has_examples),
         cmocka_unit_test(nook_test_a_bad_input_does_not_stop_the_others),

@@ -54,12 +54,8 @@ static void nook_test_a_palette_texture_keeps_color_apart_from_shade(void **stat
     assert_floor_color("p.glb", 1, -1, (double[]){0.5, 0.5, 0.5});
     nook_glb glb = nook_glb_open("p.glb");
     assert_json(0, glb.json, "materials/0/pbrMetallicRoughness/baseColorTexture/index");
-    const cJSON *view = nook_json_at(glb.json, "bufferViews/%d",
-                                     nook_json_at(glb.json, "images/0/bufferView")->valueint);
     int width, height;
-    uint8_t *texels = stbi_load_from_memory(
-        (const uint8_t *)glb.binary + nook_json_at(view, "byteOffset")->valueint,
-        nook_json_at(view, "byteLength")->valueint, &width, &height, NULL, 3);
+    uint8_t *texels = nook_glb_texture(&glb, &width, &height);
     const float *uv = attribute(&glb, "TEXCOORD_0", NULL);
     assert_memory_equal(texels + 3 * (size_t)(uv[0] * (float)width), "\x80\x40\xff", 3);
     stbi_image_free(texels);
@@ -142,11 +138,15 @@ static void nook_test_an_empty_scene_has_no_buffer(void **state) {
     nook_file_begin(&file, 150);
     nook_file_model(&file, 1, 1, 1, NULL, 0);
     nook_save_file("empty.vox", file.bytes, file.size);
-    assert_int_equal(NOOK_RUN("mesh", "empty.vox", "-o", "empty.glb", "--palette"), 0);
-    nook_glb glb = nook_glb_open("empty.glb");
-    assert_null(nook_json_at(glb.json, "meshes"));
-    assert_null(nook_json_at(glb.json, "buffers"));
-    nook_glb_close(&glb);
+    for (int i = 0; i < 2; i++) {
+        const char *textured = i ? "--ao=atlas" : "--palette";
+        assert_int_equal(NOOK_RUN("mesh", "empty.vox", "-o", "empty.obj", textured), 0);
+        assert_int_equal(NOOK_RUN("mesh", "empty.vox", "-o", "empty.glb", textured), 0);
+        nook_glb glb = nook_glb_open("empty.glb");
+        assert_null(nook_json_at(glb.json, "meshes"));
+        assert_null(nook_json_at(glb.json, "buffers"));
+        nook_glb_close(&glb);
+    }
 }
 
 static void nook_test_writers_refuse_a_bad_scene_before_writing(void **state) {

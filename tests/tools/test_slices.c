@@ -48,6 +48,26 @@ static void nook_test_m1_is_shaded_along_its_real_diagonals(void **state) {
     assert_linear(30, 9, 1, 0.0513 * (1 - 0.3 * 9.5 / 20));
 }
 
+static void nook_test_kernel_ao_is_drawn_as_it_is_probed(void **state) {
+    (void)state;
+    nook_save_m1("m1.vox");
+    const nook_brightness table = nook_brightness_default();
+    for (int i = 0; i < 2; i++) {
+        const char *ao = i ? "--ao=kernel5" : "--ao=kernel3";
+        assert_int_equal(NOOK_RUN("slices", "m1.vox", "-o", "soft", "--zoom=100", ao), 0);
+        load("soft/0000_y0.png");
+        assert_int_equal(NOOK_RUN("probe", "m1.vox", "--at=0,0,-3", "--json", ao), 0);
+        for (int j = 0; j < 4; j++) {
+            const cJSON *vertex = nook_json_at(nook_printed_json(), "faces/+y/%d", j);
+            const float occlusion = (float)nook_json_at(vertex, "occlusion")->valuedouble;
+            assert_true(occlusion > 0 && occlusion < 1);
+            assert_linear(99 * nook_json_at(vertex, "at/0")->valueint,
+                          99 * (nook_json_at(vertex, "at/2")->valueint + 3), 0,
+                          nook_brightness_at(&table, occlusion));
+        }
+    }
+}
+
 static void nook_test_each_side_is_seen_the_right_way_round(void **state) {
     (void)state;
     // A cube of 2 with one corner, (1,1,-1), missing.
@@ -90,6 +110,7 @@ static void nook_test_light_follows_the_sun_and_lamps(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nook_test_m1_is_shaded_along_its_real_diagonals),
+        cmocka_unit_test(nook_test_kernel_ao_is_drawn_as_it_is_probed),
         cmocka_unit_test(nook_test_each_side_is_seen_the_right_way_round),
         cmocka_unit_test(nook_test_light_follows_the_sun_and_lamps),
     };
