@@ -90,6 +90,25 @@ NOOK_KERNEL const wide_plane *turn_casts_ao(nook_mesh_job *job, int normal, exte
                                                     &job->faces.turned.casts_ao[normal % 2]);
 }
 
+NOOK_KERNEL void turn_light(nook_mesh_job *job, extent where, sheet *faces) {
+    face_scratch *scratch = &job->faces;
+    // Without a step in the light, only a wall between two open cells can part two faces.
+    const bool thin_walls = job->present & NOOK_STOPPING_TRAITS;
+    if (!job->light_varies && !thin_walls) return;
+    if (!thin_walls && job->casts_ao == &job->cells.opaque) faces->closed = faces->casts_ao;
+    const bool needs_steps = job->light_varies && faces->merges &&
+                             (faces->at_vertices || job->options.lighting == NOOK_LIGHTING_FLAT);
+    for (int i = 0; i < 2; i++) {
+        const int axis = faces->axis[i], normal = faces->axis[2];
+        if (!faces->closed)
+            faces->walls[i] =
+                turn_wide(job, normal, &job->walls[axis], where, &scratch->turned.walls[i]);
+        if (needs_steps)
+            faces->light_steps[i] = turn_wide(job, normal, &scratch->light_steps[axis], where,
+                                              &scratch->turned.light_steps[i]);
+    }
+}
+
 // Turns what the two faces along an axis share.
 NOOK_KERNEL sheet turn_axis(nook_mesh_job *job, nook_layer layer, int normal, extent where) {
     const nook_mesh_options *options = &job->options;
@@ -105,23 +124,10 @@ NOOK_KERNEL sheet turn_axis(nook_mesh_job *job, nook_layer layer, int normal, ex
     if (halo_of(options->ao) > 1)
         faces.deep = turn_deep(normal, &scratch->deep, where, &scratch->turned.deep);
     if (faces.deep && faces.merges && faces.at_vertices) prepare_soft_breaks(job, &faces, where);
-    // Without a step in the light, only a wall between two open cells can part two faces.
-    const bool needs_walls =
-        job->light_varies || (job->reads_light && job->present & NOOK_STOPPING_TRAITS);
-    const bool needs_steps = job->light_varies && faces.merges &&
-                             (faces.at_vertices || options->lighting == NOOK_LIGHTING_FLAT);
-    for (int i = 0; i < 2; i++) {
-        const int axis = faces.axis[i];
-        if (faces.merges)
-            faces.differs[i] = turn(job, normal, inner_rows_of(&job->cells.differs[axis]), where,
-                                    &scratch->turned.differs[i]);
-        if (needs_walls)
-            faces.walls[i] =
-                turn_wide(job, normal, &job->walls[axis], where, &scratch->turned.walls[i]);
-        if (needs_steps)
-            faces.light_steps[i] = turn_wide(job, normal, &scratch->light_steps[axis], where,
-                                             &scratch->turned.light_steps[i]);
-    }
+    for (int i = 0; i < 2 && faces.merges; i++)
+        faces.differs[i] = turn(job, normal, inner_rows_of(&job->cells.differs[faces.axis[i]]),
+                                where, &scratch->turned.differs[i]);
+    if (job->reads_light) turn_light(job, where, &faces);
     return faces;
 }
 

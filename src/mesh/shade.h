@@ -55,6 +55,25 @@ NOOK_INLINE vec all_of_three(wide_rows rows) {
     return vec_and(vec_and(rows.before, wide_middle(rows)), rows.after);
 }
 
+NOOK_INLINE wide_rows walls_along_u(wide_rows closed) {
+    const vec middle = wide_middle(closed);
+    return (wide_rows){vec_or(closed.before, middle),
+                       vec_or(closed.after, vec_shr(closed.after, 1))};
+}
+
+NOOK_INLINE void load_walls(const sheet *faces, int row, front_rows *along_u, front_rows *along_v) {
+    if (!faces->closed) {
+        *along_u = load_front(faces->walls[0], row);
+        *along_v = load_front(faces->walls[1], row);
+        return;
+    }
+    const front_rows closed = load_front(faces->closed, row);
+    *along_u = (front_rows){walls_along_u(closed.below), walls_along_u(closed.level),
+                            walls_along_u(closed.above)};
+    *along_v = (front_rows){wide_or(closed.below, closed.level),
+                            wide_or(closed.level, closed.above), closed.above};
+}
+
 // Smooth light is even along an axis if it has no step along it, and either none across it or the
 // same view at both ends: each line of cells beside the face is all seen or all walled off.
 NOOK_INLINE void add_smooth_light_breaks(const sheet *faces, int row, shade_breaks *breaks) {
@@ -64,8 +83,8 @@ NOOK_INLINE void add_smooth_light_breaks(const sheet *faces, int row, shade_brea
     const vec steps_v = any_of_three(wide_or(step_v.below, step_v.level));
     if (!vec_nonzero_lanes(vec_or(steps_u, steps_v))) return;
 
-    const front_rows wall_u = load_front(faces->walls[0], row);
-    const front_rows wall_v = load_front(faces->walls[1], row);
+    front_rows wall_u, wall_v;
+    load_walls(faces, row, &wall_u, &wall_v);
     const vec below = vec_and_not(vec_or(any_of_three(wall_v.below), either_edge(wall_u.below)),
                                   all_of_three(wall_v.below));
     const vec above = vec_and_not(vec_or(any_of_three(wall_v.level), either_edge(wall_u.above)),
@@ -203,7 +222,7 @@ NOOK_INLINE shade_breaks find_breaks(const nook_mesh_job *job, const sheet *face
 // Whether find_breaks() may take its short way.
 static inline bool shades_simply(const nook_mesh_job *job, const sheet *faces) {
     return faces->merges && faces->at_vertices && faces->casts_ao && !faces->walls[0] &&
-           !has_trait(job->present, NOOK_TRAIT_ODD_CASTS_AO);
+           !faces->closed && !has_trait(job->present, NOOK_TRAIT_ODD_CASTS_AO);
 }
 
 // A vector of rows, and which of their faces may join the one before them along u and v.

@@ -110,6 +110,21 @@ NOOK_INLINE void fetch_light(nook_mesh_job *job, const sheet *faces, const uint3
     }
 }
 
+NOOK_INLINE void load_wall_windows(const sheet *faces, const uint32_t *windows, vec start,
+                                   vec walls[2][3]) {
+    if (!faces->closed) {
+        for (int along = 0; along < 2; along++)
+            load_window(faces->walls[along]->words, windows, start, 3, walls[along]);
+        return;
+    }
+    vec closed[3];
+    load_window(faces->closed->words, windows, start, 3, closed);
+    for (int v = 0; v < 3; v++) {
+        walls[0][v] = vec_or(closed[v], vec_shr(closed[v], 1));
+        walls[1][v] = vec_or(closed[v], closed[v < 2 ? v + 1 : v]);
+    }
+}
+
 // The light is split and scaled, as corners.h has it.
 NOOK_KERNEL void find_corner_light(nook_mesh_job *job, const sheet *faces, const uint32_t *list,
                                    size_t count) {
@@ -129,9 +144,7 @@ NOOK_KERNEL void find_corner_light(nook_mesh_job *job, const sheet *faces, const
         const vec bytes[3] = {vec_load(light[0] + i), vec_load(light[1] + i),
                               vec_load(light[2] + i)};
         vec walls[2][3];
-        for (int along = 0; along < 2; along++)
-            load_window(faces->walls[along]->words, windows + i, window_start(faces, list + i, 1),
-                        3, walls[along]);
+        load_wall_windows(faces, windows + i, window_start(faces, list + i, 1), walls);
         NOOK_UNROLL
         for (int corner = 0; corner < 4; corner++)
             vec_store(light[corner] + i, corner_light(bytes, walls[0], walls[1], corner));

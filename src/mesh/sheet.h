@@ -18,7 +18,9 @@ typedef struct {
     bool ignores_ao;            // Its blocks receive none.
     const wide_plane *casts_ao; // NULL unless the faces take AO in four levels.
     const deep_plane *deep;     // NULL unless they take a kernel's.
-    const wide_plane *walls[2]; // NULL if the light does not depend on them.
+    // Where light is stopped, if that matters: by the cells that cast AO, or else by walls.
+    const wide_plane *closed;
+    const wide_plane *walls[2];
     const wide_plane *light_steps[2]; // NULL if they part no faces.
 } sheet;
 
