@@ -122,7 +122,7 @@ static void merge_slab(const nook_lighter *lighter, const nook_world *world,
     lighter->kernels->merge(part->slot->contents.light->bytes + cell_number(0, 0, z + at->shift[2]),
                             bytes - cell_number(at->shift[0], at->shift[1], 0), columns,
                             first + at->shift[1], last + at->shift[1],
-                            changed_rows(world, changes, z + at->shift[2]));
+                            changed_rows(&world->light_reach, changes, z + at->shift[2]));
 }
 
 static void store_diamond(nook_lighter *lighter, nook_world *world, const window_part *parts) {
@@ -146,7 +146,8 @@ static void store_diamond(nook_lighter *lighter, nook_world *world, const window
     }
     for (int i = 0; i < NOOK_PART_COUNT; i++)
         if (parts[i].in_diamond)
-            nook_dirty_readers(world, parts[i].slot->key, nook_changes_readers(world, &changes[i]));
+            nook_dirty_readers(world, parts[i].slot->key,
+                               nook_changes_readers(&world->light_reach, &changes[i]));
 }
 
 // Stores the diamond, and returns whether the light that leaves it is the same as before.

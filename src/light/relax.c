@@ -34,7 +34,7 @@ static bool write_light(nook_world *world, nook_place place, uint8_t light) {
     nook_contents *contents = &place.slot->contents;
     if (!nook_light_own(&world->settings, contents)) return false;
     contents->light->bytes[place.cell] = light;
-    nook_dirty_readers(world, place.slot->key, cell_readers(world, place.cell));
+    nook_dirty_readers(world, place.slot->key, cell_readers(&world->light_reach, place.cell));
     nook_light_compact(&world->settings, contents, place.cell);
     return true;
 }

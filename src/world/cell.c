@@ -19,7 +19,7 @@ static nook_status set_slowly(nook_world *world, nook_slot *slot, int cell, uint
     if (old_id == id) return NOOK_OK;
     nook_snapshots_collect(world); // That may save a copy.
     if (!nook_ids_set(&world->settings, &slot->contents, cell, id)) return NOOK_ERROR_MEMORY;
-    nook_note_edit(world, slot, cell_readers(world, cell));
+    nook_note_edit(world, slot, cell_readers(&world->id_reach, cell));
     if (world->settings.light) nook_log_edit(world, slot, cell, old_id, id);
     return NOOK_OK;
 }
@@ -35,8 +35,8 @@ nook_status nook_world_set(nook_world *world, nook_cell cell, uint16_t id) {
     // Nothing here branches on whether the id changes, so the next call can start before the cell
     // has come from memory.
     const uint32_t from = entry_at(array, number), to = find_entry(array, id);
-    const bool noted =
-        slot->edited_at == world->clock && !(cell_readers(world, number) & ~slot->dirtied);
+    const bool noted = slot->edited_at == world->clock &&
+                       !(cell_readers(&world->id_reach, number) & ~slot->dirtied);
     if (!noted || to == NOOK_NO_ENTRY || array->entries[from].cells == 1)
         return set_slowly(world, slot, number, id);
     flip_index(array, number, from ^ to);

@@ -4,36 +4,41 @@
 #include "../base/bits.h"
 #include "world.h"
 
-void nook_dirty_init(nook_world *world, int reach) {
-    list_init(&world->dirty);
-    world->reach = reach;
+static void set_reach(nook_reach *reach, int cells) {
+    reach->cells = cells;
     for (int neighbour = 0; neighbour < NOOK_NEIGHBOUR_COUNT; neighbour++) {
         const nook_chunk_key key = neighbour_key((nook_chunk_key){0, 0, 0}, neighbour);
         const int first[3] = {32 * key.x, 32 * key.y, 32 * key.z};
         for (int axis = 0; axis < 3; axis++)
             for (int at = 0; at < 32; at++)
-                if (at >= first[axis] - reach && at < first[axis] + 32 + reach)
-                    world->readers[axis][at] |= 1u << neighbour;
+                if (at >= first[axis] - cells && at < first[axis] + 32 + cells)
+                    reach->readers[axis][at] |= 1u << neighbour;
     }
 }
 
-static uint32_t row_readers(const nook_world *world, uint32_t row) {
-    return row ? world->readers[0][lowest_bit(row)] | world->readers[0][highest_bit(row)] : 0;
+void nook_dirty_init(nook_world *world) {
+    list_init(&world->dirty);
+    set_reach(&world->id_reach, world->settings.halo);
+    set_reach(&world->light_reach, 1); // Only AO looks further.
 }
 
-static uint32_t slab_readers(const nook_world *world, const uint32_t rows[32], int z) {
+static uint32_t row_readers(const nook_reach *reach, uint32_t row) {
+    return row ? reach->readers[0][lowest_bit(row)] | reach->readers[0][highest_bit(row)] : 0;
+}
+
+static uint32_t slab_readers(const nook_reach *reach, const uint32_t rows[32], int z) {
     uint32_t any = 0, low = 0, high = 0;
     for (int y = 0; y < 32; y++) any |= rows[y];
-    for (int y = 0; y < world->reach; y++) low |= rows[y], high |= rows[31 - y];
-    const uint32_t readers = (row_readers(world, any) & world->readers[1][16]) |
-                             (row_readers(world, low) & world->readers[1][0]) |
-                             (row_readers(world, high) & world->readers[1][31]);
-    return readers & world->readers[2][z];
+    for (int y = 0; y < reach->cells; y++) low |= rows[y], high |= rows[31 - y];
+    const uint32_t readers = (row_readers(reach, any) & reach->readers[1][16]) |
+                             (row_readers(reach, low) & reach->readers[1][0]) |
+                             (row_readers(reach, high) & reach->readers[1][31]);
+    return readers & reach->readers[2][z];
 }
 
-uint32_t nook_changes_readers(const nook_world *world, const nook_changes *changes) {
-    return slab_readers(world, changes->rows[0], 0) | slab_readers(world, changes->rows[1], 16) |
-           slab_readers(world, changes->rows[2], 31);
+uint32_t nook_changes_readers(const nook_reach *reach, const nook_changes *changes) {
+    return slab_readers(reach, changes->rows[0], 0) | slab_readers(reach, changes->rows[1], 16) |
+           slab_readers(reach, changes->rows[2], 31);
 }
 
 // Sets the bits of the cells that have the same id in both, with a pass for each id of `first`.
@@ -74,10 +79,10 @@ uint32_t nook_id_change_readers(const nook_world *world, const nook_contents *a,
         compare_ids(world->settings.kernels, &a->ids->packed, &b->ids->packed, same);
     nook_changes changes = {0};
     for (int z = 0; z < 32; z++) {
-        uint32_t *rows = changed_rows(world, &changes, z);
+        uint32_t *rows = changed_rows(&world->id_reach, &changes, z);
         for (int y = 0; y < 32; y++) rows[y] |= ~same[32 * z + y];
     }
-    return nook_changes_readers(world, &changes);
+    return nook_changes_readers(&world->id_reach, &changes);
 }
 
 uint32_t nook_light_change_readers(const nook_world *world, const nook_contents *a,
@@ -88,12 +93,12 @@ uint32_t nook_light_change_readers(const nook_world *world, const nook_contents 
     memset(uniform, a->light ? b->uniform_light : a->uniform_light, sizeof uniform);
     uint32_t readers = 0;
     for (int z = 0; z < 32; z++) {
-        if (!(world->readers[2][z] & ~readers)) continue;
+        if (!(world->light_reach.readers[2][z] & ~readers)) continue;
         uint32_t rows[32];
         world->settings.kernels->compare_bytes(
             a->light ? a->light->bytes + NOOK_SLAB_CELLS * z : uniform,
             b->light ? b->light->bytes + NOOK_SLAB_CELLS * z : uniform, rows);
-        readers |= slab_readers(world, rows, z);
+        readers |= slab_readers(&world->light_reach, rows, z);
     }
     return readers;
 }

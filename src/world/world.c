@@ -53,7 +53,7 @@ nook_status nook_world_create(const nook_world_options *options, nook_world **wo
     made->settings = settings;
     made->clock = 1;
     list_init(&made->unlit);
-    nook_dirty_init(made, settings.halo);
+    nook_dirty_init(made);
     if (!nook_map_reserve(&made->map, &settings.allocator, 0)) {
         nook_world_free(made);
         return NOOK_ERROR_MEMORY;

@@ -25,6 +25,12 @@ typedef struct nook_light_edit {
 // Past these, a chunk is made stale instead: lighting it afresh is about as quick.
 enum { NOOK_LOG_CAPACITY = 1024, NOOK_LOG_CHUNK_CAPACITY = 64 };
 
+// How far beyond its border a chunk's mesh depends on ids, or on light.
+typedef struct nook_reach {
+    int cells;
+    uint32_t readers[3][32]; // By axis and coordinate: the neighbours that have a cell in reach.
+} nook_reach;
+
 struct nook_world {
     nook_settings settings;
     nook_map map;
@@ -32,8 +38,7 @@ struct nook_world {
     // has been dirtied need not be dirtied again.
     uint64_t clock;
     nook_link dirty;
-    int reach;               // How many cells beyond its border a chunk's mesh depends on.
-    uint32_t readers[3][32]; // By axis and coordinate: the neighbours that have a cell in reach.
+    nook_reach id_reach, light_reach;
 
     nook_snapshot *spare_snapshots;
     int spare_count;
@@ -97,11 +102,11 @@ nook_status nook_set_unloaded(nook_world *world, int32_t x, int32_t y, int32_t z
 // The dirty set: dirty.c. The readers of a cell are the chunks, among the 27 around its own, whose
 // meshes depend on it.
 
-void nook_dirty_init(nook_world *world, int reach);
+void nook_dirty_init(nook_world *world);
 
-static inline uint32_t cell_readers(const nook_world *world, int cell) {
-    return world->readers[0][cell & 31] & world->readers[1][cell >> 5 & 31] &
-           world->readers[2][cell >> 10];
+static inline uint32_t cell_readers(const nook_reach *reach, int cell) {
+    return reach->readers[0][cell & 31] & reach->readers[1][cell >> 5 & 31] &
+           reach->readers[2][cell >> 10];
 }
 
 // Changed cells of a chunk, ORed together in three slabs: those in reach of its near side along z,
@@ -110,11 +115,11 @@ typedef struct nook_changes {
     uint32_t rows[3][32];
 } nook_changes;
 
-static inline uint32_t *changed_rows(const nook_world *world, nook_changes *changes, int z) {
-    return changes->rows[(z >= world->reach) + (z >= 32 - world->reach)];
+static inline uint32_t *changed_rows(const nook_reach *reach, nook_changes *changes, int z) {
+    return changes->rows[(z >= reach->cells) + (z >= 32 - reach->cells)];
 }
 
-uint32_t nook_changes_readers(const nook_world *world, const nook_changes *changes);
+uint32_t nook_changes_readers(const nook_reach *reach, const nook_changes *changes);
 
 // The readers of the cells in which two chunks have different ids, or different light.
 uint32_t nook_id_change_readers(const nook_world *world, const nook_contents *a,

@@ -63,8 +63,8 @@ uint32_t nook_chunk_mask(nook_chunk_key min, nook_chunk_key max) {
 }
 
 static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
-    for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
-        uint64_t word;
+    for (size_t at = 0; at < size; at += sizeof(uint32_t)) {
+        uint32_t word;
         memcpy(&word, (const char *)bytes + at, sizeof word);
         hash = (hash ^ hash >> 29 ^ word) * UINT64_C(0x9e3779b97f4a7c15) + 1;
     }
@@ -78,6 +78,7 @@ uint64_t nook_hash_mesh(nook_mesher *mesher, const nook_snapshot *snapshot,
     assert_ok(nook_mesh_chunk(mesher, &view, options, &mesh));
     uint64_t hash = hash_bytes(0, mesh.vertices, 4 * mesh.quad_count * sizeof *mesh.vertices);
     if (mesh.light) hash = hash_bytes(hash, mesh.light, 4 * mesh.quad_count * sizeof *mesh.light);
+    if (mesh.soft_ao) hash = hash_bytes(hash, mesh.soft_ao, 4 * mesh.quad_count);
     for (size_t i = 0; i < mesh.model_count; i++) hash = 67 * hash + mesh.models[i].exposed_sides;
     return hash;
 }
