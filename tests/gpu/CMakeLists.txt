@@ -5,3 +5,6 @@ foreach(suite mesh updates errors)
     nook_add_test(test_gpu_${suite} nook_gpu_fixture)
 endforeach()
 nook_add_test(test_gpu_command nook_tools_support)
+add_test(NAME test_gpu_spirv
+         COMMAND ${CMAKE_COMMAND} -DSHADERS=${PROJECT_SOURCE_DIR}/src/shaders/compute
+                 -P ${CMAKE_CURRENT_SOURCE_DIR}/spirv.cmake)

@@ -40,21 +40,26 @@ static void test_a_scene_of_several_crowded_batches(void **state) {
     assert_true(printed("quads") == 6.0 * 48 * 48 * 16);
 }
 
+static void assert_refused_with(const char *variable, const char *value, const char *cause) {
+    setenv(variable, value, 1);
+    const int files = nook_count_files(".");
+    const int on_gpu = NOOK_RUN("mesh", "sample.vox", "--device", "gpu", "-o", "no.glb");
+    const bool named = nook_file_contains("stderr", cause);
+    const int on_cpu = NOOK_RUN("mesh", "sample.vox", "--device", "cpu");
+    unsetenv(variable);
+    assert_true(on_gpu == 1 && named && on_cpu == 0);
+    assert_int_equal(nook_count_files("."), files);
+}
+
 static void test_no_gpu_is_an_error_and_not_a_fallback(void **state) {
     (void)state;
-    const char *const causes[][3] = {{"__EGL_VENDOR_LIBRARY_FILENAMES", "none.json", "Install"},
-                                     {"MESA_GL_VERSION_OVERRIDE", "4.1", "OpenGL 4.3"}};
-    for (int i = 0; i < 2; i++) {
-        setenv("__EGL_VENDOR_LIBRARY_FILENAMES", "/usr/share/glvnd/egl_vendor.d/50_mesa.json", 1);
-        setenv(causes[i][0], causes[i][1], 1);
-        const int files = nook_count_files(".");
-        assert_int_equal(NOOK_RUN("mesh", "sample.vox", "--device", "gpu", "-o", "no.glb"), 1);
-        assert_true(nook_file_contains("stderr", causes[i][2]));
-        assert_int_equal(nook_count_files("."), files);
-        assert_int_equal(NOOK_RUN("mesh", "sample.vox", "--device", "cpu"), 0);
-        unsetenv(causes[i][0]);
-    }
-    unsetenv("__EGL_VENDOR_LIBRARY_FILENAMES");
+    assert_int_equal(NOOK_RUN("mesh", "sample.vox", "--device", "gpu"), 0);
+    if (nook_file_contains("stdout", "llvmpipe"))
+        assert_refused_with("MESA_GL_VERSION_OVERRIDE", "4.1", "OpenGL 4.3");
+    assert_refused_with("__EGL_VENDOR_LIBRARY_FILENAMES", "none.json", "Install");
+    assert_int_equal(
+        NOOK_RUN("render", "sample.vox", "--device", "gpu", "--ao", "shader", "-o", "no.png"), 1);
+    assert_true(nook_file_contains("stderr", "on the GPU, AO is"));
 }
 
 int main(void) {

@@ -41,7 +41,8 @@ void main() {
     uint slot = control.repacking != 0u ? gl_WorkGroupID.x : control.jobs[gl_WorkGroupID.x];
     if (thread() < 3 * 6) quad_counts[thread()] = 0u;
     load_chunk(slots[slot]);
-    for (int face = 0; face < 6; face++) {
+    bool has_faces = kinds_present != 1u << OPAQUE && slots[slot].size != 0u;
+    for (int face = 0; face < 6 && has_faces; face++) {
         cull(face);
         merge(face);
         meet();

@@ -32,7 +32,7 @@ void cull(int face) {
     meet();
     for (int i = 0; i < ROWS_EACH; i++) {
         int row = own_row(i);
-        ivec3 first = cell_of(max(face, 2), row, 0);
+        ivec3 first = cell_of(face < 2 ? 4 : face, row, 0); // Along y, X faces spread over the banks.
         uint visible = visible_faces(first, face);
         if (face >= 2) marks[row] = visible;
         // The rows of an X sheet run along z. Few bits are set, so they are turned one by one.
