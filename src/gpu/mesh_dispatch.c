@@ -50,6 +50,7 @@ static void repack_if_full(const nook_gpu_mesher *mesher) {
 static nook_status mesh(nook_gpu_mesher *mesher, bool all) {
     if (!mesher) return NOOK_ERROR_ARGUMENT;
     nook_status status = nook_gpu_begin(mesher->gpu);
+    all |= mesher->all_due;
     const GLuint groups = all ? (GLuint)mesher->map.count : mesher->job_count;
     if (status != NOOK_OK || !groups) return status;
     send_work(mesher, all);
@@ -57,7 +58,8 @@ static nook_status mesh(nook_gpu_mesher *mesher, bool all) {
     run(&mesher->gpu->gl, mesher->program, groups);
     if (!all) repack_if_full(mesher);
     status = nook_gpu_check(mesher->gpu);
-    if (status != NOOK_OK) return status; // The jobs stay, for the next call.
+    mesher->all_due = status != NOOK_OK;
+    if (status != NOOK_OK) return status;
     while (mesher->job_count)
         mesher->states[mesher->control->jobs[--mesher->job_count]].queued = false;
     mesher->stale_slots = (nook_span){0, 0};

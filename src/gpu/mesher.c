@@ -109,6 +109,7 @@ static nook_status replace_quad_buffers(nook_gpu_mesher *mesher, size_t capacity
     if (status != NOOK_OK) return status;
     memcpy(kept, made, sizeof made);
     mesher->control->quad_capacity = (uint32_t)capacity;
+    mesher->all_due = true;
     return NOOK_OK;
 }
 
@@ -173,7 +174,7 @@ nook_status nook_gpu_reserve(nook_gpu_mesher *mesher, size_t quad_capacity) {
     nook_status status = nook_gpu_begin(mesher->gpu);
     if (status == NOOK_OK)
         status = quad_capacity ? replace_quad_buffers(mesher, quad_capacity) : NOOK_ERROR_VALUE;
-    return status == NOOK_OK ? nook_gpu_mesh_all(mesher) : status;
+    return status == NOOK_OK ? nook_gpu_mesh(mesher) : status;
 }
 
 nook_gpu_buffers nook_gpu_mesher_buffers(const nook_gpu_mesher *mesher) {

@@ -73,6 +73,7 @@ struct nook_gpu_mesher {
     nook_span stale_slots; // Those that the GPU does not yet have.
     nook_mesh_control *control;
     uint32_t job_count;
+    bool all_due; // The chunks' runs of the quad buffers cannot be trusted.
 
     nook_list read_back;
     nook_brick brick; // The chunk on its way up.

@@ -8,10 +8,12 @@ struct chunk_slot {
     ivec3 origin;
     uint size;           // A byte an axis. 0 if the slot is free.
     uvec2 brick;         // The texel of cell (0,0,0): x and y in the halves of one word, then z.
-    uint solid, unknown; // Masks of the neighbours that are missing in these ways.
+    uint solid, unknown; // Masks, by NOOK_NEIGHBOUR(), of those missing in these ways. Ids there are 0.
 };
 
-// `traits` is `layer:2 casts_ao:1 ignores_ao:1 hiding_sides:6 stopping_sides:6 group:16`.
+// `traits` is, low to high, `layer:2 casts_ao:1 ignores_ao:1 hiding_sides:6 stopping_sides:6
+// group:16`. A block that is no cube has layer 3. Blocks of one group, other than 0, hide each
+// other's faces, so each translucent block needs one.
 struct block_entry {
     uint traits;
     uint textures[3]; // In halves, by face.
@@ -118,7 +120,7 @@ void load_span(chunk_slot slot, int side, ivec2 row, inout cell_census census) {
     int count = side == 1 ? chunk_size.x : HALO;
     uvec3 bits = classify(first, count, census);
 
-    ivec2 row_side = ivec2(greaterThanEqual(row, ivec2(0))) + ivec2(greaterThanEqual(row, chunk_size.yz));
+    ivec2 row_side = 1 + ivec2(greaterThanEqual(row, chunk_size.yz)) - ivec2(row.x < 0, row.y < 0);
     uint neighbour = 1u << side + 3 * row_side.x + 9 * row_side.y;
     if (((slot.solid | slot.unknown) & neighbour) != 0u) bits.x = low_bits(count);
     if ((slot.solid & neighbour) != 0u) bits.z = low_bits(count);

@@ -32,7 +32,8 @@ void cull(int face) {
     meet();
     for (int i = 0; i < ROWS_EACH; i++) {
         int row = own_row(i);
-        ivec3 first = cell_of(face < 2 ? 4 : face, row, 0); // Along y, X faces spread over the banks.
+        // For X faces, threads side by side take cells along y, whose words are in different banks.
+        ivec3 first = cell_of(face < 2 ? 4 : face, row, 0);
         uint visible = visible_faces(first, face);
         if (face >= 2) marks[row] = visible;
         // The rows of an X sheet run along z. Few bits are set, so they are turned one by one.

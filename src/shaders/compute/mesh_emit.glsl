@@ -66,9 +66,10 @@ void emit_quad(int face, int row, int last_u, uint number) {
     if (face < 4) // The sheet's u is the quad's height.
         size = size.yx, shade.ao = shade.ao.xzyw, shade.light = shade.light.xzyw;
 
-    records[number] = nook_pack_record(nook_quad(
-        uvec3(cell + max(normal_of(face), 0)), face, size, HALO > 1 ? (shade.ao + 42u) / 85u : shade.ao,
-        nook_is_flipped(shade.ao, shade.light), false, texture_of(id, face)));
+    uvec4 occlusion = HALO > 1 ? (shade.ao + 42u) / 85u : shade.ao;
+    records[number] = nook_pack_record(
+        nook_quad(uvec3(cell + max(normal_of(face), 0)), face, size, occlusion,
+                  nook_is_flipped(shade.ao, shade.light), false, texture_of(id, face)));
 #if NOOK_LIGHTING != NOOK_LIGHTING_NONE
     lights[number] = shade.light.xz | shade.light.yw << 16;
 #endif

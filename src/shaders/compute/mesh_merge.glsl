@@ -1,5 +1,5 @@
-// From visible faces to quads. Faces join along u into runs, and a run continues the quad of the row
-// before it if that row has the very same run, as in the CPU's mesher.
+// From visible faces to quads. Faces join along u into runs, and a run continues the quad of the
+// row before it if that row has the very same run, as in the CPU's mesher.
 #ifndef NOOK_MESH_MERGE_GLSL
 #define NOOK_MESH_MERGE_GLSL
 
@@ -32,39 +32,45 @@ void isolate(int row, int u, int axis) {
     if (axis == 1 && (row & 31) < 31) part(row + 1, u, 1);
 }
 
-// Two faces join if they look alike and are each shaded evenly along the axis. They then have the
-// same shade, unless there is a seam; only there is the face before this one shaded too.
-void part_unlike(int face, int row, int u) {
-    ivec3 cell = cell_of(face, row, u);
-    uint id = id_at(cell), traits = traits_of(id);
-    bool merges = (control.merged_layers >> layer_of(traits) & 1u) != 0u;
-    bvec2 follows = bvec2(marks[row] << 1 >> u & 1u, (row & 31) > 0 ? marks[max(row - 1, 0)] >> u & 1u : 0u);
+bool follows_a_face(int row, int u, int axis) {
+    if (axis == 0) return (marks[row] << 1 >> u & 1u) != 0u;
+    return (row & 31) > 0 && (marks[max(row - 1, 0)] >> u & 1u) != 0u;
+}
 
-    // Bit 2 stands for the face itself, and bits 0 and 1 for those before it along u and v. One loop
-    // serves all three, so that the shader holds a single copy of the shading.
-    uvec4 own;
+// Two faces join if they look alike and are each shaded evenly along the axis. Their shades are
+// then the same, unless there is a seam. Returns whether the shades remain to be compared.
+bool part_unlike_along(int axis, int face, int row, int u, uint id, face_shade shade) {
+    uvec4 values = corner_values(shade);
+    bool even = axis == 0 ? values.xz == values.yw : values.xy == values.zw;
+    if (!even || (control.merged_layers >> layer_of(traits_of(id)) & 1u) == 0u) {
+        isolate(row, u, axis);
+        return false;
+    }
+    if (!follows_a_face(row, u, axis)) return false;
+    uint before = id_at(cell_of(face, row - axis, u - 1 + axis));
+    uint differences = traits_of(before) ^ traits_of(id);
+    if (layer_of(differences) == 0u && texture_of(before, face) == texture_of(id, face))
+        return shade.seam[axis] || (differences & IGNORES_AO) != 0u;
+    part(row, u, axis);
+    return false;
+}
+
+// One loop shades the face (bit 2 of `due`) and, if need be, those before it along u and v (bits 0
+// and 1), so that the shader holds a single copy of the shading for all three.
+void part_unlike(int face, int row, int u) {
+    uvec4 own = uvec4(0);
     for (uint due = 4u; due != 0u;) {
         int which = findMSB(due);
         due ^= 1u << which;
-        ivec3 other = cell - to_chunk(face, ivec3(which == 0, which == 1, 0));
-        face_shade shade = shade_face(other, face, which == 2 ? traits : traits_of(id_at(other)));
-        if (which < 2) {
-            if (corner_values(shade) != own) part(row, u, which);
-            continue;
-        }
-        own = corner_values(shade);
-        bvec2 even = bvec2(merges && own.xz == own.yw, merges && own.xy == own.zw);
-        for (int axis = 0; axis < 2; axis++) {
-            if (!even[axis]) {
-                isolate(row, u, axis);
-            } else if (follows[axis]) {
-                uint before = id_at(cell - to_chunk(face, ivec3(1 - axis, axis, 0)));
-                uint differences = traits_of(before) ^ traits;
-                if (layer_of(differences) != 0u || texture_of(before, face) != texture_of(id, face))
-                    part(row, u, axis);
-                else if (shade.seam[axis] || (differences & IGNORES_AO) != 0u)
-                    due |= 1u << axis;
-            }
+        ivec3 cell = cell_of(face, row - int(which == 1), u - int(which == 0));
+        uint id = id_at(cell);
+        face_shade shade = shade_face(cell, face, traits_of(id));
+        if (which == 2) {
+            own = corner_values(shade);
+            for (int axis = 0; axis < 2; axis++)
+                due |= uint(part_unlike_along(axis, face, row, u, id, shade)) << axis;
+        } else if (corner_values(shade) != own) {
+            part(row, u, which);
         }
     }
 }

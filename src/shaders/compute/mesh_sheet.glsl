@@ -14,7 +14,7 @@ shared uint joins_v[SHEET_ROWS];
 int own_row(int i) { return thread() + THREADS * i; }
 
 // From (u, v, slice) to (x, y, z). As on the CPU, u is x wherever it can be.
-ivec3 to_chunk(int face, ivec3 place) { return face < 2 ? place.zyx : face < 4 ? place.xzy : place; }
+ivec3 to_chunk(int face, ivec3 at) { return face < 2 ? at.zyx : face < 4 ? at.xzy : at; }
 
 ivec3 cell_of(int face, int row, int u) { return to_chunk(face, ivec3(u, row & 31, row >> 5)); }
 
