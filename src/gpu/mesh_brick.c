@@ -77,9 +77,9 @@ static inline bool copy_part(cell_source from, const brick_part *part, void *cel
             char *to =
                 (char *)cells + (part->first + z * part->step[2] + i * part->step[across]) * bytes;
             if (whole_rows && from.bytes == bytes && from.stride[0] == bytes)
-                memcpy(to, line, (size_t)(NOOK_CHUNK_SIZE * bytes));
+                memcpy(to, line, NOOK_CHUNK_SIZE * (size_t)bytes);
             else if (whole_rows && from.bytes == 1 && !from.stride[0] && (bytes == 1 || !*line))
-                memset(to, *line, (size_t)(NOOK_CHUNK_SIZE * bytes));
+                memset(to, *line, NOOK_CHUNK_SIZE * (size_t)bytes);
             else
                 lost |= copy_line(line, from.stride[along], from.bytes, to,
                                   part->step[along] * bytes, bytes, part->count[along]);

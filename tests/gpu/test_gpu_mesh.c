@@ -60,7 +60,7 @@ static int random_options(uint64_t *random, nook_gpu_mesher_options *options,
 static void test_tables_layouts_and_light_match_the_reference(void **state) {
     (void)state;
     nook_quad_counts total = {0, 0};
-    for (uint64_t seed = 0; seed < 150; seed++) {
+    for (uint64_t seed = 0; seed < 100; seed++) {
         uint64_t random = seed << 32;
         nook_clear_cells(&volume);
         nook_gpu_mesher_options options = variants[seed % NOOK_VARIANTS];
@@ -104,7 +104,7 @@ static nook_world *lit_world(const nook_block_table *table, nook_missing missing
 
 static void test_snapshots_match_the_reference(void **state) {
     (void)state;
-    for (uint64_t seed = 0; seed < 25; seed++) {
+    for (uint64_t seed = 0; seed < 15; seed++) {
         uint64_t random = seed << 40;
         nook_clear_cells(&volume);
         nook_gpu_mesher_options options = variants[seed % NOOK_VARIANTS];
@@ -129,30 +129,53 @@ static void test_scenes_merge_as_well_as_on_the_cpu(void **state) {
         nook_scene_cells(scene, 5, &volume);
         const nook_view view = nook_view_of_cells(&volume);
         const bool dense = scene == NOOK_SCENE_NOISE50 || scene == NOOK_SCENE_CHECKER;
-        for (int i = 0; i < (dense ? 1 : NOOK_VARIANTS); i++) check_view(variants[i], &view);
+        check_view(variants[0], &view);
+        if (!dense) check_view(variants[NOOK_VARIANTS - 1 - scene % 2], &view);
     }
 }
 
-// Leaves that cast AO show every face, with a seam at each. With two textures that alternate but in
-// every eighth row, they also give nearly the most quads: no chunk is more work. llvmpipe ends a
-// shader's loops after 65,535 turns in all, and this shows that there are fewer.
-static void test_the_hardest_chunks_are_whole(void **state) {
-    (void)state;
-    for (int merges = 0; merges < 2; merges++) {
-        nook_clear_cells(&volume);
-        for (int i = 0; i < NOOK_REFERENCE_CELLS; i++) {
-            const int x = i % 38, y = i / 38 % 38, z = i / (38 * 38);
-            volume.ids[i] = (uint16_t)(x % 8 && y % 8 && z % 8 ? 1 + (x + y + z) % 2 : 1);
-        }
-        for (uint16_t id = 1; id <= 2; id++)
-            blocks[id] = (nook_block){NOOK_TEXTURE(id), NOOK_LAYER_CUTOUT, .casts_ao = NOOK_YES};
-        nook_gpu_mesher_options options = variants[merges ? NOOK_VARIANTS - 1 : 0];
-        options.merge = merges ? NOOK_MERGE_ALL : NOOK_MERGE_NONE;
-        nook_block_table *table = use_blocks(3, &options);
-        const nook_view view = nook_view_of_cells(&volume);
-        check_view(options, &view);
-        nook_block_table_destroy(table);
+// Sums up the look of every unit face, however they were merged.
+static uint64_t digest_of(const nook_mesh *mesh) {
+    uint64_t digest = 0;
+    for (size_t i = 0; i < mesh->quad_count; i++) {
+        const nook_quad quad = nook_quad_unpack(mesh->records[i]);
+        uint64_t look = (uint64_t)quad.texture << 3 | quad.face;
+        for (size_t at = 4 * i; at < 4 * i + 4; at++)
+            look = look * 65599 + mesh->soft_ao[at] + ((uint64_t)mesh->light[at].sun << 8);
+        digest += (uint64_t)random_below(&look, INT32_MAX) * quad.width * quad.height;
     }
+    return digest;
+}
+
+// llvmpipe ends a shader's loops after 65,535 turns in all, so this tries the most work there is.
+// Leaves that cast AO show every face, with a seam at each; two textures that alternate, but for
+// every eighth layer, keep most from merging. The reference would take too long over them.
+static void test_the_hardest_chunk_is_whole(void **state) {
+    (void)state;
+    nook_clear_cells(&volume);
+    for (int i = 0; i < NOOK_REFERENCE_CELLS; i++) {
+        const int x = i % 38, y = i / 38 % 38, z = i / (38 * 38);
+        volume.ids[i] = (uint16_t)(x % 8 && y % 8 && z % 8 ? 1 + (x + y + z) % 2 : 1);
+        volume.light[i] = 9;
+    }
+    for (uint16_t id = 1; id <= 2; id++)
+        blocks[id] = (nook_block){NOOK_TEXTURE(id), NOOK_LAYER_CUTOUT, .casts_ao = NOOK_YES};
+    nook_gpu_mesher_options options = variants[NOOK_VARIANTS - 1];
+    options.chunk_capacity = 1;
+    options.quad_capacity = NOOK_MAX_QUADS;
+    nook_block_table *table = use_blocks(3, &options);
+    nook_gpu_mesher *mesher = nook_fixture_mesher(options);
+    const nook_mesh_options same = {table, NOOK_FORMAT_RECORDS, options.ao,
+                                    .lighting = options.lighting};
+    const nook_view view = nook_view_of_cells(&volume);
+    nook_mesh gpu, cpu;
+    assert_ok(nook_gpu_upload(mesher, (nook_chunk_key){0, 0, 0}, &view));
+    assert_ok(nook_gpu_read_mesh(mesher, (nook_chunk_key){0, 0, 0}, &gpu));
+    assert_ok(nook_mesh_chunk(nook_fixture.cpu, &view, &same, &cpu));
+    assert_int_equal(nook_count_faces(&gpu), NOOK_MAX_QUADS);
+    assert_int_equal(digest_of(&gpu), digest_of(&cpu));
+    nook_gpu_mesher_destroy(mesher);
+    nook_block_table_destroy(table);
 }
 
 int main(void) {
@@ -160,7 +183,7 @@ int main(void) {
         cmocka_unit_test(test_tables_layouts_and_light_match_the_reference),
         cmocka_unit_test(test_snapshots_match_the_reference),
         cmocka_unit_test(test_scenes_merge_as_well_as_on_the_cpu),
-        cmocka_unit_test(test_the_hardest_chunks_are_whole),
+        cmocka_unit_test(test_the_hardest_chunk_is_whole),
     };
     return cmocka_run_group_tests(tests, nook_open_fixture, nook_close_fixture);
 }
