@@ -77,7 +77,7 @@ NOOK_KERNEL void mesh_with_and_without_ao(nook_mesh_job *job, sheet faces, plane
             some.casts_ao = NULL;
             some.deep = NULL;
         }
-        mesh_sheet(job, &some);
+        if (slices) mesh_sheet(job, &some);
     }
 }
 

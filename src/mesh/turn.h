@@ -97,12 +97,11 @@ NOOK_INLINE wide_rows turn_rim(const uint32_t *from, int bit, int slices) {
                  vec_field(vec_load(from + halo_row(slices, -1)), bit, 1), slices);
 }
 
-NOOK_INLINE void turn_wide_rows(const wide_plane *from, int y, int groups, int depth,
-                                wide_plane *to) {
+NOOK_INLINE void turn_long_rows(const wide_plane *from, int y, int depth, wide_plane *to) {
     const vec inside = vec_splat(low_bits(depth));
     half_transposed half;
     vec words[8];
-    for (int group = 0; group < groups; group++) {
+    for (int group = 0; group < 4; group++) {
         NOOK_UNROLL
         for (int i = 0; i < 8; i++)
             words[i] = wide_middle(load_wide(from, halo_row(8 * group + i, y)));
@@ -111,12 +110,33 @@ NOOK_INLINE void turn_wide_rows(const wide_plane *from, int y, int groups, int d
     vec low = wide_middle(load_wide(from, halo_row(-1, y)));
     vec high = wide_middle(load_wide(from, halo_row(depth, y)));
     for (int x = 0; x < 8; x++, low = vec_shr(low, 1), high = vec_shr(high, 1)) {
-        finish_transpose(&half, groups, x, words);
+        finish_transpose(&half, 4, x, words);
         NOOK_UNROLL
-        for (int i = 0; i < groups; i++)
+        for (int i = 0; i < 4; i++)
             store_wide(to, halo_row(x + 8 * i, y),
                        widen(vec_and(words[i], inside), vec_field(low, 8 * i, 1),
                              vec_field(high, 8 * i, 1), depth));
+    }
+}
+
+// A small chunk's rows, halo and all, fit the first of their two words.
+NOOK_INLINE wide_rows short_rows(vec before) { return (wide_rows){before, vec_shr(before, 2)}; }
+
+NOOK_INLINE void turn_short_rows(const wide_plane *from, int y, wide_plane *to) {
+    half_transposed half;
+    vec words[8];
+    NOOK_UNROLL
+    for (int group = 0; group < 4; group++) {
+        NOOK_UNROLL
+        for (int i = 0, z = 8 * group - 1; i < 8; i++, z++)
+            words[i] = z <= 16 ? load_wide(from, halo_row(z, y)).before : vec_zero();
+        begin_transpose(&half, group, words);
+    }
+    NOOK_UNROLL
+    for (int x = -1; x < 7; x++) {
+        finish_transpose(&half, 4, x + 1, words);
+        for (int i = 0; x + 8 * i <= 16; i++)
+            store_wide(to, halo_row(x + 8 * i, y), short_rows(words[i]));
     }
 }
 
@@ -125,10 +145,11 @@ NOOK_KERNEL void turn_wide_to_x(const int size[3], const wide_plane *from, exten
     const int width = size[0], depth = size[2];
     const nook_span rows = halo_vector_span(where.mask[1]);
     for (int y = rows.begin; y < rows.end; y += NOOK_LANES) {
-        if (is_small(size))
-            turn_wide_rows(from, y, 2, depth, to);
-        else
-            turn_wide_rows(from, y, 4, depth, to);
+        if (is_small(size)) {
+            turn_short_rows(from, y, to);
+            continue;
+        }
+        turn_long_rows(from, y, depth, to);
         const uint32_t *first_rows = from->words + (y + 1);
         if (where.mask[0] & 1)
             store_wide(to, halo_row(-1, y), turn_rim(first_rows + NOOK_BEFORE, 0, depth));
@@ -143,13 +164,14 @@ NOOK_KERNEL void turn_wide_to_y(const int size[3], const wide_plane *from, exten
     const uint64_t fronts = (uint64_t)where.mask[1] << 2 | where.mask[1]; // Bit 0 is y = -1.
     uint32_t slices[NOOK_LANES];
     for (int z = rows.begin; z < rows.end; z += NOOK_LANES) {
-        for (int lane = 0; lane < NOOK_LANES; lane++)
-            slices[lane] = (uint32_t)halo_row(z + lane < size[2] ? z + lane : size[2], -1);
+        vec_store(slices, vec_mul(vec_first_lanes(vec_count_from(z + 1), size[2] + 1 - z),
+                                  vec_splat(NOOK_HALO_PITCH)));
         for (int y = -1; y <= size[1]; y += 4) {
             if (!(fronts >> (y + 1) & 15)) continue;
             vec before[4], after[4];
             vec_gather4(from->words + (NOOK_BEFORE + y + 1), slices, before);
-            vec_gather4(from->words + (NOOK_AFTER + y + 1), slices, after);
+            for (int i = 0; i < 4; i++) after[i] = short_rows(before[i]).after;
+            if (!is_small(size)) vec_gather4(from->words + (NOOK_AFTER + y + 1), slices, after);
             for (int i = 0; i < 4 && y + i <= NOOK_CHUNK_SIZE; i++)
                 store_wide(to, halo_row(y + i, z), (wide_rows){before[i], after[i]});
         }

@@ -12,7 +12,7 @@
 
 #define assert_ok(call) assert_int_equal(call, NOOK_OK)
 
-// How many of a property test's seeded cases to run. Builds for an emulator take a share of them.
+// How many of a property test's seeded cases to run. Slow builds take a share of them.
 #define NOOK_CASES(count) (((count) + NOOK_CASE_DIVISOR - 1) / NOOK_CASE_DIVISOR)
 
 // The instruction sets that this CPU runs, in turn.
