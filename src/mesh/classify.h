@@ -13,7 +13,7 @@
 NOOK_KERNEL void take_filled_as_opaque(nook_mesh_job *job) {
     cell_planes *cells = &job->cells;
     const int size[3] = {job->layout.size[0], job->layout.size[1], job->layout.size[2]};
-    NOOK_EACH_HALO_VECTOR(row, size) {
+    NOOK_EACH_HALO_ROW(size) {
         vec rim[2];
         for (int side = 0; side < 2; side++)
             rim[side] =

@@ -115,7 +115,7 @@ NOOK_KERNEL nook_status read_arrays(nook_mesh_job *job) {
     }
     const int *size = job->layout.size;
     uint32_t *filled = job->cells.filled.words;
-    if (size[0] % 16) NOOK_EACH_HALO_VECTOR(row, size)
+    if (size[0] % 16) NOOK_EACH_HALO_ROW(size)
     vec_store(filled + row, vec_field(vec_load(filled + row), 0, size[0]));
     return !table || rim_is_in_table(job) ? NOOK_OK : NOOK_ERROR_BLOCK_ID;
 }

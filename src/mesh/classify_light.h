@@ -16,7 +16,7 @@ NOOK_INLINE wide_rows stopping_cells(nook_mesh_job *job, int face, int row) {
 // The last cell on each axis has no next one, and gets anything.
 NOOK_KERNEL void find_walls(nook_mesh_job *job) {
     const int last_slice = halo_row(job->layout.size[2], -1);
-    NOOK_EACH_HALO_VECTOR(row, job->layout.size) {
+    NOOK_EACH_HALO_ROW(job->layout.size) {
         const wide_rows x = stopping_cells(job, NOOK_FACE_NEG_X, row);
         const wide_rows next[3] = {
             {wide_middle(x), vec_shr(x.after, 1)},

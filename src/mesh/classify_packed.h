@@ -100,7 +100,7 @@ NOOK_KERNEL void mark_traits(nook_mesh_job *job, int part, uint32_t index, nook_
 }
 
 NOOK_KERNEL void start_rim_as_plain(nook_mesh_job *job) {
-    for (int side = 0; side < 2; side++) NOOK_EACH_HALO_VECTOR(row, job->layout.size) {
+    for (int side = 0; side < 2; side++) NOOK_EACH_HALO_ROW(job->layout.size) {
             const vec filled = vec_sub(vec_zero(), vec_load(job->cells.rim_ids[side].words + row));
             vec_store(job->traits.rim[side][0].words + row,
                       vec_and(filled, vec_splat((uint32_t)NOOK_PLAIN_TRAITS)));

@@ -14,7 +14,7 @@ NOOK_INLINE halo_plane *trait_plane(nook_mesh_job *job, int trait) {
 NOOK_KERNEL void add_trait_planes(nook_mesh_job *job, nook_traits traits) {
     for (nook_traits added = traits & ~job->present; added; added &= added - 1) {
         uint32_t *words = trait_plane(job, lowest_bit(added))->words;
-        NOOK_EACH_HALO_VECTOR(row, job->layout.size) vec_store(words + row, vec_zero());
+        NOOK_EACH_HALO_ROW(job->layout.size) vec_store(words + row, vec_zero());
     }
     job->present |= traits;
 }
@@ -55,7 +55,7 @@ NOOK_INLINE vec trait_beside(nook_mesh_job *job, int trait, int row, int face) {
 NOOK_KERNEL void derive_traits(nook_mesh_job *job) {
     const bool own_casts = has_trait(job->present, NOOK_TRAIT_ODD_CASTS_AO);
     job->present |= NOOK_DERIVED_TRAITS;
-    NOOK_EACH_HALO_VECTOR(row, job->layout.size) {
+    NOOK_EACH_HALO_ROW(job->layout.size) {
         const vec translucent = load_trait(job, NOOK_TRAIT_TRANSLUCENT, row);
         const vec no_cube = load_trait(job, NOOK_TRAIT_NO_CUBE, row);
         const vec opaque =

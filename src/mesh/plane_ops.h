@@ -6,10 +6,11 @@
 
 #include "job.h"
 
-// Runs the statement that follows with `row` at the start of each vector of a halo plane.
-#define NOOK_EACH_HALO_VECTOR(row, size)                                                           \
+// Runs the statement that follows with a variable `row` at the start of each vector of a halo
+// plane.
+#define NOOK_EACH_HALO_ROW(size)                                                                   \
     for (int slice_ = 0; slice_ < NOOK_HALO_PITCH * ((size)[2] + 2); slice_ += NOOK_HALO_PITCH)    \
-        for (int row = slice_, end_ = slice_ + (size)[1] + 2; (row) < end_; (row) += NOOK_LANES)
+        for (int row = slice_, end_ = slice_ + (size)[1] + 2; row < end_; row += NOOK_LANES)
 
 NOOK_INLINE vec vec_zero(void) { return vec_splat(0); }
 NOOK_INLINE vec vec_or3(vec a, vec b, vec c) { return vec_or(vec_or(a, b), c); }

@@ -107,7 +107,7 @@ NOOK_INLINE uint32_t copy_band(const nook_layout *layout, const nook_grid *grid,
         ptrdiff_t at[3] = {z * low.step[2], z * middle.step[2], z * high.step[2]};
         for (int y = ys.begin; y < ys.end; y++, to += to_bytes * NOOK_STAGED_PITCH) {
             if (missing) // Only light has a fill other than 0, so bytes will do.
-                memset(to, (int)fill[1], (size_t)(NOOK_CHUNK_SIZE * to_bytes));
+                memset(to, (int)fill[1], NOOK_CHUNK_SIZE * (size_t)to_bytes);
             else
                 values = vec_or(values, copy_row(&middle, at[1], format, to));
             const uint32_t first = read_cell(low.first + at[0], format.bytes);

@@ -4,7 +4,7 @@
 
 enum { NOOK_CASTS_AO = 4, NOOK_PLANE_WORDS = 2 * 34 * 34 };
 
-static int stored_axis(const uint32_t *words, int axis) { return words[0] >> 2 * axis & 3; }
+static int stored_axis(const uint32_t *words, int axis) { return (int)(words[0] >> 2 * axis & 3); }
 
 static int row_of(const uint32_t *words, const int cell[3]) {
     return 34 * (cell[stored_axis(words, 2)] + 1) + cell[stored_axis(words, 1)] + 1;
@@ -13,7 +13,7 @@ static int row_of(const uint32_t *words, const int cell[3]) {
 static int bit_at(const uint32_t *words, uint32_t plane, const int cell[3]) {
     const uint32_t *row = words + plane + 2 * row_of(words, cell);
     const int x = cell[stored_axis(words, 0)];
-    return (x < 16 ? row[0] >> (x + 1) : row[1] >> (x - 1)) & 1;
+    return (int)((x < 16 ? row[0] >> (x + 1) : row[1] >> (x - 1)) & 1);
 }
 
 // The two cells are side by side.

@@ -48,7 +48,7 @@ static nook_block_table *scenery_table(int id_count) {
 
 // Spreads the kinds over the whole table.
 static uint16_t id_of_kind(int kind, int id_count) {
-    const int copies = id_count / NOOK_KINDS;
+    const int copies = id_count > NOOK_KINDS ? id_count / NOOK_KINDS : 1;
     return (uint16_t)(kind ? kind + NOOK_KINDS * (kind * 7919 % copies) : 0);
 }
 

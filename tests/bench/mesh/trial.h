@@ -21,8 +21,8 @@ typedef struct nook_trial {
     const char *name;
     const nook_sample *sample;
     nook_storage storage;
-    nook_mesh_options options;
     nook_simd simd;
+    nook_mesh_options options;
     nook_mesher *mesher;
     double quads, bytes; // Results: the means for a chunk.
 } nook_trial;
