@@ -83,11 +83,15 @@ NOOK_INLINE vec vec_look_up16(const uint32_t table[16], vec indices) {
     return _mm512_permutexvar_epi32(indices, vec_load(table));
 }
 
+NOOK_INLINE __m256i avx512_gather_half(const uint32_t *words, const uint32_t *indices) {
+    return _mm256_set_m128i(avx512_load_quarter(words + indices[4]),
+                            avx512_load_quarter(words + indices[0]));
+}
+
+// By halves, as Zen 4 runs each 512-bit insert as two operations.
 NOOK_INLINE vec avx512_gather_quarters(const uint32_t *words, const uint32_t *indices) {
-    vec a = _mm512_castsi128_si512(avx512_load_quarter(words + indices[0]));
-    a = _mm512_inserti32x4(a, avx512_load_quarter(words + indices[4]), 1);
-    a = _mm512_inserti32x4(a, avx512_load_quarter(words + indices[8]), 2);
-    return _mm512_inserti32x4(a, avx512_load_quarter(words + indices[12]), 3);
+    return _mm512_inserti64x4(_mm512_castsi256_si512(avx512_gather_half(words, indices)),
+                              avx512_gather_half(words, indices + 8), 1);
 }
 NOOK_INLINE void vec_gather4(const uint32_t *words, const uint32_t *indices, vec out[4]) {
     const vec a = avx512_gather_quarters(words, indices);
