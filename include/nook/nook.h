@@ -13,6 +13,8 @@
 #include "shaders.h"
 #include "shading.h"
 #include "surface.h"
+#include "surface_blocks.h"
+#include "surface_triangles.h"
 #include "triangles.h"
 #include "view.h"
 #include "world.h"

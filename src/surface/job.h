@@ -6,6 +6,8 @@
 #ifndef NOOK_SURFACE_JOB_H
 #define NOOK_SURFACE_JOB_H
 
+#include <nook/surface_blocks.h>
+
 #include "../base/cpu.h"
 #include "../base/vec.h"
 #include "cases.h"
@@ -76,9 +78,21 @@ static inline int corner_offset(int corner) {
     return (corner & 1) + (corner >> 1 & 1) * NOOK_GRID_SIDE + (corner >> 2 & 1) * NOOK_GRID_SLICE;
 }
 
+enum { NOOK_SCRATCH_PLANES = 4 };
+
+// Blocks on their way to a field. Each array has `count` cells, x fastest.
+typedef struct nook_block_grid {
+    ptrdiff_t step[3];
+    size_t count;
+    uint8_t *solid;   // 0 or 1.
+    uint8_t *scratch; // NOOK_SCRATCH_PLANES arrays.
+    int8_t *samples;
+} nook_block_grid;
+
 typedef struct nook_surface_kernel {
     bool (*is_empty)(const nook_field *field); // False if in doubt.
     nook_status (*mesh)(nook_surface_job *job);
+    void (*measure_distances)(const nook_block_grid *grid);
 } nook_surface_kernel;
 
 NOOK_DECLARE_KERNELS(nook_surface_kernel, nook_surface_kernel);

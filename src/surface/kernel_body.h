@@ -4,6 +4,7 @@
 #define NOOK_SURFACE_KERNEL_BODY_H
 
 #include "cubes.h"
+#include "distance.h"
 #include "nets.h"
 #include "read.h"
 #include "trace.h"
@@ -73,5 +74,8 @@ NOOK_KERNEL nook_status mesh_field(nook_surface_job *job) {
         join_cubes(job);
     return NOOK_OK;
 }
+
+#define NOOK_SURFACE_KERNEL                                                                        \
+    { is_empty, mesh_field, measure_distances }
 
 #endif

@@ -5,5 +5,5 @@
 
 #include "kernel_body.h"
 
-const nook_surface_kernel nook_surface_kernel_neon = {is_empty, mesh_field};
+const nook_surface_kernel nook_surface_kernel_neon = NOOK_SURFACE_KERNEL;
 #endif

@@ -2,4 +2,4 @@
 
 #include "kernel_body.h"
 
-const nook_surface_kernel nook_surface_kernel_portable = {is_empty, mesh_field};
+const nook_surface_kernel nook_surface_kernel_portable = NOOK_SURFACE_KERNEL;

@@ -2,6 +2,7 @@
 #ifndef NOOK_SURFACE_SURFACER_H
 #define NOOK_SURFACE_SURFACER_H
 
+#include "../base/color.h"
 #include "../base/list.h"
 #include "job.h"
 
@@ -10,7 +11,8 @@ struct nook_surfacer {
     const nook_surface_kernel *kernel;
     nook_allocator allocator;
     bool has_cases;
-    nook_list pairs;
+    nook_list pairs, blocks, triangles;
+    srgb_tables srgb;
 };
 
 #endif

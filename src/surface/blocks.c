@@ -1,0 +1,168 @@
+// Blocks to a field: copies a view's ids and marks the solid ones, for distance.h.
+#include "../block/layout.h"
+#include "../block/table.h"
+#include "surfacer.h"
+
+enum { BYTES_A_CELL = sizeof(uint16_t) + 2 + NOOK_SCRATCH_PLANES };
+
+typedef struct block_copy {
+    const nook_view *view;
+    nook_block_field_options options;
+    int reach;       // Cells copied on each side of the chunk.
+    ptrdiff_t first; // The index of cell (0,0,0).
+    uint16_t *ids;
+    nook_block_grid grid;
+} block_copy;
+
+// Returns the bits of all the ids together.
+static uint32_t copy_row(const char *from, ptrdiff_t stride, int bytes, int count, uint16_t *to) {
+    if (bytes == 2 && stride == 2) {
+        memcpy(to, from, (size_t)count * sizeof *to);
+        return 0;
+    }
+    uint32_t bits = 0;
+    for (int x = 0; x < count; x++) {
+        const uint32_t id = read_cell(from + x * stride, bytes);
+        bits |= id;
+        to[x] = (uint16_t)id;
+    }
+    return bits;
+}
+
+// The cells of one of the 27 parts of the copy.
+static void spans_of_part(const block_copy *copy, int part, nook_span spans[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        const int side = side_of_part(part, axis), size = copy->view->size[axis];
+        spans[axis] = side < 0 ? (nook_span){-copy->reach, 0}
+                               : (nook_span){side * size, size + side * copy->reach};
+    }
+}
+
+static uint32_t copy_box(const block_copy *copy, const char *first, const nook_span spans[3]) {
+    const nook_view *view = copy->view;
+    const int count = spans[0].end - spans[0].begin;
+    uint32_t bits = 0;
+    for (int z = spans[2].begin; z < spans[2].end; z++)
+        for (int y = spans[1].begin; y < spans[1].end; y++) {
+            uint16_t *to = copy->ids + (copy->first + spans[0].begin + y * copy->grid.step[1] +
+                                        z * copy->grid.step[2]);
+            const ptrdiff_t row =
+                (y - spans[1].begin) * view->stride[1] + (z - spans[2].begin) * view->stride[2];
+            if (first)
+                bits |= copy_row(first + row, view->stride[0], view->id_bytes, count, to);
+            else
+                memset(to, 0, (size_t)count * sizeof *to);
+        }
+    return bits;
+}
+
+static nook_neighbour source_of_part(const nook_view *view, int part) {
+    if (view->halo || part == NOOK_CENTRE) return (nook_neighbour){.ids = view->ids};
+    return view->neighbours ? view->neighbours[part] : (nook_neighbour){0};
+}
+
+static nook_status copy_ids(const block_copy *copy) {
+    const nook_view *view = copy->view;
+    uint32_t bits = 0;
+    for (int part = 0; part < NOOK_NEIGHBOUR_COUNT; part++) {
+        nook_span spans[3];
+        spans_of_part(copy, part, spans);
+        const char *first = source_of_part(view, part).ids;
+        for (int axis = 0; first && axis < 3; axis++) {
+            const int corner = view->halo ? 0 : side_of_part(part, axis) * view->size[axis];
+            first += (spans[axis].begin - corner) * view->stride[axis];
+        }
+        bits |= copy_box(copy, first, spans);
+    }
+    return bits > UINT16_MAX ? NOOK_ERROR_BLOCK_ID : NOOK_OK;
+}
+
+static nook_status mark_solid(const block_copy *copy) {
+    const nook_block_table *table = copy->options.blocks;
+    const uint16_t *restrict ids = copy->ids;
+    uint8_t *restrict solid = copy->grid.solid;
+    const size_t count = copy->grid.count;
+    const unsigned layers = copy->options.layers; // The first traits are the layers.
+    uint16_t highest = 0;
+    for (size_t i = 0; table && i < count; i++) highest = ids[i] > highest ? ids[i] : highest;
+    if (table && highest >= table->count) return NOOK_ERROR_BLOCK_ID;
+    if (table && !table->plain)
+        for (size_t i = 0; i < count; i++) solid[i] = (table->traits[ids[i]] & layers) != 0;
+    else
+        for (size_t i = 0; i < count; i++) solid[i] = (ids[i] != 0) & layers;
+    return NOOK_OK;
+}
+
+static void fill_missing_solids(const block_copy *copy) {
+    for (int part = 0; part < NOOK_NEIGHBOUR_COUNT; part++) {
+        const nook_neighbour source = source_of_part(copy->view, part);
+        if (source.ids || source.missing != NOOK_MISSING_SOLID) continue;
+        nook_span spans[3];
+        spans_of_part(copy, part, spans);
+        for (int z = spans[2].begin; z < spans[2].end; z++)
+            for (int y = spans[1].begin; y < spans[1].end; y++)
+                memset(copy->grid.solid + (copy->first + spans[0].begin + y * copy->grid.step[1] +
+                                           z * copy->grid.step[2]),
+                       1, (size_t)(spans[0].end - spans[0].begin));
+    }
+}
+
+static bool provide_arrays(nook_surfacer *surfacer, block_copy *copy) {
+    ptrdiff_t count = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        copy->grid.step[axis] = count;
+        copy->first += copy->reach * count;
+        count *= copy->view->size[axis] + 2 * copy->reach;
+    }
+    copy->grid.count = (size_t)count;
+    copy->ids =
+        nook_list_reserve(&surfacer->allocator, &surfacer->blocks, (size_t)count, BYTES_A_CELL);
+    if (!copy->ids) return false;
+    copy->grid.solid = (uint8_t *)(copy->ids + count);
+    copy->grid.samples = (int8_t *)copy->grid.solid + count;
+    copy->grid.scratch = copy->grid.solid + 2 * count;
+    return true;
+}
+
+static nook_field view_result(const block_copy *copy) {
+    nook_field field = {.samples = copy->grid.samples + copy->first,
+                        .type = NOOK_SAMPLE_INT8,
+                        .halo = copy->options.halo,
+                        .materials = copy->ids + copy->first,
+                        .material_bytes = sizeof *copy->ids};
+    for (int axis = 0; axis < 3; axis++) {
+        field.size[axis] = copy->view->size[axis];
+        field.stride[axis] = copy->grid.step[axis];
+        field.material_stride[axis] = copy->grid.step[axis] * field.material_bytes;
+    }
+    return field;
+}
+
+// Returns false if an option has a value that it cannot take.
+static bool fill_in_defaults(nook_block_field_options *options) {
+    const unsigned all_layers = (1u << NOOK_LAYER_COUNT) - 1;
+    if (options->halo == 0) options->halo = NOOK_SURFACE_HALO;
+    if (options->layers == 0) options->layers = all_layers;
+    return options->layers <= all_layers && options->halo >= NOOK_GRID_HALO &&
+           options->halo <= NOOK_MAX_AO_RANGE + 1;
+}
+
+nook_status nook_field_from_blocks(nook_surfacer *surfacer, const nook_view *view,
+                                   const nook_block_field_options *options, nook_field *field) {
+    if (field) *field = (nook_field){0};
+    if (!surfacer || !view || !field) return NOOK_ERROR_ARGUMENT;
+    block_copy copy = {.view = view, .options = options ? *options : (nook_block_field_options){0}};
+    if (!fill_in_defaults(&copy.options)) return NOOK_ERROR_VALUE;
+    copy.reach = copy.options.halo + NOOK_BLOCK_FIELD_REACH;
+    nook_layout checked;
+    nook_status status =
+        view->packed ? NOOK_ERROR_HALO : nook_layout_of(view, copy.reach, false, &checked);
+    if (status == NOOK_OK && !provide_arrays(surfacer, &copy)) status = NOOK_ERROR_MEMORY;
+    if (status == NOOK_OK) status = copy_ids(&copy);
+    if (status == NOOK_OK) status = mark_solid(&copy);
+    if (status != NOOK_OK) return status;
+    fill_missing_solids(&copy);
+    surfacer->kernel->measure_distances(&copy.grid);
+    *field = view_result(&copy);
+    return NOOK_OK;
+}
