@@ -8,3 +8,6 @@ install(TARGETS nook_gpu EXPORT nook-targets)
 target_sources(nook_gpu PRIVATE mesh_blocks.c mesh_brick.c mesh_dispatch.c mesh_read.c mesh_slots.c
                                 mesh_upload.c mesher.c)
 nook_embed_glsl(nook_gpu ../shaders/compute/mesh.comp ../shaders/compute/mesh_repack.comp)
+
+target_sources(nook_gpu PRIVATE surface_round_trip.c surfacer.c)
+nook_embed_glsl(nook_gpu ../shaders/compute/surface_nets.comp ../shaders/compute/surface_shade.comp)
