@@ -62,7 +62,28 @@ static void choose_look(const nook_vox *vox, bool color_in_texture, export_look 
     }
 }
 
-static void choose_shift(nook_box box, int origin, float shift[3]) {
+cli_option nook_scale_option(export_settings *settings) {
+    return (cli_option){"scale",
+                        0,
+                        "SIZE",
+                        "the size of a voxel (default: 1)",
+                        .numbers = &settings->scale,
+                        .least = 1e-6,
+                        .most = 1e6};
+}
+
+cli_option nook_origin_option(export_settings *settings) {
+    return (cli_option){"origin", 0, "file|center|ground", "where the origin lies (default: file)",
+                        .choice = &settings->origin};
+}
+
+nook_node nook_root_node(const char *path, char name[NAME_MAX + 1]) {
+    const char *file = nook_path_name(path);
+    snprintf(name, NAME_MAX + 1, "%.*s", (int)(nook_path_extension(file) - file), file);
+    return (nook_node){name, -1, 0, {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+}
+
+void nook_origin_shift(nook_box box, int origin, float shift[3]) {
     if (origin == NOOK_ORIGIN_FILE) return;
     shift[0] = -(float)(box.min.x + box.max.x) / 2;
     shift[1] =
@@ -98,9 +119,7 @@ static void place_objects(scene_export *job) {
 }
 
 static void place_flat_scene(scene_export *job, char name[NAME_MAX + 1]) {
-    const char *file = nook_path_name(job->scene->path);
-    snprintf(name, NAME_MAX + 1, "%.*s", (int)(nook_path_extension(file) - file), file);
-    job->nodes[0] = (nook_node){name, -1, 0, {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+    job->nodes[0] = nook_root_node(job->scene->path, name);
     memcpy(job->options.origin, job->shift, sizeof job->shift);
 }
 
@@ -136,7 +155,7 @@ static unsigned color_attributes(const scene_export *job, const char *path) {
 static bool build_and_save(scene_export *job, const char *path) {
     const export_settings *settings = job->settings;
     choose_look(job->scene->vox, settings->palette, &job->look);
-    choose_shift(job->scene->vox->bounds, settings->origin, job->shift);
+    nook_origin_shift(job->scene->vox->bounds, settings->origin, job->shift);
     job->options = (nook_triangle_options){.attributes = NOOK_POSITIONS | NOOK_NORMALS |
                                                          color_attributes(job, path),
                                            .scale = (float)settings->scale,

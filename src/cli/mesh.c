@@ -85,10 +85,8 @@ static mesh_request parse_request(int argc, const char **argv) {
          .flag = &export->palette},
         {"fewest", 0, NULL, "give the fewest triangles, leaving T-junctions",
          .flag = &export->fewest},
-        {"scale", 0, "SIZE", "the size of a voxel (default: 1)", .numbers = &export->scale,
-         .least = 1e-6, .most = 1e6},
-        {"origin", 0, "file|center|ground", "where the origin lies (default: file)",
-         .choice = &export->origin},
+        nook_scale_option(export),
+        nook_origin_option(export),
         {0}};
     request.arguments = nook_cli_parse(&nook_mesh_command, argc, argv, options);
     check_combination(&request);

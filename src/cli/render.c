@@ -10,6 +10,18 @@ enum { MAX_SIDE = 16384 };
 
 static const double max_coordinate = NOOK_WORLD_EXTENT;
 
+static void check_smooth(const render_request *request) {
+    const cli_command *command = &nook_render_command;
+    const nook_ao ao = nook_scene_ao(&request->scene);
+    if (!request->smooth && request->surface.tuned)
+        nook_cli_bad_usage(command, "--method, --ao-range and --ao-cones need --smooth");
+    if (request->smooth && ao != NOOK_AO_VERTEX && ao != NOOK_AO_NONE)
+        nook_cli_bad_usage(command, "with --smooth, --ao is vertex or none");
+    if (request->smooth && (request->scene.lit || request->scene.sun_given))
+        nook_cli_bad_usage(command, "a smooth surface has no sun or lamp light");
+    nook_check_smooth_usage(command, &request->surface, &request->device);
+}
+
 static void check_request(const render_request *request) {
     const cli_command *command = &nook_render_command;
     if (request->arguments.input_count > 1) nook_cli_bad_usage(command, "it takes one input file");
@@ -38,6 +50,10 @@ static render_request parse_request(int argc, const char **argv) {
         {"light", 0, NULL, "show sun and lamp light", .flag = &request.scene.lit},
         nook_sun_option(&request.scene),
         {"flat", 0, NULL, "make all sides equally bright", .flag = &request.flat},
+        {"smooth", 0, NULL, "draw a smooth surface instead of blocks", .flag = &request.smooth},
+        nook_method_option(&request.surface),
+        nook_ao_range_option(&request.surface),
+        nook_ao_cones_option(&request.surface),
         nook_frame_option(&request.scene),
         nook_device_option(&request.device),
         {"size", 0, "W,H", "in pixels (default: 1280,960)", .integers = request.size, .count = 2,
@@ -64,6 +80,7 @@ static render_request parse_request(int argc, const char **argv) {
         {0}};
     request.arguments = nook_cli_parse(&nook_render_command, argc, argv, options);
     check_request(&request);
+    check_smooth(&request);
     return request;
 }
 
@@ -75,6 +92,7 @@ static bool open_context(cli_device *device) {
 
 static bool draw(const render_request *request, nook_crew *crew, cJSON *result) {
 #ifdef NOOK_HAS_OPENGL
+    if (request->smooth) return nook_render_smooth(request, crew, result);
     return nook_render_blocks(request, crew, result);
 #else // No context has opened.
     (void)request, (void)crew, (void)result;

@@ -4,12 +4,14 @@
 
 #include "device.h"
 #include "host/camera.h"
-#include "scene.h"
+#include "smooth_scene.h"
 
 typedef struct render_request {
     cli_arguments arguments;
     cli_device device; // Its context is open, whichever device meshes.
     scene_settings scene;
+    bool smooth;
+    smooth_settings surface;
     const char *output;
     int size[2], samples, background[3];
     double yaw, pitch, field_of_view, zoom, eye[3], target[3];
@@ -31,5 +33,8 @@ bool nook_render_subject(const render_request *request, render_subject subject);
 
 // Does that for the request's .vox file, as blocks, and describes it in `result`.
 bool nook_render_blocks(const render_request *request, nook_crew *crew, cJSON *result);
+
+// The same, as a smooth surface.
+bool nook_render_smooth(const render_request *request, nook_crew *crew, cJSON *result);
 
 #endif

@@ -1,0 +1,218 @@
+#include "smooth_scene.h"
+
+#include <nook/gpu_surface.h>
+#include <stdlib.h>
+#include <string.h>
+
+#ifndef NOOK_HAS_OPENGL // There is no nook::gpu, and no crew ever has one.
+#define nook_gpu_surfacer_create(gpu, surfacer) NOOK_ERROR_GL_CONTEXT
+#define nook_gpu_surfacer_destroy(surfacer) (void)(surfacer)
+#define nook_gpu_mesh_field(surfacer, field, options, mesh) NOOK_ERROR_GL_CONTEXT
+#endif
+
+enum { MAX_FACES = 1 << 24 };
+
+cli_option nook_method_option(smooth_settings *settings) {
+    return (cli_option){"method",
+                        0,
+                        "nets|cubes",
+                        "Surface Nets or Marching Cubes (default: nets)",
+                        .choice = &settings->method,
+                        .given = &settings->tuned};
+}
+
+cli_option nook_ao_range_option(smooth_settings *settings) {
+    return (cli_option){"ao-range",
+                        0,
+                        "CELLS",
+                        "how far smooth shapes cast shade (default: 4)",
+                        .numbers = &settings->range,
+                        .least = 1,
+                        .most = NOOK_MAX_AO_RANGE,
+                        .given = &settings->tuned};
+}
+
+cli_option nook_ao_cones_option(smooth_settings *settings) {
+    return (cli_option){"ao-cones",
+                        0,
+                        "N",
+                        "cones traced from each smooth vertex (default: 8)",
+                        .integers = &settings->cones,
+                        .least = NOOK_MIN_AO_CONES,
+                        .most = NOOK_MAX_AO_CONES,
+                        .given = &settings->tuned};
+}
+
+void nook_check_smooth_usage(const cli_command *command, const smooth_settings *settings,
+                             const cli_device *device) {
+    if (device->is_gpu && settings->method != NOOK_SURFACE_NETS)
+        nook_cli_bad_usage(command, "--device gpu has only --method nets");
+}
+
+nook_surfacer *nook_smooth_surfacer(smooth_scene *scene, int worker) {
+    if (!scene->surfacers[worker]) scene->surfacers[worker] = nook_surfacer_create(NULL);
+    return scene->surfacers[worker];
+}
+
+static int compare_chunks(const void *left, const void *right) {
+    const nook_chunk_key a = ((const smooth_chunk *)left)->key,
+                         b = ((const smooth_chunk *)right)->key;
+    return a.z != b.z ? a.z - b.z : a.y != b.y ? a.y - b.y : a.x - b.x;
+}
+
+// The first layers of a chunk's faces belong to the chunks before it, which may not be loaded.
+static nook_status list_chunks(smooth_scene *scene) {
+    const nook_world_mesh *meshed = &scene->blocks.meshed;
+    smooth_chunk *chunks = scene->chunks = calloc(8 * meshed->chunk_count + 1, sizeof *chunks);
+    if (!chunks) return NOOK_ERROR_MEMORY;
+    size_t count = 0;
+    for (size_t i = 0; i < meshed->chunk_count; i++) {
+        const nook_chunk_key key = meshed->chunks[i].key;
+        const nook_mesh *faces = &meshed->chunks[i].mesh;
+        const int touched =
+            (faces->min[0] == 0) | (faces->min[1] == 0) << 1 | (faces->min[2] == 0) << 2;
+        for (int back = 0; back < 8; back++)
+            if ((back & touched) == back)
+                chunks[count++].key =
+                    (nook_chunk_key){key.x - back % 2, key.y - back / 2 % 2, key.z - back / 4};
+    }
+    qsort(chunks, count, sizeof *chunks, compare_chunks);
+    for (size_t i = 0; i < count; i++)
+        if (i == 0 || compare_chunks(&chunks[scene->chunk_count - 1], &chunks[i]) != 0)
+            chunks[scene->chunk_count++] = chunks[i];
+    return NOOK_OK;
+}
+
+typedef struct smoothing {
+    smooth_scene *scene;
+    nook_surface_options options;
+    nook_gpu_surfacer *gpu;
+    uint16_t *ids[NOOK_MAX_THREADS];
+} smoothing;
+
+static nook_status make_field(smoothing *job, nook_chunk_key key, int worker, nook_field *field) {
+    const nook_block_field_options options = {.halo = nook_surface_halo(&job->options)};
+    const int reach = options.halo + NOOK_BLOCK_FIELD_REACH;
+    const size_t side = NOOK_CHUNK_SIZE + 2 * (size_t)reach;
+    if (!job->ids[worker]) job->ids[worker] = malloc(side * side * side * sizeof(uint16_t));
+    nook_surfacer *surfacer = nook_smooth_surfacer(job->scene, worker);
+    if (!job->ids[worker] || !surfacer) return NOOK_ERROR_MEMORY;
+
+    const nook_box own = nook_chunk_box(key);
+    const nook_box box = {{own.min.x - reach, own.min.y - reach, own.min.z - reach},
+                          {own.max.x + reach, own.max.y + reach, own.max.z + reach}};
+    const nook_status status = nook_world_read(job->scene->blocks.world, box, job->ids[worker]);
+    const nook_view view =
+        nook_view_padded(job->ids[worker], NULL, sizeof(uint16_t), NOOK_CHUNK_SIZE, reach);
+    return status == NOOK_OK ? nook_field_from_blocks(surfacer, &view, &options, field) : status;
+}
+
+static nook_status keep_mesh(smooth_chunk *chunk, const nook_surface_mesh *mesh) {
+    const size_t vertex_bytes = mesh->vertex_count * sizeof *mesh->vertices;
+    const size_t index_bytes = 3 * mesh->triangle_count * sizeof *mesh->indices;
+    char *memory = chunk->memory = malloc(vertex_bytes + index_bytes);
+    if (!memory) return NOOK_ERROR_MEMORY;
+    chunk->mesh = (nook_surface_mesh){
+        memcpy(memory, mesh->vertices, vertex_bytes), mesh->vertex_count,
+        memcpy(memory + vertex_bytes, mesh->indices, index_bytes), mesh->triangle_count};
+    return NOOK_OK;
+}
+
+static nook_status smooth_one(void *context, size_t index, int worker) {
+    smoothing *job = context;
+    smooth_chunk *chunk = &job->scene->chunks[index];
+    nook_field field;
+    nook_surface_mesh mesh = {0};
+    nook_status status = make_field(job, chunk->key, worker, &field);
+    if (status != NOOK_OK) return status;
+    status = job->gpu
+                 ? nook_gpu_mesh_field(job->gpu, &field, &job->options, &mesh)
+                 : nook_mesh_field(job->scene->surfacers[worker], &field, &job->options, &mesh);
+    return mesh.triangle_count ? keep_mesh(chunk, &mesh) : status;
+}
+
+// The GPU's context belongs to this thread.
+static nook_status smooth_on_gpu(smoothing *job, nook_gpu *gpu) {
+    (void)gpu;
+    nook_status status = nook_gpu_surfacer_create(gpu, &job->gpu);
+    for (size_t i = 0; i < job->scene->chunk_count && status == NOOK_OK; i++)
+        status = smooth_one(job, i, 0);
+    nook_gpu_surfacer_destroy(job->gpu);
+    return status;
+}
+
+static void drop_empty_chunks(smooth_scene *scene) {
+    size_t kept = 0;
+    for (size_t i = 0; i < scene->chunk_count; i++) {
+        const smooth_chunk chunk = scene->chunks[i];
+        scene->vertices += chunk.mesh.vertex_count;
+        scene->triangles += chunk.mesh.triangle_count;
+        if (chunk.memory) scene->chunks[kept++] = chunk;
+    }
+    scene->chunk_count = kept;
+}
+
+// Meshing the blocks first takes little time, and tells how large the surface will be and where.
+static bool open_blocks(nook_crew *crew, const char *path, scene_settings settings,
+                        cli_scene *blocks) {
+    nook_gpu *gpu = crew->gpu;
+    crew->gpu = NULL;
+    const bool opened = nook_scene_open(crew, path,
+                                        (scene_settings){.frame = settings.frame,
+                                                         .brightness = settings.brightness,
+                                                         .opaque = true},
+                                        blocks);
+    crew->gpu = gpu;
+    if (!opened || blocks->meshed.faces <= MAX_FACES) return opened;
+    return nook_cli_fail(path, "%zu faces are past the limit of %d for a smooth surface",
+                         blocks->meshed.faces, MAX_FACES);
+}
+
+bool nook_smooth_open(nook_crew *crew, const char *path, scene_settings common,
+                      smooth_settings settings, smooth_scene *scene) {
+    *scene = (smooth_scene){0};
+    if (!open_blocks(crew, path, common, &scene->blocks)) return false;
+    nook_cli_stage("Smoothing");
+    smoothing job = {scene, .options = {(nook_surface_method)settings.method, settings.no_ao,
+                                        (float)settings.range, settings.cones}};
+    nook_status status = list_chunks(scene);
+    if (status == NOOK_OK)
+        status = crew->gpu ? smooth_on_gpu(&job, crew->gpu)
+                           : nook_pool_for(crew->pool, scene->chunk_count, smooth_one, &job);
+    for (int i = 0; i < NOOK_MAX_THREADS; i++) free(job.ids[i]);
+    drop_empty_chunks(scene);
+    return nook_device_check(crew->gpu, path, status);
+}
+
+void nook_smooth_close(smooth_scene *scene) {
+    for (size_t i = 0; i < scene->chunk_count; i++) free(scene->chunks[i].memory);
+    for (int i = 0; i < NOOK_MAX_THREADS; i++) nook_surfacer_destroy(scene->surfacers[i]);
+    free(scene->chunks);
+    nook_scene_close(&scene->blocks);
+}
+
+// Each triangle adds the column between itself and the plane y = 0.
+static double volume_below(const smooth_chunk *chunk) {
+    const nook_surface_mesh *mesh = &chunk->mesh;
+    double volume = 0;
+    for (size_t i = 0; i < mesh->triangle_count; i++) {
+        float p[3][3];
+        for (size_t k = 0; k < 3; k++)
+            nook_surface_position(mesh->vertices[mesh->indices[3 * i + k]], p[k]);
+        const double twice_area = (double)(p[1][2] - p[0][2]) * (p[2][0] - p[0][0]) -
+                                  (double)(p[1][0] - p[0][0]) * (p[2][2] - p[0][2]);
+        volume +=
+            twice_area / 2 * ((p[0][1] + p[1][1] + p[2][1]) / 3.0 + chunk->key.y * NOOK_CHUNK_SIZE);
+    }
+    return volume;
+}
+
+void nook_smooth_describe(const smooth_scene *scene, cJSON *object) {
+    double volume = 0;
+    for (size_t i = 0; i < scene->chunk_count; i++) volume += volume_below(&scene->chunks[i]);
+    nook_scene_describe(&scene->blocks, object);
+    cJSON_DeleteItemFromObject(object, "quads");
+    cJSON_AddNumberToObject(object, "vertices", (double)scene->vertices);
+    cJSON_AddNumberToObject(object, "triangles", (double)scene->triangles);
+    cJSON_AddNumberToObject(object, "volume", round(volume * 1000) / 1000);
+}
