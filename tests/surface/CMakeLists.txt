@@ -6,3 +6,13 @@ target_link_libraries(nook_surface_support PUBLIC nook_surface_shapes PkgConfig:
 nook_add_test(test_surface nook_surface_support)
 nook_add_test(test_surface_ao nook_surface_support)
 nook_add_test(test_surface_input nook_surface_support)
+nook_add_test(test_surface_blocks nook_surface_support)
+nook_add_test(test_surface_triangles nook_surface_support)
+
+if(NOOK_BUILD_TOOLS)
+    nook_add_test(test_smooth_command nook_tools_support PkgConfig::stb)
+    add_test(NAME example_smooth_terrain COMMAND smooth_terrain)
+    if(NOOK_HAS_OPENGL)
+        nook_add_test(test_surface_gpu nook_surface_support nook_gpu_fixture)
+    endif()
+endif()

@@ -11,7 +11,7 @@ static double error_against_rays(nook_surfacer *surfacer, const nook_field *fiel
                                  const nook_surface_options *options) {
     nook_surface_mesh mesh;
     assert_ok(nook_mesh_field(surfacer, field, options, &mesh));
-    const double range = options->ao_range ? options->ao_range : 4;
+    const double range = options->ao_range > 0 ? options->ao_range : 4;
     double sum = 0;
     int count = 0;
     for (size_t i = 0; i < mesh.vertex_count && count < VERTICES_COMPARED; i++) {

@@ -124,9 +124,9 @@ nook_surface nook_surface_of_glb(const char *path) {
     return surface;
 }
 
-// Also checks that each face has the normal that its winding gives.
-static void add_obj_face(nook_surface *surface, char *text, float (*points)[3],
-                         float (*normals)[3]) {
+// Also checks that each face has the normal that its winding gives, or if `smooth` one on its side.
+static void add_obj_face(nook_surface *surface, char *text, float (*points)[3], float (*normals)[3],
+                         bool smooth) {
     long point[3], normal = 0;
     for (int i = 0; i < 3; i++) {
         point[i] = strtol(text, &text, 10);
@@ -135,17 +135,19 @@ static void add_obj_face(nook_surface *surface, char *text, float (*points)[3],
     }
     double wound[3];
     nook_surface_add(surface, points[point[0]], points[point[1]], points[point[2]], wound);
-    for (int i = 0; i < 3; i++) assert_true(fabs(wound[i] - normals[normal][i]) < 1e-6);
+    const float *given = normals[normal];
+    assert_true(wound[0] * given[0] + wound[1] * given[1] + wound[2] * given[2] > 0);
+    for (int i = 0; i < 3 && !smooth; i++) assert_true(fabs(wound[i] - given[i]) < 1e-6);
 }
 
-nook_surface nook_surface_of_obj(const char *path) {
+static nook_surface measure_obj(const char *path, bool smooth) {
     nook_surface surface = {0};
     size_t size, point_count = 0, normal_count = 0;
     char *text = nook_read_file(path, &size), *rest;
     float(*points)[3] = calloc(size / 8 + 1, sizeof *points);
     float(*normals)[3] = calloc(size / 8 + 1, sizeof *normals);
     for (char *line = strtok_r(text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
-        if (line[0] == 'f') add_obj_face(&surface, line + 1, points, normals);
+        if (line[0] == 'f') add_obj_face(&surface, line + 1, points, normals, smooth);
         if (line[0] != 'v' || line[1] == 't') continue;
         float *values = line[1] == 'n' ? normals[++normal_count] : points[++point_count];
         char *next = line + 2;
@@ -156,3 +158,6 @@ nook_surface nook_surface_of_obj(const char *path) {
     free(text);
     return surface;
 }
+
+nook_surface nook_surface_of_obj(const char *path) { return measure_obj(path, false); }
+nook_surface nook_surface_of_smooth_obj(const char *path) { return measure_obj(path, true); }

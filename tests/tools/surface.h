@@ -7,6 +7,7 @@
 // Measure the files that the writers make, with node transforms applied.
 nook_surface nook_surface_of_glb(const char *path);
 nook_surface nook_surface_of_obj(const char *path);
+nook_surface nook_surface_of_smooth_obj(const char *path);
 
 // The whole of a file, with a NUL after it, for the caller to free.
 char *nook_read_file(const char *path, size_t *size);

@@ -34,7 +34,7 @@ double nook_surface_add(nook_surface *surface, const float *a, const float *b, c
     surface->triangles++;
     surface->flat_triangles += area == 0;
     surface->area += area;
-    surface->volume += a[0] * cross[0] / 2; // Exact for faces that lie along the axes.
+    surface->volume += ((double)a[0] + b[0] + c[0]) * cross[0] / 6;
     return area;
 }
 

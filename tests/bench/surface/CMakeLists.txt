@@ -1,0 +1,2 @@
+add_executable(bench_surface bench_surface.c)
+target_link_libraries(bench_surface PRIVATE nook_race nook_surface_shapes)

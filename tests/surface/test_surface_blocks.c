@@ -1,0 +1,240 @@
+// Blocks to a field.
+#include "support/allocator.h"
+#include "support/scenes.h"
+#include "weld.h"
+
+enum { HALO = NOOK_SURFACE_HALO, REACH = HALO + NOOK_BLOCK_FIELD_REACH, SIDE = 32 + 2 * REACH };
+
+typedef uint16_t block_function(int x, int y, int z);
+
+static uint16_t ids[SIDE * SIDE * SIDE];
+
+static nook_view view_blocks(block_function *blocks, const int origin[3], int size) {
+    uint16_t *next = ids;
+    for (int z = -REACH; z < size + REACH; z++)
+        for (int y = -REACH; y < size + REACH; y++)
+            for (int x = -REACH; x < size + REACH; x++)
+                *next++ = blocks(origin[0] + x, origin[1] + y, origin[2] + z);
+    return nook_view_padded(ids, NULL, 2, size, REACH);
+}
+
+static int sample_of(const nook_field *field, int x, int y, int z) {
+    const int8_t *samples = field->samples;
+    return samples[x * field->stride[0] + y * field->stride[1] + z * field->stride[2]];
+}
+
+static int material_of(const nook_field *field, int x, int y, int z) {
+    const ptrdiff_t *stride = field->material_stride;
+    return (
+        (const uint16_t *)field->materials)[(x * stride[0] + y * stride[1] + z * stride[2]) / 2];
+}
+
+static uint16_t blobs(int x, int y, int z) {
+    const uint32_t hash = nook_scene_hash(7, x, y, z);
+    const bool solid = (nook_smooth_noise(6, 9, x, y, z) > 0) != (hash % 300 == 0);
+    return solid ? (uint16_t)(1 + hash % 3) : 0;
+}
+
+static uint16_t id_at(int size, int x, int y, int z) {
+    const int side = size + 2 * REACH;
+    return ids[x + REACH + side * (y + REACH + side * (z + REACH))];
+}
+
+static int squared_distance_to_unlike(int size, int x, int y, int z) {
+    int least = 12;
+    for (int i = 0; i < 7 * 7 * 7; i++) {
+        const int dx = i % 7 - 3, dy = i / 7 % 7 - 3, dz = i / 49 - 3;
+        const int squared = dx * dx + dy * dy + dz * dz;
+        if (squared < least && !id_at(size, x + dx, y + dy, z + dz) != !id_at(size, x, y, z))
+            least = squared;
+    }
+    return least;
+}
+
+static void nook_test_samples_are_distances_with_the_sign_and_id_of_their_block(void **state) {
+    (void)state;
+    for (int turn = 0; turn < 4; turn++) {
+        const int size = 3 + 2 * turn, side = size + 2 * HALO;
+        nook_surfacer *surfacer =
+            nook_surfacer_create(&(nook_surfacer_options){.simd = nook_test_simd(turn)});
+        const nook_view view = view_blocks(blobs, (int[]){20 * turn, 0, 0}, size);
+        nook_field field;
+        assert_ok(nook_field_from_blocks(surfacer, &view, NULL, &field));
+        for (int i = 0; i < side * side * side; i++) {
+            const int x = i % side - HALO, y = i / side % side - HALO, z = i / side / side - HALO;
+            const int id = id_at(size, x, y, z),
+                      squared = squared_distance_to_unlike(size, x, y, z);
+            const int depth = (id ? -1 : 1) * sample_of(&field, x, y, z);
+            assert_int_equal(material_of(&field, x, y, z), id);
+            assert_true(depth > 0);
+            assert_true(squared == 1 || fabs(depth - 32 * (sqrt(squared) - 0.5)) < 3.5);
+        }
+        nook_surfacer_destroy(surfacer);
+    }
+}
+
+// Blocks from 1 to `size * count - 1`.
+static nook_weld_report smooth(nook_surfacer *surfacer, block_function *blocks, int count, int size,
+                               int method) {
+    nook_weld weld = {0};
+    for (int i = 0; i < count * count * count; i++) {
+        const int origin[3] = {i % count * size, i / count % count * size,
+                               i / count / count * size};
+        const nook_view view = view_blocks(blocks, origin, size);
+        const nook_surface_options options = {.method = (nook_surface_method)method};
+        nook_field field;
+        nook_surface_mesh mesh;
+        assert_ok(nook_field_from_blocks(surfacer, &view, NULL, &field));
+        assert_ok(nook_mesh_field(surfacer, &field, &options, &mesh));
+        nook_weld_add(&weld, &mesh, origin);
+    }
+    const nook_weld_report report = nook_weld_finish(&weld);
+    assert_int_equal(report.open_edges + report.unlike_vertices + report.doubled_triangles, 0);
+    return report;
+}
+
+static bool within(int value, int least, int most) { return value >= least && value <= most; }
+static uint16_t lone_block(int x, int y, int z) { return x == 8 && y == 8 && z == 8; }
+static uint16_t rod(int x, int y, int z) { return x == 8 && y == 7 && within(z, 2, 13); }
+static uint16_t wall(int x, int y, int z) { return x == 7 && within(y, 2, 13) && within(z, 2, 13); }
+
+static void nook_test_thin_things_are_still_there(void **state) {
+    for (int method = 0; method < 2; method++) {
+        assert_true(smooth(*state, lone_block, 2, 8, method).volume > 0.1);
+        assert_true(smooth(*state, rod, 2, 8, method).volume > 0.4 * 12);
+        assert_true(smooth(*state, wall, 2, 8, method).volume > 0.8 * 144);
+    }
+}
+
+static uint16_t ball(int x, int y, int z) { return nook_ball(x, y, z, 16, 14.2) < 0; }
+
+// Tightly curved, and one or two blocks thick: the hardest to keep.
+static uint16_t hollow_ball(int x, int y, int z) {
+    return fabs(nook_ball(x, y, z, 16, 13.5)) < 0.75;
+}
+
+static uint16_t cube(int x, int y, int z) {
+    return within(x, 3, 28) && within(y, 3, 28) && within(z, 3, 28);
+}
+
+static void nook_test_large_shapes_keep_their_volume(void **state) {
+    block_function *const shapes[] = {ball, hollow_ball, cube};
+    for (int i = 0; i < 6; i++) {
+        int blocks = 0;
+        for (int c = 0; c < NOOK_CHUNK_CELLS; c++)
+            blocks += shapes[i / 2](c % 32, c / 32 % 32, c / 1024);
+        const double kept = smooth(*state, shapes[i / 2], 1, 32, i % 2).volume / blocks;
+        assert_true(fabs(kept - 1) < (shapes[i / 2] == hollow_ball ? 0.05 : 0.03));
+    }
+}
+
+static void nook_test_convex_blocks_stay_open(void **state) {
+    block_function *const shapes[] = {lone_block, rod, wall, cube};
+    for (int i = 0; i < 8; i++) {
+        const nook_view view = view_blocks(shapes[i / 2], (int[3]){0}, 32);
+        const nook_surface_options options = {.method = (nook_surface_method)(i % 2)};
+        nook_field field;
+        nook_surface_mesh mesh;
+        assert_ok(nook_field_from_blocks(*state, &view, NULL, &field));
+        assert_ok(nook_mesh_field(*state, &field, &options, &mesh));
+        assert_true(mesh.vertex_count > 0);
+        for (size_t v = 0; v < mesh.vertex_count; v++)
+            if (mesh.vertices[v].occlusion) fail_msg("case %d: %d", i, mesh.vertices[v].occlusion);
+    }
+}
+
+// The same as `blobs`, but one chunk of 9 cells is all solid and another all air.
+static uint16_t blobs_with_gaps(int x, int y, int z) {
+    if (within(y, 0, 8) && within(z, 0, 8) && !within(x, 0, 8)) return x < 0;
+    return blobs(x, y, z);
+}
+
+static void nook_test_neighbours_give_the_field_of_a_padded_array(void **state) {
+    enum { SIZE = 9, CELLS = SIZE * SIZE * SIZE, WIDE = SIZE + 2 * HALO };
+    static uint32_t chunks[NOOK_NEIGHBOUR_COUNT][CELLS]; // With z fastest.
+    nook_neighbour neighbours[NOOK_NEIGHBOUR_COUNT];
+    for (int part = 0; part < NOOK_NEIGHBOUR_COUNT; part++) {
+        for (int i = 0; i < CELLS; i++)
+            chunks[part][i] = blobs((part % 3 - 1) * SIZE + i / SIZE / SIZE,
+                                    (part / 3 % 3 - 1) * SIZE + i / SIZE % SIZE,
+                                    (part / 9 - 1) * SIZE + i % SIZE);
+        neighbours[part] = (nook_neighbour){.ids = chunks[part]};
+    }
+    neighbours[NOOK_NEIGHBOUR(-1, 0, 0)] = (nook_neighbour){.missing = NOOK_MISSING_SOLID};
+    neighbours[NOOK_NEIGHBOUR(1, 0, 0)] = (nook_neighbour){.missing = NOOK_MISSING_UNKNOWN};
+    nook_view dense = nook_view_dense(chunks[13], NULL, 4, SIZE, neighbours);
+    dense.stride[0] = dense.stride[2], dense.stride[2] = 4;
+    const nook_view padded = view_blocks(blobs_with_gaps, (int[3]){0}, SIZE);
+
+    nook_surfacer *other = nook_surfacer_create(NULL);
+    nook_field expected, field;
+    assert_ok(nook_field_from_blocks(*state, &padded, NULL, &expected));
+    assert_ok(nook_field_from_blocks(other, &dense, NULL, &field));
+    for (int i = 0; i < WIDE * WIDE * WIDE; i++) {
+        const int x = i % WIDE - HALO, y = i / WIDE % WIDE - HALO, z = i / WIDE / WIDE - HALO;
+        assert_int_equal(sample_of(&field, x, y, z), sample_of(&expected, x, y, z));
+    }
+    chunks[13][5] = 65536;
+    assert_int_equal(nook_field_from_blocks(other, &dense, NULL, &field), NOOK_ERROR_BLOCK_ID);
+    nook_surfacer_destroy(other);
+}
+
+static uint16_t one_of_each(int x, int y, int z) {
+    return !y && !z && within(x, 0, 4) ? (uint16_t)x : 0;
+}
+
+static void nook_test_the_table_and_layers_say_what_is_solid(void **state) {
+    const nook_block blocks[] = {[2] = {.layer = NOOK_LAYER_CUTOUT},
+                                 [3] = {.layer = NOOK_LAYER_TRANSLUCENT},
+                                 [4] = {.shape = NOOK_SHAPE_MODEL}};
+    nook_block_table *table;
+    assert_ok(nook_block_table_create(blocks, 5, NULL, &table));
+    const nook_view view = view_blocks(one_of_each, (int[3]){0}, 5);
+    nook_field field;
+    for (unsigned layers = 0; layers < 8; layers++) {
+        assert_ok(nook_field_from_blocks(
+            *state, &view, &(nook_block_field_options){table, .layers = layers}, &field));
+        for (int id = 0; id < 5; id++)
+            assert_int_equal(sample_of(&field, id, 0, 0) < 0, (layers ? layers : 7) << 1 >> id & 1);
+    }
+    ids[0] = 5;
+    assert_int_equal(
+        nook_field_from_blocks(*state, &view, &(nook_block_field_options){.blocks = table}, &field),
+        NOOK_ERROR_BLOCK_ID);
+    nook_block_table_destroy(table);
+}
+
+static void nook_test_errors_leave_an_empty_field_and_a_working_surfacer(void **state) {
+    (void)state;
+    nook_test_heap heap = {.fail_at = 2};
+    nook_surfacer *surfacer =
+        nook_surfacer_create(&(nook_surfacer_options){.allocator = nook_test_allocator(&heap)});
+    const nook_view view = view_blocks(rod, (int[3]){0}, 4);
+    const struct {
+        nook_block_field_options options;
+        nook_status status;
+    } cases[] = {{{.halo = HALO}, NOOK_ERROR_MEMORY}, {{.halo = HALO + 1}, NOOK_ERROR_HALO},
+                 {{.halo = 1}, NOOK_ERROR_VALUE},     {{.halo = 18}, NOOK_ERROR_VALUE},
+                 {{.layers = 8}, NOOK_ERROR_VALUE},   {{.halo = 2}, NOOK_OK}};
+    nook_field field;
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        assert_int_equal(nook_field_from_blocks(surfacer, &view, &cases[i].options, &field),
+                         cases[i].status);
+        assert_int_equal(field.samples != NULL, cases[i].status == NOOK_OK);
+    }
+    assert_int_equal(nook_field_from_blocks(surfacer, NULL, NULL, &field), NOOK_ERROR_ARGUMENT);
+    nook_surfacer_destroy(surfacer);
+    assert_int_equal(heap.bytes, 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(nook_test_samples_are_distances_with_the_sign_and_id_of_their_block),
+        cmocka_unit_test(nook_test_thin_things_are_still_there),
+        cmocka_unit_test(nook_test_large_shapes_keep_their_volume),
+        cmocka_unit_test(nook_test_convex_blocks_stay_open),
+        cmocka_unit_test(nook_test_neighbours_give_the_field_of_a_padded_array),
+        cmocka_unit_test(nook_test_the_table_and_layers_say_what_is_solid),
+        cmocka_unit_test(nook_test_errors_leave_an_empty_field_and_a_working_surfacer)};
+    return cmocka_run_group_tests(tests, nook_start_surfacer, nook_stop_surfacer);
+}
