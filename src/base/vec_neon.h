@@ -77,6 +77,7 @@ NOOK_INLINE vec zip_low(vec a, vec b) { return vzip1q_u32(a, b); }
 NOOK_INLINE vec zip_high(vec a, vec b) { return vzip2q_u32(a, b); }
 
 #include "vec_128.h"
+#include "vec_pick.h"
 
 NOOK_INLINE vec vec_previous_lanes(vec before, vec a) { return vextq_u32(before, a, 3); }
 NOOK_INLINE vec vec_next_lanes(vec a, vec after) { return vextq_u32(a, after, 1); }

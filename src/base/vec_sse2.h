@@ -84,9 +84,11 @@ NOOK_INLINE vec vec_select(vec_condition condition, vec yes, vec no) {
 NOOK_INLINE uint32_t vec_nonzero_lanes(vec a) {
     return 15 ^ (uint32_t)_mm_movemask_ps(_mm_castsi128_ps(vec_equal(a, vec_splat(0))));
 }
-NOOK_INLINE size_t vec_count_lanes(uint32_t lanes) {
-    return UINT64_C(0x4332322132212110) >> 4 * lanes & 7;
-}
+
+NOOK_INLINE vec zip_low(vec a, vec b) { return _mm_unpacklo_epi32(a, b); }
+NOOK_INLINE vec zip_high(vec a, vec b) { return _mm_unpackhi_epi32(a, b); }
+
+#include "vec_128.h"
 
 NOOK_INLINE void vec_store_lanes(uint32_t *to, vec a, uint32_t lanes) {
     to[0] = (uint32_t)_mm_cvtsi128_si32(a);
@@ -119,30 +121,6 @@ NOOK_INLINE vec vec_look_up16(const uint32_t table[16], vec indices) {
     vec_store(at, indices);
     return _mm_setr_epi32((int)table[at[0]], (int)table[at[1]], (int)table[at[2]],
                           (int)table[at[3]]);
-}
-
-NOOK_INLINE void sse2_transpose(vec a, vec b, vec c, vec d, vec out[4]) {
-    const vec ab_low = _mm_unpacklo_epi32(a, b), ab_high = _mm_unpackhi_epi32(a, b);
-    const vec cd_low = _mm_unpacklo_epi32(c, d), cd_high = _mm_unpackhi_epi32(c, d);
-    out[0] = _mm_unpacklo_epi64(ab_low, cd_low);
-    out[1] = _mm_unpackhi_epi64(ab_low, cd_low);
-    out[2] = _mm_unpacklo_epi64(ab_high, cd_high);
-    out[3] = _mm_unpackhi_epi64(ab_high, cd_high);
-}
-
-NOOK_INLINE void vec_gather4(const uint32_t *words, const uint32_t *indices, vec out[4]) {
-    sse2_transpose(vec_load(words + indices[0]), vec_load(words + indices[1]),
-                   vec_load(words + indices[2]), vec_load(words + indices[3]), out);
-}
-
-NOOK_INLINE void vec_interleave2(void *to, vec a, vec b) {
-    vec_store(to, _mm_unpacklo_epi32(a, b));
-    vec_store((char *)to + 16, _mm_unpackhi_epi32(a, b));
-}
-NOOK_INLINE void vec_interleave4(void *to, vec a, vec b, vec c, vec d) {
-    vec lanes[4];
-    sse2_transpose(a, b, c, d, lanes);
-    for (int i = 0; i < 4; i++) vec_store((char *)to + 16 * i, lanes[i]);
 }
 
 typedef struct {

@@ -74,6 +74,7 @@ NOOK_INLINE vec zip_low(vec a, vec b) { return wasm_i32x4_shuffle(a, b, 0, 4, 1,
 NOOK_INLINE vec zip_high(vec a, vec b) { return wasm_i32x4_shuffle(a, b, 2, 6, 3, 7); }
 
 #include "vec_128.h"
+#include "vec_pick.h"
 
 NOOK_INLINE vec vec_previous_lanes(vec before, vec a) {
     return wasm_i32x4_shuffle(before, a, 3, 4, 5, 6);
