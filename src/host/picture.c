@@ -63,7 +63,7 @@ static void divide_by_alpha(uint8_t *pixels, size_t count, const srgb_tables *sr
 
 nook_status nook_picture_draw(nook_picture *picture, nook_picture_painter *paint, void *context) {
     const size_t count = (size_t)picture->width * (size_t)picture->height;
-    picture->pixels = malloc(4 * count);
+    picture->pixels = calloc(count, 4);
     if (!picture->pixels) return NOOK_ERROR_MEMORY;
     srgb_tables srgb;
     fill_srgb_tables(&srgb);

@@ -17,8 +17,9 @@ typedef struct nook_renderer_options {
     const nook_look *looks; // By texture id.
     size_t look_count;
     nook_squares images, tint;
+    // Draws opaque and cut-out quads as instances, not by their indices, and in this dialect.
+    bool instanced;
     nook_dialect dialect;
-    bool instanced; // Draws opaque and cut-out quads as instances, not by their indices.
 } nook_renderer_options;
 
 // The looks of a .vox scene, whose texture ids are its palette's indices.

@@ -41,7 +41,7 @@ nook_status nook_keep_mesh(nook_chunk_mesh *chunk) {
     mesh->models = NULL;
     mesh->model_count = 0;
     if (mesh->quad_count == 0) return NOOK_OK;
-    chunk->memory = malloc(move_arrays(&(nook_mesh){0}, mesh, NULL));
+    chunk->memory = malloc(move_arrays(&(nook_mesh){0}, mesh, NULL) + 1);
     if (!chunk->memory) return NOOK_ERROR_MEMORY;
     move_arrays(mesh, mesh, chunk->memory);
 
