@@ -1,9 +1,17 @@
-// Reading and writing one cell.
+// Reading and writing one cell. Most chunks have 2 to 4 planes, and each of those counts gets its
+// own copy of the code.
 #include "world.h"
 
 uint16_t nook_world_get(const nook_world *world, nook_cell cell) {
     const nook_slot *slot = world ? map_find(&world->map, key_of(cell)) : NULL;
-    return slot ? id_at(&slot->contents, number_of(cell)) : 0;
+    if (!slot) return 0;
+    nook_id_array *array = slot->contents.ids;
+    if (!array) return slot->contents.uniform_id;
+    const int number = number_of(cell), plane_count = array->packed.plane_count;
+    if (plane_count == 2) return array->palette[read_index(array, 2, number)];
+    if (plane_count == 3) return array->palette[read_index(array, 3, number)];
+    if (plane_count == 4) return array->palette[read_index(array, 4, number)];
+    return array->palette[read_index(array, plane_count, number)];
 }
 
 uint8_t nook_world_get_light(const nook_world *world, nook_cell cell) {
@@ -13,7 +21,7 @@ uint8_t nook_world_get_light(const nook_world *world, nook_cell cell) {
     return light_at(&slot->contents, number_of(cell));
 }
 
-// For when the palette or the dirty set changes, or the ids are shared with a snapshot.
+// For when the palette gains an id, the dirty set changes, or the ids are shared with a snapshot.
 static nook_status set_slowly(nook_world *world, nook_slot *slot, int cell, uint16_t id) {
     const uint16_t old_id = id_at(&slot->contents, cell);
     if (old_id == id) return NOOK_OK;
@@ -24,24 +32,43 @@ static nook_status set_slowly(nook_world *world, nook_slot *slot, int cell, uint
     return NOOK_OK;
 }
 
+// Nothing here branches on whether the id changes, so the next call can start before the cell has
+// come from memory.
+static inline nook_status set_in_place(nook_world *world, nook_slot *slot, int cell, uint16_t id,
+                                       int plane_count, bool lit) {
+    nook_id_array *array = slot->contents.ids;
+    const uint32_t to = search_palette(array, plane_count, id);
+    if (to == NOOK_NO_ENTRY) return set_slowly(world, slot, cell, id);
+    nook_entry *entries = entries_in(array, plane_count);
+    entries[to].cells++;
+    const uint32_t from = swap_index(array, plane_count, cell, to);
+    if (lit) nook_log_edit(world, slot, cell, array->palette[from], id);
+    if (!--entries[from].cells) nook_ids_retire(&world->settings, &slot->contents, from);
+    return NOOK_OK;
+}
+
+#define NOOK_SETTER(name, plane_count, lit)                                                        \
+    static nook_status name(nook_world *world, nook_slot *slot, int cell, uint16_t id) {           \
+        return set_in_place(world, slot, cell, id, plane_count, lit);                              \
+    }
+NOOK_SETTER(set_any, slot->contents.ids->packed.plane_count, world->settings.light)
+NOOK_SETTER(set_2, 2, false)
+NOOK_SETTER(set_3, 3, false)
+NOOK_SETTER(set_4, 4, false)
+
 nook_status nook_world_set(nook_world *world, nook_cell cell, uint16_t id) {
+    // Calling through a table keeps each copy apart, with few registers to save.
+    static nook_status (*const setters[])(nook_world *, nook_slot *, int,
+                                          uint16_t) = {set_any, set_any, set_2, set_3, set_4};
     if (!world) return NOOK_ERROR_ARGUMENT;
     nook_slot *slot = map_find(&world->map, key_of(cell));
     if (!slot) return nook_set_unloaded(world, cell.x, cell.y, cell.z, id);
     const int number = number_of(cell);
-    nook_id_array *array = slot->contents.ids;
-    if (!array || array->shared.holders > 1) return set_slowly(world, slot, number, id);
-
-    // Nothing here branches on whether the id changes, so the next call can start before the cell
-    // has come from memory.
-    const uint32_t from = entry_at(array, number), to = find_entry(array, id);
-    const bool noted = slot->edited_at == world->clock &&
-                       !(cell_readers(&world->id_reach, number) & ~slot->dirtied);
-    if (!noted || to == NOOK_NO_ENTRY || array->entries[from].cells == 1)
+    // An edit since the clock last ticked also means that no snapshot holds the ids.
+    if (!slot->contents.ids || slot->edited_at != world->clock ||
+        readers_at(&world->id_reach, cell.x & 31, cell.y & 31, cell.z & 31) & ~slot->dirtied)
         return set_slowly(world, slot, number, id);
-    flip_index(array, number, from ^ to);
-    array->entries[from].cells--;
-    array->entries[to].cells++;
-    if (world->settings.light) nook_log_edit(world, slot, number, array->palette[from], id);
-    return NOOK_OK;
+    const int plane_count = slot->contents.ids->packed.plane_count;
+    const int copy = plane_count > 4 || world->settings.light ? 0 : plane_count;
+    return setters[copy](world, slot, number, id);
 }

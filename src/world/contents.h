@@ -22,17 +22,16 @@ typedef struct nook_settings {
     bool sided; // Some block stops light on some of its sides but not on all.
 } nook_settings;
 
-// Both kinds of array start with this, and have their cells on the next cache line.
+// Both kinds of array start with this, and have their cells at the start of a cache line.
 typedef struct nook_shared {
     uint32_t holders, size;
 } nook_shared;
-enum { NOOK_ARRAY_HEADER = 64 };
 
 typedef struct nook_id_array nook_id_array; // In palette.h.
 
 typedef struct nook_light_array {
     nook_shared shared;
-    uint8_t padding[NOOK_ARRAY_HEADER - sizeof(nook_shared)];
+    uint8_t padding[64 - sizeof(nook_shared)];
     uint8_t bytes[NOOK_CHUNK_CELLS];
 } nook_light_array;
 

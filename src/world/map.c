@@ -1,39 +1,14 @@
 #include "map.h"
 
+#include <string.h>
+
 #include "../base/bits.h"
 #include "../base/memory.h"
 
-static nook_slot **bucket_for(const nook_map *map, const nook_slot *slot) {
-    return &map->buckets[hash_key(slot->key) >> map->shift];
-}
-
 static void link_slot(nook_map *map, nook_slot *slot) {
-    nook_slot **bucket = bucket_for(map, slot);
+    nook_slot **bucket = map_bucket(map, slot->key);
     slot->next = *bucket;
     *bucket = slot;
-}
-
-bool nook_map_reserve(nook_map *map, const nook_allocator *allocator, size_t extra) {
-    const size_t wanted = map->count + extra < 8 ? 16 : 2 * (map->count + extra);
-    if (wanted <= map->bucket_count) return true;
-    const int bits = highest_bit(wanted - 1) + 1;
-    nook_map grown = *map;
-    grown.bucket_count = (size_t)1 << bits;
-    grown.shift = 64 - bits;
-    grown.buckets = nook_allocate(allocator, grown.bucket_count * sizeof(nook_slot *));
-    if (!grown.buckets) return false;
-    for (size_t i = 0; i < grown.bucket_count; i++) grown.buckets[i] = NULL;
-    for (nook_slot *slot = nook_map_next(map, NULL), *next; slot; slot = next) {
-        next = nook_map_next(map, slot);
-        link_slot(&grown, slot);
-    }
-    nook_map_free(map, allocator);
-    *map = grown;
-    return true;
-}
-
-void nook_map_free(nook_map *map, const nook_allocator *allocator) {
-    nook_release(allocator, map->buckets, map->bucket_count * sizeof(nook_slot *));
 }
 
 static void widen(int32_t *min, int32_t *max, int32_t value) {
@@ -41,16 +16,87 @@ static void widen(int32_t *min, int32_t *max, int32_t value) {
     if (value > *max) *max = value;
 }
 
+static void include_key(nook_map *map, nook_chunk_key key, bool is_first) {
+    if (is_first) map->min = map->max = key;
+    widen(&map->min.x, &map->max.x, key.x);
+    widen(&map->min.y, &map->max.y, key.y);
+    widen(&map->min.z, &map->max.z, key.z);
+}
+
+// Empties the buckets into one list, and shrinks the bounds to its keys.
+static nook_slot *unlink_all(nook_map *map) {
+    nook_slot *all = NULL;
+    for (size_t i = 0; i < map->bucket_count; i++)
+        for (nook_slot *slot; (slot = map->buckets[i]); all = slot) {
+            map->buckets[i] = slot->next;
+            slot->next = all;
+            include_key(map, slot->key, !all);
+        }
+    return all;
+}
+
+// Whether a box that is `margin` longer each way has no more places than there are buckets.
+static bool box_fits(const nook_map *map, const uint32_t sides[3], uint32_t margin) {
+    return (double)(sides[0] + margin) * (sides[1] + margin) * (sides[2] + margin) <=
+           (double)map->bucket_count;
+}
+
+static void fit_factors(nook_map *map) {
+    const uint32_t sides[3] = {(uint32_t)(map->max.x - map->min.x + 1),
+                               (uint32_t)(map->max.y - map->min.y + 1),
+                               (uint32_t)(map->max.z - map->min.z + 1)};
+    if (!box_fits(map, sides, 0)) {
+        memcpy(map->factors, spreading_factors, sizeof map->factors);
+        map->patience = (ptrdiff_t)(map->bucket_count / 2);
+        return;
+    }
+    uint32_t margin = 0; // Room to grow.
+    while (box_fits(map, sides, margin + 1)) margin++;
+    map->factors[0] = 1u << map->shift;
+    map->factors[1] = map->factors[0] * (sides[0] + margin);
+    map->factors[2] = map->factors[1] * (sides[1] + margin);
+    map->patience = (ptrdiff_t)(map->bucket_count / 128); // Enough to pay for visiting them all.
+}
+
+static void relink_all(nook_map *map, nook_slot *all) {
+    fit_factors(map);
+    for (nook_slot *next; all; all = next) {
+        next = all->next;
+        link_slot(map, all);
+    }
+}
+
+bool nook_map_reserve(nook_map *map, const nook_allocator *allocator, size_t extra) {
+    const size_t wanted = map->count + extra < 8 ? 16 : 2 * (map->count + extra);
+    if (wanted <= map->bucket_count) return true;
+    const int bits = highest_bit(wanted - 1) + 1;
+    if (bits > 32) return false;
+    const size_t bucket_count = (size_t)1 << bits;
+    nook_slot **buckets = nook_allocate(allocator, bucket_count * sizeof(nook_slot *));
+    if (!buckets) return false;
+    for (size_t i = 0; i < bucket_count; i++) buckets[i] = NULL;
+    nook_slot *all = unlink_all(map);
+    nook_map_free(map, allocator);
+    map->buckets = buckets;
+    map->bucket_count = bucket_count;
+    map->shift = 32 - bits;
+    relink_all(map, all);
+    return true;
+}
+
+void nook_map_free(nook_map *map, const nook_allocator *allocator) {
+    nook_release(allocator, map->buckets, map->bucket_count * sizeof(nook_slot *));
+}
+
 void nook_map_add(nook_map *map, nook_slot *slot) {
-    if (!map->count++) map->min = map->max = slot->key;
-    widen(&map->min.x, &map->max.x, slot->key.x);
-    widen(&map->min.y, &map->max.y, slot->key.y);
-    widen(&map->min.z, &map->max.z, slot->key.z);
+    include_key(map, slot->key, !map->count++);
     link_slot(map, slot);
+    for (const nook_slot *other = slot->next; other; other = other->next) map->patience--;
+    if (map->patience < 0) relink_all(map, unlink_all(map));
 }
 
 void nook_map_remove(nook_map *map, const nook_slot *slot) {
-    nook_slot **link = bucket_for(map, slot);
+    nook_slot **link = map_bucket(map, slot->key);
     while (*link != slot) link = &(*link)->next;
     *link = slot->next;
     map->count--;
@@ -58,7 +104,7 @@ void nook_map_remove(nook_map *map, const nook_slot *slot) {
 
 nook_slot *nook_map_next(const nook_map *map, const nook_slot *slot) {
     if (slot && slot->next) return slot->next;
-    size_t bucket = slot ? (size_t)(bucket_for(map, slot) - map->buckets) + 1 : 0;
+    size_t bucket = slot ? (size_t)(map_bucket(map, slot->key) - map->buckets) + 1 : 0;
     for (; bucket < map->bucket_count; bucket++)
         if (map->buckets[bucket]) return map->buckets[bucket];
     return NULL;

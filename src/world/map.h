@@ -1,4 +1,6 @@
-// The loaded chunks, in a chained hash table.
+// The loaded chunks, in a chained hash table. A collision costs a mispredicted branch, which is as
+// much as all the rest of reading a cell. So while the keys fill a box well, the hash is their
+// index in it. That wraps around, and stays free of collisions as the box moves with a player.
 #ifndef NOOK_WORLD_MAP_H
 #define NOOK_WORLD_MAP_H
 
@@ -23,20 +25,26 @@ typedef struct nook_slot {
 typedef struct nook_map {
     nook_slot **buckets;
     size_t bucket_count, count;
+    uint32_t factors[3];     // Take a key to its hash. They are fitted to the keys.
     int shift;               // Takes a hash to a bucket.
-    nook_chunk_key min, max; // Every key that it has held lies between these, or on them.
+    ptrdiff_t patience;      // How many more collisions to bear before fitting them again.
+    nook_chunk_key min, max; // Every key lies between these, or on them.
 } nook_map;
 
-// The factors are 2^64 over the powers of the root of x^4 = x + 1, which spreads a box of keys more
-// evenly than chance would.
-static inline uint64_t hash_key(nook_chunk_key key) {
-    return (uint64_t)key.x * UINT64_C(0xd1b54a32d192ed03) +
-           (uint64_t)key.y * UINT64_C(0xabc98388fb8fac03) +
-           (uint64_t)key.z * UINT64_C(0x8cb92ba72f3d8dd7);
+// 2^32 over the powers of the root of x^4 = x + 1, which spread keys of any shape fairly well.
+static const uint32_t spreading_factors[3] = {0xd1b54a33, 0xabc98389, 0x8cb92ba7};
+
+static inline uint32_t hash_key(nook_chunk_key key, const uint32_t factors[3]) {
+    return (uint32_t)key.x * factors[0] + (uint32_t)key.y * factors[1] +
+           (uint32_t)key.z * factors[2];
+}
+
+static inline nook_slot **map_bucket(const nook_map *map, nook_chunk_key key) {
+    return &map->buckets[hash_key(key, map->factors) >> map->shift];
 }
 
 static inline nook_slot *map_find(const nook_map *map, nook_chunk_key key) {
-    nook_slot *slot = map->buckets[hash_key(key) >> map->shift];
+    nook_slot *slot = *map_bucket(map, key);
     while (slot && (slot->key.x != key.x || slot->key.y != key.y || slot->key.z != key.z))
         slot = slot->next;
     return slot;
@@ -63,7 +71,7 @@ static inline nook_slot *slot_across(const nook_map *map, const nook_slot *slot,
 bool nook_map_reserve(nook_map *map, const nook_allocator *allocator, size_t extra);
 void nook_map_free(nook_map *map, const nook_allocator *allocator); // Not the slots.
 
-void nook_map_add(nook_map *map, nook_slot *slot);
+void nook_map_add(nook_map *map, nook_slot *slot); // It may change the order of the slots.
 void nook_map_remove(nook_map *map, const nook_slot *slot);
 
 // The slot after `slot`, or the first after NULL; NULL at the end.

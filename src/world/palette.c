@@ -2,27 +2,28 @@
 
 #include <string.h>
 
-_Static_assert(sizeof(nook_id_array) <= NOOK_ARRAY_HEADER, "the planes follow the header");
-
 enum { NOOK_PLANE_BYTES = NOOK_PLANE_WORDS * sizeof(uint32_t) };
 
 static uint32_t capacity_of(const nook_id_array *array) { return 1u << array->packed.plane_count; }
 
 nook_id_array *nook_ids_allocate(const nook_settings *settings, int plane_count) {
     const size_t capacity = (size_t)1 << plane_count;
-    const size_t size = NOOK_ARRAY_HEADER + (size_t)plane_count * NOOK_PLANE_BYTES +
-                        capacity * (sizeof(uint16_t) + sizeof(nook_entry));
+    const size_t size = planes_offset(plane_count) + (size_t)plane_count * NOOK_PLANE_BYTES;
     nook_id_array *array = nook_array_create(settings, size);
     if (!array) return NULL;
-    array->palette = (uint16_t *)(planes_of(array) + plane_count * NOOK_PLANE_WORDS);
-    array->entries = (nook_entry *)(array->palette + capacity);
-    array->packed = (nook_packed_ids){planes_of(array), array->palette, plane_count, 0};
+    array->entries = entries_in(array, plane_count);
+    array->packed =
+        (nook_packed_ids){first_word(array, plane_count, 0), array->palette, plane_count, 0};
     array->used = array->first_free = 0;
     for (size_t entry = 0; entry < capacity; entry++) {
         array->palette[entry] = 0;
         array->entries[entry] = (nook_entry){0, NOOK_NO_ENTRY, NOOK_NO_ENTRY};
     }
     return array;
+}
+
+static nook_entry *bucket_of(nook_id_array *array, uint16_t id) {
+    return bucket_in(array, array->packed.plane_count, id);
 }
 
 static void open_entry(nook_id_array *array, uint32_t entry, uint16_t id, uint16_t cells) {
@@ -93,6 +94,11 @@ void nook_ids_finish(const nook_settings *settings, nook_id_array *array, nook_c
     contents->ids = array;
 }
 
+void nook_ids_retire(const nook_settings *settings, nook_contents *contents, uint32_t entry) {
+    close_entry(contents->ids, entry);
+    nook_ids_finish(settings, contents->ids, contents);
+}
+
 // Leaves `contents` with an array of its own that can take `id` at `cell`.
 static bool make_room(const nook_settings *settings, nook_contents *contents, int cell,
                       uint16_t id) {
@@ -111,7 +117,7 @@ static bool make_room(const nook_settings *settings, nook_contents *contents, in
 }
 
 static void write_cell(nook_id_array *array, int cell, uint32_t entry) {
-    flip_index(array, cell, entry_at(array, cell) ^ entry);
+    swap_index(array, array->packed.plane_count, cell, entry);
     array->entries[entry].cells++;
 }
 

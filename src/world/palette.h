@@ -15,21 +15,19 @@ typedef struct nook_entry {
     uint16_t bucket; // The first entry whose id ends in the bits of this one's index.
 } nook_entry;
 
+// The palette and the entries come right after these fields, so that a small chunk's share their
+// cache lines. The planes start on the next line.
 struct nook_id_array {
     nook_shared shared;
     nook_packed_ids packed;
-    uint16_t *palette; // Room for 2^plane_count, as in `entries`.
     nook_entry *entries;
     uint32_t used;       // Entries with cells.
     uint32_t first_free; // No entry before this one is free.
+    uint16_t palette[];  // Room for 2^plane_count, as in `entries`.
 };
 
 static inline int planes_for_entries(uint32_t count) {
     return count > 1 ? highest_bit(count - 1) + 1 : 0;
-}
-
-static inline uint32_t *planes_of(nook_id_array *array) {
-    return (uint32_t *)((char *)array + NOOK_ARRAY_HEADER);
 }
 
 // It points into `contents` if that is uniform.
@@ -38,12 +36,63 @@ static inline nook_packed_ids packed_ids(const nook_contents *contents) {
     return (nook_packed_ids){.palette = &contents->uniform_id, .palette_count = 1};
 }
 
-static inline uint32_t entry_at(nook_id_array *array, int cell) {
-    const uint32_t *word = planes_of(array) + (cell >> 5);
-    uint32_t entry = 0;
-    for (int plane = array->packed.plane_count; plane--;)
-        entry = 2 * entry + (word[plane * NOOK_PLANE_WORDS] >> (cell & 31) & 1);
+// These are given the array's `plane_count`. Where it is a constant they have no loop over planes,
+// and no address waits for the array's first line to come from memory.
+
+static inline size_t planes_offset(int plane_count) {
+    const size_t tables = (sizeof(uint16_t) + sizeof(nook_entry)) << plane_count;
+    return (sizeof(nook_id_array) + tables + 63) / 64 * 64;
+}
+
+static inline uint32_t *first_word(nook_id_array *array, int plane_count, int cell) {
+    return (uint32_t *)((char *)array + planes_offset(plane_count)) + ((unsigned)cell >> 5);
+}
+
+static inline nook_entry *entries_in(nook_id_array *array, int plane_count) {
+    return (nook_entry *)(array->palette + ((size_t)1 << plane_count));
+}
+
+static inline uint32_t read_index(nook_id_array *array, int plane_count, int cell) {
+    const uint32_t *word = first_word(array, plane_count, cell), bit = 1u << (cell & 31);
+    uint64_t shifted = 0;
+    for (int plane = plane_count; plane--;)
+        shifted = 2 * shifted + (word[plane * NOOK_PLANE_WORDS] & bit);
+    return (uint32_t)(shifted >> (cell & 31));
+}
+
+// Returns the index that the cell had.
+static inline uint32_t swap_index(nook_id_array *array, int plane_count, int cell, uint32_t index) {
+    uint32_t *word = first_word(array, plane_count, cell);
+    const uint32_t old = read_index(array, plane_count, cell), bit = 1u << (cell & 31);
+    uint64_t flips = (uint64_t)(old ^ index) << (cell & 31);
+    for (int plane = 0; plane < plane_count; plane++, flips >>= 1)
+        word[plane * NOOK_PLANE_WORDS] ^= (uint32_t)flips & bit;
+    return old;
+}
+
+static inline nook_entry *bucket_in(nook_id_array *array, int plane_count, uint16_t id) {
+    return &entries_in(array, plane_count)[id & ((1u << plane_count) - 1)];
+}
+
+static inline uint32_t search_palette(nook_id_array *array, int plane_count, uint16_t id) {
+    uint32_t entry = bucket_in(array, plane_count, id)->bucket;
+    while (entry != NOOK_NO_ENTRY && array->palette[entry] != id)
+        entry = entries_in(array, plane_count)[entry].next;
     return entry;
+}
+
+// The same, for any array.
+
+static inline uint32_t *planes_of(nook_id_array *array) {
+    return first_word(array, array->packed.plane_count, 0);
+}
+
+static inline uint32_t entry_at(nook_id_array *array, int cell) {
+    return read_index(array, array->packed.plane_count, cell);
+}
+
+static inline uint32_t find_entry(nook_id_array *array, uint16_t id) {
+    return search_palette(array, array->packed.plane_count, id);
 }
 
 static inline uint16_t id_at(const nook_contents *contents, int cell) {
@@ -51,29 +100,14 @@ static inline uint16_t id_at(const nook_contents *contents, int cell) {
     return array ? array->palette[entry_at(array, cell)] : contents->uniform_id;
 }
 
-static inline nook_entry *bucket_of(const nook_id_array *array, uint16_t id) {
-    return &array->entries[id & ((1u << array->packed.plane_count) - 1)];
-}
-
-static inline uint32_t find_entry(const nook_id_array *array, uint16_t id) {
-    uint32_t entry = bucket_of(array, id)->bucket;
-    while (entry != NOOK_NO_ENTRY && array->palette[entry] != id)
-        entry = array->entries[entry].next;
-    return entry;
-}
-
-// Flips the bits of a cell's index that are set in `difference`.
-static inline void flip_index(nook_id_array *array, int cell, uint32_t difference) {
-    uint32_t *word = planes_of(array) + (cell >> 5);
-    for (int left = array->packed.plane_count; left--; word += NOOK_PLANE_WORDS, difference >>= 1)
-        *word ^= (difference & 1) << (cell & 31);
-}
-
 // An array with an empty palette and unwritten planes, or NULL.
 nook_id_array *nook_ids_allocate(const nook_settings *settings, int plane_count);
 
 // Changes one cell. If memory runs out, returns false and changes nothing.
 bool nook_ids_set(const nook_settings *settings, nook_contents *contents, int cell, uint16_t id);
+
+// Frees an entry whose last cell has gone, and gives the ids their smallest form.
+void nook_ids_retire(const nook_settings *settings, nook_contents *contents, uint32_t entry);
 
 // Packs slab z of a chunk into `*array`, which starts as NULL. Once all 32 are in, pass it to
 // nook_ids_finish(). If memory runs out, drops the array and returns false.

@@ -104,9 +104,12 @@ nook_status nook_set_unloaded(nook_world *world, int32_t x, int32_t y, int32_t z
 
 void nook_dirty_init(nook_world *world);
 
+static inline uint32_t readers_at(const nook_reach *reach, int x, int y, int z) {
+    return reach->readers[0][x] & reach->readers[1][y] & reach->readers[2][z];
+}
+
 static inline uint32_t cell_readers(const nook_reach *reach, int cell) {
-    return reach->readers[0][cell & 31] & reach->readers[1][cell >> 5 & 31] &
-           reach->readers[2][cell >> 10];
+    return readers_at(reach, cell & 31, cell >> 5 & 31, cell >> 10);
 }
 
 // Changed cells of a chunk, ORed together in three slabs: those in reach of its near side along z,

@@ -228,6 +228,21 @@ static void nook_test_a_snapshot_outlasts_edits_and_its_world(void **state) {
     nook_fixture_close(&fixture);
 }
 
+static void nook_test_a_snapshot_between_edits_of_a_neighbour_is_not_written_to(void **state) {
+    nook_fixture fixture;
+    open_caves(&fixture, NOOK_MISSING_AIR);
+    for (int i = 0; i < 2; i++) toggle(fixture.world, (nook_cell){32, 5, 5});
+    nook_snapshot *snapshot;
+    assert_ok(nook_world_snapshot(fixture.world, origin, &snapshot));
+    const uint64_t before = nook_hash_mesh(*state, snapshot, NULL);
+    assert_ok(nook_world_set_underground(fixture.world, (nook_chunk_key){1, 0, 0}, true));
+    for (int y = 1; y < 31; y++) toggle(fixture.world, (nook_cell){32, y, 5});
+    assert_int_not_equal(nook_hash_chunk_mesh(*state, fixture.world, origin, NULL), before);
+    assert_int_equal(nook_hash_mesh(*state, snapshot, NULL), before);
+    nook_snapshot_release(snapshot);
+    nook_fixture_close(&fixture);
+}
+
 static void nook_test_warm_snapshots_and_edits_allocate_nothing(void **state) {
     (void)state;
     nook_fixture fixture;
@@ -259,6 +274,7 @@ int main(void) {
         cmocka_unit_test(nook_test_a_streamed_chunk_is_ready_once),
         cmocka_unit_test(nook_test_revisions_tell_late_meshes_and_late_saves),
         cmocka_unit_test(nook_test_a_snapshot_outlasts_edits_and_its_world),
+        cmocka_unit_test(nook_test_a_snapshot_between_edits_of_a_neighbour_is_not_written_to),
         cmocka_unit_test(nook_test_warm_snapshots_and_edits_allocate_nothing),
     };
     return cmocka_run_group_tests(tests, create_mesher, destroy_mesher);
