@@ -22,12 +22,19 @@ int nook_surface_halo(const nook_surface_options *options) {
     return options->no_ao ? NOOK_GRID_HALO : (int)ceilf(range) + 1;
 }
 
-static void point_on_spiral(int index, int count, float offset[3]) {
-    const float golden_angle = 2.39996323f;
-    const float y = 1 - (float)(2 * index + 1) / (float)count, across = sqrtf(1 - y * y);
-    offset[0] = across * cosf(golden_angle * (float)index);
-    offset[1] = y;
-    offset[2] = across * sinf(golden_angle * (float)index);
+// Each point is turned from the last by the golden angle. C libraries differ in their sines.
+static void spread_on_spiral(int count, float offsets[][3]) {
+    const float cosine = -0.73736888f, sine = 0.67549029f;
+    float x = 1, z = 0;
+    for (int i = 0; i < count; i++) {
+        const float y = 1 - (float)(2 * i + 1) / (float)count, across = sqrtf(1 - y * y);
+        offsets[i][0] = across * x;
+        offsets[i][1] = y;
+        offsets[i][2] = across * z;
+        const float turned_x = x * cosine - z * sine;
+        z = x * sine + z * cosine;
+        x = turned_x;
+    }
 }
 
 void nook_plan_cones(const nook_surface_options *options, nook_cones *cones) {
@@ -40,5 +47,5 @@ void nook_plan_cones(const nook_surface_options *options, nook_cones *cones) {
     cones->step = length / (float)cones->steps;
     cones->spread = 0.5f;
     cones->widest = 0.1875f * range;
-    for (int i = 0; i < cones->count; i++) point_on_spiral(i, cones->count, cones->offsets[i]);
+    spread_on_spiral(cones->count, cones->offsets);
 }

@@ -1,5 +1,5 @@
 # cmake -DSHADERS=FOLDER -P spirv.cmake
-# Compiles each variant of the mesher for Vulkan, and checks the bindings that docs/gpu.md lists.
+# Compiles each variant of the meshers for Vulkan, and checks the bindings that the docs list.
 function(compile file bindings)
     execute_process(COMMAND glslangValidator -V -H ${ARGN} ${SHADERS}/${file} -o mesh.spv
                     OUTPUT_VARIABLE listing RESULT_VARIABLE failed)
@@ -17,6 +17,8 @@ function(compile file bindings)
 endfunction()
 
 compile(mesh_repack.comp 0)
+compile(surface_nets.comp "0;1;2;3;4;5")
+compile(surface_shade.comp "0;1;2;3;4;5")
 foreach(ao 0 1 4 5)
     foreach(lighting 0 1 2)
         set(bindings 0 1 2 3 4 5 8)

@@ -56,11 +56,12 @@ static void count_vertices(const nook_weld *weld, sort_key *keys, nook_weld_repo
 }
 
 static void count_edges(const nook_weld *weld, sort_key *keys, nook_weld_report *report) {
-    for (size_t i = 0; i < weld->count; i++) {
-        const uint64_t from = weld->corners[i].position;
-        const uint64_t to = weld->corners[i % 3 == 2 ? i - 2 : i + 1].position;
-        keys[i] = (sort_key){{least(from, to), most(from, to), from < to}};
-    }
+    for (size_t first = 0; first + 2 < weld->count; first += 3)
+        for (size_t k = 0; k < 3; k++) {
+            const nook_welded_vertex *triangle = &weld->corners[first];
+            const uint64_t from = triangle[k].position, to = triangle[(k + 1) % 3].position;
+            keys[first + k] = (sort_key){{least(from, to), most(from, to), from < to}};
+        }
     qsort(keys, weld->count, sizeof *keys, compare_keys);
     for (size_t first = 0, end = 0; first < weld->count; first = end) {
         size_t forward = 0;
