@@ -51,7 +51,7 @@ typedef struct smooth_export {
 static nook_status unpack_one(void *context, size_t index, int worker) {
     const smooth_export *job = context;
     const smooth_chunk *chunk = &job->scene->chunks[index];
-    const nook_cell corner = nook_chunk_box(chunk->key).min;
+    const nook_cell corner = chunk->box.min;
     nook_surface_triangle_options options = job->options;
     options.origin[0] += (float)corner.x + 0.5f;
     options.origin[1] += (float)corner.y + 0.5f;

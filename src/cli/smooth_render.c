@@ -17,7 +17,7 @@ static void outline(const void *context, nook_framing *framing) {
     const smooth_scene *scene = ((const drawn_surface *)context)->scene;
     for (const smooth_chunk *chunk = scene->chunks; chunk < scene->chunks + scene->chunk_count;
          chunk++) {
-        const nook_cell origin = nook_chunk_box(chunk->key).min;
+        const nook_cell origin = chunk->box.min;
         for (size_t i = 0; i < chunk->mesh.vertex_count; i++) {
             float at[3];
             nook_surface_position(chunk->mesh.vertices[i], at);
@@ -37,7 +37,7 @@ static nook_status paint(void *context, const nook_frame *frame) {
     nook_gl.Enable(GL_FRAMEBUFFER_SRGB);
     for (size_t i = 0; i < surface->scene->chunk_count; i++) {
         const smooth_chunk *chunk = &surface->scene->chunks[i];
-        const nook_cell origin = nook_chunk_box(chunk->key).min;
+        const nook_cell origin = chunk->box.min;
         nook_gl.BindBuffer(GL_ARRAY_BUFFER, surface->buffers[i][0]);
         nook_gl.BindBuffer(GL_ELEMENT_ARRAY_BUFFER, surface->buffers[i][1]);
         nook_gl.VertexAttribIPointer(VERTEX_ATTRIBUTE, 3, GL_UNSIGNED_INT, 0, NULL);

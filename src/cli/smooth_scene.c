@@ -60,26 +60,53 @@ static int compare_chunks(const void *left, const void *right) {
     return a.z != b.z ? a.z - b.z : a.y != b.y ? a.y - b.y : a.x - b.x;
 }
 
-// The first layers of a chunk's faces belong to the chunks before it, which may not be loaded.
+static int32_t least(int32_t a, int32_t b) { return a < b ? a : b; }
+static int32_t most(int32_t a, int32_t b) { return a > b ? a : b; }
+
+static nook_cell least_cell(nook_cell a, nook_cell b) {
+    return (nook_cell){least(a.x, b.x), least(a.y, b.y), least(a.z, b.z)};
+}
+
+static nook_cell most_cell(nook_cell a, nook_cell b) {
+    return (nook_cell){most(a.x, b.x), most(a.y, b.y), most(a.z, b.z)};
+}
+
+static nook_cell moved(nook_cell cell, int x, int y, int z) {
+    return (nook_cell){cell.x + x, cell.y + y, cell.z + z};
+}
+
+// The surface at a corner of a face belongs to the sample before it, which may be in another chunk.
+// Adds a part for each of the up to eight chunks, and returns the new end of the list.
+static smooth_chunk *list_parts(const nook_chunk_mesh *blocks, smooth_chunk *end) {
+    const nook_cell corner = nook_chunk_box(blocks->key).min;
+    const uint8_t *min = blocks->mesh.min, *max = blocks->mesh.max;
+    const nook_box samples = {moved(corner, min[0] - 1, min[1] - 1, min[2] - 1),
+                              moved(corner, max[0], max[1], max[2])};
+    for (int back = 0; back < 8 && blocks->mesh.quad_count; back++) {
+        const nook_chunk_key key = {blocks->key.x - back % 2, blocks->key.y - back / 2 % 2,
+                                    blocks->key.z - back / 4};
+        const nook_box whole = nook_chunk_box(key);
+        const nook_box box = {most_cell(whole.min, samples.min),
+                              least_cell(whole.max, samples.max)};
+        if (box.min.x < box.max.x && box.min.y < box.max.y && box.min.z < box.max.z)
+            *end++ = (smooth_chunk){.key = key, .box = box};
+    }
+    return end;
+}
+
 static nook_status list_chunks(smooth_scene *scene) {
     const nook_world_mesh *meshed = &scene->blocks.meshed;
-    smooth_chunk *chunks = scene->chunks = calloc(8 * meshed->chunk_count + 1, sizeof *chunks);
-    if (!chunks) return NOOK_ERROR_MEMORY;
-    size_t count = 0;
-    for (size_t i = 0; i < meshed->chunk_count; i++) {
-        const nook_chunk_key key = meshed->chunks[i].key;
-        const nook_mesh *faces = &meshed->chunks[i].mesh;
-        const int touched =
-            (faces->min[0] == 0) | (faces->min[1] == 0) << 1 | (faces->min[2] == 0) << 2;
-        for (int back = 0; back < 8; back++)
-            if ((back & touched) == back)
-                chunks[count++].key =
-                    (nook_chunk_key){key.x - back % 2, key.y - back / 2 % 2, key.z - back / 4};
+    smooth_chunk *parts = scene->chunks = calloc(8 * meshed->chunk_count + 1, sizeof *parts);
+    if (!parts) return NOOK_ERROR_MEMORY;
+    smooth_chunk *end = parts, *last = parts;
+    for (size_t i = 0; i < meshed->chunk_count; i++) end = list_parts(&meshed->chunks[i], end);
+    qsort(parts, (size_t)(end - parts), sizeof *parts, compare_chunks);
+    for (const smooth_chunk *part = parts; part < end; part++) {
+        if (compare_chunks(last, part) != 0) *++last = *part;
+        last->box = (nook_box){least_cell(last->box.min, part->box.min),
+                               most_cell(last->box.max, part->box.max)};
     }
-    qsort(chunks, count, sizeof *chunks, compare_chunks);
-    for (size_t i = 0; i < count; i++)
-        if (i == 0 || compare_chunks(&chunks[scene->chunk_count - 1], &chunks[i]) != 0)
-            chunks[scene->chunk_count++] = chunks[i];
+    scene->chunk_count = end > parts ? (size_t)(last - parts) + 1 : 0;
     return NOOK_OK;
 }
 
@@ -90,7 +117,7 @@ typedef struct smoothing {
     uint16_t *ids[NOOK_MAX_THREADS];
 } smoothing;
 
-static nook_status make_field(smoothing *job, nook_chunk_key key, int worker, nook_field *field) {
+static nook_status make_field(smoothing *job, nook_box own, int worker, nook_field *field) {
     const nook_block_field_options options = {.halo = nook_surface_halo(&job->options)};
     const int reach = options.halo + NOOK_BLOCK_FIELD_REACH;
     const size_t side = NOOK_CHUNK_SIZE + 2 * (size_t)reach;
@@ -98,12 +125,16 @@ static nook_status make_field(smoothing *job, nook_chunk_key key, int worker, no
     nook_surfacer *surfacer = nook_smooth_surfacer(job->scene, worker);
     if (!job->ids[worker] || !surfacer) return NOOK_ERROR_MEMORY;
 
-    const nook_box own = nook_chunk_box(key);
-    const nook_box box = {{own.min.x - reach, own.min.y - reach, own.min.z - reach},
-                          {own.max.x + reach, own.max.y + reach, own.max.z + reach}};
+    const nook_box box = {moved(own.min, -reach, -reach, -reach),
+                          moved(own.max, reach, reach, reach)};
+    const ptrdiff_t row = box.max.x - box.min.x, slice = row * (box.max.y - box.min.y);
+    const nook_view view = {
+        .ids = job->ids[worker] + reach * (1 + row + slice),
+        .id_bytes = 2,
+        .size = {own.max.x - own.min.x, own.max.y - own.min.y, own.max.z - own.min.z},
+        .stride = {2, 2 * row, 2 * slice},
+        .halo = reach};
     const nook_status status = nook_world_read(job->scene->blocks.world, box, job->ids[worker]);
-    const nook_view view =
-        nook_view_padded(job->ids[worker], NULL, sizeof(uint16_t), NOOK_CHUNK_SIZE, reach);
     return status == NOOK_OK ? nook_field_from_blocks(surfacer, &view, &options, field) : status;
 }
 
@@ -123,7 +154,7 @@ static nook_status smooth_one(void *context, size_t index, int worker) {
     smooth_chunk *chunk = &job->scene->chunks[index];
     nook_field field;
     nook_surface_mesh mesh = {0};
-    nook_status status = make_field(job, chunk->key, worker, &field);
+    nook_status status = make_field(job, chunk->box, worker, &field);
     if (status != NOOK_OK) return status;
     status = job->gpu
                  ? nook_gpu_mesh_field(job->gpu, &field, &job->options, &mesh)
@@ -201,8 +232,7 @@ static double volume_below(const smooth_chunk *chunk) {
             nook_surface_position(mesh->vertices[mesh->indices[3 * i + k]], p[k]);
         const double twice_area = (double)(p[1][2] - p[0][2]) * (p[2][0] - p[0][0]) -
                                   (double)(p[1][0] - p[0][0]) * (p[2][2] - p[0][2]);
-        volume +=
-            twice_area / 2 * ((p[0][1] + p[1][1] + p[2][1]) / 3.0 + chunk->key.y * NOOK_CHUNK_SIZE);
+        volume += twice_area / 2 * ((p[0][1] + p[1][1] + p[2][1]) / 3.0 + chunk->box.min.y);
     }
     return volume;
 }

@@ -21,9 +21,10 @@ cli_option nook_ao_cones_option(smooth_settings *settings);
 void nook_check_smooth_usage(const cli_command *command, const smooth_settings *settings,
                              const cli_device *device);
 
-// Its vertices lie half a cell short of the blocks that they stand for.
+// The part of a chunk that has a surface.
 typedef struct smooth_chunk {
     nook_chunk_key key;
+    nook_box box; // Its samples. Vertices count from the centre of the cell `box.min`.
     nook_surface_mesh mesh;
     void *memory; // Holds the mesh's arrays.
 } smooth_chunk;

@@ -61,7 +61,18 @@ static nook_neighbour source_of_part(const nook_view *view, int part) {
     return view->neighbours ? view->neighbours[part] : (nook_neighbour){0};
 }
 
-static nook_status copy_ids(const block_copy *copy) {
+static uint32_t copy_padded(const block_copy *copy) {
+    const nook_view *view = copy->view;
+    const char *first = view->ids;
+    nook_span spans[3];
+    for (int axis = 0; axis < 3; axis++) {
+        spans[axis] = (nook_span){-copy->reach, view->size[axis] + copy->reach};
+        first -= copy->reach * view->stride[axis];
+    }
+    return copy_box(copy, first, spans);
+}
+
+static uint32_t copy_neighbours(const block_copy *copy) {
     const nook_view *view = copy->view;
     uint32_t bits = 0;
     for (int part = 0; part < NOOK_NEIGHBOUR_COUNT; part++) {
@@ -69,11 +80,16 @@ static nook_status copy_ids(const block_copy *copy) {
         spans_of_part(copy, part, spans);
         const char *first = source_of_part(view, part).ids;
         for (int axis = 0; first && axis < 3; axis++) {
-            const int corner = view->halo ? 0 : side_of_part(part, axis) * view->size[axis];
+            const int corner = side_of_part(part, axis) * view->size[axis];
             first += (spans[axis].begin - corner) * view->stride[axis];
         }
         bits |= copy_box(copy, first, spans);
     }
+    return bits;
+}
+
+static nook_status copy_ids(const block_copy *copy) {
+    const uint32_t bits = copy->view->halo ? copy_padded(copy) : copy_neighbours(copy);
     return bits > UINT16_MAX ? NOOK_ERROR_BLOCK_ID : NOOK_OK;
 }
 
