@@ -25,9 +25,6 @@ static void nook_test_a_scene_exports_closed_in_each_format_and_method(void **st
             NOOK_RUN("smooth", "sample.vox", "-o", "out.obj", "--method", method, "--json"), 0);
         assert_exported(nook_surface_of_smooth_obj("out.obj"));
     }
-    assert_int_equal(NOOK_RUN("smooth", "sample.vox", "-o", "one.glb", "--threads", "1"), 0);
-    assert_int_equal(NOOK_RUN("smooth", "sample.vox", "-o", "four.glb", "--threads", "4"), 0);
-    nook_assert_same_files("one.glb", "four.glb");
 }
 
 // The voxel lies in the corner of its chunk, so most of its surface belongs to seven others.

@@ -102,7 +102,9 @@ static void nook_test_random_fields_weld_into_closed_surfaces(void **state) {
         noise.roughness = i / 2 % 2 ? 2.5 : 1;
         nook_surfacer *surfacer =
             nook_surfacer_create(&(nook_surfacer_options){.simd = nook_test_simd(i / 4)});
-        const nook_surface_options *options = &methods[i % 2];
+        static const float ranges[] = {0, 1, 2.5f};
+        const nook_surface_options *options =
+            &(nook_surface_options){methods[i % 2].method, .ao_range = ranges[i % 3]};
         const nook_weld_report parts = nook_weld_shape(surfacer, boxed_noise, count, size, options);
         assert_closed(parts);
         assert_int_equal(parts.doubled_triangles, 0);
@@ -113,6 +115,12 @@ static void nook_test_random_fields_weld_into_closed_surfaces(void **state) {
         assert_int_equal(parts.vertices, whole.vertices);
         nook_surfacer_destroy(surfacer);
     }
+}
+
+static void nook_test_full_chunks_agree_on_the_shade_of_their_borders(void **state) {
+    noise.seed = 50, noise.extent = 48, noise.roughness = 7;
+    for (int method = 0; method < 2; method++)
+        assert_closed(nook_weld_shape(*state, boxed_noise, 2, 32, &methods[method]));
 }
 
 // Each case in a cell of its own, 16 by 4 by 4 of them.
@@ -223,6 +231,7 @@ int main(void) {
         cmocka_unit_test(nook_test_s2_zero_samples_give_one_sheet),
         cmocka_unit_test(nook_test_s2_ball_through_samples_is_closed),
         cmocka_unit_test(nook_test_random_fields_weld_into_closed_surfaces),
+        cmocka_unit_test(nook_test_full_chunks_agree_on_the_shade_of_their_borders),
         cmocka_unit_test(nook_test_every_cubes_case_is_a_manifold),
         cmocka_unit_test(nook_test_the_worst_chunk_overflows_nothing),
         cmocka_unit_test(nook_test_vertices_lie_where_the_definitions_put_them),

@@ -43,10 +43,18 @@ static void nook_test_files_do_not_depend_on_the_number_of_threads(void **state)
     nook_assert_same_files("1/sheet.png", "5/sheet.png");
 }
 
+static void nook_test_a_smooth_surface_does_not_either(void **state) {
+    (void)state;
+    assert_int_equal(NOOK_RUN("smooth", "sample.vox", "-o", "1.glb", "-j", "1"), 0);
+    assert_int_equal(NOOK_RUN("smooth", "sample.vox", "-o", "5.glb", "-j", "5"), 0);
+    nook_assert_same_files("1.glb", "5.glb");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nook_test_a_pool_runs_each_task_once_and_reports_failure),
         cmocka_unit_test(nook_test_files_do_not_depend_on_the_number_of_threads),
+        cmocka_unit_test(nook_test_a_smooth_surface_does_not_either),
     };
     return cmocka_run_group_tests(tests, nook_enter_scratch, nook_leave_scratch);
 }
