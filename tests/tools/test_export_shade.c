@@ -66,17 +66,23 @@ typedef struct viewer {
 
 static const void *array_at(const nook_glb *glb, const char *name, size_t *count) {
     const cJSON *accessor = nook_json_at(glb->json, "meshes/0/primitives/0/%s", name);
-    return accessor ? nook_glb_data(glb, accessor->valueint, count) : NULL;
+    return nook_glb_data(glb, accessor->valueint, count);
 }
 
-static viewer open_viewer(const char *path) {
+// A file has either a texture or vertex colours.
+static viewer open_viewer(const char *path, bool textured) {
     viewer view = {.glb = nook_glb_open(path)};
     view.positions = array_at(&view.glb, "attributes/POSITION", NULL);
     view.normals = array_at(&view.glb, "attributes/NORMAL", NULL);
-    view.uvs = array_at(&view.glb, "attributes/TEXCOORD_0", NULL);
-    view.colors = array_at(&view.glb, "attributes/COLOR_0", NULL);
+    assert_int_equal(
+        cJSON_GetArraySize(nook_json_at(view.glb.json, "meshes/0/primitives/0/attributes")), 3);
     view.indices = array_at(&view.glb, "indices", &view.index_count);
-    if (view.uvs) view.texels = nook_glb_texture(&view.glb, &view.width, &view.height);
+    if (textured) {
+        view.uvs = array_at(&view.glb, "attributes/TEXCOORD_0", NULL);
+        view.texels = nook_glb_texture(&view.glb, &view.width, &view.height);
+    } else {
+        view.colors = array_at(&view.glb, "attributes/COLOR_0", NULL);
+    }
     return view;
 }
 
@@ -154,8 +160,8 @@ static void check_export(const char *path, nook_mesh_options options) {
     static const double weights[][3] = {
         {1, 0, 0},         {0, 1, 0},       {0, 0, 1},         {0.375, 0.625, 0},
         {0, 0.125, 0.875}, {0.75, 0, 0.25}, {0.25, 0.25, 0.5}, {0.8125, 0.125, 0.0625}};
-    viewer view = open_viewer(path);
-    assert_true(view.index_count > 1000 && !view.uvs != !view.colors);
+    viewer view = open_viewer(path, options.ao == NOOK_AO_ATLAS);
+    assert_true(view.index_count > 1000);
     for (size_t i = 0; i < view.index_count; i += 3)
         for (size_t j = 0; j < (view.uvs ? 8 : 3); j++)
             check_point(&view, &options, &view.indices[i], weights[j], (int)((i / 3 + j) % 3));
@@ -173,7 +179,7 @@ static int count_quads(const char *ao) {
 static void nook_test_every_mode_shows_the_shade_of_the_rules(void **state) {
     (void)state;
     const char *const names[] = {"--ao=atlas", "--ao=kernel3", "--ao=kernel5"};
-    const nook_ao modes[] = {NOOK_AO_VERTEX, NOOK_AO_KERNEL3, NOOK_AO_KERNEL5};
+    const nook_ao modes[] = {NOOK_AO_ATLAS, NOOK_AO_KERNEL3, NOOK_AO_KERNEL5};
     for (int i = 0; i < 6; i++) {
         const bool lit = i % 2;
         assert_int_equal(
@@ -191,7 +197,7 @@ static void nook_test_an_atlas_merges_fully_and_is_filtered_without_mipmaps(void
     assert_int_equal(
         NOOK_RUN("mesh", "room.vox", "-o", "a.glb", "--ao=atlas", "--light", "--fewest"), 0);
     assert_int_equal(nook_surface_of_glb("a.glb").triangles, 2 * fewest);
-    viewer view = open_viewer("a.glb");
+    viewer view = open_viewer("a.glb", true);
     assert_json(9729, view.glb.json, "samplers/0/minFilter"); // LINEAR.
     assert_json(9729, view.glb.json, "samplers/0/magFilter");
     assert_int_equal((view.width & (view.width - 1)) | (view.height & (view.height - 1)), 0);
@@ -215,7 +221,7 @@ static void nook_test_an_obj_gets_the_same_atlas_beside_it(void **state) {
     assert_int_equal(NOOK_RUN("mesh", "room.vox", "-o", "a.obj", "--ao=atlas", "-j1"), 0);
     assert_true(nook_file_contains("a.mtl", "map_Kd a.texture.png\n"));
     assert_int_equal(nook_surface_of_obj("a.obj").open_edges, 0);
-    viewer view = open_viewer("a.glb");
+    viewer view = open_viewer("a.glb", true);
     int width, height;
     uint8_t *texels = stbi_load("a.texture.png", &width, &height, NULL, 3);
     assert_true(width == view.width && height == view.height);
@@ -234,7 +240,7 @@ static void nook_test_objects_share_one_atlas(void **state) {
     assert_int_equal(
         NOOK_RUN("mesh", "sample.vox", "-o", "o.glb", "--ao=atlas", "--objects", "--opaque"), 0);
     assert_true(nook_surface_of_glb("o.glb").volume == NOOK_SAMPLE_VOXELS);
-    viewer view = open_viewer("o.glb");
+    viewer view = open_viewer("o.glb", true);
     assert_int_equal(cJSON_GetArraySize(nook_json_at(view.glb.json, "images")), 1);
     // The post's last part is its lamp, which is (255,255,102) and, alone, has no AO.
     const cJSON *lamp = nook_json_at(view.glb.json, "meshes/1/primitives");

@@ -97,7 +97,8 @@ static uint32_t chunks_near_changes(const trial *t, int home, const chunk_copy *
 }
 
 static bool has_blocks(const chunk_copy *copy) {
-    return copy->ids[0] || memcmp(copy->ids, copy->ids + 1, sizeof copy->ids - sizeof *copy->ids);
+    return copy->ids[0] ||
+           memcmp(copy->ids, copy->ids + 1, sizeof copy->ids - sizeof *copy->ids) != 0;
 }
 
 // What the changes since the last call must have dirtied, from comparing every cell.
