@@ -2,6 +2,7 @@
 #ifndef NOOK_NOOK_H
 #define NOOK_NOOK_H
 
+#include "bake.h"
 #include "base.h"
 #include "block.h"
 #include "chunk.h"
@@ -15,6 +16,7 @@
 #include "surface.h"
 #include "surface_blocks.h"
 #include "surface_triangles.h"
+#include "tasks.h"
 #include "triangles.h"
 #include "view.h"
 #include "world.h"

@@ -116,3 +116,23 @@ nook_status nook_pool_for(nook_pool *pool, size_t count, nook_pool_task *task, v
 void nook_pool_report(const nook_pool *pool, size_t done, size_t count) {
     if (pool && pool->progress) pool->progress(done, count);
 }
+
+typedef struct hook_loop {
+    nook_task *task;
+    void *context;
+} hook_loop;
+
+static nook_status run_hook_task(void *context, size_t index, int worker) {
+    (void)worker;
+    const hook_loop *loop = context;
+    loop->task(loop->context, index);
+    return NOOK_OK;
+}
+
+static void run_hook_loop(void *pool, size_t count, nook_task *task, void *context) {
+    nook_pool_for(pool, count, run_hook_task, &(hook_loop){task, context});
+}
+
+nook_tasks nook_pool_tasks(nook_pool *pool) {
+    return (nook_tasks){run_hook_loop, pool, pool->wanted};
+}

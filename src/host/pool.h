@@ -2,7 +2,7 @@
 #ifndef NOOK_HOST_POOL_H
 #define NOOK_HOST_POOL_H
 
-#include <nook/base.h>
+#include <nook/tasks.h>
 
 enum { NOOK_MAX_THREADS = 256 };
 
@@ -25,5 +25,8 @@ nook_status nook_pool_for(nook_pool *pool, size_t count, nook_pool_task *task, v
 
 // Passes on the progress of work that is done outside the pool.
 void nook_pool_report(const nook_pool *pool, size_t done, size_t count);
+
+// The pool as the hook that the library's long jobs take.
+nook_tasks nook_pool_tasks(nook_pool *pool);
 
 #endif

@@ -1,0 +1,62 @@
+// Checks the caller's meshes, and finds the scene space that they are baked in.
+#include "input.h"
+
+static bool is_finite(point3 a) { return isfinite(a.x + a.y + a.z); }
+
+// Only what the bake will read is checked.
+static nook_status check_triangle(const nook_bake_mesh *mesh, size_t triangle, bool normals,
+                                  bool uvs) {
+    for (int corner = 0; corner < 3; corner++) {
+        const size_t vertex = vertex_at(mesh, triangle, corner);
+        if (vertex >= mesh->vertex_count) return NOOK_ERROR_INDEX_RANGE;
+        if (!is_finite(position_of(mesh, vertex)) ||
+            (normals && !is_finite(normal_of(mesh, vertex))) ||
+            (uvs && !is_finite(uv_of(mesh, vertex))))
+            return NOOK_ERROR_NOT_FINITE;
+    }
+    return NOOK_OK;
+}
+
+static nook_status check_mesh(bake_job *job, size_t index) {
+    const nook_bake_mesh *mesh = mesh_at(job, index);
+    if (mesh->triangle_count && !mesh->positions) return NOOK_ERROR_ARGUMENT;
+    if (mesh->indices && mesh->short_indices) return NOOK_ERROR_VALUE;
+    const bool normals = index == 0 && mesh->normals, uvs = index == 0 && job->targets->are_texels;
+    if (uvs && !mesh->uvs) return NOOK_ERROR_NO_UVS;
+    for (size_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
+        const nook_status status = check_triangle(mesh, triangle, normals, uvs);
+        if (status == NOOK_OK) continue;
+        job->report.bad_mesh = index;
+        job->report.bad_triangle = triangle;
+        return status;
+    }
+    return NOOK_OK;
+}
+
+static void fit_scene_space(bake_job *job) {
+    const nook_bake_mesh *mesh = job->mesh;
+    point3 min = mesh->triangle_count ? position_of(mesh, vertex_at(mesh, 0, 0)) : (point3){0};
+    point3 max = min;
+    for (size_t triangle = 0; triangle < mesh->triangle_count; triangle++)
+        for (int corner = 0; corner < 3; corner++) {
+            const point3 position = position_of(mesh, vertex_at(mesh, triangle, corner));
+            min = point_min(min, position);
+            max = point_max(max, position);
+        }
+    job->centre = point_middle(min, max);
+    const point3 half = point_sub(max, job->centre);
+    job->scale = point_length(half) > 0 ? 1 / point_length(half) : 1;
+    job->extent = point_unit(half, (point3){1, 0, 0});
+}
+
+nook_status nook_bake_check_meshes(bake_job *job) {
+    size_t room = NOOK_BAKE_MAX_TRIANGLES;
+    for (size_t i = 0; i <= job->options.occluder_count; i++) {
+        if (mesh_at(job, i)->triangle_count > room) return NOOK_ERROR_LIMIT;
+        room -= mesh_at(job, i)->triangle_count;
+        const nook_status status = check_mesh(job, i);
+        if (status != NOOK_OK) return status;
+    }
+    fit_scene_space(job);
+    return NOOK_OK;
+}

@@ -1,0 +1,9 @@
+#include "kernel.h"
+
+#if NOOK_X86
+#include "../base/floats_avx512.h"
+
+#include "kernel_body.h"
+
+const nook_bake_kernels nook_bake_kernels_avx512 = NOOK_BAKE_KERNELS;
+#endif

@@ -1,0 +1,9 @@
+#include "kernel.h"
+
+#if NOOK_NEON
+#include "../base/floats_neon.h"
+
+#include "kernel_body.h"
+
+const nook_bake_kernels nook_bake_kernels_neon = NOOK_BAKE_KERNELS;
+#endif

@@ -1,0 +1,31 @@
+// Laying the mesh's triangles over one strip of a map's rows.
+#ifndef NOOK_BAKE_STRIP_H
+#define NOOK_BAKE_STRIP_H
+
+#include "samples.h"
+
+// Strips are walked by columns, so a block of samples stays compact and follows its neighbour.
+enum { NOOK_STRIP_ROWS = 16 };
+
+// A texel under several triangles takes a sample from this many at most.
+enum { NOOK_MAX_LAYERS = 4 };
+
+typedef struct map_strip {
+    int width, top, rows;
+    // For each texel, by column: its samples so far, or NOOK_LAYER_BORROWED.
+    uint8_t *layers;
+    sample_writer writer;
+} map_strip;
+
+// The texel's centre is on no triangle, and its one sample is the nearest point of a thin one.
+enum { NOOK_LAYER_BORROWED = NOOK_MAX_LAYERS + 1 };
+
+// `corners` are in texels, with z = 0, and enclose some area. x wraps round the map.
+
+// Samples the texels whose centres are on the triangle.
+void nook_strip_cover(map_strip *strip, const point3 corners[3], const surface_triangle *surface);
+
+// Samples the texels that it touches, if they have no sample yet.
+void nook_strip_touch(map_strip *strip, const point3 corners[3], const surface_triangle *surface);
+
+#endif
