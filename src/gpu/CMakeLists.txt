@@ -11,3 +11,7 @@ nook_embed_glsl(nook_gpu ../shaders/compute/mesh.comp ../shaders/compute/mesh_re
 
 target_sources(nook_gpu PRIVATE surface_round_trip.c surfacer.c)
 nook_embed_glsl(nook_gpu ../shaders/compute/surface_nets.comp ../shaders/compute/surface_shade.comp)
+
+target_sources(nook_gpu PRIVATE bake.c bake_maps.c)
+nook_embed_glsl(nook_gpu ../shaders/compute/bake_depth.vert ../shaders/compute/bake_depth.frag
+                ../shaders/compute/bake_gather.comp)
