@@ -55,6 +55,9 @@ typedef struct nook_obj_options {
 /** Writes an image whose sides are at most NOOK_MAX_IMAGE_SIDE. */
 nook_status nook_write_png(FILE *file, const nook_image *image);
 
+/** The same for 16-bit grey. */
+nook_status nook_write_png16(FILE *file, const uint16_t *pixels, int width, int height);
+
 /** Writes a whole scene as one file, of under 4 GiB. Vertex colours come from `linear_colors`. */
 nook_status nook_write_glb(FILE *file, const nook_scene *scene);
 

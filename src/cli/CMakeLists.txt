@@ -13,3 +13,5 @@ target_sources(nook_command PRIVATE render.c smooth.c smooth_scene.c)
 if(NOOK_HAS_OPENGL)
     target_sources(nook_command PRIVATE render_blocks.c render_subject.c smooth_render.c)
 endif()
+
+add_subdirectory(bake)

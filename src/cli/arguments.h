@@ -13,7 +13,7 @@ typedef struct cli_command {
 } cli_command;
 
 extern const cli_command nook_mesh_command, nook_slices_command, nook_probe_command,
-    nook_render_command, nook_smooth_command;
+    nook_render_command, nook_smooth_command, nook_bake_command;
 
 // Exactly one of the targets is set, and says what the option takes.
 typedef struct cli_option {

@@ -7,9 +7,13 @@
 #include "heap.h"
 #include "report.h"
 
-static const cli_command *const commands[] = {&nook_mesh_command,   &nook_slices_command,
-                                              &nook_probe_command,  &nook_render_command,
-                                              &nook_smooth_command, NULL};
+static const cli_command *const commands[] = {&nook_mesh_command,
+                                              &nook_slices_command,
+                                              &nook_probe_command,
+                                              &nook_render_command,
+                                              &nook_smooth_command,
+                                              &nook_bake_command,
+                                              NULL};
 
 static void show_help(FILE *stream) {
     fputs("Nook meshes voxel scenes, with ambient occlusion baked in.\n\n"

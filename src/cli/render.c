@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "bake/model.h"
 #include "output.h"
 
 enum { MAX_SIDE = 16384 };
@@ -27,6 +28,10 @@ static void check_request(const render_request *request) {
     if (request->arguments.input_count > 1) nook_cli_bad_usage(command, "it takes one input file");
     if (!request->output || strcasecmp(nook_path_extension(request->output), ".png") != 0)
         nook_cli_bad_usage(command, "-o must name a .png file");
+    if (request->smooth && nook_is_model_path(request->arguments.inputs[0]))
+        nook_cli_bad_usage(command, "--smooth is for a .vox scene");
+    if (request->map && !nook_is_model_path(request->arguments.inputs[0]))
+        nook_cli_bad_usage(command, "--map is for an .obj, .gltf or .glb model");
     if (request->target_given && !request->eye_given)
         nook_cli_bad_usage(command, "--target needs --eye");
     const double *eye = request->eye, *target = request->target;
@@ -56,6 +61,10 @@ static render_request parse_request(int argc, const char **argv) {
         nook_ao_cones_option(&request.surface),
         nook_frame_option(&request.scene),
         nook_device_option(&request.device),
+        {"map", 0, "AO.png", "for a model: its AO map (default: those of its materials)",
+         .text = &request.map},
+        {"uv", 0, "N", "the UV set of --map, from 0", .integers = &request.uv_set,
+         .most = NOOK_MAX_UV_SET},
         {"size", 0, "W,H", "in pixels (default: 1280,960)", .integers = request.size, .count = 2,
          .least = 1, .most = MAX_SIDE},
         {"samples", 0, "N", "samples a pixel; 1 turns anti-aliasing off (default: 4)",
@@ -93,6 +102,7 @@ static bool open_context(cli_device *device) {
 static bool draw(const render_request *request, nook_crew *crew, cJSON *result) {
 #ifdef NOOK_HAS_OPENGL
     if (request->smooth) return nook_render_smooth(request, crew, result);
+    if (nook_is_model_path(request->arguments.inputs[0])) return nook_render_model(request, result);
     return nook_render_blocks(request, crew, result);
 #else // No context has opened.
     (void)request, (void)crew, (void)result;
@@ -134,9 +144,10 @@ static int run(int argc, const char **argv) {
 
 const cli_command nook_render_command = {
     .name = "render",
-    .usage = "render IN.vox -o OUT.png [OPTION...]",
+    .usage = "render IN.vox|.obj|.glb -o OUT.png [OPTION...]",
     .summary = "Draw a picture of a scene.",
     .examples = "  nook render castle.vox -o castle.png\n"
                 "  nook render castle.vox -o dusk.png --ao kernel5 --sun 0.1 --yaw 120\n"
-                "  nook render castle.vox -o hall.png --eye 0,4,12 --target 0,6,0 --fov 70\n",
+                "  nook render castle.vox -o hall.png --eye 0,4,12 --target 0,6,0 --fov 70\n"
+                "  nook render crate.obj --map crate_ao.png -o crate.png\n",
     .run = run};

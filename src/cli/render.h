@@ -13,6 +13,8 @@ typedef struct render_request {
     bool smooth;
     smooth_settings surface;
     const char *output;
+    const char *map; // For a model, with its UV set.
+    int uv_set;
     int size[2], samples, background[3];
     double yaw, pitch, field_of_view, zoom, eye[3], target[3];
     bool eye_given, target_given, transparent, flat;
@@ -36,5 +38,8 @@ bool nook_render_blocks(const render_request *request, nook_crew *crew, cJSON *r
 
 // The same, as a smooth surface.
 bool nook_render_smooth(const render_request *request, nook_crew *crew, cJSON *result);
+
+// The same for an OBJ or glTF model, under its baked AO.
+bool nook_render_model(const render_request *request, cJSON *result);
 
 #endif

@@ -1,0 +1,84 @@
+// Adding to a glTF document, and packing it. The host is little-endian.
+#include "document.h"
+
+#include <string.h>
+
+void nook_document_release(gltf_document *document) {
+    cJSON_Delete(document->json);
+    nook_bytes_release(&document->bytes);
+    document->json = NULL;
+}
+
+bool nook_json_set(cJSON *object, const char *key, cJSON *item) {
+    cJSON_DeleteItemFromObjectCaseSensitive(object, key);
+    if (cJSON_AddItemToObject(object, key, item)) return true;
+    cJSON_Delete(item);
+    return false;
+}
+
+int nook_document_add(gltf_document *document, const char *array, cJSON *item) {
+    if (!cJSON_IsArray(json_member(document->json, array)))
+        nook_json_set(document->json, array, cJSON_CreateArray());
+    cJSON *items = json_member(document->json, array);
+    if (cJSON_AddItemToArray(items, item)) return cJSON_GetArraySize(items) - 1;
+    cJSON_Delete(item);
+    return -1;
+}
+
+static bool append_padded(byte_list *bytes, const void *data, size_t size, const char *padding) {
+    return nook_bytes_append(bytes, data, size) && nook_bytes_append(bytes, padding, -size % 4);
+}
+
+int nook_document_add_view(gltf_document *document, const void *data, size_t size) {
+    const size_t offset = document->bytes.count;
+    if (!append_padded(&document->bytes, data, size, "\0\0\0")) return -1;
+    cJSON *view = cJSON_CreateObject();
+    cJSON_AddNumberToObject(view, "buffer", 0);
+    cJSON_AddNumberToObject(view, "byteOffset", (double)offset);
+    cJSON_AddNumberToObject(view, "byteLength", (double)size);
+    return nook_document_add(document, "bufferViews", view);
+}
+
+int nook_document_add_colors(gltf_document *document, const uint16_t *colors, size_t count) {
+    enum { UNSIGNED_SHORT = 5123, ARRAY_BUFFER = 34962 };
+    const int view = nook_document_add_view(document, colors, 4 * count * sizeof *colors);
+    if (view < 0) return -1;
+    cJSON_AddNumberToObject(document_item(document, "bufferViews", view), "target", ARRAY_BUFFER);
+    cJSON *accessor = cJSON_CreateObject();
+    cJSON_AddNumberToObject(accessor, "bufferView", view);
+    cJSON_AddNumberToObject(accessor, "componentType", UNSIGNED_SHORT);
+    cJSON_AddTrueToObject(accessor, "normalized");
+    cJSON_AddNumberToObject(accessor, "count", (double)count);
+    cJSON_AddStringToObject(accessor, "type", "VEC4");
+    return nook_document_add(document, "accessors", accessor);
+}
+
+size_t nook_document_vertex_count(const gltf_document *document, const cJSON *attributes) {
+    enum { BEST_COMPRESSION = 64 }; // Vertices a byte.
+    const int positions = json_integer(attributes, "POSITION", -1);
+    const size_t count =
+        (size_t)json_integer(document_item(document, "accessors", positions), "count", 0);
+    return count / BEST_COMPRESSION <= document->bytes.count ? count : 0;
+}
+
+static bool append_chunk(byte_list *glb, const char type[4], const void *data, size_t size,
+                         const char *padding) {
+    return nook_bytes_append(glb, &(uint32_t){(uint32_t)(size + -size % 4)}, 4) &&
+           nook_bytes_append(glb, type, 4) && append_padded(glb, data, size, padding);
+}
+
+bool nook_document_pack(gltf_document *document, byte_list *glb) {
+    cJSON *buffer = cJSON_CreateObject();
+    cJSON_AddNumberToObject(buffer, "byteLength", (double)document->bytes.count);
+    cJSON_DeleteItemFromObjectCaseSensitive(document->json, "buffers");
+    if (nook_document_add(document, "buffers", buffer) < 0) return false;
+
+    char *text = cJSON_PrintUnformatted(document->json);
+    const bool done =
+        text && nook_bytes_append(glb, "glTF\2\0\0\0size", 12) &&
+        append_chunk(glb, "JSON", text, strlen(text), "   ") &&
+        append_chunk(glb, "BIN", document->bytes.items, document->bytes.count, "\0\0\0");
+    if (done) memcpy((char *)glb->items + 8, &(uint32_t){(uint32_t)glb->count}, 4);
+    cJSON_free(text);
+    return done;
+}
