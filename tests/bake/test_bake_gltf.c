@@ -1,0 +1,182 @@
+// nook bake on glTF files.
+#include <stdio.h>
+#include <unistd.h>
+
+#include "files.h"
+
+// The floor and the lid come from their nodes' transforms, far from the origin. Their meshes are
+// listed in the other order, and share a material.
+static const char b2[] =
+    "'scenes':[{'nodes':[0]}],'nodes':[{'translation':[1e7,50,0],'children':[1,2]},"
+    "{'name':'floor','mesh':1,'scale':[-4,4,4]},{'name':'lid','mesh':0,'translation':[0,1,0]}],"
+    "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'TEXCOORD_0':2},'indices':1,'material':0}"
+    "]},"
+    "{'primitives':[{'attributes':{'POSITION':0,'TEXCOORD_0':2,'TEXCOORD_1':3},'indices':1,'"
+    "material':0}]}],"
+    "'materials':[{'name':'paint','extensions':{'EXT_unheard_of':{'gloss':7}}}]";
+
+static void nook_test_nodes_place_meshes_and_options_choose_among_them(void **state) {
+    (void)state;
+    nook_save_gltf("b2", b2);
+    assert_int_equal(NOOK_BAKE("b2.gltf", "ao.png", "--maps", "object"), 0);
+    assert_in_range(nook_png_texel("ao_floor.png", 16, 16), 106, 124);
+    assert_int_equal(nook_png_texel("ao_lid.png", 16, 16), 255);
+
+    assert_int_equal(NOOK_BAKE("b2.gltf", "top.png", "--uv", "1", "--json"), 0);
+    assert_said("1 of 2 meshes have no UV set 1");
+    assert_json(0.5, nook_printed_json(), "coverage");
+    assert_in_range(nook_png_texel("top.png", 16, 8), 106, 130);
+    assert_int_equal(NOOK_BAKE("b2.gltf", "none.png", "--uv", "2"), 1);
+
+    assert_int_equal(NOOK_BAKE("b2.gltf", "sunk.png", "--object", "floor", "--ground", "50.5"), 0);
+    assert_int_equal(nook_png_texel("sunk.png", 1, 1), 0);
+    assert_int_equal(NOOK_BAKE("b2.gltf", "dry.png", "--object", "floor", "--ground", "49.5",
+                               "--distance", "0.9"),
+                     0);
+    assert_int_equal(nook_png_texel("dry.png", 16, 16), 255);
+}
+
+static void nook_test_a_glb_keeps_its_materials_and_gains_the_map(void **state) {
+    (void)state;
+    assert_int_equal(NOOK_BAKE("b2.gltf", "b2.glb", "--uv", "1"), 0);
+    nook_glb glb = nook_glb_open("b2.glb");
+    assert_json(0, glb.json, "meshes/0/primitives/0/material");
+    assert_null(nook_json_at(glb.json, "materials/0/occlusionTexture"));
+    assert_json(1, glb.json, "meshes/1/primitives/0/material");
+    assert_json(1, glb.json, "materials/1/occlusionTexture/texCoord");
+    assert_json(7, glb.json, "materials/1/extensions/EXT_unheard_of/gloss");
+    assert_json(-4, glb.json, "nodes/1/scale/0");
+    assert_null(nook_json_at(glb.json, "buffers/0/uri"));
+    int width, height;
+    uint8_t *texels = nook_glb_texture(&glb, &width, &height);
+    assert_int_equal(texels[3 * (8 * width + 16)], nook_png_texel("top.png", 16, 8));
+    stbi_image_free(texels);
+    nook_glb_close(&glb);
+
+    assert_int_equal(NOOK_BAKE("b2.glb", "again.png", "--uv", "1"), 0);
+    nook_assert_same_files("top.png", "again.png");
+    assert_int_equal(NOOK_BAKE("b2.glb", "b2.glb"), 1);
+    assert_int_equal(NOOK_BAKE("b2.gltf", "shared.glb"), 0);
+    glb = nook_glb_open("shared.glb");
+    assert_json(0, glb.json, "materials/0/occlusionTexture/index");
+    assert_null(nook_json_at(glb.json, "materials/1"));
+    nook_glb_close(&glb);
+}
+
+// The lid is over the floor's third corner only.
+static void nook_test_vertex_colours_are_multiplied_each_by_its_own_shade(void **state) {
+    (void)state;
+    nook_save_gltf(
+        "colored",
+        "'scenes':[{'nodes':[0,1]}],'nodes':[{'name':'floor','mesh':0,'scale':[40,1,40]},"
+        "{'mesh':1,'translation':[40,10,40],'scale':[10,1,10]}],"
+        "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'COLOR_0':6},'indices':1}]},"
+        "{'primitives':[{'attributes':{'POSITION':0},'indices':1}]}]");
+    assert_int_equal(
+        NOOK_RUN("bake", "colored.gltf", "-o", "colored.glb", "--vertices", "--object", "floor"),
+        0);
+    nook_glb glb = nook_glb_open("colored.glb");
+    size_t count;
+    const uint16_t *colors = nook_glb_data(
+        &glb, nook_json_at(glb.json, "meshes/0/primitives/0/attributes/COLOR_0")->valueint, &count);
+    for (size_t i = 0; i < 4; i++) {
+        const double open = i == 2 ? 0.446 : 1, expected[4] = {open, open / 2, 0, 1};
+        for (size_t j = 0; j < 4; j++)
+            assert_true(fabs(colors[4 * i + j] / 65535.0 - expected[j]) < 0.02);
+    }
+    assert_null(nook_json_at(glb.json, "meshes/1/primitives/0/attributes/COLOR_0"));
+    nook_glb_close(&glb);
+}
+
+// A triangle that faces +Y with all its weight on one bone, which turns it to face +Z.
+static void nook_test_bones_place_a_mesh_from_a_data_uri(void **state) {
+    (void)state;
+    nook_save_json(
+        "skinned.gltf",
+        "{'asset':{'version':'2.0'},'scene':0,'scenes':[{'nodes':[0,1]}],"
+        "'nodes':[{'mesh':0,'skin':0},{'rotation':[0.7071068,0,0,0.7071068]}],"
+        "'skins':[{'joints':[1],'inverseBindMatrices':4}],'meshes':[{'primitives':["
+        "{'attributes':{'POSITION':0,'TEXCOORD_0':1,'JOINTS_0':2,'WEIGHTS_0':3}}]}],"
+        "'bufferViews':[{'buffer':0,'byteLength':184}],'accessors':["
+        "{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3'},"
+        "{'bufferView':0,'byteOffset':36,'componentType':5126,'count':3,'type':'VEC2'},"
+        "{'bufferView':0,'byteOffset':60,'componentType':5121,'count':3,'type':'VEC4'},"
+        "{'bufferView':0,'byteOffset':72,'componentType':5126,'count':3,'type':'VEC4'},"
+        "{'bufferView':0,'byteOffset':120,'componentType':5126,'count':1,'type':'MAT4'}],"
+        "'buffers':[{'byteLength':184,'uri':'data:application/octet-stream;base64,"
+        "AAAAAAAAAAAAAAAAAAAAAAAAAAAAAIA/AACAPwAAAAAAAAAAAAAAAAAAAAAAAAAAAACAPwAAgD8AAAAAAAAA"
+        "AAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAAAAAAAAAAAAAAAIA/AAAAAAAAAAAAAAAAAACAPwAA"
+        "AAAAAAAAAAAAAAAAAAAAAIA/AAAAAAAAAAAAAAAAAAAAAAAAgD8AAAAAAAAAAAAAAAAAAAAAAACAPw=="
+        "'}]}");
+    assert_int_equal(NOOK_BAKE("skinned.gltf", "skinned.png", "--sky", "--up", "0,0,1"), 0);
+    assert_int_equal(nook_png_texel("skinned.png", 4, 4), 255);
+}
+
+static void assert_refused(const char *primitive, const char *cause) {
+    char rest[256];
+    snprintf(rest, sizeof rest,
+             "'scenes':[{'nodes':[0]}],'nodes':[{'name':'rock','mesh':0}],'meshes':[{'primitives':["
+             "%s]}]",
+             primitive);
+    nook_save_gltf("bad", rest);
+    assert_int_equal(NOOK_BAKE("bad.gltf", "bad.glb"), 1);
+    assert_said(cause);
+    assert_int_not_equal(access("bad.glb", F_OK), 0);
+}
+
+static void nook_test_bad_files_are_refused_by_name(void **state) {
+    (void)state;
+    assert_refused("{'attributes':{'POSITION':0,'TEXCOORD_0':2},'indices':4}",
+                   "index that is out of range");
+    assert_refused("{'attributes':{'POSITION':5,'TEXCOORD_0':2},'indices':1}", "object 'rock'");
+    assert_said("NaN");
+    assert_refused("{'attributes':{'POSITION':0},'mode':1}", "no triangles");
+    assert_refused("{'attributes':{'POSITION':70}}", "accessors");
+    assert_refused("{", "not a glTF 2 file");
+
+    size_t size;
+    char *glb = nook_read_file("b2.glb", &size);
+    nook_save_file("short.glb", glb, size - 9);
+    free(glb);
+    assert_int_equal(NOOK_BAKE("short.glb", "bad.png"), 1);
+    assert_said("cut short");
+    assert_int_equal(remove("b2 data.bin"), 0);
+    assert_int_equal(NOOK_BAKE("b2.gltf", "bad.png"), 1);
+    assert_said("data.bin: No such file");
+}
+
+// Real files, if NOOK_TEST_DATA names a folder with these under meshes/.
+static void nook_test_outside_models_bake_or_are_refused(void **state) {
+    (void)state;
+    const char *folder = getenv("NOOK_TEST_DATA");
+    if (!folder) skip();
+    const struct {
+        const char *name;
+        double coverage, overlap;
+    } models[] = {{"gazebo.obj", 0.61, 0}, {"spot.obj", 0.49, 0}, {"greenman.glb", 0.64, 1}};
+    char path[4096];
+    for (size_t i = 0; i < 3; i++) {
+        snprintf(path, sizeof path, "%s/meshes/%s", folder, models[i].name);
+        assert_int_equal(NOOK_RUN("bake", path, "-o", "real.glb", "--size", "300", "--directions",
+                                  "4", "--json"),
+                         0);
+        const cJSON *json = nook_printed_json();
+        assert_true(fabs(nook_json_at(json, "coverage")->valuedouble - models[i].coverage) < 0.02);
+        assert_true(fabs(nook_json_at(json, "overlap")->valuedouble - models[i].overlap) < 0.01);
+    }
+    snprintf(path, sizeof path, "%s/meshes/platform.glb", folder);
+    assert_int_equal(NOOK_BAKE(path, "real.png"), 1);
+    assert_said("the UVs have no area");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(nook_test_nodes_place_meshes_and_options_choose_among_them),
+        cmocka_unit_test(nook_test_a_glb_keeps_its_materials_and_gains_the_map),
+        cmocka_unit_test(nook_test_vertex_colours_are_multiplied_each_by_its_own_shade),
+        cmocka_unit_test(nook_test_bones_place_a_mesh_from_a_data_uri),
+        cmocka_unit_test(nook_test_bad_files_are_refused_by_name),
+        cmocka_unit_test(nook_test_outside_models_bake_or_are_refused),
+    };
+    return cmocka_run_group_tests(tests, nook_enter_scratch, nook_leave_scratch);
+}

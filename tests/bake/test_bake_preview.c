@@ -1,0 +1,57 @@
+// nook render of a baked model, and nook bake on the GPU.
+#include "files.h"
+
+// The red of the picture's middle, and of a place near its top, looking down from under the lid.
+static void look_at_floor(const char *model, const char *option, const char *value, int reds[2]) {
+    assert_int_equal(NOOK_RUN("render", model, "-o", "view.png", "--size", "33,33", "--eye",
+                              "0,0.9,0", "--pitch", "90", "--yaw", "0", "--fov", "150", option,
+                              value),
+                     0);
+    int width, height, channels;
+    uint8_t *pixels = stbi_load("view.png", &width, &height, &channels, 3);
+    assert_non_null(pixels);
+    reds[0] = pixels[3 * (16 * width + 16)];
+    reds[1] = pixels[3 * 16];
+    stbi_image_free(pixels);
+}
+
+// The clay's red is 0.8, which is 231 in sRGB, and 161 when 0.446 open.
+static void nook_test_a_map_shades_its_model_from_a_file_or_a_material(void **state) {
+    (void)state;
+    nook_save_text("b2.obj", nook_b2_obj);
+    assert_int_equal(NOOK_BAKE("b2.obj", "ao.png", "--device", "gpu", "--json"), 0);
+    assert_non_null(nook_json_at(nook_printed_json(), "renderer"));
+    assert_int_equal(NOOK_BAKE("b2.obj", "b2.glb"), 0);
+    int reds[2];
+    look_at_floor("b2.obj", "--map", "ao.png", reds);
+    assert_in_range(reds[0], 155, 168);
+    assert_in_range(reds[1], 222, 231);
+    look_at_floor("b2.glb", "--samples", "1", reds);
+    assert_in_range(reds[0], 155, 168);
+    assert_in_range(reds[1], 222, 231);
+}
+
+static void nook_test_vertex_colours_shade_their_model(void **state) {
+    (void)state;
+    assert_int_equal(
+        NOOK_RUN("bake", "b2.obj", "-o", "half.glb", "--vertices", "--sky", "--up", "1,0,0"), 0);
+    int reds[2];
+    look_at_floor("half.glb", "--samples", "1", reds);
+    assert_in_range(reds[0], 166, 173);
+}
+
+static void nook_test_a_bad_map_is_refused(void **state) {
+    (void)state;
+    assert_int_equal(NOOK_RUN("render", "b2.obj", "-o", "view.png", "--map", "b2.obj"), 1);
+    assert_said("not a PNG");
+    assert_int_equal(NOOK_RUN("render", "sample.vox", "-o", "view.png", "--map", "ao.png"), 2);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(nook_test_a_map_shades_its_model_from_a_file_or_a_material),
+        cmocka_unit_test(nook_test_vertex_colours_shade_their_model),
+        cmocka_unit_test(nook_test_a_bad_map_is_refused),
+    };
+    return cmocka_run_group_tests(tests, nook_enter_scratch, nook_leave_scratch);
+}
