@@ -157,7 +157,8 @@ int main(int argc, char **argv) {
 
     nook_renderer_destroy(play.renderer);
     nook_gpu_destroy(play.gpu);
-    glfwTerminate();
+    // glfwTerminate() would unload the driver too, whose globals a leak checker then reports.
+    glfwDestroyWindow(play.window);
     nook_block_table_destroy(blocks);
     nook_world_destroy(scene);
     nook_vox_destroy(vox);

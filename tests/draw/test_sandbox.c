@@ -43,11 +43,7 @@ static int start_server(void **state) {
     if (!answer || !fgets(display + 1, sizeof display - 1, answer)) return 1;
     fclose(answer);
     display[strcspn(display, "\n")] = '\0';
-    // GLFW unloads Mesa's driver, whose globals then look like leaks.
-    const char *driver_leaks = "leak:<unknown module>\n";
-    nook_save_file("leaks", driver_leaks, strlen(driver_leaks));
-    return setenv("LSAN_OPTIONS", "suppressions=leaks", 1) || setenv("DISPLAY", display, 1) ||
-           unsetenv("WAYLAND_DISPLAY");
+    return setenv("DISPLAY", display, 1) || unsetenv("WAYLAND_DISPLAY");
 }
 
 static void stop(pid_t *process) {
