@@ -45,8 +45,10 @@ static inline void offer(uint16_t *value, uint8_t *distance, uint16_t other, uin
 }
 
 static void pad_row(uint16_t *restrict values, uint8_t *restrict distances, size_t width) {
+    // Buried texels start a step behind, so that a narrow gutter goes to the visible island.
     for (size_t x = 0; x < width; x++)
-        distances[x] = distances[x] == NOOK_TARGET_EMPTY ? NOOK_FAR : 0;
+        distances[x] =
+            distances[x] == NOOK_TARGET_EMPTY ? NOOK_FAR : distances[x] == NOOK_TARGET_BURIED;
     offer(&values[0], &distances[0], values[width - 1], distances[width - 1]);
     for (size_t x = 1; x < width; x++)
         if (distances[x]) offer(&values[x], &distances[x], values[x - 1], distances[x - 1]);

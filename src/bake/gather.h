@@ -82,12 +82,12 @@ NOOK_INLINE void run_tests(const bake_sky *sky, const uint32_t *map, const depth
                            bool limited, sample_run *run) {
     for (size_t i = 0; i < run->count; i++) {
         const vec furthest = vec_gather_u16(map, tests->offsets + i * NOOK_LANES);
-        run->seen[i] =
-            vecf_add(run->seen[i], vecf_select(vec_greater(furthest, tests->clearances[i]),
-                                               vecf_zero(), tests->weights[i]));
+        const vec_condition blocked = vec_greater(furthest, tests->clearances[i]);
+        run->seen[i] = vecf_add(run->seen[i], vecf_select(blocked, vecf_zero(), tests->weights[i]));
         if (limited && sky->reach < FLT_MAX)
-            run->seen[i] = vecf_select(out_of_reach(sky, tests->depths[i], furthest),
-                                       vecf_splat(-FLT_MAX), run->seen[i]);
+            run->seen[i] =
+                vecf_select(vec_both(blocked, out_of_reach(sky, tests->depths[i], furthest)),
+                            vecf_splat(-FLT_MAX), run->seen[i]);
     }
 }
 

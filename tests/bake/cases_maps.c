@@ -76,6 +76,16 @@ static void nook_test_buried_texels_do_not_bleed(void **state) {
     assert_near(map.at[32][16], map.at[32][15], 8);
 }
 
+static void nook_test_a_narrow_gutter_goes_to_the_visible_island(void **state) {
+    (void)state;
+    shape scene = {0};
+    nook_add_floor(&scene, 0.5f, -0.001f, (uv_box){0.25f, 0, 31.0f / 64, 1});
+    nook_add_floor(&scene, 1, 0, (uv_box){0.5f, 0, 0.75f, 1});
+    const small_map map = nook_bake_shape(&scene, sky);
+    assert_int_equal(map.at[9][30], 0);
+    assert_int_equal(map.at[9][31], 255);
+}
+
 static void nook_test_uvs_wrap_round_the_map(void **state) {
     (void)state;
     shape plain = {0}, moved = {0};
@@ -121,6 +131,7 @@ int nook_run_map_cases(void) {
         cmocka_unit_test(nook_test_flipping_v_turns_the_map_over),
         cmocka_unit_test(nook_test_a_triangle_between_centres_still_gets_texels),
         cmocka_unit_test(nook_test_buried_texels_do_not_bleed),
+        cmocka_unit_test(nook_test_a_narrow_gutter_goes_to_the_visible_island),
         cmocka_unit_test(nook_test_uvs_wrap_round_the_map),
         cmocka_unit_test(nook_test_overlap_takes_the_mean_of_what_is_visible),
     };

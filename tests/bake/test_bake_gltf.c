@@ -88,25 +88,24 @@ static void nook_test_vertex_colours_are_multiplied_each_by_its_own_shade(void *
     nook_glb_close(&glb);
 }
 
-// A triangle that faces +Y with all its weight on one bone, which turns it to face +Z.
+// A triangle that faces +Y with all its weight on one bone, which turns it to face +Z. Its skin has
+// no bind matrices.
 static void nook_test_bones_place_a_mesh_from_a_data_uri(void **state) {
     (void)state;
     nook_save_json(
         "skinned.gltf",
         "{'asset':{'version':'2.0'},'scene':0,'scenes':[{'nodes':[0,1]}],"
         "'nodes':[{'mesh':0,'skin':0},{'rotation':[0.7071068,0,0,0.7071068]}],"
-        "'skins':[{'joints':[1],'inverseBindMatrices':4}],'meshes':[{'primitives':["
+        "'skins':[{'joints':[1]}],'meshes':[{'primitives':["
         "{'attributes':{'POSITION':0,'TEXCOORD_0':1,'JOINTS_0':2,'WEIGHTS_0':3}}]}],"
-        "'bufferViews':[{'buffer':0,'byteLength':184}],'accessors':["
+        "'bufferViews':[{'buffer':0,'byteLength':120}],'accessors':["
         "{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3'},"
         "{'bufferView':0,'byteOffset':36,'componentType':5126,'count':3,'type':'VEC2'},"
         "{'bufferView':0,'byteOffset':60,'componentType':5121,'count':3,'type':'VEC4'},"
-        "{'bufferView':0,'byteOffset':72,'componentType':5126,'count':3,'type':'VEC4'},"
-        "{'bufferView':0,'byteOffset':120,'componentType':5126,'count':1,'type':'MAT4'}],"
-        "'buffers':[{'byteLength':184,'uri':'data:application/octet-stream;base64,"
-        "AAAAAAAAAAAAAAAAAAAAAAAAAAAAAIA/AACAPwAAAAAAAAAAAAAAAAAAAAAAAAAAAACAPwAAgD8AAAAAAAAA"
-        "AAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAAAAAAAAAAAAAAAIA/AAAAAAAAAAAAAAAAAACAPwAA"
-        "AAAAAAAAAAAAAAAAAAAAAIA/AAAAAAAAAAAAAAAAAAAAAAAAgD8AAAAAAAAAAAAAAAAAAAAAAACAPw=="
+        "{'bufferView':0,'byteOffset':72,'componentType':5126,'count':3,'type':'VEC4'}],"
+        "'buffers':[{'byteLength':120,'uri':'data:application/octet-stream;base64,"
+        "AAAAAAAAAAAAAAAAAAAAAAAAAAAAAIA/AACAPwAAAAAAAAAAAAAAAAAAAAAAAAAAAACAPwAAgD8AAAAA"
+        "AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAAAAAAAAAAAAAAAIA/AAAAAAAAAAAAAAAA"
         "'}]}");
     assert_int_equal(NOOK_BAKE("skinned.gltf", "skinned.png", "--sky", "--up", "0,0,1"), 0);
     assert_int_equal(nook_png_texel("skinned.png", 4, 4), 255);
@@ -133,6 +132,11 @@ static void nook_test_bad_files_are_refused_by_name(void **state) {
     assert_refused("{'attributes':{'POSITION':0},'mode':1}", "no triangles");
     assert_refused("{'attributes':{'POSITION':70}}", "accessors");
     assert_refused("{", "not a glTF 2 file");
+
+    nook_save_gltf("bad", "'skins':[{}],'scenes':[{'nodes':[0]}],'nodes':[{'mesh':0,'skin':0}],"
+                          "'meshes':[{'primitives':[{'attributes':{'POSITION':0},'indices':1}]}]");
+    assert_int_equal(NOOK_BAKE("bad.gltf", "bad.png"), 1);
+    assert_said("no joints");
 
     size_t size;
     char *glb = nook_read_file("b2.glb", &size);

@@ -106,6 +106,7 @@ static void nook_test_separate_textures_get_separate_maps(void **state) {
 
     assert_int_equal(NOOK_BAKE("set/two.obj", "two.glb"), 0);
     nook_glb glb = nook_glb_open("two.glb");
+    assert_string_equal(nook_json_at(glb.json, "nodes/0/name")->valuestring, "model");
     const int stone = nook_json_at(glb.json, "meshes/0/primitives/0/material")->valueint;
     assert_json(0, glb.json, "materials/%d/pbrMetallicRoughness/baseColorFactor/1", stone);
     assert_json(2, glb.json, "materials/%d/occlusionTexture/index", stone);

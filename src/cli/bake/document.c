@@ -1,7 +1,10 @@
 // Adding to a glTF document, and packing it. The host is little-endian.
 #include "document.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+enum { GLTF_UNSIGNED_SHORT = 5123, GLTF_FLOAT = 5126, GLTF_ARRAY_BUFFER = 34962 };
 
 void nook_document_release(gltf_document *document) {
     cJSON_Delete(document->json);
@@ -39,18 +42,32 @@ int nook_document_add_view(gltf_document *document, const void *data, size_t siz
     return nook_document_add(document, "bufferViews", view);
 }
 
-int nook_document_add_colors(gltf_document *document, const uint16_t *colors, size_t count) {
-    enum { UNSIGNED_SHORT = 5123, ARRAY_BUFFER = 34962 };
-    const int view = nook_document_add_view(document, colors, 4 * count * sizeof *colors);
+static int add_accessor(gltf_document *document, int view, const char *type, int component,
+                        size_t count) {
     if (view < 0) return -1;
-    cJSON_AddNumberToObject(document_item(document, "bufferViews", view), "target", ARRAY_BUFFER);
     cJSON *accessor = cJSON_CreateObject();
     cJSON_AddNumberToObject(accessor, "bufferView", view);
-    cJSON_AddNumberToObject(accessor, "componentType", UNSIGNED_SHORT);
-    cJSON_AddTrueToObject(accessor, "normalized");
+    cJSON_AddStringToObject(accessor, "type", type);
+    cJSON_AddNumberToObject(accessor, "componentType", component);
+    cJSON_AddBoolToObject(accessor, "normalized", component != GLTF_FLOAT);
     cJSON_AddNumberToObject(accessor, "count", (double)count);
-    cJSON_AddStringToObject(accessor, "type", "VEC4");
     return nook_document_add(document, "accessors", accessor);
+}
+
+int nook_document_add_colors(gltf_document *document, const uint16_t *colors, size_t count) {
+    const int view = nook_document_add_view(document, colors, 4 * count * sizeof *colors);
+    cJSON_AddNumberToObject(document_item(document, "bufferViews", view), "target",
+                            GLTF_ARRAY_BUFFER);
+    return add_accessor(document, view, "VEC4", GLTF_UNSIGNED_SHORT, count);
+}
+
+int nook_document_add_identities(gltf_document *document, size_t count) {
+    float *matrices = calloc(count, sizeof(float[16]));
+    if (!matrices) return -1;
+    for (size_t i = 0; i < 16 * count; i++) matrices[i] = i % 16 % 5 == 0;
+    const int view = nook_document_add_view(document, matrices, count * sizeof(float[16]));
+    free(matrices);
+    return add_accessor(document, view, "MAT4", GLTF_FLOAT, count);
 }
 
 size_t nook_document_vertex_count(const gltf_document *document, const cJSON *attributes) {

@@ -30,6 +30,7 @@ int nook_document_add(gltf_document *document, const char *array, cJSON *item);
 int nook_document_add_view(gltf_document *document, const void *data, size_t size);
 // Four 16-bit fractions for each vertex.
 int nook_document_add_colors(gltf_document *document, const uint16_t *colors, size_t count);
+int nook_document_add_identities(gltf_document *document, size_t count); // 4x4 matrices.
 
 // Of a primitive, by its attributes; 0 if that is more than the document could hold.
 size_t nook_document_vertex_count(const gltf_document *document, const cJSON *attributes);

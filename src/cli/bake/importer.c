@@ -42,6 +42,8 @@ const struct aiScene *nook_import(const char *path, const byte_list *file, const
 
 bool nook_import_to_document(const char *path, const struct aiScene *scene,
                              gltf_document *document) {
+    // A file that is read from memory gives its root a made-up name.
+    scene->mRootNode->mName = (struct aiString){sizeof "model" - 1, "model"};
     const struct aiExportDataBlob *blob = ASSIMP(aiExportSceneToBlob)(scene, "glb2", 0);
     if (!blob) return nook_cli_fail(path, "Assimp could not turn it into glTF");
     const bool done = nook_document_parse(path, blob->data, blob->size, document);

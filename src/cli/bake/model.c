@@ -50,6 +50,20 @@ static bool number_vertices(gltf_document *document, cJSON *attributes) {
     return accessor >= 0 && nook_json_set(attributes, key, cJSON_CreateNumber(accessor));
 }
 
+// A skin may leave out its bind matrices, but Assimp then crashes.
+static bool complete_skins(gltf_document *document) {
+    cJSON *skin;
+    cJSON_ArrayForEach(skin, json_member(document->json, "skins")) {
+        if (json_integer(skin, "inverseBindMatrices", -1) >= 0) continue;
+        const int matrices = nook_document_add_identities(
+            document, (size_t)cJSON_GetArraySize(json_member(skin, "joints")));
+        if (matrices < 0 ||
+            !nook_json_set(skin, "inverseBindMatrices", cJSON_CreateNumber(matrices)))
+            return false;
+    }
+    return true;
+}
+
 // Assimp reorders meshes, and from 5.3 on vertices too, so the copy that it reads has them
 // numbered. The copy also goes without all that has no bearing on shape.
 static bool prepare_copy(gltf_document *copy, bool with_numbers) {
@@ -68,10 +82,22 @@ static bool prepare_copy(gltf_document *copy, bool with_numbers) {
                 return false;
         }
     }
+    return complete_skins(copy);
+}
+
+// Assimp crashes on a skin that has none.
+static bool skins_have_joints(const bake_model *model) {
+    const cJSON *skin;
+    cJSON_ArrayForEach(skin, json_member(model->document.json, "skins")) {
+        const cJSON *joints = json_member(skin, "joints");
+        if (!cJSON_IsArray(joints) || !cJSON_IsNumber(joints->child))
+            return nook_cli_fail(model->path, "a skin has no joints");
+    }
     return true;
 }
 
 static const struct aiScene *import_document(const bake_model *model) {
+    if (!skins_have_joints(model)) return NULL;
     const gltf_document *document = &model->document;
     gltf_document copy = {cJSON_Duplicate(document->json, true), {0}};
     byte_list glb = {0};

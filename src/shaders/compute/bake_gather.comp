@@ -48,8 +48,9 @@ void main() {
 
         total += weight;
         float clearance = own + up_and_bias.w / max(abs(side), 1e-5);
-        if (furthest <= clearance && !(backward && height < view.floor)) seen += weight;
-        if (depth_reach >= 0.0 && furthest > min(own + depth_reach, MAX_DEPTH - 1.0))
+        if (furthest <= clearance)
+            seen += backward && height < view.floor ? 0.0 : weight;
+        else if (depth_reach >= 0.0 && furthest > min(own + depth_reach, MAX_DEPTH - 1.0))
             seen = -MAX_FLOAT;
     }
     blocks[block].seen[lane] = seen;
