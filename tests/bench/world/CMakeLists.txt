@@ -6,3 +6,8 @@ set_source_files_properties(queue_light.c ../../reference/light.c PROPERTIES COM
 foreach(bench bench_cells bench_chunks bench_light bench_light_edits)
     target_link_libraries(${bench} PRIVATE nook_race)
 endforeach()
+
+if(NOOK_BUILD_TOOLS)
+    add_executable(soak soak.c)
+    target_link_libraries(soak PRIVATE nook_race nook_host)
+endif()
