@@ -29,6 +29,7 @@ static bool order_axes(const nook_view *view, const ptrdiff_t stride[3], int byt
 // Moves each part's pointer from cell (0,0,0) of its array to its own first cell.
 static void find_first_cells(nook_grid *grid, const int size[3], bool padded) {
     ptrdiff_t offset[3][3];
+    grid->one_array = padded;
     for (int axis = 0; axis < 3; axis++) {
         offset[axis][0] = grid->stride[axis] * (padded ? -1 : size[axis] - 1);
         offset[axis][1] = 0;

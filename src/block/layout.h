@@ -14,6 +14,7 @@ typedef struct nook_grid {
     uint8_t fill[NOOK_NEIGHBOUR_COUNT];
     ptrdiff_t stride[3];
     int bytes;
+    bool one_array; // Each part carries on from the one before it.
 } nook_grid;
 
 typedef struct nook_layout {

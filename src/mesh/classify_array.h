@@ -31,17 +31,14 @@ typedef enum {
     NOOK_READ_FOR_SEEDS   // Also what classify_seeds.h needs.
 } read_mode;
 
-// Reads the three parts that lie side by side along x. Returns `highest`, raised to their ids.
-NOOK_INLINE vec_row read_band(nook_mesh_job *job, int side_y, int side_z, int count, read_mode mode,
-                              vec_row highest) {
-    const nook_layout *layout = &job->layout;
+// Reads the rows in `ys` and `zs` of `part` and of the two beside it along x. Returns `highest`,
+// raised to their ids.
+NOOK_INLINE vec_row read_band(nook_mesh_job *job, int part, nook_span ys, nook_span zs, int count,
+                              read_mode mode, vec_row highest) {
     cell_planes *planes = &job->cells;
-    const int part = NOOK_NEIGHBOUR(0, side_y, side_z);
-    const row_source low = rows_of_part(&layout->ids, part - 1);
-    const row_source middle = rows_of_part(&layout->ids, part);
-    const row_source high = rows_of_part(&layout->ids, part + 1);
-    const nook_span ys = span_of_side(side_y, layout->size[1]);
-    const nook_span zs = span_of_side(side_z, layout->size[2]);
+    const row_source low = rows_of_part(&job->layout.ids, part - 1);
+    const row_source middle = rows_of_part(&job->layout.ids, part);
+    const row_source high = rows_of_part(&job->layout.ids, part + 1);
     const ptrdiff_t rows = ys.end - ys.begin;
     for (ptrdiff_t z = 0; z < zs.end - zs.begin; z++) {
         const ptrdiff_t first_row = halo_row(zs.begin + (int)z, ys.begin);
@@ -56,7 +53,7 @@ NOOK_INLINE vec_row read_band(nook_mesh_job *job, int side_y, int side_z, int co
             const vec_row cells = row_load(here, count);
             if (mode == NOOK_READ_HIGHEST_ID) highest = row_max(highest, cells);
             if (mode == NOOK_READ_FOR_SEEDS) {
-                if (!z) behind = side_z < 0 ? air_row : job->seeds.rows[row - NOOK_HALO_PITCH];
+                if (!z) behind = zs.begin < 0 ? air_row : job->seeds.rows[row - NOOK_HALO_PITCH];
                 job->seeds.rows[row] = here;
             }
             planes->filled.words[row] = row_differs(cells, row_splat(0));
@@ -73,10 +70,16 @@ NOOK_INLINE vec_row read_band(nook_mesh_job *job, int side_y, int side_z, int co
 
 NOOK_INLINE vec_row read_bands(nook_mesh_job *job, read_mode mode) {
     vec_row highest = row_splat(0);
-    for (int side_z = -1; side_z <= 1; side_z++)
-        for (int side_y = -1; side_y <= 1; side_y++)
-            highest = job->layout.size[0] > 16 ? read_band(job, side_y, side_z, 32, mode, highest)
-                                               : read_band(job, side_y, side_z, 16, mode, highest);
+    const nook_layout *layout = &job->layout;
+    for (int part = 1; part < (layout->ids.one_array ? 2 : NOOK_NEIGHBOUR_COUNT); part += 3) {
+        nook_span ys = span_of_part(layout, part, 1), zs = span_of_part(layout, part, 2);
+        if (layout->ids.one_array) {
+            ys.end = layout->size[1] + 1;
+            zs.end = layout->size[2] + 1;
+        }
+        highest = layout->size[0] > 16 ? read_band(job, part, ys, zs, 32, mode, highest)
+                                       : read_band(job, part, ys, zs, 16, mode, highest);
+    }
     return highest;
 }
 

@@ -103,23 +103,29 @@ NOOK_KERNEL size_t take_quads(face_scratch *scratch, int shift_u, row_group rows
     return more;
 }
 
-// Follows each tall quad down its column.
+// Follows each tall quad down its column. Returns their numbers in the batch.
 NOOK_KERNEL bit_queue measure_heights(face_scratch *scratch, const sheet *faces, size_t count) {
     bit_queue tall = {scratch->batch.tall, 0};
+    uint32_t *ends = scratch->shades.faces, *first_rows = scratch->shades.windows;
     vec_store(scratch->batch.quads + count, vec_zero());
-    for (size_t i = 0; i < count; i += NOOK_LANES)
-        queue_rows(&tall, (int)i,
-                   vec_and(vec_load(scratch->batch.quads + i), vec_splat(1u << NOOK_QUAD_TALL)));
-    const int shift_u = faces->shift[0], shift_v = faces->shift[1], shift_slice = faces->shift[2];
+    for (size_t i = 0; i < count; i += NOOK_LANES) {
+        const vec quads = vec_load(scratch->batch.quads + i);
+        const vec flags = vec_and(quads, vec_splat(1u << NOOK_QUAD_TALL));
+        vec_store_lanes(ends + tall.count, quads, vec_nonzero_lanes(flags));
+        queue_rows(&tall, (int)i, flags);
+    }
+    for (size_t i = 0; i < tall.count; i += NOOK_LANES) {
+        const vec quads = vec_load(ends + i);
+        const vec last_u = vec_add(vec_shr(quads, faces->shift[0]), vec_shr(quads, NOOK_QUAD_EXTRA_WIDTH));
+        vec_store(ends + i, vec_shr_each(vec_splat(1u << 31), vec_and_not(vec_splat(31), last_u)));
+        vec_store(first_rows + i, vec_add(vec_mul(vec_field(quads, faces->shift[2], 5), vec_splat(NOOK_HALO_PITCH)),
+                                          vec_field(quads, faces->shift[1], 5)));
+    }
     for (size_t i = 0; i < tall.count; i++) {
-        const uint32_t quad = scratch->batch.quads[tall.rows[i]];
-        const vec end =
-            vec_splat(1u << (((quad >> shift_u) + (quad >> NOOK_QUAD_EXTRA_WIDTH)) & 31));
-        const uint32_t *rows = scratch->goes_on.words + halo_row((int)(quad >> shift_slice & 31),
-                                                                 (int)(quad >> shift_v & 31) - 1);
+        const uint32_t *rows = scratch->goes_on.words + halo_row(0, -1) + first_rows[i];
         int more = 0, step;
         do {
-            step = lowest_bit(~vec_nonzero_lanes(vec_and(vec_load(rows + more), end)));
+            step = lowest_bit(~vec_nonzero_lanes(vec_and(vec_load(rows + more), vec_splat(ends[i]))));
             more += step;
         } while (step == NOOK_LANES);
         scratch->batch.extra_height[tall.rows[i]] = (uint32_t)more;

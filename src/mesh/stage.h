@@ -154,6 +154,7 @@ NOOK_INLINE uint32_t stage_grid(const nook_layout *layout, nook_grid *grid, void
                                                     span_of_part(layout, part, 1).begin,
                                                     span_of_part(layout, part, 2).begin);
     grid->bytes = to_bytes;
+    grid->one_array = true;
     for (ptrdiff_t axis = 0, stride = to_bytes; axis < 3; axis++, stride *= NOOK_STAGED_PITCH)
         grid->stride[axis] = stride;
     return values;
