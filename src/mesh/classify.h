@@ -64,6 +64,9 @@ NOOK_KERNEL nook_status classify_cells(nook_mesh_job *job) {
     else
         take_filled_as_opaque(job);
     add_missing_neighbours(job);
+    job->bare = !job->present && job->casts_ao == &job->cells.opaque &&
+                job->options.ao == NOOK_AO_VERTEX && job->options.merge != NOOK_MERGE_NONE &&
+                !job->options.lighting;
     if (job->present) apply_traits(job);
     if (job->options.lighting) find_walls(job);
     return deep ? read_deep(job) : NOOK_OK;
@@ -80,9 +83,9 @@ NOOK_KERNEL uint32_t rows_with(const int size[3], plane_rows cells) {
     return rows & low_bits(size[1]);
 }
 
-// Fills `visible` within a span of rows along y, and finds each face's extent.
+// Finds each face's extent within a span of rows along y, and may keep the `visible` planes.
 NOOK_INLINE void find_visible(nook_mesh_job *job, plane_rows cubes, nook_span rows, bool has_traits,
-                              extent faces[NOOK_FACE_COUNT]) {
+                              bool keep, extent faces[NOOK_FACE_COUNT]) {
     const int slices = job->layout.size[2];
     vec xs[NOOK_FACE_COUNT], zs[NOOK_FACE_COUNT], column[NOOK_FACE_COUNT];
     for (int face = 0; face < NOOK_FACE_COUNT; face++) {
@@ -100,7 +103,7 @@ NOOK_INLINE void find_visible(nook_mesh_job *job, plane_rows cubes, nook_span ro
                 const vec visible = vec_and_not(
                     own, has_traits ? vec_load(job->cells.hidden[face].words + inner_row(z, y))
                                     : wide_beside(&job->cells.opaque, halo_row(z, y), face));
-                vec_store(job->faces.visible[face].words + inner_row(z, y), visible);
+                if (keep) vec_store(job->faces.visible[face].words + inner_row(z, y), visible);
                 column[face] = vec_or(column[face], visible);
                 zs[face] =
                     vec_select(vec_equal(visible, vec_zero()), zs[face], vec_or(zs[face], slice));
@@ -117,21 +120,21 @@ NOOK_INLINE void find_visible(nook_mesh_job *job, plane_rows cubes, nook_span ro
     }
 }
 
-// Finds a layer's faces. Returns the slices along z that have any.
-NOOK_KERNEL uint32_t classify_faces(nook_mesh_job *job, nook_layer layer,
-                                    extent faces[NOOK_FACE_COUNT]) {
-    if (layer != NOOK_LAYER_OPAQUE && !has_trait(job->present, (int)layer)) return 0;
+// Finds a layer's faces. Returns the extent of them all.
+NOOK_KERNEL extent classify_faces(nook_mesh_job *job, nook_layer layer,
+                                  extent faces[NOOK_FACE_COUNT]) {
+    extent all = {{0}};
+    if (layer != NOOK_LAYER_OPAQUE && !has_trait(job->present, (int)layer)) return all;
     const plane_rows cubes =
         inner_rows_of(job->present ? &job->cells.traits[layer] : &job->cells.filled);
     const uint32_t rows = rows_with(job->layout.size, cubes);
-    if (!rows) return 0;
+    if (!rows) return all;
     if (job->present)
-        find_visible(job, cubes, vector_span(rows), true, faces);
+        find_visible(job, cubes, vector_span(rows), true, true, faces);
     else
-        find_visible(job, cubes, vector_span(rows), false, faces);
-    uint32_t slices = 0;
-    for (int face = 0; face < NOOK_FACE_COUNT; face++) slices |= faces[face].mask[2];
-    return slices;
+        find_visible(job, cubes, vector_span(rows), false, !job->bare, faces);
+    for (int face = 0; face < NOOK_FACE_COUNT; face++) all = both_extents(all, faces[face]);
+    return all;
 }
 
 #endif

@@ -127,12 +127,13 @@ NOOK_KERNEL nook_status read_packed_traits(nook_mesh_job *job) {
     return NOOK_OK;
 }
 
-// Sets `differs` for the slices in the mask.
-NOOK_KERNEL void compare_packed_ids(nook_mesh_job *job, uint32_t slices) {
+// Sets `differs` within an extent.
+NOOK_KERNEL void compare_packed_ids(nook_mesh_job *job, extent where) {
     const nook_packed_ids ids = *job->layout.packed->ids[NOOK_CENTRE];
-    for (; slices; slices &= slices - 1) {
+    const nook_span rows = vector_span(where.mask[1]);
+    for (uint32_t slices = where.mask[2]; slices; slices &= slices - 1) {
         const int z = lowest_bit(slices);
-        for (int row = inner_row(z, 0); row < inner_row(z, 32); row += NOOK_LANES) {
+        for (int row = inner_row(z, rows.begin); row < inner_row(z, rows.end); row += NOOK_LANES) {
             vec along_x = vec_zero(), along_y = vec_zero(), along_z = vec_zero();
             for (int bit = 0; bit < ids.plane_count; bit++) {
                 const uint32_t *words = ids.planes + bit * NOOK_PLANE_WORDS + row;

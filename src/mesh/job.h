@@ -27,6 +27,10 @@ typedef struct {
     uint32_t mask[3];
 } extent;
 
+static inline extent both_extents(extent a, extent b) {
+    return (extent){{a.mask[0] | b.mask[0], a.mask[1] | b.mask[1], a.mask[2] | b.mask[2]}};
+}
+
 // What classifying finds out about the cells.
 typedef struct {
     halo_plane filled;     // Not air.
@@ -126,9 +130,10 @@ typedef struct nook_mesh_job {
     const wide_plane *casts_ao;
     const wide_plane *turned_casts_ao[3]; // For each normal, once it is turned whole.
     uint8_t shared_faces; // Mask of the faces on which two of the ids may have one texture.
-    bool reads_light;     // It is not left to a shader.
-    bool light_varies;    // There is a step in `light_steps`.
-    uint32_t only_id;     // A packed chunk's one id other than air, or 0.
+    bool bare; // `opaque` alone tells the faces and their shade, so there are no `visible` planes.
+    bool reads_light;  // It is not left to a shader.
+    bool light_varies; // There is a step in `light_steps`.
+    uint32_t only_id;  // A packed chunk's one id other than air, or 0.
     bool texture_too_big;
     uint64_t corners[3]; // For each axis, a mask of the coordinates that the mesh reaches.
 } nook_mesh_job;

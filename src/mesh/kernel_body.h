@@ -17,9 +17,7 @@ NOOK_KERNEL void grow_bounds(nook_mesh_job *job, int face, extent where) {
 
 NOOK_KERNEL void mesh_axis(nook_mesh_job *job, nook_layer layer, int normal,
                            const extent sides[2]) {
-    extent both;
-    for (int axis = 0; axis < 3; axis++)
-        both.mask[axis] = sides[0].mask[axis] | sides[1].mask[axis];
+    const extent both = both_extents(sides[0], sides[1]);
     if (!both.mask[0]) return;
     face_scratch *scratch = &job->faces;
     sheet faces = turn_axis(job, layer, normal, both);
@@ -33,8 +31,9 @@ NOOK_KERNEL void mesh_axis(nook_mesh_job *job, nook_layer layer, int normal,
         faces.face = 2 * normal + side;
         faces.slices = where.mask[normal];
         faces.rows = vector_span(where.mask[faces.axis[1]]);
-        faces.visible = turn(job, normal, rows_of(&scratch->visible[faces.face]), where,
-                             &scratch->turned.visible);
+        if (!job->bare)
+            faces.visible = turn(job, normal, rows_of(&scratch->visible[faces.face]), where,
+                                 &scratch->turned.visible);
         const size_t first = job->mesh->quad_count;
         if (ignores_ao.first)
             mesh_with_and_without_ao(job, faces, ignores_ao);
@@ -44,6 +43,15 @@ NOOK_KERNEL void mesh_axis(nook_mesh_job *job, nook_layer layer, int normal,
             (uint32_t)(job->mesh->quad_count - first);
         grow_bounds(job, faces.face, where);
     }
+}
+
+// What is left until a chunk is known to have faces.
+NOOK_KERNEL void prepare_for_faces(nook_mesh_job *job, extent where) {
+    memset(job->faces.batch.extra_height, 0, sizeof job->faces.batch.extra_height);
+    if (job->reads_light) read_light(job);
+    if (!job->layout.packed) return;
+    compare_packed_ids(job, where);
+    spread_indices(job, where);
 }
 
 // Writes the quads, and sets the count of each face's range.
@@ -56,21 +64,18 @@ NOOK_TARGET static nook_status mesh_job(nook_mesh_job *job) {
     memset(job->corners, 0, sizeof job->corners);
     const nook_status status = classify_cells(job);
     if (status != NOOK_OK) return status;
-    memset(job->faces.batch.extra_height, 0, sizeof job->faces.batch.extra_height);
     int normals[3]; // Quads come in the order of the caller's axes.
     for (int axis = 0; axis < 3; axis++) normals[job->layout.axis[axis]] = axis;
-    uint32_t prepared = 0;
+    bool has_faces = false;
     for (nook_layer layer = 0; layer < NOOK_LAYER_COUNT; layer++) {
         extent faces[NOOK_FACE_COUNT];
-        const uint32_t slices = classify_faces(job, layer, faces);
-        if (!slices) continue;
-        if (job->layout.packed) compare_packed_ids(job, slices & ~prepared);
-        if (!prepared && job->reads_light) read_light(job);
-        prepare_textures(job, slices & ~prepared);
-        prepared |= slices;
+        const extent all = classify_faces(job, layer, faces);
+        if (!all.mask[0]) continue;
+        if (!has_faces) prepare_for_faces(job, for_every_layer(job, all));
+        has_faces = true;
         for (int i = 0; i < 3; i++) mesh_axis(job, layer, normals[i], faces + 2 * normals[i]);
     }
-    if (prepared && job->options.ao == NOOK_AO_SHADER) write_volume(job);
+    if (has_faces && job->options.ao == NOOK_AO_SHADER) write_volume(job);
     return NOOK_OK;
 }
 

@@ -116,16 +116,19 @@ NOOK_KERNEL bit_queue measure_heights(face_scratch *scratch, const sheet *faces,
     }
     for (size_t i = 0; i < tall.count; i += NOOK_LANES) {
         const vec quads = vec_load(ends + i);
-        const vec last_u = vec_add(vec_shr(quads, faces->shift[0]), vec_shr(quads, NOOK_QUAD_EXTRA_WIDTH));
+        const vec last_u =
+            vec_add(vec_shr(quads, faces->shift[0]), vec_shr(quads, NOOK_QUAD_EXTRA_WIDTH));
         vec_store(ends + i, vec_shr_each(vec_splat(1u << 31), vec_and_not(vec_splat(31), last_u)));
-        vec_store(first_rows + i, vec_add(vec_mul(vec_field(quads, faces->shift[2], 5), vec_splat(NOOK_HALO_PITCH)),
-                                          vec_field(quads, faces->shift[1], 5)));
+        vec_store(first_rows + i,
+                  vec_add(vec_mul(vec_field(quads, faces->shift[2], 5), vec_splat(NOOK_HALO_PITCH)),
+                          vec_field(quads, faces->shift[1], 5)));
     }
     for (size_t i = 0; i < tall.count; i++) {
         const uint32_t *rows = scratch->goes_on.words + halo_row(0, -1) + first_rows[i];
         int more = 0, step;
         do {
-            step = lowest_bit(~vec_nonzero_lanes(vec_and(vec_load(rows + more), vec_splat(ends[i]))));
+            step =
+                lowest_bit(~vec_nonzero_lanes(vec_and(vec_load(rows + more), vec_splat(ends[i]))));
             more += step;
         } while (step == NOOK_LANES);
         scratch->batch.extra_height[tall.rows[i]] = (uint32_t)more;

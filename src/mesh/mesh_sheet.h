@@ -8,7 +8,7 @@
 
 // Shades and merges a sheet, and queues its rows. Returns the length of the queue.
 // A vector is queued one step late, once the next says which of its quads are tall.
-NOOK_INLINE size_t queue_sheet(nook_mesh_job *job, const sheet faces, bool simple,
+NOOK_INLINE size_t queue_sheet(nook_mesh_job *job, const sheet faces, bool bare, bool simple,
                                bool shared_textures) {
     const vec first_place = first_places(&faces), next_rows = place_step(&faces, 0, NOOK_LANES);
     queued_rows late = {vec_zero(), vec_zero(), vec_zero(), vec_zero()};
@@ -22,11 +22,13 @@ NOOK_INLINE size_t queue_sheet(nook_mesh_job *job, const sheet faces, bool simpl
         vec place = vec_add(first_place, place_step(&faces, slice, 0));
         for (int v = faces.rows.begin; v < faces.rows.end;
              v += NOOK_LANES, place = vec_add(place, next_rows)) {
-            if (!vec_nonzero_lanes(vec_load(row_at(faces.visible, slice, v)))) {
+            const vec visible = load_visible(&faces, slice, v, bare);
+            if (!vec_nonzero_lanes(visible)) {
                 before = none;
                 continue;
             }
-            const shaded_rows rows = shade(job, &faces, slice, v, before, simple, shared_textures);
+            const shaded_rows rows =
+                shade(job, &faces, slice, v, visible, before, simple, shared_textures);
             const merged_rows merged =
                 merge(rows.visible, rows.joins[0], rows.joins[1], before.joins[0]);
             late.tall = vec_next_lanes(late_continues, merged.continues);
@@ -45,10 +47,15 @@ NOOK_INLINE size_t queue_sheet(nook_mesh_job *job, const sheet faces, bool simpl
 
 NOOK_KERNEL void mesh_sheet(nook_mesh_job *job, const sheet *faces) {
     const bool shared = job->shared_faces >> callers_face(&job->layout, faces->face) & 1;
-    drain_queue(job, faces,
-                !shades_simply(job, faces) ? queue_sheet(job, *faces, false, shared)
-                : shared                   ? queue_sheet(job, *faces, true, true)
-                                           : queue_sheet(job, *faces, true, false));
+    size_t length;
+    if (job->bare)
+        length = shared ? queue_sheet(job, *faces, true, true, true)
+                        : queue_sheet(job, *faces, true, true, false);
+    else if (shades_simply(job, faces) && !shared)
+        length = queue_sheet(job, *faces, false, true, false);
+    else
+        length = queue_sheet(job, *faces, false, false, shared);
+    drain_queue(job, faces, length);
 }
 
 // Faces that take no AO are a sheet of their own, so that no stage needs a case for them.

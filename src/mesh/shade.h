@@ -56,11 +56,20 @@ typedef struct {
     vec even_along_v;
 } shaded_rows;
 
+// For a bare job, it takes less time to find the faces again than to keep and turn them.
+NOOK_INLINE vec load_visible(const sheet *faces, int slice, int v, bool bare) {
+    if (!bare) return vec_load(row_at(faces->visible, slice, v));
+    const wide_rows own = load_wide(faces->casts_ao, halo_row(slice, v));
+    const wide_rows front = load_wide(faces->casts_ao, halo_row(slice + front_step(faces), v));
+    const vec visible = wide_middle(
+        (wide_rows){vec_and_not(own.before, front.before), vec_and_not(own.after, front.after)});
+    return vec_first_lanes(vec_and(visible, vec_splat(faces->inside)), faces->rows.end - v);
+}
+
 // `before` is the previous vector of the slice, or all zero.
 NOOK_INLINE shaded_rows shade(const nook_mesh_job *job, const sheet *faces, int slice, int v,
-                              shaded_rows before, bool simple, bool shared_textures) {
-    shaded_rows rows = {
-        vec_load(row_at(faces->visible, slice, v)), {vec_zero(), vec_zero()}, vec_zero()};
+                              vec visible, shaded_rows before, bool simple, bool shared_textures) {
+    shaded_rows rows = {visible, {vec_zero(), vec_zero()}, vec_zero()};
     if (!simple && !faces->merges) return rows;
     const shade_breaks breaks = find_breaks(job, faces, slice, v, simple);
     const vec even_along_u = vec_and_not(rows.visible, breaks.uneven[0]);

@@ -10,6 +10,7 @@ typedef struct {
     int axis[3];     // Of u, v and the normal.
     int shift[3];    // Of u, v and the normal in a packed position.
     uint32_t slices; // Mask of the slices that have faces.
+    uint32_t inside; // Mask of the chunk's cells along u.
     nook_span rows;  // The rows that have faces, from the start of a vector.
     bool swapped;    // Our u is the caller's height.
     bool merges;

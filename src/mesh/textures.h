@@ -14,10 +14,11 @@ NOOK_INLINE uint16_t id_at(const nook_mesh_job *job, int x, int y, int z) {
 
 // A packed chunk's indices are spread into fields of 8 or 16 bits by one transpose of its planes.
 // That leaves cell x of a row in field x / bits of that row's word number x % bits.
-NOOK_INLINE void spread_planes(nook_mesh_job *job, uint32_t slices, int bits) {
+NOOK_INLINE void spread_planes(nook_mesh_job *job, extent where, int bits) {
+    const nook_span rows = vector_span(where.mask[1]);
     const nook_packed_ids ids = *job->layout.packed->ids[NOOK_CENTRE];
-    for (; slices; slices &= slices - 1)
-        for (int y = 0, z = lowest_bit(slices); y < 32; y += NOOK_LANES) {
+    for (uint32_t slices = where.mask[2]; slices; slices &= slices - 1)
+        for (int y = rows.begin, z = lowest_bit(slices); y < rows.end; y += NOOK_LANES) {
             vec words[16];
             NOOK_UNROLL
             for (int bit = 0; bit < bits; bit++)
@@ -35,13 +36,13 @@ static inline int index_bits(const nook_mesh_job *job) {
     return job->layout.packed->ids[NOOK_CENTRE]->plane_count > 8 ? 16 : 8;
 }
 
-// Gets the slices along z in the mask ready for look_up_textures().
-NOOK_KERNEL void prepare_textures(nook_mesh_job *job, uint32_t slices) {
-    if (!job->layout.packed || job->only_id) return;
+// Gets an extent of a packed chunk ready for find_textures().
+NOOK_KERNEL void spread_indices(nook_mesh_job *job, extent where) {
+    if (job->only_id) return;
     if (index_bits(job) == 8)
-        spread_planes(job, slices, 8);
+        spread_planes(job, where, 8);
     else
-        spread_planes(job, slices, 16);
+        spread_planes(job, where, 16);
 }
 
 // The last step to a batch's textures. Emit takes it, so that its loads run beside vector work.

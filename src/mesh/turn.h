@@ -161,7 +161,7 @@ NOOK_KERNEL void turn_wide_to_x(const int size[3], const wide_plane *from, exten
 NOOK_KERNEL void turn_wide_to_y(const int size[3], const wide_plane *from, extent where,
                                 wide_plane *to) {
     const nook_span rows = halo_vector_span(where.mask[2]);
-    const uint64_t fronts = (uint64_t)where.mask[1] << 2 | where.mask[1]; // Bit 0 is y = -1.
+    const uint64_t own = where.mask[1], fronts = own << 2 | own << 1 | own; // Bit 0 is y = -1.
     uint32_t slices[NOOK_LANES];
     for (int z = rows.begin; z < rows.end; z += NOOK_LANES) {
         vec_store(slices, vec_mul(vec_first_lanes(vec_count_from(z + 1), size[2] + 1 - z),

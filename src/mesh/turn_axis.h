@@ -5,13 +5,20 @@
 #include "breaks_soft.h"
 #include "turn.h"
 
-// With several layers, turning all of the plane once is cheaper than turning some of it for each.
-NOOK_KERNEL const wide_plane *turn_casts_ao(nook_mesh_job *job, int normal, extent where) {
-    if (job->turned_casts_ao[normal]) return job->turned_casts_ao[normal];
+// Where to do work that all layers share, given the first one's extent. With several, doing it for
+// the whole chunk once is cheaper than doing some of it for each.
+NOOK_KERNEL extent for_every_layer(const nook_mesh_job *job, extent where) {
     if (job->present & (NOOK_TRAIT(CUTOUT) | NOOK_TRAIT(TRANSLUCENT)))
         for (int axis = 0; axis < 3; axis++) where.mask[axis] = low_bits(job->layout.size[axis]);
-    return job->turned_casts_ao[normal] = turn_wide(job, normal, job->casts_ao, where,
-                                                    &job->faces.turned.casts_ao[normal % 2]);
+    return where;
+}
+
+NOOK_KERNEL const wide_plane *turn_casts_ao(nook_mesh_job *job, int normal, extent where) {
+    if (!job->turned_casts_ao[normal])
+        job->turned_casts_ao[normal] =
+            turn_wide(job, normal, job->casts_ao, for_every_layer(job, where),
+                      &job->faces.turned.casts_ao[normal % 2]);
+    return job->turned_casts_ao[normal];
 }
 
 NOOK_KERNEL void turn_light(nook_mesh_job *job, extent where, sheet *faces) {
@@ -39,6 +46,7 @@ NOOK_KERNEL sheet turn_axis(nook_mesh_job *job, nook_layer layer, int normal, ex
     face_scratch *scratch = &job->faces;
     sheet faces = {.axis = {u_axis(normal), v_axis(normal), normal}};
     for (int i = 0; i < 3; i++) faces.shift[i] = 6 * job->layout.axis[faces.axis[i]];
+    faces.inside = low_bits(job->layout.size[faces.axis[0]]);
     faces.merges = options->merge == NOOK_MERGE_ALL ||
                    (options->merge == NOOK_MERGE_SORTABLE && layer != NOOK_LAYER_TRANSLUCENT);
     faces.swapped = job->layout.axis[faces.axis[0]] != (job->layout.axis[normal] + 1) % 3;
