@@ -21,45 +21,65 @@ typedef struct {
     uint32_t rim_value; // At the ends of rows a cell gets a whole word, not a bit.
 } part_marks;
 
-// `rim_bit` is the cell of each row that lies in the halo, or 0 if the whole row does.
-NOOK_INLINE vec marks_at(const nook_packed_ids *ids, int word, part_marks marks, uint32_t rim_bit) {
-    const vec cells =
-        vec_xor(cells_other_than(ids, word, marks.index), vec_splat(marks.others ? 0 : ~0u));
+// `other` is the cells that do not match, and `rim_bit` the one that lies in the halo at the end of
+// each row, or 0 if the whole row does.
+NOOK_INLINE vec marks_for(vec other, part_marks marks, uint32_t rim_bit) {
+    const vec cells = marks.others ? other : vec_xor(other, vec_splat(~0u));
     if (!rim_bit) return cells;
     return vec_select(vec_equal(vec_and(cells, vec_splat(rim_bit)), vec_zero()), vec_zero(),
                       vec_splat(marks.rim_value));
 }
 
-// XORs the marks into a halo plane.
-NOOK_KERNEL void mark_part(const nook_layout *layout, int part, part_marks marks) {
-    const nook_packed_ids ids = *layout->packed->ids[part];
-    const int side_x = side_of_part(part, 0), side_y = side_of_part(part, 1);
-    const uint32_t rim_bit = side_x < 0 ? 1u << 31 : (uint32_t)side_x;
-    const nook_span zs = span_of_part(layout, part, 2);
-    for (int z = zs.begin; z < zs.end; z++) {
-        const int first_word = inner_row(z & 31, 0);
-        if (side_y) {
-            uint32_t rows[NOOK_LANES];
-            const int word = first_word + (side_y < 0 ? 32 - NOOK_LANES : 0);
-            vec_store(rows, marks_at(&ids, word, marks, rim_bit));
-            marks.to[halo_row(z, side_y < 0 ? -1 : 32)] ^= rows[side_y < 0 ? NOOK_LANES - 1 : 0];
-            continue;
-        }
+// A part above or below has one row in each slice. Those are put side by side, to fill vectors.
+NOOK_INLINE void mark_thin_part(nook_packed_ids ids, int y, nook_span zs, part_marks marks,
+                                uint32_t rim_bit) {
+    uint32_t rows[32] = {0};
+    const int count = zs.end - zs.begin;
+    for (int bit = 0; bit < ids.plane_count; bit++) {
+        const uint32_t *words =
+            ids.planes + bit * NOOK_PLANE_WORDS + inner_row(zs.begin & 31, y & 31);
+        for (int z = 0; z < count; z++)
+            rows[z] |= words[inner_row(z, 0)] ^ (0u - (marks.index >> bit & 1));
+    }
+    for (int z = 0; z < count; z += NOOK_LANES)
+        vec_store(rows + z, marks_for(vec_load(rows + z), marks, rim_bit));
+    for (int z = 0; z < count; z++) marks.to[halo_row(zs.begin + z, y)] ^= rows[z];
+}
+
+NOOK_INLINE void mark_rows(nook_packed_ids ids, nook_span zs, part_marks marks, uint32_t rim_bit) {
+    for (int z = zs.begin; z < zs.end; z++)
         for (int y = 0; y < 32; y += NOOK_LANES) {
             uint32_t *to = marks.to + halo_row(z, y);
-            vec_store(to, vec_xor(vec_load(to), marks_at(&ids, first_word + y, marks, rim_bit)));
+            const vec other = cells_other_than(&ids, inner_row(z & 31, y), marks.index);
+            vec_store(to, vec_xor(vec_load(to), marks_for(other, marks, rim_bit)));
         }
-    }
+}
+
+// XORs the marks into a halo plane.
+NOOK_INLINE void apply_marks(const nook_layout *layout, int part, part_marks marks) {
+    const nook_packed_ids ids = *layout->packed->ids[part];
+    const int side_x = side_of_part(part, 0);
+    const uint32_t rim_bit = side_x < 0 ? 1u << 31 : (uint32_t)side_x;
+    const nook_span zs = span_of_part(layout, part, 2);
+    if (side_of_part(part, 1))
+        mark_thin_part(ids, span_of_part(layout, part, 1).begin, zs, marks, rim_bit);
+    else if (rim_bit)
+        mark_rows(ids, zs, marks, rim_bit);
+    else
+        mark_rows(ids, zs, marks, 0);
+}
+
+NOOK_KERNEL void mark_part(const nook_layout *layout, int part, part_marks marks) {
+    apply_marks(layout, part, marks);
 }
 
 // Marks the cells of a part that are not air.
-NOOK_KERNEL void mark_filled(const nook_layout *layout, int part, uint32_t *to,
-                             uint32_t rim_value) {
+NOOK_KERNEL void mark_filled(const nook_layout *layout, int part, uint32_t *to) {
     const nook_packed_ids *ids = layout->packed->ids[part];
-    if (!ids || (!ids->plane_count && !ids->palette[0])) return;
+    if (!ids) return;
     // Entry 0 is air if any cell is. If none is, every cell is marked: as others, and as itself.
-    if (ids->plane_count) mark_part(layout, part, (part_marks){0, true, to, rim_value});
-    if (ids->palette[0]) mark_part(layout, part, (part_marks){0, false, to, rim_value});
+    if (ids->plane_count) apply_marks(layout, part, (part_marks){0, true, to, 1});
+    if (ids->palette[0]) apply_marks(layout, part, (part_marks){0, false, to, 1});
 }
 
 NOOK_KERNEL uint32_t only_id_of(const nook_packed_ids *ids) {
@@ -78,7 +98,7 @@ NOOK_KERNEL void read_packed(nook_mesh_job *job) {
                                  cells->rim_ids[1].words};
     for (int i = 0; i < 3; i++) memset(planes[i], 0, sizeof(halo_plane));
     for (int part = 0; part < NOOK_NEIGHBOUR_COUNT; part++)
-        mark_filled(&job->layout, part, planes[part % 3], 1);
+        mark_filled(&job->layout, part, planes[part % 3]);
     job->only_id = only_id_of(job->layout.packed->ids[NOOK_CENTRE]);
 }
 
