@@ -1,6 +1,7 @@
 #include "world_mesh.h"
 
 #include <nook/gpu_mesh.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 #include "keep.h"
@@ -8,8 +9,9 @@
 typedef struct mesh_job {
     nook_crew *crew;
     nook_mesh_options options;
-    nook_snapshot **snapshots;
+    nook_world *world;
     nook_chunk_mesh *chunks;
+    pthread_mutex_t world_lock;
 } mesh_job;
 
 void nook_crew_release(nook_crew *crew) {
@@ -54,14 +56,25 @@ nook_status nook_keep_mesh(nook_chunk_mesh *chunk) {
     return NOOK_OK;
 }
 
+// A snapshot takes more memory than most chunks do, so each is taken only when its turn comes.
+static nook_status take_snapshot(mesh_job *job, size_t index, nook_snapshot **snapshot) {
+    pthread_mutex_lock(&job->world_lock);
+    const nook_status status = nook_world_snapshot(job->world, job->chunks[index].key, snapshot);
+    pthread_mutex_unlock(&job->world_lock);
+    return status;
+}
+
 static nook_status mesh_one(void *context, size_t index, int worker) {
-    const mesh_job *job = context;
+    mesh_job *job = context;
     nook_mesher **mesher = &job->crew->meshers[worker];
     if (!*mesher) *mesher = nook_mesher_create(NULL);
-    if (!*mesher) return NOOK_ERROR_MEMORY;
-    const nook_view view = nook_snapshot_view(job->snapshots[index]);
+    nook_snapshot *snapshot;
+    nook_status status = *mesher ? take_snapshot(job, index, &snapshot) : NOOK_ERROR_MEMORY;
+    if (status != NOOK_OK) return status;
+    const nook_view view = nook_snapshot_view(snapshot);
     nook_chunk_mesh *chunk = &job->chunks[index];
-    const nook_status status = nook_mesh_chunk(*mesher, &view, &job->options, &chunk->mesh);
+    status = nook_mesh_chunk(*mesher, &view, &job->options, &chunk->mesh);
+    nook_snapshot_release(snapshot);
     return status == NOOK_OK ? nook_keep_mesh(chunk) : status;
 }
 
@@ -69,13 +82,19 @@ static nook_status mesh_one(void *context, size_t index, int worker) {
 // The most quads that so many chunks can have fit the 128 MiB that drivers allow a buffer.
 enum { NOOK_GPU_BATCH = 64 };
 
-static nook_status mesh_batch(const mesh_job *job, nook_gpu_mesher *mesher, size_t first,
-                              size_t end) {
+static nook_status upload_one(mesh_job *job, nook_gpu_mesher *mesher, size_t index) {
+    nook_snapshot *snapshot;
+    nook_status status = take_snapshot(job, index, &snapshot);
+    if (status != NOOK_OK) return status;
+    const nook_view view = nook_snapshot_view(snapshot);
+    status = nook_gpu_upload(mesher, job->chunks[index].key, &view);
+    nook_snapshot_release(snapshot);
+    return status;
+}
+
+static nook_status mesh_batch(mesh_job *job, nook_gpu_mesher *mesher, size_t first, size_t end) {
     nook_status status = NOOK_OK;
-    for (size_t i = first; i < end && status == NOOK_OK; i++) {
-        const nook_view view = nook_snapshot_view(job->snapshots[i]);
-        status = nook_gpu_upload(mesher, job->chunks[i].key, &view);
-    }
+    for (size_t i = first; i < end && status == NOOK_OK; i++) status = upload_one(job, mesher, i);
     size_t quads = 0;
     if (status == NOOK_OK) status = nook_gpu_finish(mesher, &quads);
     if (status == NOOK_ERROR_BUFFER_SIZE) status = nook_gpu_reserve(mesher, quads);
@@ -88,7 +107,7 @@ static nook_status mesh_batch(const mesh_job *job, nook_gpu_mesher *mesher, size
     return status;
 }
 
-static nook_status mesh_on_gpu(const mesh_job *job, size_t count) {
+static nook_status mesh_on_gpu(mesh_job *job, size_t count) {
     const nook_gpu_mesher_options options = {
         job->options.blocks, job->options.ao, job->options.merge, job->options.lighting,
         .chunk_capacity = count < NOOK_GPU_BATCH ? count + 1 : NOOK_GPU_BATCH};
@@ -117,28 +136,21 @@ nook_status nook_mesh_world(nook_crew *crew, nook_world *world, nook_mesh_option
     const size_t count = nook_world_list_chunks(world, NULL, 0);
     nook_chunk_key *keys = calloc(count + 1, sizeof *keys);
     options.format = NOOK_FORMAT_RECORDS;
-    mesh_job job = {crew, options, calloc(count + 1, sizeof(nook_snapshot *)),
-                    calloc(count + 1, sizeof *job.chunks)};
+    mesh_job job = {crew, options, world, calloc(count + 1, sizeof *job.chunks),
+                    PTHREAD_MUTEX_INITIALIZER};
     *meshed = (nook_world_mesh){.chunks = job.chunks, .chunk_count = job.chunks ? count : 0};
-    nook_status status = keys && job.snapshots && job.chunks ? NOOK_OK : NOOK_ERROR_MEMORY;
-    if (status == NOOK_OK) {
+    nook_status status = NOOK_ERROR_MEMORY;
+    if (keys && job.chunks) {
         nook_world_list_chunks(world, keys, count);
         qsort(keys, count, sizeof *keys, compare_keys);
-    }
-    for (size_t i = 0; i < count && status == NOOK_OK; i++) {
-        job.chunks[i].key = keys[i];
-        status = nook_world_snapshot(world, keys[i], &job.snapshots[i]);
-    }
-    if (status == NOOK_OK)
+        for (size_t i = 0; i < count; i++) job.chunks[i].key = keys[i];
         status =
             crew->gpu ? mesh_on_gpu(&job, count) : nook_pool_for(crew->pool, count, mesh_one, &job);
-
-    for (size_t i = 0; job.chunks && job.snapshots && i < count; i++) {
-        nook_snapshot_release(job.snapshots[i]);
+    }
+    for (size_t i = 0; i < meshed->chunk_count; i++) {
         meshed->faces += job.chunks[i].faces;
         meshed->quads += job.chunks[i].mesh.quad_count;
     }
-    free(job.snapshots);
     free(keys);
     return status;
 }
