@@ -94,3 +94,9 @@ void nook_scene_fill(uint16_t ids[NOOK_PADDED_CELLS], int scene, uint32_t seed, 
             for (int x = -1; x <= 32; x++)
                 *ids++ = nook_scene_voxel(scene, seed, cx * 32 + x, cy * 32 + y, cz * 32 + z);
 }
+
+void nook_scene_chunk(uint16_t ids[NOOK_CHUNK_CELLS], int scene, nook_chunk_key key) {
+    for (int i = 0; i < NOOK_CHUNK_CELLS; i++)
+        ids[i] = nook_scene_voxel(scene, 1, 32 * key.x + (i & 31), 32 * key.y + (i >> 5 & 31),
+                                  32 * key.z + (i >> 10));
+}

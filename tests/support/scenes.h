@@ -3,7 +3,7 @@
 #ifndef NOOK_TESTS_SCENES_H
 #define NOOK_TESTS_SCENES_H
 
-#include <stdint.h>
+#include <nook/world.h>
 
 enum {
     NOOK_SCENE_HILLS,
@@ -23,5 +23,7 @@ uint16_t nook_scene_voxel(int scene, uint32_t seed, int x, int y, int z);
 // Fills chunk (cx,cy,cz) and its halo: x fastest, then y, then z.
 void nook_scene_fill(uint16_t ids[NOOK_PADDED_CELLS], int scene, uint32_t seed, int cx, int cy,
                      int cz);
+
+void nook_scene_chunk(uint16_t ids[NOOK_CHUNK_CELLS], int scene, nook_chunk_key key);
 
 #endif

@@ -38,12 +38,6 @@ void nook_fixture_close(nook_fixture *fixture) {
     assert_int_equal(fixture->heap.bytes, 0);
 }
 
-void nook_scene_chunk(uint16_t ids[NOOK_CHUNK_CELLS], int scene, nook_chunk_key key) {
-    for (int i = 0; i < NOOK_CHUNK_CELLS; i++)
-        ids[i] = nook_scene_voxel(scene, 1, 32 * key.x + (i & 31), 32 * key.y + (i >> 5 & 31),
-                                  32 * key.z + (i >> 10));
-}
-
 uint32_t nook_take_dirty_mask(nook_world *world) {
     uint32_t mask = 0;
     for (nook_chunk_key key; nook_world_take_dirty(world, &key, 1);) {

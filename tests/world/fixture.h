@@ -39,8 +39,6 @@ typedef struct nook_fixture {
 void nook_fixture_open(nook_fixture *fixture, nook_world_options options, size_t kinds);
 void nook_fixture_close(nook_fixture *fixture); // Checks that nothing has leaked.
 
-void nook_scene_chunk(uint16_t ids[NOOK_CHUNK_CELLS], int scene, nook_chunk_key key);
-
 // Drains the dirty set, whose chunks must be among the 27 around the origin, into a mask with bit
 // NOOK_NEIGHBOUR(x, y, z) for each.
 uint32_t nook_take_dirty_mask(nook_world *world);

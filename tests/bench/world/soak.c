@@ -1,4 +1,5 @@
 // Plays a streaming game for a long time, and fails if memory grows: soak [SECONDS].
+// Give it a minute at least, since the world takes a while to fill.
 // The player never comes back, so whatever is kept for each place visited shows as growth.
 #include <stdatomic.h>
 #include <sys/resource.h>
@@ -25,6 +26,7 @@ typedef struct game {
     size_t frames, meshes;
 } game;
 
+static uint16_t terrain[SLICE][NOOK_CHUNK_CELLS]; // Each slice is the same.
 static atomic_size_t held_bytes;
 
 static void *allocate(void *user, size_t size) {
@@ -60,15 +62,9 @@ static nook_status edit(game *g, nook_lighter *lighter) {
 
 // Every other chunk goes through its saved form.
 static nook_status generate(game *g, size_t index, int worker) {
-    static uint16_t padded[WORKERS][NOOK_PADDED_CELLS], ids[WORKERS][NOOK_CHUNK_CELLS];
     static uint8_t bytes[WORKERS][NOOK_MAX_ENCODED_SIZE];
-    const nook_chunk_key key = key_in_slice(g->west + SIDE, index);
-    nook_scene_fill(padded[worker], key.y < 0 ? NOOK_SCENE_CAVES : NOOK_SCENE_HILLS, 1, key.x,
-                    key.y > 0, key.z);
-    for (int i = 0; i < NOOK_CHUNK_CELLS; i++)
-        ids[worker][i] = padded[worker][i % 32 + 34 * (i / 32 % 32 + 34 * (i / 1024))];
     nook_chunk **chunk = &g->arrivals[index];
-    must(nook_chunk_create(g->world, ids[worker], NULL, chunk));
+    must(nook_chunk_create(g->world, terrain[index], NULL, chunk));
     must(nook_light_chunk(g->lighters[worker], *chunk));
     if (index % 2) return NOOK_OK;
     size_t size;
@@ -112,7 +108,6 @@ static void play_frame(game *g, nook_pool *pool) {
     must(nook_pool_for(pool, 1 + g->snapshot_count + g->arrival_count, run_job, g));
     g->meshes += g->snapshot_count;
     if (g->arrival_count) step_east(g);
-    nanosleep(&(struct timespec){.tv_nsec = 10 * 1000 * 1000}, NULL); // The rest of the frame.
 }
 
 // Returns whether the second half needed no more than a tenth over what the first did.
@@ -136,7 +131,16 @@ static bool soak(game *g, nook_pool *pool, int seconds) {
     return peaks[1] <= peaks[0] + peaks[0] / 10;
 }
 
+static void make_terrain(void) {
+    for (size_t i = 0; i < SLICE; i++) {
+        const nook_chunk_key key = key_in_slice(0, i);
+        nook_scene_chunk(terrain[i], key.y < 0 ? NOOK_SCENE_CAVES : NOOK_SCENE_HILLS,
+                         (nook_chunk_key){0, key.y > 0, key.z});
+    }
+}
+
 int main(int argc, char **argv) {
+    make_terrain();
     const nook_allocator counter = {allocate, release, NULL};
     const nook_block kinds[BLOCK_COUNT] = {
         [GLASS] = {.layer = NOOK_LAYER_TRANSLUCENT, .absorption = 2}, [LAMP] = {.emission = 14}};
