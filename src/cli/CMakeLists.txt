@@ -9,7 +9,7 @@ target_compile_definitions(nook_command PRIVATE _DEFAULT_SOURCE NOOK_COMMAND_VER
 target_link_libraries(nook_command PRIVATE nook_host PkgConfig::cjson PkgConfig::popt)
 install(TARGETS nook_command EXPORT nook-targets)
 
-target_sources(nook_command PRIVATE render.c smooth.c smooth_scene.c)
+target_sources(nook_command PRIVATE render.c smooth.c smooth_export.c smooth_scene.c)
 if(NOOK_HAS_OPENGL)
     target_sources(nook_command PRIVATE render_blocks.c render_subject.c smooth_render.c)
 endif()

@@ -10,14 +10,6 @@
 
 enum { PALETTE_SIZE = NOOK_VOX_PALETTE_SIZE, MAX_QUADS = 1 << 24 };
 
-// Palette entries that differ only in colour share a material, and so a draw call.
-typedef struct export_look {
-    nook_paint paints[PALETTE_SIZE];
-    nook_material materials[PALETTE_SIZE];
-    size_t material_count;
-    uint8_t texture[PALETTE_SIZE][3];
-} export_look;
-
 typedef struct scene_export {
     const cli_scene *scene;
     const export_settings *settings;
@@ -48,7 +40,7 @@ static uint16_t find_or_add_material(export_look *look, const nook_material *mat
     return (uint16_t)found;
 }
 
-static void choose_look(const nook_vox *vox, bool color_in_texture, export_look *look) {
+void nook_choose_look(const nook_vox *vox, bool color_in_texture, export_look *look) {
     bool used[PALETTE_SIZE] = {false};
     for (const nook_vox_model *model = vox->models; model < vox->models + vox->model_count; model++)
         for (size_t i = 0; i < model->voxel_count; i++) used[model->voxels[i].id] = true;
@@ -154,7 +146,7 @@ static unsigned color_attributes(const scene_export *job, const char *path) {
 
 static bool build_and_save(scene_export *job, const char *path) {
     const export_settings *settings = job->settings;
-    choose_look(job->scene->vox, settings->palette, &job->look);
+    nook_choose_look(job->scene->vox, settings->palette, &job->look);
     nook_origin_shift(job->scene->vox->bounds, settings->origin, job->shift);
     job->options = (nook_triangle_options){.attributes = NOOK_POSITIONS | NOOK_NORMALS |
                                                          color_attributes(job, path),

@@ -15,6 +15,17 @@ typedef struct export_settings {
     bool objects, palette, fewest;
 } export_settings;
 
+// Palette entries that differ only in colour share a material, and so a draw call.
+typedef struct export_look {
+    nook_paint paints[NOOK_VOX_PALETTE_SIZE];
+    nook_material materials[NOOK_VOX_PALETTE_SIZE];
+    size_t material_count;
+    uint8_t texture[NOOK_VOX_PALETTE_SIZE][3];
+} export_look;
+
+// `look` starts as zero.
+void nook_choose_look(const nook_vox *vox, bool color_in_texture, export_look *look);
+
 cli_option nook_scale_option(export_settings *settings);
 cli_option nook_origin_option(export_settings *settings);
 

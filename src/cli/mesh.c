@@ -76,7 +76,7 @@ static mesh_request parse_request(int argc, const char **argv) {
         nook_exported_ao_option(&request.scene),
         nook_device_option(&request.device),
         nook_brightness_option(&request.scene),
-        {"opaque", 0, NULL, "treat glass as opaque", .flag = &request.scene.opaque},
+        nook_opaque_option(&request.scene),
         {"light", 0, NULL, "bake sun and lamp light into the colours", .flag = &request.scene.lit},
         nook_sun_option(&request.scene),
         {"objects", 0, NULL, "keep named nodes, pivots and shared meshes",

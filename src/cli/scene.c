@@ -1,5 +1,6 @@
 #include "scene.h"
 
+#include <math.h>
 #include <nook/export.h>
 #include <stdlib.h>
 
@@ -42,6 +43,10 @@ cli_option nook_brightness_option(scene_settings *settings) {
                         .choice = &settings->brightness};
 }
 
+cli_option nook_opaque_option(scene_settings *settings) {
+    return (cli_option){"opaque", 0, NULL, "treat glass as opaque", .flag = &settings->opaque};
+}
+
 cli_option nook_sun_option(scene_settings *settings) {
     return (cli_option){"sun",
                         0,
@@ -77,21 +82,28 @@ static nook_status load_cell(nook_world *world, nook_cell cell) {
     return nook_world_set(world, cell, nook_world_get(world, cell));
 }
 
-// Shadows fall only through loaded chunks, so this loads air down to the foot of the scene.
+// Only sun that falls straight down goes further than 15 cells.
+static bool can_affect(nook_chunk_key key, nook_cell cell) {
+    const nook_chunk_key own = nook_chunk_key_of(cell);
+    return abs(key.x - own.x) <= 1 && abs(key.z - own.z) <= 1 && key.y >= own.y - 1;
+}
+
+// Shadows fall only through loaded chunks, so this loads air down to the foot of the scene, or to
+// the probe. A probe has no use for the chunks far from it.
 static nook_status load_air(const cli_scene *scene) {
+    const nook_cell *probe = scene->settings.probe;
     const size_t count = nook_world_list_chunks(scene->world, NULL, 0);
     nook_chunk_key *keys = calloc(count + 1, sizeof *keys);
     if (!keys) return NOOK_ERROR_MEMORY;
     nook_world_list_chunks(scene->world, keys, count);
-    nook_status status = NOOK_OK;
+    nook_status status = probe ? load_cell(scene->world, *probe) : NOOK_OK;
     for (size_t i = 0; i < count && status == NOOK_OK; i++) {
         nook_cell foot = nook_chunk_box(keys[i]).min;
-        foot.y = scene->vox->bounds.min.y;
-        status = load_cell(scene->world, foot);
+        foot.y = probe ? probe->y : scene->vox->bounds.min.y;
+        status = !probe || can_affect(keys[i], *probe) ? load_cell(scene->world, foot)
+                                                       : nook_world_unload(scene->world, keys[i]);
     }
     free(keys);
-    if (status == NOOK_OK && scene->settings.probe)
-        status = load_cell(scene->world, *scene->settings.probe);
     return status == NOOK_OK ? nook_world_pad_with_air(scene->world) : status;
 }
 
@@ -127,6 +139,14 @@ static bool mesh_world(const cli_scene *scene, nook_world *world, nook_world_mes
                              nook_mesh_world(scene->crew, world, options, meshed));
 }
 
+// Only a file that uses its groups many times over can ask for more.
+static bool check_faces(const cli_scene *scene) {
+    const double size = (double)scene->vox->file_size, limit = fmax(1 << 18, size * size / 64);
+    return (double)scene->meshed.faces <= limit ||
+           nook_cli_fail(scene->path, "%zu faces are past the limit of %.0f for a file of its size",
+                         scene->meshed.faces, limit);
+}
+
 bool nook_scene_open(nook_crew *crew, const char *path, scene_settings settings, cli_scene *scene) {
     settings.lit = settings.lit || settings.sun_given;
     *scene = (cli_scene){.path = path,
@@ -141,7 +161,8 @@ bool nook_scene_open(nook_crew *crew, const char *path, scene_settings settings,
     if (nook_vox_load(path, &options, &scene->vox) != NOOK_OK)
         return nook_cli_fail(path, "%s", error.message);
     return build_world(scene, NULL, &scene->world, &scene->voxels) &&
-           (!settings.lit || light_scene(scene)) && mesh_world(scene, scene->world, &scene->meshed);
+           (!settings.lit || light_scene(scene)) &&
+           mesh_world(scene, scene->world, &scene->meshed) && check_faces(scene);
 }
 
 void nook_scene_close(cli_scene *scene) {

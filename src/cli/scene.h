@@ -15,7 +15,7 @@ typedef struct scene_settings {
     double sun;
     bool opaque;
     bool sortable;          // Glass stays unmerged.
-    const nook_cell *probe; // If not NULL, light reaches this cell, and faces stay unmerged.
+    const nook_cell *probe; // If not NULL, only what is around this cell is kept, and unmerged.
 } scene_settings;
 
 cli_option nook_frame_option(scene_settings *settings);
@@ -23,6 +23,7 @@ cli_option nook_ao_option(scene_settings *settings);          // With the modes 
 cli_option nook_exported_ao_option(scene_settings *settings); // With the atlas too.
 cli_option nook_drawn_ao_option(scene_settings *settings);    // With every mode.
 cli_option nook_brightness_option(scene_settings *settings);
+cli_option nook_opaque_option(scene_settings *settings);
 cli_option nook_sun_option(scene_settings *settings);
 
 nook_ao nook_scene_ao(const scene_settings *settings);

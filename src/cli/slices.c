@@ -54,9 +54,9 @@ static bool plan_slices(slice_job *job) {
                              columns, rows, MAX_SIDE);
     if (*zoom == 0)
         return nook_cli_fail(path,
-                             "%d slices of %dx%d cells are past the limit for so small a file;  "
+                             "%dx%dx%d cells to draw are past the limit for so small a file; "
                              "pick some with --layers, or insist with --zoom 1",
-                             job->count, columns, rows);
+                             columns, rows, job->count);
     job->width = columns * *zoom;
     job->height = rows * *zoom;
     return true;

@@ -37,6 +37,7 @@ static nook_status paint(void *context, const nook_frame *frame) {
     nook_gl.Enable(GL_FRAMEBUFFER_SRGB);
     for (size_t i = 0; i < surface->scene->chunk_count; i++) {
         const smooth_chunk *chunk = &surface->scene->chunks[i];
+        nook_set_blending(chunk->layer == NOOK_LAYER_TRANSLUCENT);
         const nook_cell origin = chunk->box.min;
         nook_gl.BindBuffer(GL_ARRAY_BUFFER, surface->buffers[i][0]);
         nook_gl.BindBuffer(GL_ELEMENT_ARRAY_BUFFER, surface->buffers[i][1]);
@@ -45,6 +46,7 @@ static nook_status paint(void *context, const nook_frame *frame) {
         nook_gl.DrawElements(GL_TRIANGLES, 3 * (GLsizei)chunk->mesh.triangle_count, GL_UNSIGNED_INT,
                              NULL);
     }
+    nook_set_blending(false);
     return NOOK_OK;
 }
 

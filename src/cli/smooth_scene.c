@@ -94,9 +94,20 @@ static smooth_chunk *list_parts(const nook_chunk_mesh *blocks, smooth_chunk *end
     return end;
 }
 
+static void add_glass_chunks(smooth_scene *scene) {
+    const nook_world_mesh *meshed = &scene->blocks.meshed;
+    size_t quads = 0;
+    for (size_t i = 0; i < meshed->chunk_count; i++)
+        quads += meshed->chunks[i].mesh.layers[NOOK_LAYER_TRANSLUCENT].count;
+    for (size_t i = 0, count = scene->chunk_count; quads && i < count; i++) {
+        scene->chunks[scene->chunk_count] = scene->chunks[i];
+        scene->chunks[scene->chunk_count++].layer = NOOK_LAYER_TRANSLUCENT;
+    }
+}
+
 static nook_status list_chunks(smooth_scene *scene) {
     const nook_world_mesh *meshed = &scene->blocks.meshed;
-    smooth_chunk *parts = scene->chunks = calloc(8 * meshed->chunk_count + 1, sizeof *parts);
+    smooth_chunk *parts = scene->chunks = calloc(16 * meshed->chunk_count + 1, sizeof *parts);
     if (!parts) return NOOK_ERROR_MEMORY;
     smooth_chunk *end = parts, *last = parts;
     for (size_t i = 0; i < meshed->chunk_count; i++) end = list_parts(&meshed->chunks[i], end);
@@ -107,6 +118,7 @@ static nook_status list_chunks(smooth_scene *scene) {
                                most_cell(last->box.max, part->box.max)};
     }
     scene->chunk_count = end > parts ? (size_t)(last - parts) + 1 : 0;
+    add_glass_chunks(scene);
     return NOOK_OK;
 }
 
@@ -117,8 +129,11 @@ typedef struct smoothing {
     uint16_t *ids[NOOK_MAX_THREADS];
 } smoothing;
 
-static nook_status make_field(smoothing *job, nook_box own, int worker, nook_field *field) {
-    const nook_block_field_options options = {.halo = nook_surface_halo(&job->options)};
+static nook_status make_field(smoothing *job, const smooth_chunk *chunk, int worker,
+                              nook_field *field) {
+    const nook_box own = chunk->box;
+    const nook_block_field_options options = {job->scene->blocks.vox->blocks, 1u << chunk->layer,
+                                              nook_surface_halo(&job->options)};
     const int reach = options.halo + NOOK_BLOCK_FIELD_REACH;
     const size_t side = NOOK_CHUNK_SIZE + 2 * (size_t)reach;
     if (!job->ids[worker]) job->ids[worker] = malloc(side * side * side * sizeof(uint16_t));
@@ -154,11 +169,12 @@ static nook_status smooth_one(void *context, size_t index, int worker) {
     smooth_chunk *chunk = &job->scene->chunks[index];
     nook_field field;
     nook_surface_mesh mesh = {0};
-    nook_status status = make_field(job, chunk->box, worker, &field);
+    nook_status status = make_field(job, chunk, worker, &field);
     if (status != NOOK_OK) return status;
-    status = job->gpu
-                 ? nook_gpu_mesh_field(job->gpu, &field, &job->options, &mesh)
-                 : nook_mesh_field(job->scene->surfacers[worker], &field, &job->options, &mesh);
+    nook_surface_options options = job->options;
+    options.no_ao = options.no_ao || chunk->layer == NOOK_LAYER_TRANSLUCENT; // Glass casts none.
+    status = job->gpu ? nook_gpu_mesh_field(job->gpu, &field, &options, &mesh)
+                      : nook_mesh_field(job->scene->surfacers[worker], &field, &options, &mesh);
     return mesh.triangle_count ? keep_mesh(chunk, &mesh) : status;
 }
 
@@ -191,7 +207,7 @@ static bool open_blocks(nook_crew *crew, const char *path, scene_settings settin
     const bool opened = nook_scene_open(crew, path,
                                         (scene_settings){.frame = settings.frame,
                                                          .brightness = settings.brightness,
-                                                         .opaque = true},
+                                                         .opaque = settings.opaque},
                                         blocks);
     crew->gpu = gpu;
     if (!opened || blocks->meshed.faces <= MAX_FACES) return opened;

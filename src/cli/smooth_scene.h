@@ -21,8 +21,10 @@ cli_option nook_ao_cones_option(smooth_settings *settings);
 void nook_check_smooth_usage(const cli_command *command, const smooth_settings *settings,
                              const cli_device *device);
 
-// The part of a chunk that has a surface.
+// The part of a chunk that has a surface. Glass has one of its own, so that what is behind it
+// shows.
 typedef struct smooth_chunk {
+    nook_layer layer;
     nook_chunk_key key;
     nook_box box; // Its samples. Vertices count from the centre of the cell `box.min`.
     nook_surface_mesh mesh;
@@ -31,7 +33,7 @@ typedef struct smooth_chunk {
 
 typedef struct smooth_scene {
     cli_scene blocks;
-    smooth_chunk *chunks; // Only those with a surface, in order of z, then y, then x.
+    smooth_chunk *chunks; // Only those with a surface, in order of layer, then z, then y, then x.
     size_t chunk_count, vertices, triangles;
     nook_surfacer *surfacers[NOOK_MAX_THREADS];
 } smooth_scene;

@@ -89,10 +89,10 @@ static void begin_frame(nook_renderer *renderer, const nook_frame *frame) {
     nook_gl.Enable(GL_DEPTH_TEST);
     nook_gl.Enable(GL_CULL_FACE);
     nook_gl.Enable(GL_FRAMEBUFFER_SRGB);
-    nook_gl.BlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
 }
 
-static void set_blending(bool on) {
+void nook_set_blending(bool on) {
+    nook_gl.BlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     (on ? nook_gl.Enable : nook_gl.Disable)(GL_BLEND);
     nook_gl.DepthMask(!on);
 }
@@ -194,11 +194,11 @@ nook_status nook_renderer_draw(nook_renderer *renderer, const nook_frame *frame,
     nook_status status = NOOK_OK;
     for (nook_layer layer = 0; layer < NOOK_LAYER_COUNT; layer++) {
         const bool blended = layer == NOOK_LAYER_TRANSLUCENT; // Then the farthest goes first.
-        set_blending(blended);
+        nook_set_blending(blended);
         for (size_t i = 0; i < seen_count && status == NOOK_OK; i++)
             status = draw_layer(renderer, frame, &seen[blended ? seen_count - 1 - i : i], layer);
     }
-    set_blending(false);
+    nook_set_blending(false);
     free(seen);
     return status;
 }
@@ -219,12 +219,12 @@ nook_status nook_renderer_draw_gpu(nook_renderer *renderer, const nook_frame *fr
     nook_gl.VertexAttribDivisor(ORIGIN_ATTRIBUTE, 1);
     nook_gl.EnableVertexAttribArray(ORIGIN_ATTRIBUTE);
     for (; shader.layer < NOOK_LAYER_COUNT && use_program(renderer, shader); shader.layer++) {
-        set_blending(shader.layer == NOOK_LAYER_TRANSLUCENT);
+        nook_set_blending(shader.layer == NOOK_LAYER_TRANSLUCENT);
         nook_gl.MultiDrawArraysIndirect(GL_TRIANGLES,
                                         buffer_offset(buffers.command_offsets[shader.layer]),
                                         buffers.command_count, 0);
     }
-    set_blending(false);
+    nook_set_blending(false);
     nook_gl.DisableVertexAttribArray(ORIGIN_ATTRIBUTE);
     return shader.layer == NOOK_LAYER_COUNT ? NOOK_OK : NOOK_ERROR_GL;
 }

@@ -25,6 +25,9 @@ typedef struct nook_renderer_options {
 // The looks of a .vox scene, whose texture ids are its palette's indices.
 void nook_vox_looks(const nook_vox *vox, nook_look looks[NOOK_VOX_PALETTE_SIZE]);
 
+// Sets GL up for translucent surfaces, or back for the others.
+void nook_set_blending(bool on);
+
 typedef struct nook_renderer nook_renderer;
 
 // It copies what `options` points to. Returns NULL if memory runs out.

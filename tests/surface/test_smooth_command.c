@@ -91,6 +91,38 @@ static void nook_test_colors_are_linear_and_shaded(void **state) {
     assert_true(range[0] == 1);
 }
 
+// The triangles whose material has `key`, such as "alphaMode".
+static size_t count_triangles_with(const char *path, const char *key) {
+    nook_glb glb = nook_glb_open(path);
+    size_t triangles = 0, indices;
+    const cJSON *primitive;
+    cJSON_ArrayForEach(primitive, nook_json_at(glb.json, "meshes/0/primitives")) {
+        const int material = nook_json_at(primitive, "material")->valueint;
+        nook_glb_data(&glb, nook_json_at(primitive, "indices")->valueint, &indices);
+        if (nook_json_at(glb.json, "materials/%d/%s", material, key)) triangles += indices / 3;
+    }
+    nook_glb_close(&glb);
+    return triangles;
+}
+
+// Stone, glass, a gap and a lamp. Each lone voxel has 12 triangles, and two that are joined 20.
+static void nook_test_glass_and_lamps_keep_their_materials(void **state) {
+    (void)state;
+    static nook_vox_file file;
+    nook_file_begin(&file, 150);
+    nook_file_model(&file, 9, 9, 9, (uint8_t[]){4, 4, 4, 1, 5, 4, 4, 2, 8, 4, 4, 3}, 3);
+    nook_file_chunk(&file, "MATL", "id", 2, "_type=_glass;_trans=0.5");
+    nook_file_chunk(&file, "MATL", "id", 3, "_type=_emit;_emit=1");
+    nook_save_file("row.vox", file.bytes, file.size);
+    for (int opaque = 0; opaque < 2; opaque++) {
+        assert_int_equal(NOOK_RUN("smooth", "row.vox", "-o", "row.glb", opaque ? "--opaque" : "-q"),
+                         0);
+        assert_int_equal(count_triangles_with("row.glb", "alphaMode"), opaque ? 0 : 12);
+        assert_int_equal(count_triangles_with("row.glb", "emissiveFactor"), 12);
+        assert_int_equal(nook_surface_of_glb("row.glb").triangles, opaque ? 32 : 36);
+    }
+}
+
 static void nook_test_bad_runs_leave_the_output_alone(void **state) {
     (void)state;
     nook_save_file("kept.glb", "kept", 4);
@@ -171,6 +203,7 @@ int main(void) {
         cmocka_unit_test(nook_test_a_scene_exports_closed_in_each_format_and_method),
         cmocka_unit_test(nook_test_a_lone_voxel_stays_around_its_centre),
         cmocka_unit_test(nook_test_colors_are_linear_and_shaded),
+        cmocka_unit_test(nook_test_glass_and_lamps_keep_their_materials),
         cmocka_unit_test(nook_test_bad_runs_leave_the_output_alone),
         cmocka_unit_test(nook_test_outside_files_keep_their_volume)};
     return cmocka_run_group_tests(tests, nook_enter_scratch, nook_leave_scratch);

@@ -108,3 +108,8 @@ const cJSON *nook_printed_json(void) {
     assert_true(cJSON_IsObject(printed));
     return printed;
 }
+
+void nook_assert_error(int status, int expected, const char *cause) {
+    assert_int_equal(status, expected);
+    if (!nook_file_contains("stderr", cause)) fail_msg("the error lacks \"%s\"", cause);
+}

@@ -32,6 +32,9 @@ int nook_wait_command(pid_t process);
 #define NOOK_START(...) nook_start_command((const char *[]){"nook", __VA_ARGS__, NULL})
 #define NOOK_RUN(...) nook_wait_command(NOOK_START(__VA_ARGS__))
 
+// Checks the exit status of the last run, and that its error names `cause`.
+void nook_assert_error(int status, int expected, const char *cause);
+
 // What the last run printed, which must be one JSON object. Valid until the next call.
 const cJSON *nook_printed_json(void);
 

@@ -7,11 +7,6 @@
 
 #include "command.h"
 
-static void assert_error(int status, int expected, const char *cause) {
-    assert_int_equal(status, expected);
-    if (!nook_file_contains("stderr", cause)) fail_msg("the error lacks \"%s\"", cause);
-}
-
 static void nook_test_mesh_counts_the_scene(void **state) {
     (void)state;
     assert_int_equal(NOOK_RUN("mesh", "sample.vox", "--json", "--opaque", "--ao", "none"), 0);
@@ -74,21 +69,22 @@ static void nook_test_probe_shows_kernel_occlusion(void **state) {
 
 static void nook_test_bad_usage_exits_with_2(void **state) {
     (void)state;
-    assert_error(NOOK_RUN("frob"), 2, "not a command");
-    assert_error(NOOK_RUN("mesh"), 2, "no input");
-    assert_error(NOOK_RUN("mesh", "sample.vox", "--frob"), 2, "--frob");
-    assert_error(NOOK_RUN("mesh", "sample.vox", "--ao", "vert"), 2, "vertex|");
-    assert_error(NOOK_RUN("mesh", "sample.vox", "--scale", "nan"), 2, "--scale");
-    assert_error(NOOK_RUN("mesh", "sample.vox", "-j", "1.5"), 2, "whole number");
-    assert_error(NOOK_RUN("mesh", "sample.vox", "-o", "sample.vox"), 2, ".glb or .obj");
-    assert_error(NOOK_RUN("mesh", "a.vox", "b.vox", "-o", "c.glb"), 2, "folder");
-    assert_error(NOOK_RUN("mesh", "a/c.vox", "b/c.VOX", "-o", "d/"), 2, "same output");
-    assert_error(NOOK_RUN("mesh", "sample.vox", "--objects", "--light"), 2, "--objects");
-    assert_error(NOOK_RUN("mesh", "sample.vox", "--ao=atlas", "--palette"), 2, "--palette");
-    assert_error(NOOK_RUN("mesh", "sample.vox", "--ao=atlas", "--device=gpu"), 2, "--device cpu");
-    assert_error(NOOK_RUN("probe", "sample.vox", "--ao=atlas"), 2, "kernel5");
-    assert_error(NOOK_RUN("slices", "sample.vox"), 2, "-o DIR");
-    assert_error(NOOK_RUN("probe", "sample.vox", "--at", "1,2"), 2, "X,Y,Z");
+    nook_assert_error(NOOK_RUN("frob"), 2, "not a command");
+    nook_assert_error(NOOK_RUN("mesh"), 2, "no input");
+    nook_assert_error(NOOK_RUN("mesh", "sample.vox", "--frob"), 2, "--frob");
+    nook_assert_error(NOOK_RUN("mesh", "sample.vox", "--ao", "vert"), 2, "vertex|");
+    nook_assert_error(NOOK_RUN("mesh", "sample.vox", "--scale", "nan"), 2, "--scale");
+    nook_assert_error(NOOK_RUN("mesh", "sample.vox", "-j", "1.5"), 2, "whole number");
+    nook_assert_error(NOOK_RUN("mesh", "sample.vox", "-o", "sample.vox"), 2, ".glb or .obj");
+    nook_assert_error(NOOK_RUN("mesh", "a.vox", "b.vox", "-o", "c.glb"), 2, "folder");
+    nook_assert_error(NOOK_RUN("mesh", "a/c.vox", "b/c.VOX", "-o", "d/"), 2, "same output");
+    nook_assert_error(NOOK_RUN("mesh", "sample.vox", "--objects", "--light"), 2, "--objects");
+    nook_assert_error(NOOK_RUN("mesh", "sample.vox", "--ao=atlas", "--palette"), 2, "--palette");
+    nook_assert_error(NOOK_RUN("mesh", "sample.vox", "--ao=atlas", "--device=gpu"), 2,
+                      "--device cpu");
+    nook_assert_error(NOOK_RUN("probe", "sample.vox", "--ao=atlas"), 2, "kernel5");
+    nook_assert_error(NOOK_RUN("slices", "sample.vox"), 2, "-o DIR");
+    nook_assert_error(NOOK_RUN("probe", "sample.vox", "--at", "1,2"), 2, "X,Y,Z");
 }
 
 static void nook_test_help_has_examples(void **state) {
@@ -107,22 +103,22 @@ static void nook_test_a_bad_input_does_not_stop_the_others(void **state) {
     nook_save_file("cut.vox", "VOX \x96", 5);
     const char *odd = "caf\xc3\xa9 \"1\".VOX";
     assert_int_equal(link("sample.vox", odd), 0);
-    assert_error(NOOK_RUN("mesh", "cut.vox", odd, "sample.vox", "-o", "all/new", "--json"), 1,
-                 "cut.vox: cut short");
+    nook_assert_error(NOOK_RUN("mesh", "cut.vox", odd, "sample.vox", "-o", "all/new", "--json"), 1,
+                      "cut.vox: cut short");
     assert_true(nook_file_contains("stderr", "byte 5"));
     const cJSON *json = nook_printed_json();
     assert_string_equal(nook_json_at(json, "files/0/file")->valuestring, odd);
     assert_json(NOOK_SAMPLE_VOXELS, json, "files/1/voxels");
     assert_int_equal(nook_count_files("all/new"), 2);
-    assert_error(NOOK_RUN("mesh", "sample.vox", "--frame", "3"), 1, "no frame 3");
+    nook_assert_error(NOOK_RUN("mesh", "sample.vox", "--frame", "3"), 1, "no frame 3");
 }
 
 static void nook_test_an_input_is_never_written_over(void **state) {
     (void)state;
     assert_int_equal(symlink("sample.vox", "link.glb"), 0);
-    assert_error(NOOK_RUN("mesh", "sample.vox", "-o", "link.glb"), 1, "input file");
+    nook_assert_error(NOOK_RUN("mesh", "sample.vox", "-o", "link.glb"), 1, "input file");
     assert_int_equal(link("sample.vox", "model.mtl"), 0);
-    assert_error(NOOK_RUN("mesh", "model.mtl", "-o", "model.obj"), 1, "input file");
+    nook_assert_error(NOOK_RUN("mesh", "model.mtl", "-o", "model.obj"), 1, "input file");
     assert_int_not_equal(access("model.obj", F_OK), 0);
     assert_true(nook_file_contains("link.glb", "VOX "));
 }
@@ -137,7 +133,7 @@ static void nook_test_a_failed_write_leaves_the_old_file(void **state) {
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){1000, usual.rlim_max});
     const pid_t process = NOOK_START("mesh", "sample.vox", "-o", "full/old.glb");
     setrlimit(RLIMIT_FSIZE, &usual);
-    assert_error(nook_wait_command(process), 1, "full/old.glb: File too large");
+    nook_assert_error(nook_wait_command(process), 1, "full/old.glb: File too large");
     assert_true(nook_file_contains("full/old.glb", "precious"));
     assert_int_equal(nook_count_files("full"), 1);
 
@@ -168,22 +164,6 @@ static void nook_test_an_interrupt_leaves_the_old_files(void **state) {
     assert_int_equal(nook_count_files("stopped"), 1);
 }
 
-static void nook_test_far_voxels_give_a_result_or_a_limit(void **state) {
-    (void)state;
-    static nook_vox_file file;
-    nook_file_begin(&file, 150);
-    nook_file_model(&file, 1, 1, 1, (uint8_t[]){0, 0, 0, 1}, 1);
-    nook_file_group(&file, 0, (int32_t[]){1, 2}, 2);
-    nook_file_shape(&file, 1, 0);
-    nook_file_transform(&file, 2, "", 1, -1, "_t=900000 900000 900000");
-    nook_save_file("far.vox", file.bytes, file.size);
-    assert_int_equal(NOOK_RUN("mesh", "far.vox", "-o", "far.glb"), 0);
-    assert_true(nook_surface_of_glb("far.glb").volume == 2);
-    assert_error(NOOK_RUN("slices", "far.vox", "-o", "far"), 1, "limit of 4096");
-    assert_error(NOOK_RUN("slices", "far.vox", "-o", "far", "--layers=0,0"), 1, "pixels a side");
-    assert_error(NOOK_RUN("probe", "far.vox", "--at=0,-900000000,0"), 1, "chunks to light");
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nook_test_mesh_counts_the_scene),
@@ -195,7 +175,6 @@ int main(void) {
         cmocka_unit_test(nook_test_an_input_is_never_written_over),
         cmocka_unit_test(nook_test_a_failed_write_leaves_the_old_file),
         cmocka_unit_test(nook_test_an_interrupt_leaves_the_old_files),
-        cmocka_unit_test(nook_test_far_voxels_give_a_result_or_a_limit),
     };
     return cmocka_run_group_tests(tests, nook_enter_scratch, nook_leave_scratch);
 }
