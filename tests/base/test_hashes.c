@@ -145,6 +145,25 @@ static void pin_surfaces(nook_simd simd) {
     nook_surfacer_destroy(surfacer);
 }
 
+// A floor under a tilted lid, each on its own half of the map.
+static void pin_bake(nook_simd simd) {
+    static const float positions[] = {-4, 0,    -4, -4, 0,    4, 4, 0,    4, 4, 0,    -4,
+                                      -2, 0.1f, -1, -2, 0.1f, 2, 1, 1.5f, 2, 1, 1.5f, -1};
+    static const float uvs[] = {0, 0, 0, 1, 0.45f, 1, 0.45f, 0, 0.55f, 0, 0.55f, 1, 1, 1, 1, 0};
+    static const uint32_t indices[] = {0, 1, 2, 0, 2, 3, 4, 5, 6, 4, 6, 7};
+    const nook_bake_mesh mesh = {.positions = positions,
+                                 .uvs = uvs,
+                                 .vertex_count = 8,
+                                 .indices = indices,
+                                 .triangle_count = 4};
+    const nook_bake_options options = {
+        .width = 48, .directions = 64, .format = NOOK_BAKE_U16, .simd = simd};
+    uint16_t map[48 * 48];
+    assert_ok(nook_bake_map(&mesh, &options, map, sizeof map, NULL));
+    add(map, sizeof map);
+    pin("lid", "AO map");
+}
+
 static void pin_all(nook_simd simd) {
     print_message("%s\n", nook_simd_name(simd));
     hashes = fopen(NOOK_HASHES, writing ? "wb" : "r");
@@ -161,6 +180,7 @@ static void pin_all(nook_simd simd) {
     }
     nook_mesher_destroy(mesher);
     pin_surfaces(simd);
+    pin_bake(simd);
     assert_true(writing || fgetc(hashes) == EOF);
     assert_int_equal(fclose(hashes), 0);
 }
