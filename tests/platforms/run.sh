@@ -43,7 +43,7 @@ for platform; do
     cmake -G Ninja -S . -B "build/$platform" --log-level=WARNING \
         --toolchain "$PWD/tests/platforms/${platform%-debug}.cmake" -DCMAKE_BUILD_TYPE=$type \
         -DNOOK_BUILD_TOOLS=OFF -DNOOK_BUILD_TESTS=ON -DNOOK_STRICT="${NOOK_STRICT:-OFF}" \
-        -DNOOK_CASE_DIVISOR="${NOOK_CASE_DIVISOR:-10}"
+        -DNOOK_OPENGL=OFF -DNOOK_CASE_DIVISOR="${NOOK_CASE_DIVISOR:-10}"
     cores=$(getconf _NPROCESSORS_ONLN)
     cmake --build "build/$platform" --parallel "$cores"
     ctest --test-dir "build/$platform" --output-on-failure --no-tests=error --parallel "$cores"
