@@ -5,10 +5,9 @@
 #include "job.h"
 
 static bool options_valid(const nook_bake_options *options) {
-    const point3 up = point_load(options->up);
     return options->width >= 0 && options->height >= 0 && options->directions >= 0 &&
            (unsigned)options->format <= NOOK_BAKE_FLOAT && options->max_distance >= 0 &&
-           isfinite(up.x + up.y + up.z + options->ground_height) &&
+           point_finite(point_load(options->up)) && isfinite(options->ground_height) &&
            nook_allocator_valid(&options->allocator);
 }
 

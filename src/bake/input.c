@@ -1,17 +1,15 @@
 // Checks the caller's meshes, and finds the scene space that they are baked in.
 #include "input.h"
 
-static bool is_finite(point3 a) { return isfinite(a.x + a.y + a.z); }
-
 // Only what the bake will read is checked.
 static nook_status check_triangle(const nook_bake_mesh *mesh, size_t triangle, bool normals,
                                   bool uvs) {
     for (int corner = 0; corner < 3; corner++) {
         const size_t vertex = vertex_at(mesh, triangle, corner);
         if (vertex >= mesh->vertex_count) return NOOK_ERROR_INDEX_RANGE;
-        if (!is_finite(position_of(mesh, vertex)) ||
-            (normals && !is_finite(normal_of(mesh, vertex))) ||
-            (uvs && !is_finite(uv_of(mesh, vertex))))
+        if (!point_finite(position_of(mesh, vertex)) ||
+            (normals && !point_finite(normal_of(mesh, vertex))) ||
+            (uvs && !point_finite(uv_of(mesh, vertex))))
             return NOOK_ERROR_NOT_FINITE;
     }
     return NOOK_OK;

@@ -2,7 +2,9 @@
 #ifndef NOOK_BAKE_POINT3_H
 #define NOOK_BAKE_POINT3_H
 
+#include <float.h>
 #include <math.h>
+#include <stdbool.h>
 
 typedef struct point3 {
     double x, y, z;
@@ -39,6 +41,9 @@ static inline point3 point_max(point3 a, point3 b) {
     return (point3){greater(a.x, b.x), greater(a.y, b.y), greater(a.z, b.z)};
 }
 static inline point3 point_abs(point3 a) { return (point3){fabs(a.x), fabs(a.y), fabs(a.z)}; }
+
+// For coordinates that were floats, whose sum cannot overflow.
+static inline bool point_finite(point3 a) { return fabs(a.x + a.y + a.z) <= DBL_MAX; }
 
 static inline double point_dot(point3 a, point3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 static inline point3 point_cross(point3 a, point3 b) {

@@ -132,7 +132,7 @@ static void outline(const void *context, nook_framing *framing) {
     const bake_model *model = &((const model_preview *)context)->model;
     for (size_t i = 0; i < 3 * model->triangle_count; i++) {
         const float *position = model->vertices[model->indices[i]].position;
-        if (isfinite(position[0] + position[1] + position[2]))
+        if (point_finite(point_load(position)))
             nook_framing_add(framing, position[0], position[1], position[2]);
     }
 }
