@@ -64,7 +64,7 @@ int nook_document_add_colors(gltf_document *document, const uint16_t *colors, si
 int nook_document_add_identities(gltf_document *document, size_t count) {
     float *matrices = calloc(count, sizeof(float[16]));
     if (!matrices) return -1;
-    for (size_t i = 0; i < 16 * count; i++) matrices[i] = i % 16 % 5 == 0;
+    for (size_t i = 0; i < 16 * count; i++) matrices[i] = i % 16 % 5 ? 0.0f : 1.0f;
     const int view = nook_document_add_view(document, matrices, count * sizeof(float[16]));
     free(matrices);
     return add_accessor(document, view, "MAT4", GLTF_FLOAT, count);
