@@ -60,8 +60,7 @@ static void check_combination(const mesh_request *request) {
     if (has_atlas && request->export.palette)
         nook_cli_bad_usage(&nook_mesh_command,
                            "--ao atlas puts colour in its own texture, so leave out --palette");
-    if (has_atlas && request->device.is_gpu)
-        nook_cli_bad_usage(&nook_mesh_command, "--ao atlas needs --device cpu");
+    nook_check_ao_usage(&nook_mesh_command, &request->scene, &request->device);
 }
 
 static mesh_request parse_request(int argc, const char **argv) {

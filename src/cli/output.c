@@ -129,7 +129,7 @@ FILE *nook_output_open(const char *path) {
         file->next = pending;
         pending = file;
     } else {
-        fail_with_errno(path);
+        nook_cli_fail(path, "%s", errno == ENOENT ? "its folder does not exist" : strerror(errno));
         free(file);
     }
     pthread_mutex_unlock(&lock);

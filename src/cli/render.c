@@ -90,6 +90,7 @@ static render_request parse_request(int argc, const char **argv) {
     request.arguments = nook_cli_parse(&nook_render_command, argc, argv, options);
     check_request(&request);
     check_smooth(&request);
+    nook_check_ao_usage(&nook_render_command, &request.scene, &request.device);
     return request;
 }
 

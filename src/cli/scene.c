@@ -4,8 +4,6 @@
 #include <nook/export.h>
 #include <stdlib.h>
 
-#include "device.h"
-
 cli_option nook_frame_option(scene_settings *settings) {
     return (cli_option){"frame",
                         0,
@@ -37,6 +35,15 @@ cli_option nook_drawn_ao_option(scene_settings *settings) {
 }
 
 nook_ao nook_scene_ao(const scene_settings *settings) { return ao_modes[settings->ao]; }
+
+void nook_check_ao_usage(const cli_command *command, const scene_settings *settings,
+                         const cli_device *device) {
+    const nook_ao ao = nook_scene_ao(settings);
+    if (device->is_gpu && ao == NOOK_AO_ATLAS)
+        nook_cli_bad_usage(command, "--ao atlas needs --device cpu");
+    if (device->is_gpu && ao == NOOK_AO_SHADER)
+        nook_cli_bad_usage(command, "--ao shader needs --device cpu");
+}
 
 cli_option nook_brightness_option(scene_settings *settings) {
     return (cli_option){"shade", 0, "normal|strong", "how dark occlusion is (default: normal)",

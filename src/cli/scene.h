@@ -5,6 +5,7 @@
 #include <nook/vox.h>
 
 #include "arguments.h"
+#include "device.h"
 #include "host/world_mesh.h"
 #include "report.h"
 
@@ -27,6 +28,10 @@ cli_option nook_opaque_option(scene_settings *settings);
 cli_option nook_sun_option(scene_settings *settings);
 
 nook_ao nook_scene_ao(const scene_settings *settings);
+
+// Exits if the device lacks the AO mode.
+void nook_check_ao_usage(const cli_command *command, const scene_settings *settings,
+                         const cli_device *device);
 
 typedef struct cli_scene {
     const char *path;

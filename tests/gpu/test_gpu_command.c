@@ -58,8 +58,8 @@ static void test_no_gpu_is_an_error_and_not_a_fallback(void **state) {
         assert_refused_with("MESA_GL_VERSION_OVERRIDE", "4.1", "OpenGL 4.3");
     assert_refused_with("__EGL_VENDOR_LIBRARY_FILENAMES", "none.json", "Install");
     assert_int_equal(
-        NOOK_RUN("render", "sample.vox", "--device", "gpu", "--ao", "shader", "-o", "no.png"), 1);
-    assert_true(nook_file_contains("stderr", "on the GPU, AO is"));
+        NOOK_RUN("render", "sample.vox", "--device", "gpu", "--ao", "shader", "-o", "no.png"), 2);
+    assert_true(nook_file_contains("stderr", "needs --device cpu"));
 }
 
 int main(void) {
