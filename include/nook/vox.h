@@ -70,7 +70,7 @@ typedef struct nook_vox_options {
 
 /** Reads a file of version 150 or 200 from memory. The scene keeps no pointer to `data`.
  *  Returns NOOK_ERROR_FORMAT, NOOK_ERROR_VERSION, NOOK_ERROR_TRUNCATED or NOOK_ERROR_DAMAGED for
- *  a bad file; NOOK_ERROR_LIMIT past a limit of docs/vox.md; NOOK_ERROR_VALUE for a frame that
+ *  a bad file; NOOK_ERROR_LIMIT past a limit of docs/limits.md; NOOK_ERROR_VALUE for a frame that
  *  the file lacks; NOOK_ERROR_ARGUMENT or NOOK_ERROR_MEMORY. After an error `*vox` is NULL. */
 nook_status nook_vox_read(const void *data, size_t size, const nook_vox_options *options,
                           nook_vox **vox);

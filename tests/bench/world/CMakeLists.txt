@@ -9,6 +9,6 @@ foreach(bench bench_cells bench_chunks bench_light bench_light_edits bench_scale
 endforeach()
 
 if(NOOK_BUILD_TOOLS)
-    add_executable(soak soak.c)
-    target_link_libraries(soak PRIVATE nook_race nook_host)
+    add_executable(bench_soak bench_soak.c)
+    target_link_libraries(bench_soak PRIVATE nook_race nook_host)
 endif()

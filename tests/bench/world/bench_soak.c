@@ -1,4 +1,4 @@
-// Plays a streaming game for a long time, and fails if memory grows: soak [SECONDS].
+// Plays a streaming game for a long time, and fails if memory grows: bench_soak [SECONDS].
 // Give it a minute at least, since the world takes a while to fill.
 // The player never comes back, so whatever is kept for each place visited shows as growth.
 #include <stdatomic.h>
