@@ -129,13 +129,13 @@ typedef struct smoothing {
     uint16_t *ids[NOOK_MAX_THREADS];
 } smoothing;
 
-static nook_status make_field(smoothing *job, const smooth_chunk *chunk, int worker,
+static nook_status make_field(smoothing *job, const smooth_chunk *chunk, int halo, int worker,
                               nook_field *field) {
     const nook_box own = chunk->box;
     const nook_block_field_options options = {job->scene->blocks.vox->blocks, 1u << chunk->layer,
-                                              nook_surface_halo(&job->options)};
-    const int reach = options.halo + NOOK_BLOCK_FIELD_REACH;
-    const size_t side = NOOK_CHUNK_SIZE + 2 * (size_t)reach;
+                                              halo};
+    const int reach = halo + NOOK_BLOCK_FIELD_REACH;
+    const size_t side = NOOK_CHUNK_SIZE + 2 * (NOOK_MAX_AO_RANGE + 1 + NOOK_BLOCK_FIELD_REACH);
     if (!job->ids[worker]) job->ids[worker] = malloc(side * side * side * sizeof(uint16_t));
     nook_surfacer *surfacer = nook_smooth_surfacer(job->scene, worker);
     if (!job->ids[worker] || !surfacer) return NOOK_ERROR_MEMORY;
@@ -169,10 +169,10 @@ static nook_status smooth_one(void *context, size_t index, int worker) {
     smooth_chunk *chunk = &job->scene->chunks[index];
     nook_field field;
     nook_surface_mesh mesh = {0};
-    nook_status status = make_field(job, chunk, worker, &field);
-    if (status != NOOK_OK) return status;
     nook_surface_options options = job->options;
     options.no_ao = options.no_ao || chunk->layer == NOOK_LAYER_TRANSLUCENT; // Glass casts none.
+    nook_status status = make_field(job, chunk, nook_surface_halo(&options), worker, &field);
+    if (status != NOOK_OK) return status;
     status = job->gpu ? nook_gpu_mesh_field(job->gpu, &field, &options, &mesh)
                       : nook_mesh_field(job->scene->surfacers[worker], &field, &options, &mesh);
     return mesh.triangle_count ? keep_mesh(chunk, &mesh) : status;
