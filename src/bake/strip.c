@@ -84,7 +84,7 @@ void nook_strip_cover(map_strip *strip, const point3 corners[3], const surface_t
     if (columns.low > columns.high) return;
     const corner_weights weights = weigh_corners(corners);
     const int64_t end = first_centre(columns.high + 0.01);
-    for (int64_t x = first_centre(columns.low - 0.01); x < end; x++) {
+    for (int64_t x = first_centre(columns.low - 0.01); x < end && !is_full(strip); x++) {
         const span rows = rows_at(corners, (double)x + 0.5);
         const int column = wrap(x, strip->width), end_row = first_row(strip, rows.high);
         for (int row = first_row(strip, rows.low); row < end_row; row++) {

@@ -17,6 +17,11 @@ typedef struct map_strip {
     sample_writer writer;
 } map_strip;
 
+// Tiled or stacked UVs fill a strip long before their triangles run out.
+static inline bool is_full(const map_strip *strip) {
+    return strip->writer.count == NOOK_MAX_LAYERS * (size_t)strip->width * (size_t)strip->rows;
+}
+
 // The texel's centre is on no triangle, and its one sample is the nearest point of a thin one.
 enum { NOOK_LAYER_BORROWED = NOOK_MAX_LAYERS + 1 };
 

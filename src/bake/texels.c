@@ -36,7 +36,8 @@ static void lay_triangle(const bake_job *job, map_strip *strip, size_t triangle,
     surface_triangle surface;
     read_uvs(job, triangle, corners);
     if ((thin && !is_thin(corners)) || !read_surface(job, triangle, &surface)) return;
-    while (greater(greater(corners[0].y, corners[1].y), corners[2].y) > strip->top) {
+    while (greater(greater(corners[0].y, corners[1].y), corners[2].y) > strip->top &&
+           !is_full(strip)) {
         (thin ? nook_strip_touch : nook_strip_cover)(strip, corners, &surface);
         for (int i = 0; i < 3; i++) corners[i].y -= job->options.height;
     }

@@ -42,7 +42,8 @@ void nook_save_gltf(const char *name, const char *rest) {
               {0, 1, 2, 0, 2, 4},
               {-1, 0, -1, -1, NAN, 1, 1, 0, 1, 1, 0, -1},
               {1, 0.5f, 0, 1, 0.5f, 0, 1, 0.5f, 0, 1, 0.5f, 0}};
-    char path[64], text[4096];
+    static char text[1 << 16];
+    char path[64];
     snprintf(path, sizeof path, "%s data.bin", name);
     nook_save_file(path, &data, sizeof data);
     snprintf(text, sizeof text,

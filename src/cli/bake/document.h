@@ -10,12 +10,16 @@
 typedef struct gltf_document {
     cJSON *json; // NULL if there is no document.
     byte_list bytes;
+    size_t file_size; // With the buffers that it refers to. Its limits grow with this.
 } gltf_document;
 
 // Parses the contents of the .gltf or .glb file at `path`, and takes in the buffers that it
 // refers to. Reports its own errors, and returns false. Release the document even after one.
 bool nook_document_parse(const char *path, const char *file, size_t size, gltf_document *document);
 void nook_document_release(gltf_document *document);
+
+// Reports its own errors, and returns false.
+bool nook_document_check_limits(const char *path, const gltf_document *document);
 
 // The rest return false, or -1, only if memory runs out or the file passes 2 GiB.
 

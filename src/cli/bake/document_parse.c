@@ -97,7 +97,9 @@ bool nook_document_parse(const char *path, const char *file, size_t size, gltf_d
     const char *version =
         cJSON_GetStringValue(json_member(json_member(document->json, "asset"), "version"));
     if (!version || *version != '2') return nook_cli_fail(path, "this is not a glTF 2 file");
-    return join_buffers(path, binary, document);
+    const bool joined = join_buffers(path, binary, document);
+    document->file_size = json.size + document->bytes.count;
+    return joined;
 }
 
 // The kinds that glTF and its extensions allow, or NULL. No other file is copied into the output.

@@ -139,7 +139,7 @@ static nook_status add_part(const struct aiScene *scene, const struct aiNode *no
     model->part_count++;
     model->vertex_count += part.vertex_count;
     model->triangle_count += part.triangle_count;
-    if (model->triangle_count > NOOK_BAKE_MAX_TRIANGLES || model->vertex_count > INT32_MAX)
+    if (model->triangle_count > model->most_triangles || model->vertex_count > INT32_MAX)
         return NOOK_ERROR_LIMIT;
     if (!model->parts) return NOOK_OK;
     copy_printable(part.object, sizeof part.object, node->mName.data);

@@ -97,9 +97,10 @@ static bool skins_have_joints(const bake_model *model) {
 }
 
 static const struct aiScene *import_document(const bake_model *model) {
-    if (!skins_have_joints(model)) return NULL;
     const gltf_document *document = &model->document;
-    gltf_document copy = {cJSON_Duplicate(document->json, true), {0}};
+    if (!skins_have_joints(model) || !nook_document_check_limits(model->path, document))
+        return NULL;
+    gltf_document copy = {.json = cJSON_Duplicate(document->json, true)};
     byte_list glb = {0};
     const bool packed =
         copy.json && nook_bytes_append(&copy.bytes, document->bytes.items, document->bytes.count) &&
@@ -129,20 +130,52 @@ static void name_gltf_part(const gltf_document *document, const char *mesh_name,
                                  texture < 0 ? -1 : -2 - texture);
 }
 
-static bool flatten(const struct aiScene *scene, bake_model *model) {
-    return nook_cli_check(model->path, nook_model_flatten(scene, model)) &&
-           (model->part_count || nook_cli_fail(model->path, "it has no triangles"));
+// Each layer of surface is drawn into every depth map, so a few bytes of stacked triangles would
+// take minutes.
+static bool check_layers(const bake_model *model, double limit) {
+    point3 min = point_load(model->vertices[model->indices[0]].position), max = min;
+    double area = 0;
+    for (size_t i = 0; i < model->triangle_count; i++) {
+        point3 at[3];
+        for (size_t k = 0; k < 3; k++) {
+            at[k] = point_load(model->vertices[model->indices[3 * i + k]].position);
+            min = point_min(min, at[k]);
+            max = point_max(max, at[k]);
+        }
+        area += point_length(point_cross(point_sub(at[1], at[0]), point_sub(at[2], at[0]))) / 2;
+    }
+    const point3 size = point_sub(max, min);
+    const double layers = area / (2 * point_dot(size, (point3){size.y, size.z, size.x}));
+    if (isnan(layers) || layers <= limit) return true; // The baker names what is not finite.
+    return nook_cli_fail(model->path,
+                         "its surface is %.0f times its bounding box's, past the limit of %.0f "
+                         "for a file of its size",
+                         layers, limit);
+}
+
+static bool flatten(const struct aiScene *scene, size_t file_size, bake_model *model) {
+    const double size = (double)file_size;
+    model->most_triangles = (size_t)clamped(size * size / 64, 1 << 18, NOOK_BAKE_MAX_TRIANGLES);
+    const nook_status status = nook_model_flatten(scene, model);
+    if (status == NOOK_ERROR_LIMIT)
+        return nook_cli_fail(model->path,
+                             "it is past the limit of %zu triangles for a file of its size",
+                             model->most_triangles);
+    if (!nook_cli_check(model->path, status)) return false;
+    if (!model->part_count) return nook_cli_fail(model->path, "it has no triangles");
+    return check_layers(model, 16 + size / 256);
 }
 
 static bool load_obj(bake_model *model) {
     byte_list text = {0};
     const struct aiScene *scene =
         nook_read_obj_text(model->path, &text) ? nook_import(model->path, &text, "obj") : NULL;
+    const size_t size = text.count;
     nook_bytes_release(&text);
     bool done = false;
     if (scene && model->settings.document) {
         done = nook_import_to_document(model->path, scene, &model->document);
-    } else if (scene && flatten(scene, model)) {
+    } else if (scene && flatten(scene, size, model)) {
         name_obj_parts(scene, model);
         done = true;
     }
@@ -168,7 +201,7 @@ bool nook_model_load(const char *path, model_settings settings, bake_model *mode
     if (!model->document.json) return true;
 
     const struct aiScene *scene = import_document(model);
-    const bool done = scene && flatten(scene, model);
+    const bool done = scene && flatten(scene, model->document.file_size, model);
     for (model_part *part = model->parts; done && part < model->parts + model->part_count; part++)
         name_gltf_part(&model->document, scene->mMeshes[part->source]->mName.data, part);
     nook_import_release(scene);

@@ -48,6 +48,7 @@ typedef struct bake_model {
     vertex_source *sources;
     uint32_t *indices;
     size_t part_count, vertex_count, triangle_count;
+    size_t most_triangles; // Copies of a mesh let a few bytes ask for any number.
 } bake_model;
 
 // Whether the extension is .obj, .gltf or .glb, in any case of letters.

@@ -61,7 +61,20 @@ static bool check_line(obj_reader *reader, const char *line) {
     return !corners || check_face(reader, corners);
 }
 
+// Assimp leaves out a vertex that has a number such as ".5", which shifts all those after it.
+static bool append_numbers(const char *line, byte_list *text) {
+    for (const char *dot = line; (dot = strchr(dot + 1, '.'));) {
+        if (dot[-1] != ' ' && dot[-1] != '\t') continue;
+        if (!nook_bytes_append(text, line, (size_t)(dot - line)) ||
+            !nook_bytes_append(text, "0", 1))
+            return false;
+        line = dot;
+    }
+    return nook_bytes_append(text, line, strlen(line)) && nook_bytes_append(text, "\n", 1);
+}
+
 static bool append_line(const char *path, const char *line, byte_list *text) {
+    if (*line == 'v') return append_numbers(line, text);
     const char *library = after_keyword(line, "mtllib"), *slash = strrchr(path, '/');
     if (library && *library != '/' && slash) {
         if (!nook_bytes_append(text, "mtllib ", strlen("mtllib ")) ||
