@@ -5,10 +5,13 @@
 
 #include "export.h"
 
+// What compress() last gave to stb, which does not free it if its own next allocation fails.
+static _Thread_local unsigned char *compressed;
+
 static unsigned char *compress(unsigned char *data, int size, int *compressed_size, int level) {
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(level);
     const size_t room = libdeflate_zlib_compress_bound(NULL, (size_t)size);
-    unsigned char *compressed = compressor ? malloc(room) : NULL;
+    compressed = compressor ? malloc(room) : NULL;
     if (compressed)
         *compressed_size =
             (int)libdeflate_zlib_compress(compressor, data, (size_t)size, compressed, room);
@@ -37,7 +40,9 @@ nook_status nook_encode_png(const nook_image *image, uint8_t **png, size_t *size
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, choose_settings);
     int length = 0;
+    compressed = NULL;
     *png = stbi_write_png_to_mem(image->pixels, 0, width, height, channels, &length);
+    if (!*png) free(compressed);
     *size = (size_t)length;
     return *png ? NOOK_OK : NOOK_ERROR_MEMORY;
 }
