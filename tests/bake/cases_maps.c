@@ -1,5 +1,6 @@
 // Which texels get which values. Under a sky, a floor is 255 and a wall 128.
 #include "cases.h"
+#include "support/allocator.h"
 
 static const nook_bake_options sky = {.sky = true, .directions = 128};
 
@@ -123,6 +124,29 @@ static void nook_test_overlap_takes_the_mean_of_what_is_visible(void **state) {
     assert_true(map.report.overlap == 0.25);
 }
 
+static void nook_test_each_allocation_may_fail(void **state) {
+    (void)state;
+    shape scene = {0};
+    nook_add_floor(&scene, 1, 0, nook_whole_map);
+    nook_add_clutter(&scene, 6, 40);
+    const nook_bake_mesh mesh = nook_mesh_of(&scene);
+    nook_bake_call *const calls[] = {nook_device_bake_map, nook_device_bake_vertices};
+    for (int i = 0; i < 2; i++) {
+        nook_test_heap heap = {0};
+        const nook_bake_options options = {
+            .width = 8, .directions = 2, .allocator = nook_test_allocator(&heap)};
+        uint8_t values[NOOK_SHAPE_VERTICES];
+        assert_ok(calls[i](&mesh, &options, values, sizeof values, NULL));
+        assert_true(heap.calls > 0 && heap.bytes == 0);
+        for (size_t fail_at = heap.calls; fail_at > 0; fail_at--) {
+            heap = (nook_test_heap){.fail_at = fail_at};
+            assert_int_equal(calls[i](&mesh, &options, values, sizeof values, NULL),
+                             NOOK_ERROR_MEMORY);
+            assert_int_equal(heap.bytes, 0);
+        }
+    }
+}
+
 int nook_run_map_cases(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nook_test_b1_an_island_has_no_dark_line),
@@ -134,6 +158,7 @@ int nook_run_map_cases(void) {
         cmocka_unit_test(nook_test_a_narrow_gutter_goes_to_the_visible_island),
         cmocka_unit_test(nook_test_uvs_wrap_round_the_map),
         cmocka_unit_test(nook_test_overlap_takes_the_mean_of_what_is_visible),
+        cmocka_unit_test(nook_test_each_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,7 +2,6 @@
 #include <float.h>
 
 #include "cases.h"
-#include "support/allocator.h"
 #include "support/random.h"
 
 static const nook_bake_options few = {.directions = 24};
@@ -217,27 +216,6 @@ static void nook_test_progress_rises_to_one_and_can_cancel_anywhere(void **state
     }
 }
 
-static void nook_test_each_allocation_may_fail(void **state) {
-    (void)state;
-    const shape scene = cluttered_floor(6);
-    const nook_bake_mesh mesh = nook_mesh_of(&scene);
-    nook_bake_call *const calls[] = {nook_bake_map, nook_bake_vertices};
-    for (int i = 0; i < 2; i++) {
-        nook_test_heap heap = {0};
-        const nook_bake_options options = {
-            .width = 8, .directions = 2, .allocator = nook_test_allocator(&heap)};
-        uint8_t values[NOOK_SHAPE_VERTICES];
-        assert_ok(calls[i](&mesh, &options, values, sizeof values, NULL));
-        assert_true(heap.calls > 0 && heap.bytes == 0);
-        for (size_t fail_at = heap.calls; fail_at > 0; fail_at--) {
-            heap = (nook_test_heap){.fail_at = fail_at};
-            assert_int_equal(calls[i](&mesh, &options, values, sizeof values, NULL),
-                             NOOK_ERROR_MEMORY);
-            assert_int_equal(heap.bytes, 0);
-        }
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nook_test_every_instruction_set_gives_the_same_bytes),
@@ -248,7 +226,6 @@ int main(void) {
         cmocka_unit_test(nook_test_bad_meshes_are_refused_by_name),
         cmocka_unit_test(nook_test_extreme_numbers_bake_or_are_refused),
         cmocka_unit_test(nook_test_progress_rises_to_one_and_can_cancel_anywhere),
-        cmocka_unit_test(nook_test_each_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "gpu/fixture.h"
+#include "support/allocator.h"
 #include "weld.h"
 
 enum { HALO = 7, SIDE = 32 + 2 * HALO, COUNT = SIDE * SIDE * SIDE };
@@ -234,10 +235,39 @@ static void nook_test_bad_calls_are_refused_by_name(void **state) {
     assert_int_equal(mesh_batch(NULL, &counts), NOOK_ERROR_ARGUMENT);
 }
 
+static void nook_test_every_allocation_may_fail(void **state) {
+    (void)state;
+    const nook_field field =
+        nook_sample_shape(nook_shape_ball_on_plane, (int[3]){0}, 32, HALO, samples);
+    nook_test_heap heap = {0};
+    nook_gpu *device;
+    nook_gpu_surfacer *surfacer;
+    assert_ok(nook_gpu_create(nook_fixture.context.load,
+                              &(nook_gpu_options){nook_test_allocator(&heap)}, &device));
+    heap.fail_at = heap.calls + 1;
+    assert_int_equal(nook_gpu_surfacer_create(device, &surfacer), NOOK_ERROR_MEMORY);
+    assert_null(surfacer);
+    assert_ok(nook_gpu_surfacer_create(device, &surfacer));
+    // The surfacer keeps what it gets, so each call that gets one more fails one step later.
+    nook_surface_mesh mesh;
+    nook_status status = NOOK_ERROR_MEMORY;
+    for (size_t allowed = 0; status != NOOK_OK; allowed = 1) {
+        heap.fail_at = heap.calls + allowed + 1;
+        status = nook_gpu_mesh_field(surfacer, &field, NULL, &mesh);
+        assert_int_equal(status, heap.calls >= heap.fail_at ? NOOK_ERROR_MEMORY : NOOK_OK);
+        assert_int_equal(mesh.triangle_count > 0, status == NOOK_OK);
+    }
+    assert_like_cpu(&field, NULL, &mesh);
+    nook_gpu_surfacer_destroy(surfacer);
+    nook_gpu_destroy(device);
+    assert_int_equal(heap.bytes, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nook_test_the_gpu_gives_the_cpus_surface),
         cmocka_unit_test(nook_test_fixed_point_and_odd_layouts_upload),
+        cmocka_unit_test(nook_test_every_allocation_may_fail),
         cmocka_unit_test_setup(nook_test_s1_from_a_texture_into_buffers, start_batch),
         cmocka_unit_test(nook_test_full_buffers_are_reported_with_the_room_needed),
         cmocka_unit_test_setup(nook_test_bad_samples_are_refused_by_name, start_batch),

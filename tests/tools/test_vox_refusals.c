@@ -2,10 +2,9 @@
 #include <nook/vox.h>
 #include <stdio.h>
 
+#include "command.h"
 #include "support/allocator.h"
 #include "support/random.h"
-#include "support/test.h"
-#include "vox_file.h"
 
 static nook_vox_file file;
 
@@ -177,13 +176,28 @@ static void nook_test_random_damage_is_read_or_refused_with_a_cause(void **state
     assert_in_range(refused, 1000, 1999);
 }
 
+// The scene and the world share `heap`.
+static nook_status load_and_place(const char *path, nook_test_heap *heap) {
+    const nook_allocator allocator = nook_test_allocator(heap);
+    nook_vox *vox;
+    nook_world *world = NULL;
+    nook_status status = nook_vox_load(path, &(nook_vox_options){.allocator = allocator}, &vox);
+    if (status == NOOK_OK)
+        status = nook_world_create(&(nook_world_options){.allocator = allocator}, &world);
+    if (status == NOOK_OK) status = nook_vox_place(vox, NULL, world, NULL);
+    nook_world_destroy(world);
+    nook_vox_destroy(vox);
+    return status;
+}
+
 static void nook_test_every_allocation_may_fail(void **state) {
     (void)state;
     nook_file_sample(&file);
+    nook_file_chunk(&file, "LAYR", "idi", 9, "_hidden=1", -1);
+    nook_save_file("layered.vox", file.bytes, file.size);
     for (size_t call = 1;; call++) {
         nook_test_heap heap = {.fail_at = call};
-        const nook_status status =
-            read_and_place((nook_vox_options){.allocator = nook_test_allocator(&heap)});
+        const nook_status status = load_and_place("layered.vox", &heap);
         assert_int_equal(heap.bytes, 0);
         assert_int_equal(status, heap.calls < call ? NOOK_OK : NOOK_ERROR_MEMORY);
         if (status == NOOK_OK) break;
@@ -215,5 +229,5 @@ int main(void) {
         cmocka_unit_test(nook_test_every_allocation_may_fail),
         cmocka_unit_test(nook_test_missing_files_and_arguments_are_named),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nook_enter_scratch, nook_leave_scratch);
 }

@@ -76,8 +76,6 @@ static nook_snapshot *build(nook_fixture *fixture) {
 static void nook_test_a_failed_allocation_changes_nothing(void **state) {
     (void)state;
     static world_record before, after;
-    nook_scene_chunk(caves, NOOK_SCENE_CAVES, origin);
-    nook_scene_chunk(city, NOOK_SCENE_CITY, origin);
     for (int operation = 0; operation < NOOK_OPERATIONS; operation++) {
         nook_fixture fixture;
         nook_snapshot *snapshot = build(&fixture);
@@ -96,6 +94,35 @@ static void nook_test_a_failed_allocation_changes_nothing(void **state) {
         nook_snapshot_release(snapshot);
         nook_fixture_close(&fixture);
     }
+}
+
+// Updates light after edits of each kind. The `failing`th allocation, unless that is 0, is refused.
+static nook_status relight(size_t failing, world_record *into) {
+    nook_fixture fixture;
+    nook_snapshot *snapshot = build(&fixture);
+    assert_ok(nook_world_write(fixture.world, nook_chunk_box(unloaded), city));
+    assert_ok(nook_world_set(fixture.world, (nook_cell){0, 31, 5}, NOOK_TORCH_15));
+    assert_ok(nook_world_set(fixture.world, (nook_cell){-1, 31, 5}, NOOK_GLASS));
+    fixture.heap.fail_at = fixture.heap.calls + failing;
+    const nook_status status = nook_light_update(fixture.lighter, fixture.world);
+    assert_int_equal(status, failing && fixture.heap.calls >= fixture.heap.fail_at
+                                 ? NOOK_ERROR_MEMORY
+                                 : NOOK_OK);
+    assert_ok(nook_light_update(fixture.lighter, fixture.world));
+    record(&fixture, into);
+    nook_snapshot_release(snapshot);
+    nook_fixture_close(&fixture);
+    return status;
+}
+
+static void nook_test_a_failed_light_update_is_finished_by_the_next(void **state) {
+    (void)state;
+    static world_record expected, actual;
+    assert_ok(relight(0, &expected));
+    size_t failing = 1;
+    for (; relight(failing, &actual) != NOOK_OK; failing++)
+        assert_true(memcmp(expected.light, actual.light, sizeof actual.light) == 0);
+    assert_true(failing > 2);
 }
 
 static void nook_test_an_edit_succeeds_even_if_its_chunk_cannot_shrink(void **state) {
@@ -143,12 +170,32 @@ static void nook_test_a_chunk_of_another_allocator_is_refused(void **state) {
     nook_fixture_close(&second);
 }
 
+static void nook_test_a_burst_of_snapshots_gives_most_memory_back(void **state) {
+    (void)state;
+    enum { BURST = 2000 };
+    static nook_snapshot *snapshots[BURST];
+    nook_fixture fixture;
+    nook_fixture_open(&fixture, (nook_world_options){0}, 1);
+    assert_ok(nook_world_set(fixture.world, (nook_cell){0, 0, 0}, NOOK_AIR));
+    for (int i = 0; i < BURST; i++)
+        assert_ok(nook_world_snapshot(fixture.world, origin, &snapshots[i]));
+    const size_t peak = fixture.heap.bytes;
+    for (int i = 0; i < BURST; i++) nook_snapshot_release(snapshots[i]);
+    nook_take_dirty_mask(fixture.world);
+    assert_true(fixture.heap.bytes < peak / 4);
+    nook_fixture_close(&fixture);
+}
+
 int main(void) {
+    nook_scene_chunk(caves, NOOK_SCENE_CAVES, origin);
+    nook_scene_chunk(city, NOOK_SCENE_CITY, origin);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nook_test_a_failed_allocation_changes_nothing),
+        cmocka_unit_test(nook_test_a_failed_light_update_is_finished_by_the_next),
         cmocka_unit_test(nook_test_an_edit_succeeds_even_if_its_chunk_cannot_shrink),
         cmocka_unit_test(nook_test_creation_fails_cleanly),
         cmocka_unit_test(nook_test_a_chunk_of_another_allocator_is_refused),
+        cmocka_unit_test(nook_test_a_burst_of_snapshots_gives_most_memory_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
