@@ -231,6 +231,19 @@ static void test_i1_no_light_through_a_diagonal_gap(void **state) {
     nook_block_table_destroy(table);
 }
 
+static void test_a_buried_chunk_shows_only_through_glass(void **state) {
+    nook_block_table *table = create_table();
+    const nook_mesh_options options = {.blocks = table};
+    for (int glass = 0; glass < 2; glass++) {
+        nook_world *world;
+        assert_ok(nook_world_create(NULL, &world));
+        assert_ok(nook_world_fill(world, (nook_box){{-32, -32, -32}, {64, 64, 64}}, NOOK_STONE));
+        if (glass) assert_ok(nook_world_set(world, (nook_cell){32, 5, 5}, NOOK_GLASS));
+        assert_int_equal(mesh_first_chunk(state, world, &options).quad_count, glass);
+    }
+    nook_block_table_destroy(table);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_first_program_meshes_a_lone_voxel),
@@ -244,6 +257,7 @@ int main(void) {
         cmocka_unit_test(test_ids_with_one_texture_merge),
         cmocka_unit_test(test_w1_ao_sees_chunks_that_touch_at_an_edge_or_a_corner),
         cmocka_unit_test(test_i1_no_light_through_a_diagonal_gap),
+        cmocka_unit_test(test_a_buried_chunk_shows_only_through_glass),
     };
     return cmocka_run_group_tests(tests, nook_create_meshers, nook_destroy_meshers);
 }

@@ -25,6 +25,7 @@ static void test_null_arguments_are_refused(void **state) {
     assert_int_equal(mesh_chunk(mesher, &view, NULL, NULL), NOOK_ERROR_ARGUMENT);
     assert_refused(state, nook_view_padded_u16(NULL), NULL, NOOK_ERROR_ARGUMENT);
     assert_null(nook_mesher_create(&(nook_mesher_options){.simd = NOOK_SIMD_COUNT}));
+    assert_int_equal(nook_sort_translucent(NULL, (float[3]){0}, NULL), NOOK_ERROR_ARGUMENT);
     nook_mesher_destroy(NULL);
 }
 
@@ -66,6 +67,10 @@ static void test_bad_views_are_refused(void **state) {
     assert_refused(state, view, &(nook_mesh_options){.lighting = NOOK_LIGHTING_FLAT},
                    NOOK_ERROR_NO_LIGHT);
     assert_refused(state, view, &(nook_mesh_options){.ao = NOOK_AO_KERNEL3}, NOOK_ERROR_HALO);
+    view.light = (const uint8_t *)ids; // With no strides.
+    memset(view.light_stride, 0, sizeof view.light_stride);
+    assert_refused(state, view, &(nook_mesh_options){.lighting = NOOK_LIGHTING_FLAT},
+                   NOOK_ERROR_VIEW_STRIDE);
 }
 
 static void test_a_snapshot_must_suit_the_options(void **state) {
@@ -101,6 +106,12 @@ static void test_ids_outside_the_table_are_refused_wherever_they_are(void **stat
     static uint32_t wide[16 * 16 * 16];
     wide[100] = 65537;
     assert_refused(state, nook_view_dense(wide, NULL, 4, 16, NULL), NULL, NOOK_ERROR_BLOCK_ID);
+    // In the outermost cells of a deep halo, over a block whose faces need them.
+    wide[100] = 1;
+    wide[3 + 16 * (3 + 16 * 3)] = 1;
+    wide[0] = 65537;
+    assert_refused(state, nook_view_padded(wide, NULL, 4, 10, 3),
+                   &(nook_mesh_options){.ao = NOOK_AO_KERNEL5}, NOOK_ERROR_BLOCK_ID);
 }
 
 static void test_bad_tables_are_refused(void **state) {

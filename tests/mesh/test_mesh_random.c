@@ -158,6 +158,19 @@ static nook_world *world_of_volume(const nook_mesh_options *options, nook_missin
     return world;
 }
 
+static void check_snapshot(const nook_meshers *meshers, uint64_t *random,
+                           const nook_mesh_options *options) {
+    nook_world *world = world_of_volume(options, (nook_missing)random_below(random, 3));
+    nook_snapshot *snapshot;
+    assert_ok(nook_world_snapshot(world, (nook_chunk_key){0, 0, 0}, &snapshot));
+    const nook_view view = nook_snapshot_view(snapshot);
+    const nook_mesh mesh = nook_mesh_on_every_set(meshers, &view, options);
+    nook_check_mesh(&volume, options, &mesh);
+    check_points(random, &view, options);
+    nook_snapshot_release(snapshot);
+    nook_world_destroy(world);
+}
+
 static void test_snapshots_match_the_reference(void **state) {
     for (uint64_t seed = 0; seed < NOOK_CASES(250); seed++) {
         uint64_t random = seed << 40;
@@ -167,18 +180,32 @@ static void test_snapshots_match_the_reference(void **state) {
         const int id_limit = random_options(&random, &options, &table);
         nook_random_cells(&random, id_limit, &volume);
         if (random_below(&random, 2)) nook_random_neighbours(&random, &volume);
-        nook_world *world = world_of_volume(&options, (nook_missing)random_below(&random, 3));
-        nook_snapshot *snapshot;
-        assert_ok(nook_world_snapshot(world, (nook_chunk_key){0, 0, 0}, &snapshot));
-
-        const nook_view view = nook_snapshot_view(snapshot);
-        const nook_mesh mesh = nook_mesh_on_every_set(*state, &view, &options);
-        nook_check_mesh(&volume, &options, &mesh);
-        check_points(&random, &view, &options);
-        nook_snapshot_release(snapshot);
-        nook_world_destroy(world);
+        check_snapshot(*state, &random, &options);
         nook_block_table_destroy(table);
     }
+}
+
+// Past 256 ids, a snapshot's indices take two bytes. The last chunk has no holes.
+static void test_snapshots_of_many_ids_match_the_reference(void **state) {
+    static const int counts[] = {256, 257, 3000, NOOK_MAX_BLOCKS};
+    uint64_t random = 0;
+    for (int id = 0; id < NOOK_MAX_BLOCKS; id++)
+        blocks[id] = (nook_block){.textures = NOOK_TEXTURES((uint16_t)(id / 2), 7, (uint16_t)id)};
+    nook_block_table *table;
+    assert_ok(nook_block_table_create(blocks, NOOK_MAX_BLOCKS, NULL, &table));
+    for (int i = 0; i < 9; i++) {
+        start_volume(32, 32, 32);
+        volume.blocks = i % 2 ? NULL : blocks;
+        for (int cell = 0; cell < NOOK_REFERENCE_CELLS; cell++) {
+            const bool hole = i < 8 && !random_below(&random, 100);
+            volume.ids[cell] =
+                (uint16_t)(hole ? 0 : 1 + random_below(&random, counts[i / 2 % 4] - 1));
+        }
+        const nook_mesh_options options = {.blocks = i % 2 ? NULL : table,
+                                           .format = NOOK_FORMAT_RECORDS};
+        check_snapshot(*state, &random, &options);
+    }
+    nook_block_table_destroy(table);
 }
 
 int main(void) {
@@ -187,6 +214,7 @@ int main(void) {
         cmocka_unit_test(test_scenes_merge_as_well_as_the_classic_scan),
         cmocka_unit_test(test_tables_layouts_and_light_match_the_reference),
         cmocka_unit_test(test_snapshots_match_the_reference),
+        cmocka_unit_test(test_snapshots_of_many_ids_match_the_reference),
     };
     return cmocka_run_group_tests(tests, nook_create_meshers, nook_destroy_meshers);
 }

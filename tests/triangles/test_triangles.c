@@ -44,17 +44,16 @@ static void nook_test_m4_a_long_edge_is_split_unless_asked_not_to(void **state) 
     }
 }
 
-static void nook_test_small_sections_of_vertices_meet_their_neighbours(void **state) {
-    (void)state;
+static void assert_sections_meet(nook_format format) {
     memset(ids, 0, sizeof ids);
     for (int z = 0; z < 16; z++)
         for (int x = 0; x < 32; x++) set(x, 0, z, x >= 16 && z >= 5 ? 2 : 1);
-    static uint32_t vertices[2][256];
+    static uint64_t quads[2][128];
     nook_mesh halves[2];
     for (size_t i = 0; i < 2; i++) {
         nook_view view = nook_view_padded_u16(ids + 16 * i);
         view.size[0] = view.size[1] = view.size[2] = 16;
-        const nook_mesh_options options = {.output = {vertices[i], sizeof vertices[i]}};
+        const nook_mesh_options options = {.format = format, .output = {quads[i], sizeof quads[i]}};
         assert_ok(nook_mesh_chunk(mesher, &view, &options, &halves[i]));
     }
     nook_surface surface = {0};
@@ -69,6 +68,12 @@ static void nook_test_small_sections_of_vertices_meet_their_neighbours(void **st
         nook_surface_add_parts(triangles.parts, triangles.part_count, &surface);
     }
     nook_assert_closed(&surface, 32 * 16 / 8);
+}
+
+static void nook_test_small_sections_meet_their_neighbours(void **state) {
+    (void)state;
+    assert_sections_meet(NOOK_FORMAT_VERTICES);
+    assert_sections_meet(NOOK_FORMAT_RECORDS);
 }
 
 static void nook_test_both_formats_give_the_meshers_own_triangles(void **state) {
@@ -237,16 +242,37 @@ static void nook_test_bad_arguments_and_failed_allocations_leave_it_working(void
     }
 }
 
+static void nook_test_parts_are_in_order_of_material_with_their_palette_uvs(void **state) {
+    (void)state;
+    const nook_paint palette[4] = {[1] = {.material = 256, .uv = {0.25f, 0.5f}},
+                                   [2] = {.material = 513, .uv = {0.5f, 0.75f}},
+                                   [3] = {.material = 2, .uv = {0.75f, 0.25f}}};
+    memset(ids, 0, sizeof ids);
+    for (uint16_t id = 1; id < 4; id++) set(2 * id, 0, 0, id);
+    const nook_triangle_mesh triangles = triangulate(
+        mesh_ids((nook_mesh_options){0}),
+        (nook_triangle_options){.palette_uvs = true, .palette = palette, .palette_size = 4});
+    assert_int_equal(triangles.part_count, 3);
+    for (int i = 0; i < 3; i++) {
+        const nook_triangles *part = &triangles.parts[i];
+        const nook_paint *paint = &palette[(i + 2) % 3 + 1];
+        assert_true(part->material == paint->material && part->triangle_count == 12);
+        for (size_t vertex = 0; vertex < part->vertex_count; vertex++)
+            assert_memory_equal(part->uvs + 2 * vertex, paint->uv, sizeof paint->uv);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nook_test_m4_a_long_edge_is_split_unless_asked_not_to),
-        cmocka_unit_test(nook_test_small_sections_of_vertices_meet_their_neighbours),
+        cmocka_unit_test(nook_test_small_sections_meet_their_neighbours),
         cmocka_unit_test(nook_test_both_formats_give_the_meshers_own_triangles),
         cmocka_unit_test(nook_test_both_formats_give_the_same_soft_ao_and_atlas_uvs),
         cmocka_unit_test(nook_test_colors_that_would_lose_their_shade_are_refused),
         cmocka_unit_test(nook_test_m3_a_checkerboard_splits_into_parts_with_short_indices),
         cmocka_unit_test(nook_test_colors_come_back_exactly_and_uvs_are_upright),
         cmocka_unit_test(nook_test_bad_arguments_and_failed_allocations_leave_it_working),
+        cmocka_unit_test(nook_test_parts_are_in_order_of_material_with_their_palette_uvs),
     };
     mesher = nook_mesher_create(NULL);
     triangulator = nook_triangulator_create(NULL);

@@ -195,6 +195,45 @@ static void nook_test_a_world_without_light_says_so(void **state) {
     nook_fixture_close(&f);
 }
 
+static void nook_test_mending_light_leaves_a_snapshot_as_it_was(void **state) {
+    (void)state;
+    nook_fixture f;
+    open_lit(&f, NOOK_MISSING_SOLID, 0);
+    set(&f, 5, 4, 5, NOOK_STONE);
+    set(&f, 20, 20, 20, NOOK_TORCH_3);
+    update(&f);
+    nook_mesher *mesher = nook_mesher_create(NULL);
+    const nook_mesh_options lit = {.blocks = f.table, .lighting = NOOK_LIGHTING_FLAT};
+    nook_snapshot *snapshot;
+    assert_ok(nook_world_snapshot(f.world, origin, &snapshot));
+    const uint64_t before = nook_hash_mesh(mesher, snapshot, &lit);
+    set(&f, 5, 6, 5, NOOK_TORCH_3);
+    update(&f);
+    assert_int_equal(light(&f, 5, 5, 5) >> 4, 2);
+    assert_int_equal(light(&f, 20, 20, 21) >> 4, 2);
+    assert_true(nook_hash_mesh(mesher, snapshot, &lit) == before);
+    nook_snapshot_release(snapshot);
+    nook_mesher_destroy(mesher);
+    nook_fixture_close(&f);
+}
+
+// So many at once overflow the queue of cells to mend.
+static void nook_test_each_of_many_new_lamps_shines_in_full(void **state) {
+    (void)state;
+    enum { LAMPS = 256, APART = 32 };
+    nook_fixture f;
+    open_lit(&f, NOOK_MISSING_SOLID, 0);
+    fill(&f, (nook_box){{0, 0, 0}, {LAMPS * APART, 32, 32}}, NOOK_AIR);
+    update(&f);
+    for (int i = 0; i < LAMPS; i++) set(&f, APART * i + 16, 16, 16, NOOK_TORCH_10);
+    update(&f);
+    for (int x = 0; x < LAMPS * APART; x++) {
+        const int level = 10 - abs(x % APART - 16) - 2;
+        assert_int_equal(light(&f, x, 17, 15) >> 4, level > 0 ? level : 0);
+    }
+    nook_fixture_close(&f);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nook_test_i1_no_light_through_a_diagonal_gap),
@@ -205,6 +244,8 @@ int main(void) {
         cmocka_unit_test(nook_test_light_dirties_only_the_chunks_it_changes),
         cmocka_unit_test(nook_test_padding_carries_light_and_shadow_across_gaps),
         cmocka_unit_test(nook_test_a_world_without_light_says_so),
+        cmocka_unit_test(nook_test_mending_light_leaves_a_snapshot_as_it_was),
+        cmocka_unit_test(nook_test_each_of_many_new_lamps_shines_in_full),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
