@@ -1,0 +1,138 @@
+// With any blocks, after any edits, loads, unloads and failed updates, light is the reference's.
+#include "fuzz.h"
+#include "reference/light.h"
+#include "world/fixture.h"
+
+enum { KINDS = 8, MOST_STEPS = 24, MOST_CELLS = 66 * 66 * 66 };
+
+static nook_fixture fixture;
+static nook_block blocks[KINDS];
+static int extent[3]; // Of the loaded part, in cells from the origin: one or two chunks.
+
+static void take_blocks(fuzz_input *input) {
+    memset(blocks, 0, sizeof blocks);
+    for (nook_block *block = blocks + 2; block < blocks + KINDS; block++) {
+        block->layer = (nook_layer)take(input, NOOK_LAYER_COUNT);
+        block->shape = (nook_shape)take(input, 4);
+        block->emission = (uint8_t)(take(input, 2) ? take(input, 16) : 0);
+        block->absorption = (uint8_t)(take(input, 2) ? take(input, 16) : 0);
+        block->light_stopping_sides = (uint8_t)(take_chance(input, 4) ? take(input, 64) : 0);
+    }
+}
+
+static nook_cell take_cell(fuzz_input *input) {
+    int at[3];
+    for (int axis = 0; axis < 3; axis++)
+        at[axis] =
+            take(input, 2) ? take(input, extent[axis]) : (30 + take(input, 4)) % extent[axis];
+    return (nook_cell){at[0], at[1], at[2]};
+}
+
+static void set_cell(fuzz_input *input) {
+    const nook_cell cell = take_cell(input);
+    assert_ok(nook_world_set(fixture.world, cell, (uint16_t)take(input, KINDS)));
+}
+
+static void fill_box(fuzz_input *input) {
+    nook_box box = {take_cell(input), {extent[0], extent[1], extent[2]}};
+    box.max.y = box.min.y + 1 + take(input, extent[1] - box.min.y);
+    if (take_chance(input, 4)) {
+        box.min.x = box.min.z = 0; // A whole roof.
+    } else {
+        box.max.x -= take(input, extent[0] - box.min.x);
+        box.max.z -= take(input, extent[2] - box.min.z);
+    }
+    assert_ok(nook_world_fill(fixture.world, box, (uint16_t)take(input, KINDS)));
+}
+
+static void load_chunk(fuzz_input *input) {
+    static uint16_t ids[NOOK_CHUNK_CELLS];
+    uint64_t random = take_bytes(input, 1);
+    const int kinds = 1 + take(input, KINDS), background = take(input, 2);
+    for (int i = 0; i < NOOK_CHUNK_CELLS; i++) ids[i] = (uint16_t)background;
+    for (int count = (1 << take(input, 16)) - 1; count--;) {
+        const int cell = random_below(&random, NOOK_CHUNK_CELLS);
+        ids[cell] = (uint16_t)random_below(&random, kinds);
+    }
+    nook_chunk *chunk;
+    const nook_chunk_options options = {.underground = take_chance(input, 4)};
+    assert_ok(nook_chunk_create(fixture.world, ids, &options, &chunk));
+    if (take(input, 2)) assert_ok(nook_light_chunk(fixture.lighter, chunk));
+    assert_ok(nook_world_insert(fixture.world, nook_chunk_key_of(take_cell(input)), chunk));
+}
+
+// The light that it was saved with is wrong for its new place.
+static void copy_chunk(fuzz_input *input) {
+    static uint8_t bytes[NOOK_MAX_ENCODED_SIZE];
+    nook_snapshot *snapshot;
+    if (nook_world_snapshot(fixture.world, nook_chunk_key_of(take_cell(input)), &snapshot)) return;
+    size_t size;
+    nook_chunk *chunk;
+    assert_ok(nook_chunk_encode(nook_snapshot_chunk(snapshot), bytes, sizeof bytes, &size));
+    assert_ok(nook_chunk_decode(fixture.world, bytes, size, &chunk));
+    assert_ok(nook_world_insert(fixture.world, nook_chunk_key_of(take_cell(input)), chunk));
+    nook_snapshot_release(snapshot);
+}
+
+static void unload_or_mark(fuzz_input *input) {
+    const nook_chunk_key key = nook_chunk_key_of(take_cell(input));
+    if (!nook_world_chunk_state(fixture.world, key).loaded) return;
+    assert_ok(take(input, 2) ? nook_world_unload(fixture.world, key)
+                             : nook_world_set_underground(fixture.world, key, take(input, 2)));
+}
+
+static void update(fuzz_input *input) {
+    fixture.heap.fail_at =
+        take_chance(input, 4) ? fixture.heap.calls + 1 + (size_t)take(input, 4) : 0;
+    const nook_status status = nook_light_update(fixture.lighter, fixture.world);
+    assert_true(status == NOOK_OK || (status == NOOK_ERROR_MEMORY && fixture.heap.fail_at));
+    fixture.heap.fail_at = 0;
+}
+
+static void check_light(const nook_world_options *options) {
+    static uint16_t ids[MOST_CELLS];
+    static uint8_t flags[MOST_CELLS], expected[MOST_CELLS], actual[MOST_CELLS];
+    const nook_light_scene scene = {
+        {extent[0] + 2, extent[1] + 2, extent[2] + 2}, ids, flags, blocks, options->sun_decay,
+        options->missing == NOOK_MISSING_AIR};
+    const nook_box all = {{-1, -1, -1}, {extent[0] + 1, extent[1] + 1, extent[2] + 1}};
+    assert_ok(nook_world_read(fixture.world, all, ids));
+    assert_ok(nook_world_read_light(fixture.world, all, actual));
+    memset(flags, 0, sizeof flags);
+    for (int z = 0; z < extent[2]; z++)
+        for (int y = 0; y < extent[1]; y++)
+            for (int x = 0; x < extent[0]; x += 32) {
+                const nook_chunk_state chunk =
+                    nook_world_chunk_state(fixture.world, (nook_chunk_key){x / 32, y / 32, z / 32});
+                assert_true(chunk.lit == chunk.loaded);
+                memset(flags + (x + 1 + scene.size[0] * (y + 1 + scene.size[1] * (z + 1))),
+                       chunk.loaded * NOOK_CELL_LOADED | chunk.underground * NOOK_CELL_UNDERGROUND,
+                       32);
+            }
+    nook_reference_light(&scene, expected);
+    for (int i = 0; i < scene.size[0] * scene.size[1] * scene.size[2]; i++)
+        if (flags[i] && actual[i] != expected[i]) assert_int_equal(actual[i], expected[i]);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static void (*const steps[])(fuzz_input *) = {set_cell,   set_cell,       fill_box, load_chunk,
+                                                  copy_chunk, unload_or_mark, update,   update};
+    fuzz_input *input = &(fuzz_input){data, size};
+    for (int axis = 0; axis < 3; axis++) extent[axis] = 32 << take(input, 2);
+    nook_world_options options = {.allocator = nook_test_allocator(&fixture.heap), .light = true};
+    options.simd = take_simd(input);
+    options.missing = (nook_missing)take(input, 3);
+    options.sun_decay = (uint8_t)(take(input, 2) ? 1 + take(input, 15) : 1);
+    take_blocks(input);
+    assert_ok(nook_block_table_create(blocks, KINDS, NULL, &fixture.table));
+    options.blocks = fixture.table;
+    assert_ok(nook_world_create(&options, &fixture.world));
+    assert_ok(nook_lighter_create(&(nook_lighter_options){.simd = options.simd}, &fixture.lighter));
+
+    for (int step = 0; step < MOST_STEPS && input->left; step++)
+        steps[take(input, sizeof steps / sizeof *steps)](input);
+    assert_ok(nook_light_update(fixture.lighter, fixture.world));
+    check_light(&options);
+    nook_fixture_close(&fixture);
+    return 0;
+}

@@ -1,0 +1,171 @@
+// Any chunk, table, layout and options give the reference's faces, with the same bytes on every
+// instruction set, and triangles that cover them. Bad input is refused alike by every set.
+#include "fuzz.h"
+#include "mesh/check.h"
+#include "mesh/generate.h"
+
+enum { MOST_BLOCKS = 700 };
+
+static nook_cells volume;
+static nook_block blocks[MOST_BLOCKS];
+
+static nook_mesh_options take_options(fuzz_input *input) {
+    nook_mesh_options options = {.atlas_height = 16384};
+    options.ao = (nook_ao)take(input, NOOK_AO_COUNT);
+    options.format = (nook_format)(take(input, 2) || options.ao == NOOK_AO_SHADER);
+    options.merge = (nook_merge)take(input, 3);
+    options.lighting = (nook_lighting)take(input, 3);
+    options.find_connected_sides = take_chance(input, 4);
+    options.atlas_width = take(input, 2) ? 33 + take(input, 1000) : 0;
+    return options;
+}
+
+// Starts from a seeded chunk or from air, and lets the input paint boxes over it.
+static void take_cells(fuzz_input *input, int id_limit) {
+    uint64_t random = take_bytes(input, 4);
+    if (take(input, 2)) nook_random_cells(&random, id_limit, &volume);
+    if (take(input, 2)) nook_random_neighbours(&random, &volume);
+    for (int boxes = take(input, 32); boxes--;) {
+        int min[3], size[3];
+        for (int axis = 0; axis < 3; axis++) {
+            min[axis] = take(input, volume.size[axis] + 6) - 3;
+            size[axis] = 1 + take(input, volume.size[axis] + 3 - min[axis]);
+        }
+        const uint16_t id = (uint16_t)(take_chance(input, 4) ? 0 : take(input, id_limit));
+        const int light = take(input, 256), step = 1 + take(input, 3);
+        for (int i = 0; i < size[0] * size[1] * size[2]; i += step) {
+            const int index =
+                volume_index((int[]){min[0] + i % size[0], min[1] + i / size[0] % size[1],
+                                     min[2] + i / size[0] / size[1]});
+            volume.ids[index] = id;
+            volume.light[index] = (uint8_t)light;
+        }
+    }
+}
+
+static double area_of(const nook_triangles *part) {
+    double area = 0;
+    for (size_t first = 0; first < 3 * part->triangle_count; first += 3) {
+        const float *p[3];
+        for (size_t i = 0; i < 3; i++) {
+            const size_t index =
+                part->indices ? part->indices[first + i] : part->short_indices[first + i];
+            assert_true(index < part->vertex_count);
+            p[i] = part->positions + 3 * index;
+        }
+        const float *normal = part->normals + (p[0] - part->positions);
+        double twice = 0;
+        for (int n = 0, u = 1, v = 2; n < 3; n++, u = v, v = n - 1)
+            twice += normal[n] * ((p[1][u] - p[0][u]) * (p[2][v] - p[0][v]) -
+                                  (p[1][v] - p[0][v]) * (p[2][u] - p[0][u]));
+        assert_true(twice > 0);
+        area += twice / 2;
+    }
+    return area;
+}
+
+static void check_triangles(fuzz_input *input, const nook_mesh *mesh) {
+    nook_triangle_options options = {.attributes = NOOK_POSITIONS | NOOK_NORMALS};
+    if (!mesh->volume.words) options.attributes |= (unsigned)take(input, NOOK_ATLAS_UVS);
+    if (mesh->atlas.places) options.attributes |= NOOK_ATLAS_UVS;
+    options.short_indices = take(input, 2);
+    options.keep_t_junctions = take(input, 2);
+    nook_triangulator *triangulator = nook_triangulator_create(NULL);
+    nook_triangle_mesh triangles;
+    assert_ok(nook_triangulate(triangulator, mesh, &options, &triangles));
+    double area = 0;
+    for (size_t i = 0; i < triangles.part_count; i++) area += area_of(&triangles.parts[i]);
+    assert_true(area == (double)nook_count_faces(mesh));
+    nook_triangulator_destroy(triangulator);
+}
+
+static void check_sorting(fuzz_input *input, const nook_mesh *mesh) {
+    const nook_range glass = mesh->layers[NOOK_LAYER_TRANSLUCENT];
+    float camera[3];
+    for (int axis = 0; axis < 3; axis++) camera[axis] = take_any_float(input);
+    uint32_t *indices = exact_memory(6 * sizeof *indices * glass.count);
+    const bool is_nan = isnan(camera[0]) || isnan(camera[1]) || isnan(camera[2]);
+    assert_int_equal(nook_sort_translucent(mesh, camera, indices),
+                     is_nan ? NOOK_ERROR_VALUE : NOOK_OK);
+    uint32_t unmatched = 0;
+    for (uint32_t i = 0; i < glass.count && !is_nan; i++)
+        unmatched ^= indices[6 * i] ^ 4 * (glass.first + i);
+    assert_int_equal(unmatched, 0);
+    free(indices);
+}
+
+// Buffers with no byte to spare must do, and smaller ones must be refused.
+static void check_buffers(fuzz_input *input, const nook_meshers *meshers, const nook_view *view,
+                          nook_mesh_options options, const nook_mesh *wanted) {
+    const size_t lack = take(input, 2) ? (size_t)take(input, 65536) % (wanted->output_size + 1) : 0;
+    const size_t size = wanted->output_size - lack, light_size = wanted->light_output_size;
+    options.output = (nook_buffer){exact_memory(size), size};
+    options.light_output = (nook_buffer){exact_memory(light_size), light_size};
+    nook_mesher *other = meshers->each[1 + take(input, meshers->count - 1)];
+    nook_mesh mesh;
+    assert_int_equal(nook_mesh_chunk(other, view, &options, &mesh),
+                     lack ? NOOK_ERROR_BUFFER_SIZE : NOOK_OK);
+    assert_int_equal(mesh.output_size, wanted->output_size);
+    const void *quads = wanted->records ? (const void *)wanted->records : wanted->vertices;
+    assert_same_bytes(options.output.data, quads, lack ? 0 : size);
+    assert_same_bytes(options.light_output.data, wanted->light, lack ? 0 : light_size);
+    free(options.output.data);
+    free(options.light_output.data);
+}
+
+// The view stays within its arrays, but may now have ids, textures or options that cannot be.
+static void check_refusals(fuzz_input *input, const nook_meshers *meshers, nook_view view,
+                           nook_mesh_options options) {
+    nook_block_table *small;
+    assert_ok(nook_block_table_create(blocks, 1 + (size_t)take(input, MOST_BLOCKS), NULL, &small));
+    if (take(input, 2)) options.blocks = take(input, 2) ? small : NULL;
+    if (take(input, 2)) options.format = (nook_format)take(input, 3);
+    if (take(input, 2)) options.atlas_height = take(input, 256) - 8;
+    if (view.halo) options.ao = (nook_ao)(take(input, NOOK_AO_COUNT + 2) - 1);
+    if (take_chance(input, 4)) view.size[take(input, 3)] = take(input, 2) ? 33 : -take(input, 4);
+    if (take_chance(input, 4)) view.stride[take(input, 3)] = take(input, 2) ? PTRDIFF_MIN : 0;
+    if (take_chance(input, 4)) view.light = NULL;
+    nook_mesh mesh;
+    const nook_status status = nook_mesh_chunk(meshers->each[0], &view, &options, &mesh);
+    assert_true(status == NOOK_OK || !mesh.quad_count);
+    assert_int_equal(
+        nook_mesh_chunk(meshers->each[take(input, meshers->count)], &view, &options, &mesh),
+        status);
+    nook_block_table_destroy(small);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static void *state; // Kept between inputs, so that stale scratch memory would show.
+    if (!state) nook_create_meshers(&state);
+    fuzz_input *input = &(fuzz_input){data, size};
+    nook_mesh_options options = take_options(input);
+    const int halo = nook_ao_halo(options.ao);
+    memset(&volume, 0, sizeof volume);
+    for (int axis = 0; axis < 3; axis++)
+        volume.size[axis] = take_chance(input, 4) ? 32 : halo + take(input, 33 - halo);
+
+    uint64_t random = take_bytes(input, 4);
+    int id_limit = options.format == NOOK_FORMAT_RECORDS ? 65536 : 512;
+    nook_random_blocks(&random, id_limit, blocks, MOST_BLOCKS);
+    nook_block_table *table = NULL;
+    if (take(input, 4)) {
+        id_limit = 1 + take(input, MOST_BLOCKS);
+        assert_ok(nook_block_table_create(blocks, (size_t)id_limit, NULL, &table));
+        options.blocks = table;
+        volume.blocks = blocks;
+    }
+    take_cells(input, id_limit);
+    nook_stored_cells stored;
+    nook_store_randomly(&random, &volume, id_limit, halo, &stored);
+
+    const nook_mesh mesh = nook_mesh_on_every_set(state, &stored.view, &options);
+    // The reference's kernel AO would take most of the time on large meshes.
+    if (halo == 1 || mesh.quad_count < 2000) nook_check_mesh(&volume, &options, &mesh);
+    check_sorting(input, &mesh);
+    if (take_chance(input, 4)) check_triangles(input, &mesh);
+    if (take_chance(input, 4)) check_buffers(input, state, &stored.view, options, &mesh);
+    if (take_chance(input, 4)) check_refusals(input, state, stored.view, options);
+    nook_free_stored(&stored);
+    nook_block_table_destroy(table);
+    return 0;
+}
