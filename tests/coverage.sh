@@ -8,13 +8,13 @@ cmake --preset coverage --log-level=WARNING
 cd build/coverage
 ctest --show-only 2>/dev/null | sed -n 's/^ *Test *#[0-9]*: //p' | grep '^test_' |
     xargs cmake --build . --target
+# Linked whole, so that code which no suite links counts too.
+clang -shared -o core.so -Wl,--whole-archive src/libnook.a -Wl,--no-whole-archive
 rm -rf profiles
 # Suites with threads are left out: they would race on the counters.
 LLVM_PROFILE_FILE=$PWD/profiles/%p.profraw ctest --output-on-failure -R '^test_' -E threads \
     --parallel "$(getconf _NPROCESSORS_ONLN)"
 llvm-profdata merge -o profiles/all profiles/*.profraw
-# Linked whole, so that code which no suite links counts too.
-clang -shared -o core.so -Wl,--whole-archive src/libnook.a -Wl,--no-whole-archive
 llvm-cov export -format=lcov -instr-profile=profiles/all core.so >lines.lcov
 
 : >missed.txt

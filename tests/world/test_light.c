@@ -217,19 +217,21 @@ static void nook_test_mending_light_leaves_a_snapshot_as_it_was(void **state) {
     nook_fixture_close(&f);
 }
 
-// So many at once overflow the queue of cells to mend.
+// So many dim ones at once overflow the queue of cells to mend.
 static void nook_test_each_of_many_new_lamps_shines_in_full(void **state) {
     (void)state;
-    enum { LAMPS = 256, APART = 32 };
+    enum { LENGTH = 16 * 32, LAMPS = 16 * 64 };
     nook_fixture f;
     open_lit(&f, NOOK_MISSING_SOLID, 0);
-    fill(&f, (nook_box){{0, 0, 0}, {LAMPS * APART, 32, 32}}, NOOK_AIR);
+    fill(&f, (nook_box){{0, 0, 0}, {LENGTH, 32, 32}}, NOOK_AIR);
     update(&f);
-    for (int i = 0; i < LAMPS; i++) set(&f, APART * i + 16, 16, 16, NOOK_TORCH_10);
+    for (int i = 0; i < LAMPS; i++)
+        set(&f, i / 16 * 8 + 4, i % 4 * 8 + 4, i / 4 % 4 * 8 + 4, NOOK_TORCH_3);
     update(&f);
-    for (int x = 0; x < LAMPS * APART; x++) {
-        const int level = 10 - abs(x % APART - 16) - 2;
-        assert_int_equal(light(&f, x, 17, 15) >> 4, level > 0 ? level : 0);
+    for (int i = 0; i < LENGTH * 32 * 32; i++) {
+        const int x = i / 1024, y = i % 32, z = i / 32 % 32;
+        const int level = 3 - abs(x % 8 - 4) - abs(y % 8 - 4) - abs(z % 8 - 4);
+        assert_int_equal(light(&f, x, y, z) >> 4, level > 0 ? level : 0);
     }
     nook_fixture_close(&f);
 }
