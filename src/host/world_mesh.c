@@ -147,7 +147,7 @@ nook_status nook_mesh_world(nook_crew *crew, nook_world *world, nook_mesh_option
         status =
             crew->gpu ? mesh_on_gpu(&job, count) : nook_pool_for(crew->pool, count, mesh_one, &job);
     }
-    for (size_t i = 0; i < meshed->chunk_count; i++) {
+    for (size_t i = 0; job.chunks && i < count; i++) {
         meshed->faces += job.chunks[i].faces;
         meshed->quads += job.chunks[i].mesh.quad_count;
     }
