@@ -97,9 +97,8 @@ static void run_game(const nook_block_table *blocks, int frames) {
     const nook_world_options options = {
         .missing = NOOK_MISSING_UNKNOWN, .light = true, .blocks = blocks};
     nook_world *world;
-    nook_lighter *lighter;
     check(nook_world_create(&options, &world));
-    check(nook_lighter_create(NULL, &lighter));
+    nook_lighter *lighter = nook_lighter_create(NULL);
     job jobs[WORKERS];
     for (int i = 0; i < WORKERS; i++)
         jobs[i] = (job){.mesher = nook_mesher_create(NULL),

@@ -28,7 +28,7 @@ static job *exchange(job *ran) {
 
 static void *work(void *unused) {
     worker tools = {.mesher = must_have(nook_mesher_create(NULL))};
-    CHECK(nook_lighter_create(NULL, &tools.lighter));
+    tools.lighter = must_have(nook_lighter_create(NULL));
     for (job *taken = NULL; (taken = exchange(taken)) != NULL;) taken->run(taken, &tools);
     nook_lighter_destroy(tools.lighter);
     nook_mesher_destroy(tools.mesher);

@@ -174,7 +174,7 @@ void open_stream(stream *chunks) {
                                         .light = true,
                                         .blocks = chunks->blocks};
     CHECK(nook_world_create(&options, &chunks->world));
-    CHECK(nook_lighter_create(NULL, &chunks->lighter));
+    chunks->lighter = must_have(nook_lighter_create(NULL));
 
     const int radius = chunks->radius, side = 2 * radius + 1, count = side * side * side;
     chunks->slot_count = (size_t)count;

@@ -20,8 +20,9 @@ typedef struct nook_lighter_options {
     nook_simd simd;
 } nook_lighter_options;
 
-/** Returns NOOK_ERROR_SIMD or NOOK_ERROR_MEMORY, and then `*lighter` is NULL. */
-nook_status nook_lighter_create(const nook_lighter_options *options, nook_lighter **lighter);
+/** Returns NULL if memory runs out, the allocator is half set or the CPU lacks the instruction set.
+ */
+nook_lighter *nook_lighter_create(const nook_lighter_options *options);
 
 /** NULL is ignored. */
 void nook_lighter_destroy(nook_lighter *lighter);

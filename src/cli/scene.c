@@ -122,8 +122,8 @@ static bool light_scene(const cli_scene *scene) {
         return nook_cli_fail(
             scene->path,
             "the scene and the air in its shadow are past the limit of chunks to light");
-    nook_lighter *lighter = NULL;
-    if (status == NOOK_OK) status = nook_lighter_create(NULL, &lighter);
+    nook_lighter *lighter = nook_lighter_create(NULL);
+    if (status == NOOK_OK && !lighter) status = NOOK_ERROR_MEMORY;
     if (status == NOOK_OK) status = nook_light_update(lighter, scene->world);
     nook_lighter_destroy(lighter);
     return nook_cli_check(scene->path, status);

@@ -7,23 +7,20 @@
 // A dimmer lamp reaches so few cells that mending them one by one is quicker.
 enum { NOOK_BRIGHT_LAMP = 5 };
 
-nook_status nook_lighter_create(const nook_lighter_options *options, nook_lighter **lighter) {
+nook_lighter *nook_lighter_create(const nook_lighter_options *options) {
     static const nook_light_kernels *const kernels[] = NOOK_KERNELS(nook_light_kernels);
-    if (lighter) *lighter = NULL;
     const nook_lighter_options chosen = options ? *options : (nook_lighter_options){0};
-    if (!lighter || !nook_allocator_valid(&chosen.allocator)) return NOOK_ERROR_ARGUMENT;
     nook_simd simd;
-    const nook_status status = nook_simd_resolve(chosen.simd, &simd);
-    if (status != NOOK_OK) return status;
+    if (!nook_allocator_valid(&chosen.allocator)) return NULL;
+    if (nook_simd_resolve(chosen.simd, &simd) != NOOK_OK) return NULL;
 
-    nook_lighter *made = nook_allocate_aligned(&chosen.allocator, sizeof *made);
-    if (!made) return NOOK_ERROR_MEMORY;
-    memset(made, 0, offsetof(nook_lighter, queue));
-    made->allocator = chosen.allocator;
-    made->kernels = kernels[simd];
-    nook_lamp_init(&made->window);
-    *lighter = made;
-    return NOOK_OK;
+    nook_lighter *lighter = nook_allocate_aligned(&chosen.allocator, sizeof *lighter);
+    if (!lighter) return NULL;
+    memset(lighter, 0, offsetof(nook_lighter, queue));
+    lighter->allocator = chosen.allocator;
+    lighter->kernels = kernels[simd];
+    nook_lamp_init(&lighter->window);
+    return lighter;
 }
 
 void nook_lighter_destroy(nook_lighter *lighter) {

@@ -11,7 +11,7 @@ for program in "$root"/build/release/tests/bench/*/bench_*; do
     bench_mesh) "$program" all 1 "$@" ;;
     bench_files) [ $# -eq 0 ] || "$program" "$@" ;;
     bench_bake) "$program" 10000 ;;
-    bench_bake_embree | bench_soak) echo "Takes minutes: run it by itself." ;;
+    bench_bake_embree | bench_scale | bench_soak) echo "Takes minutes: run it by itself." ;;
     *) "$program" ;;
     esac
 done

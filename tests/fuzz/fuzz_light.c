@@ -127,7 +127,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     assert_ok(nook_block_table_create(blocks, KINDS, NULL, &fixture.table));
     options.blocks = fixture.table;
     assert_ok(nook_world_create(&options, &fixture.world));
-    assert_ok(nook_lighter_create(&(nook_lighter_options){.simd = options.simd}, &fixture.lighter));
+    fixture.lighter = nook_lighter_create(&(nook_lighter_options){.simd = options.simd});
 
     for (int step = 0; step < MOST_STEPS && input->left; step++)
         steps[take(input, sizeof steps / sizeof *steps)](input);

@@ -87,8 +87,7 @@ static nook_world *lit_world(const nook_block_table *table, nook_missing missing
         .blocks = table, .light = true, .halo = 3, .missing = missing};
     const nook_box cells = {{-3, -3, -3}, {35, 35, 35}};
     nook_world *world;
-    nook_lighter *lighter;
-    assert_ok(nook_lighter_create(NULL, &lighter));
+    nook_lighter *lighter = nook_lighter_create(NULL);
     assert_ok(nook_world_create(&options, &world));
     assert_ok(nook_world_write(world, cells, volume.ids));
     for (int i = 0; i < NOOK_NEIGHBOUR_COUNT; i++) {

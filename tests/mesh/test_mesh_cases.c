@@ -210,12 +210,11 @@ static void test_w1_ao_sees_chunks_that_touch_at_an_edge_or_a_corner(void **stat
 static void test_i1_no_light_through_a_diagonal_gap(void **state) {
     nook_block_table *table = create_table();
     nook_world *world;
-    nook_lighter *lighter;
     assert_ok(nook_world_create(&(nook_world_options){.light = true, .blocks = table}, &world));
     assert_ok(nook_world_fill(world, nook_chunk_box((nook_chunk_key){0, 0, 0}), NOOK_STONE));
     assert_ok(nook_world_set(world, (nook_cell){1, 1, 1}, 0));
     assert_ok(nook_world_set(world, (nook_cell){2, 1, 2}, NOOK_LAMP));
-    assert_ok(nook_lighter_create(NULL, &lighter));
+    nook_lighter *lighter = nook_lighter_create(NULL);
     assert_ok(nook_light_update(lighter, world));
     const nook_mesh mesh = mesh_first_chunk(
         state, world, &(nook_mesh_options){.blocks = table, .lighting = NOOK_LIGHTING_SMOOTH});

@@ -149,8 +149,7 @@ static nook_world *world_of_volume(const nook_mesh_options *options, nook_missin
         if (volume.absent[part]) assert_ok(nook_world_unload(world, key));
     }
     if (options->lighting) {
-        nook_lighter *lighter;
-        assert_ok(nook_lighter_create(NULL, &lighter));
+        nook_lighter *lighter = nook_lighter_create(NULL);
         assert_ok(nook_light_update(lighter, world));
         assert_ok(nook_world_read_light(world, all, volume.light));
         nook_lighter_destroy(lighter);

@@ -36,11 +36,10 @@ static void save_scene(void) {
 // Sunlight comes from the library, whose own suites check it.
 static void light_cells(void) {
     nook_world *world;
-    nook_lighter *lighter;
     const nook_box box = {{-3, -3, -3}, {35, 35, 35}};
     assert_ok(nook_world_create(&(nook_world_options){.light = true}, &world));
     assert_ok(nook_world_write(world, box, cells.ids));
-    assert_ok(nook_lighter_create(NULL, &lighter));
+    nook_lighter *lighter = nook_lighter_create(NULL);
     assert_ok(nook_light_update(lighter, world));
     assert_ok(nook_world_read_light(world, box, cells.light));
     nook_lighter_destroy(lighter);

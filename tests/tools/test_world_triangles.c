@@ -37,8 +37,7 @@ static void nook_test_worlds_are_watertight_and_shade_as_unit_faces_do(void **st
                                            .palette = palette,
                                            .palette_size = 4};
     nook_crew crew = {.pool = nook_pool_create(1, NULL)};
-    nook_lighter *lighter;
-    assert_ok(nook_lighter_create(NULL, &lighter));
+    nook_lighter *lighter = nook_lighter_create(NULL);
     for (uint64_t seed = 0; seed < 16; seed++) {
         const bool lit = seed % 2;
         nook_world *world;

@@ -27,8 +27,7 @@ void nook_fixture_open(nook_fixture *fixture, nook_world_options options, size_t
     options.allocator = nook_test_allocator(&fixture->heap);
     options.blocks = fixture->table;
     assert_ok(nook_world_create(&options, &fixture->world));
-    assert_ok(
-        nook_lighter_create(&(nook_lighter_options){.simd = options.simd}, &fixture->lighter));
+    fixture->lighter = nook_lighter_create(&(nook_lighter_options){.simd = options.simd});
 }
 
 void nook_fixture_close(nook_fixture *fixture) {
@@ -97,8 +96,7 @@ nook_world *nook_rebuild_world(const nook_world *world, const nook_world_options
         assert_ok(nook_world_read(world, nook_chunk_box(keys[i]), ids));
         assert_ok(nook_world_write(copy, nook_chunk_box(keys[i]), ids));
     }
-    nook_lighter *lighter;
-    assert_ok(nook_lighter_create(NULL, &lighter));
+    nook_lighter *lighter = nook_lighter_create(NULL);
     if (options && options->light) assert_ok(nook_light_update(lighter, copy));
     nook_lighter_destroy(lighter);
     return copy;

@@ -149,10 +149,8 @@ static void nook_test_creation_fails_cleanly(void **state) {
         assert_true(!world && !heap.bytes);
     }
     nook_test_heap heap = {.fail_at = 1};
-    nook_lighter *lighter;
     const nook_lighter_options options = {.allocator = nook_test_allocator(&heap)};
-    assert_int_equal(nook_lighter_create(&options, &lighter), NOOK_ERROR_MEMORY);
-    assert_null(lighter);
+    assert_null(nook_lighter_create(&options));
 }
 
 static void nook_test_a_chunk_of_another_allocator_is_refused(void **state) {

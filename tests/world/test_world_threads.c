@@ -59,8 +59,7 @@ static nook_chunk *generate(const game *g, nook_lighter *lighter, const job *fro
 static void *work(void *context) {
     game *g = context;
     nook_mesher *mesher = nook_mesher_create(NULL);
-    nook_lighter *lighter;
-    assert_ok(nook_lighter_create(NULL, &lighter));
+    nook_lighter *lighter = nook_lighter_create(NULL);
     uint8_t *bytes = malloc(NOOK_MAX_ENCODED_SIZE);
     job next;
     for (bool wanted; take_job(g, &next, &wanted);) {
@@ -174,9 +173,8 @@ static void play(nook_missing missing, nook_lighting lighting, int rounds, int c
     game g = {.lock = PTHREAD_MUTEX_INITIALIZER,
               .changed = PTHREAD_COND_INITIALIZER,
               .options = {.blocks = table, .lighting = lighting}};
-    nook_lighter *lighter;
     assert_ok(nook_world_create(&options, &g.world));
-    assert_ok(nook_lighter_create(NULL, &lighter));
+    nook_lighter *lighter = nook_lighter_create(NULL);
     nook_scene_chunk(terrain, NOOK_SCENE_HILLS, key_at(0));
     uint64_t seed = missing;
     for (int round = 0; round < rounds; round++) {

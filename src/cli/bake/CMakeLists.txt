@@ -1,4 +1,4 @@
-# Reading models. Whatever links this also needs the command's report.c.
+# Reading models.
 pkg_check_modules(assimp REQUIRED assimp)
 string(REGEX MATCH "^[0-9]+" assimp_major ${assimp_VERSION})
 if(APPLE)
@@ -11,7 +11,7 @@ add_library(nook_model STATIC bytes.c document.c document_limits.c document_pars
                               importer.c model.c obj_text.c)
 target_include_directories(nook_model SYSTEM PRIVATE ${assimp_INCLUDE_DIRS})
 target_compile_definitions(nook_model PRIVATE NOOK_ASSIMP_LIBRARY="${assimp_library}")
-target_link_libraries(nook_model PUBLIC nook_host PkgConfig::cjson PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(nook_model PUBLIC nook_report PRIVATE ${CMAKE_DL_LIBS})
 
 target_sources(nook_command PRIVATE attach.c command.c maps.c plan.c)
 target_link_libraries(nook_command PRIVATE nook_model)

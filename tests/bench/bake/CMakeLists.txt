@@ -1,4 +1,4 @@
-add_library(nook_bake_subject OBJECT subject.c ${PROJECT_SOURCE_DIR}/src/cli/report.c)
+add_library(nook_bake_subject OBJECT subject.c)
 target_link_libraries(nook_bake_subject PUBLIC nook_race nook_model)
 
 add_executable(bench_bake bench_bake.c)

@@ -83,8 +83,7 @@ static void write_column(nook_world *world, int scene, uint32_t seed, nook_scene
 }
 
 static void light_world(nook_world *world) {
-    nook_lighter *lighter;
-    nook_require(nook_lighter_create(NULL, &lighter));
+    nook_lighter *lighter = nook_lighter_create(NULL);
     nook_require(nook_light_update(lighter, world));
     nook_lighter_destroy(lighter);
 }

@@ -102,8 +102,7 @@ static bench *open_scene(nook_simd simd, int scene, bool light) {
                                                 box.min.z + (i >> 10));
         must(nook_world_write(b->world, box, b->ids[index]));
     }
-    nook_lighter *lighter;
-    must(nook_lighter_create(NULL, &lighter));
+    nook_lighter *lighter = nook_lighter_create(NULL);
     if (light) must(nook_light_update(lighter, b->world));
     nook_lighter_destroy(lighter);
     return b;

@@ -212,7 +212,7 @@ int main(int argc, char **argv) {
                .ids = must_allocate(NOOK_CHUNKS, sizeof *b.ids)};
     b.plain = (nook_light_scene){
         .ids = b.flat.ids, .flags = must_allocate(cells, 1), .blocks = blocks, .sun_decay = 1};
-    must(nook_lighter_create(&(nook_lighter_options){.simd = simd}, &b.lighter));
+    b.lighter = nook_lighter_create(&(nook_lighter_options){.simd = simd});
     printf("%s: us a chunk or lamp\n%21s %16s %16s %8s\n", nook_simd_name(simd), "nook",
            "tuned queue", "plain search", "joining");
     for (int scene = NOOK_SCENE_HILLS; scene <= NOOK_SCENE_CITY; scene++) race_scene(&b, scene);

@@ -84,8 +84,7 @@ static void race_shaft(const nook_world_options *options, nook_lighter *lighter,
 int main(int argc, char **argv) {
     const nook_world_options options = {.simd = simd_argument(argc, argv),
                                         .missing = NOOK_MISSING_UNKNOWN};
-    nook_lighter *lighter;
-    must(nook_lighter_create(&(nook_lighter_options){.simd = options.simd}, &lighter));
+    nook_lighter *lighter = nook_lighter_create(&(nook_lighter_options){.simd = options.simd});
     race_quiet(&options, lighter, NOOK_DIRT, "one opaque block for another");
     race_quiet(&options, lighter, 0, "digging and filling in the dark");
     race_shaft(&options, lighter, 1, "a shaft 256 deep and 1 wide");

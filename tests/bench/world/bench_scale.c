@@ -62,7 +62,7 @@ static void measure(int chunks) {
     const nook_world_options options = {
         .allocator = nook_test_allocator(&w.heap), .missing = NOOK_MISSING_UNKNOWN, .light = true};
     must(nook_world_create(&options, &w.world));
-    must(nook_lighter_create(NULL, &w.lighter));
+    w.lighter = nook_lighter_create(NULL);
     void (*const steps[])(large_world *) = {load, light, mesh, edit, unload};
     size_t most = 0;
     printf("%7d", chunks);

@@ -152,7 +152,7 @@ int main(int argc, char **argv) {
     must(nook_world_create(&options, &g.world));
     for (int i = 0; i < WORKERS; i++) {
         g.meshers[i] = nook_mesher_create(&(nook_mesher_options){.allocator = counter});
-        must(nook_lighter_create(&(nook_lighter_options){.allocator = counter}, &g.lighters[i]));
+        g.lighters[i] = nook_lighter_create(&(nook_lighter_options){.allocator = counter});
     }
     nook_pool *pool = nook_pool_create(WORKERS, NULL);
     if (!pool) must(NOOK_ERROR_MEMORY);
