@@ -8,7 +8,7 @@
 
 // Shades and merges a sheet, and queues its rows. Returns the length of the queue.
 // A vector is queued one step late, once the next says which of its quads are tall.
-NOOK_INLINE size_t queue_sheet(nook_mesh_job *job, const sheet faces, bool bare, bool simple,
+NOOK_INLINE size_t queue_sheet(nook_mesh_job *job, const sheet faces, bool bare, break_kind kind,
                                bool shared_textures) {
     const vec first_place = first_places(&faces), next_rows = place_step(&faces, 0, NOOK_LANES);
     queued_rows late = {vec_zero(), vec_zero(), vec_zero(), vec_zero()};
@@ -28,7 +28,7 @@ NOOK_INLINE size_t queue_sheet(nook_mesh_job *job, const sheet faces, bool bare,
                 continue;
             }
             const shaded_rows rows =
-                shade(job, &faces, slice, v, visible, before, simple, shared_textures);
+                shade(job, &faces, slice, v, visible, before, kind, shared_textures);
             const merged_rows merged =
                 merge(rows.visible, rows.joins[0], rows.joins[1], before.joins[0]);
             late.tall = vec_next_lanes(late_continues, merged.continues);
@@ -47,14 +47,18 @@ NOOK_INLINE size_t queue_sheet(nook_mesh_job *job, const sheet faces, bool bare,
 
 NOOK_KERNEL void mesh_sheet(nook_mesh_job *job, const sheet *faces) {
     const bool shared = job->shared_faces >> callers_face(&job->layout, faces->face) & 1;
+    const break_kind kind = break_kind_of(job, faces);
     size_t length;
-    if (job->bare)
-        length = shared ? queue_sheet(job, *faces, true, true, true)
-                        : queue_sheet(job, *faces, true, true, false);
-    else if (shades_simply(job, faces) && !shared)
-        length = queue_sheet(job, *faces, false, true, false);
+    if (job->bare && shared)
+        length = queue_sheet(job, *faces, true, NOOK_PLAIN_AO_BREAKS, true);
+    else if (job->bare)
+        length = queue_sheet(job, *faces, true, NOOK_PLAIN_AO_BREAKS, false);
+    else if (kind == NOOK_PLAIN_AO_BREAKS && !shared)
+        length = queue_sheet(job, *faces, false, NOOK_PLAIN_AO_BREAKS, false);
+    else if (kind == NOOK_NO_BREAKS && !shared)
+        length = queue_sheet(job, *faces, false, NOOK_NO_BREAKS, false);
     else
-        length = queue_sheet(job, *faces, false, false, shared);
+        length = queue_sheet(job, *faces, false, NOOK_ANY_BREAKS, shared);
     drain_queue(job, faces, length);
 }
 

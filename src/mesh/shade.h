@@ -25,15 +25,22 @@ NOOK_INLINE void add_any_ao_breaks(const nook_mesh_job *job, const sheet *faces,
     }
 }
 
-// `simple` is the common case: AO at the vertices from opaque cubes, and no light.
+// What can keep a sheet's faces apart, besides their looks. The common cases get their own code.
+typedef enum { NOOK_NO_BREAKS, NOOK_PLAIN_AO_BREAKS, NOOK_ANY_BREAKS } break_kind;
+
+static inline break_kind break_kind_of(const nook_mesh_job *job, const sheet *faces) {
+    if (!faces->merges || faces->deep || faces->walls[0] || faces->closed ||
+        has_trait(job->present, NOOK_TRAIT_ODD_CASTS_AO))
+        return NOOK_ANY_BREAKS;
+    return faces->casts_ao && faces->at_vertices ? NOOK_PLAIN_AO_BREAKS : NOOK_NO_BREAKS;
+}
+
 NOOK_INLINE shade_breaks find_breaks(const nook_mesh_job *job, const sheet *faces, int slice, int v,
-                                     bool simple) {
+                                     break_kind kind) {
     const int row = halo_row(slice + front_step(faces), v);
     shade_breaks breaks = {{vec_zero(), vec_zero()}, {vec_zero(), vec_zero()}};
-    if (simple) {
-        add_ao_breaks(load_front(faces->casts_ao, row), &breaks);
-        return breaks;
-    }
+    if (kind == NOOK_PLAIN_AO_BREAKS) add_ao_breaks(load_front(faces->casts_ao, row), &breaks);
+    if (kind != NOOK_ANY_BREAKS) return breaks;
     add_any_ao_breaks(job, faces, slice, v, &breaks);
     if (faces->walls[0] && job->present & NOOK_STOPPING_TRAITS)
         add_light_seams(faces->walls, row, &breaks);
@@ -42,12 +49,6 @@ NOOK_INLINE shade_breaks find_breaks(const nook_mesh_job *job, const sheet *face
     else if (faces->light_steps[0])
         add_smooth_light_breaks(faces, row, &breaks);
     return breaks;
-}
-
-// Whether find_breaks() may take its short way.
-static inline bool shades_simply(const nook_mesh_job *job, const sheet *faces) {
-    return faces->merges && faces->at_vertices && faces->casts_ao && !faces->walls[0] &&
-           !faces->closed && !has_trait(job->present, NOOK_TRAIT_ODD_CASTS_AO);
 }
 
 // A vector of rows, and which of their faces may join the one before them along u and v.
@@ -68,10 +69,11 @@ NOOK_INLINE vec load_visible(const sheet *faces, int slice, int v, bool bare) {
 
 // `before` is the previous vector of the slice, or all zero.
 NOOK_INLINE shaded_rows shade(const nook_mesh_job *job, const sheet *faces, int slice, int v,
-                              vec visible, shaded_rows before, bool simple, bool shared_textures) {
+                              vec visible, shaded_rows before, break_kind kind,
+                              bool shared_textures) {
     shaded_rows rows = {visible, {vec_zero(), vec_zero()}, vec_zero()};
-    if (!simple && !faces->merges) return rows;
-    const shade_breaks breaks = find_breaks(job, faces, slice, v, simple);
+    if (kind == NOOK_ANY_BREAKS && !faces->merges) return rows;
+    const shade_breaks breaks = find_breaks(job, faces, slice, v, kind);
     const vec even_along_u = vec_and_not(rows.visible, breaks.uneven[0]);
     rows.even_along_v = vec_and_not(rows.visible, breaks.uneven[1]);
     const vec pairs[2] = {
