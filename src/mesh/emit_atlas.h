@@ -83,7 +83,11 @@ NOOK_KERNEL void place_in_atlas(nook_mesh_job *job, const sheet *faces, size_t c
             }
             for (int t = 0; t <= height; t += 2) {
                 const uint32_t row = quad + up * (uint32_t)block_start(t, height);
-                for (int s = 0; s < width - 1; s += 2) list[listed++] = row + across * (uint32_t)s;
+                for (int block = 0; block < width / 2; block += NOOK_LANES)
+                    vec_store(list + listed + block,
+                              vec_add(vec_mul(vec_count_from(block), vec_splat(2 * across)),
+                                      vec_splat(row)));
+                listed += (size_t)width / 2;
                 list[listed++] = row + across * (uint32_t)(width - 1);
             }
         }
