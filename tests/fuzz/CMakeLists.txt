@@ -27,5 +27,5 @@ nook_add_fuzzer(mesh nook_mesh_checks)
 nook_add_fuzzer(surface nook_surface_support)
 nook_add_fuzzer(bake)
 
-add_executable(write_seeds write_seeds.c ../tools/vox_file.c)
-target_link_libraries(write_seeds PRIVATE nook_test_support)
+add_executable(write_seeds write_seeds.c)
+target_link_libraries(write_seeds PRIVATE nook_vox_file)
