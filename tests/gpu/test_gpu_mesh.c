@@ -85,20 +85,7 @@ static void test_tables_layouts_and_light_match_the_reference(void **state) {
 static nook_world *lit_world(const nook_block_table *table, nook_missing missing) {
     const nook_world_options options = {
         .blocks = table, .light = true, .halo = 3, .missing = missing};
-    const nook_box cells = {{-3, -3, -3}, {35, 35, 35}};
-    nook_world *world;
-    nook_lighter *lighter = nook_lighter_create(NULL);
-    assert_ok(nook_world_create(&options, &world));
-    assert_ok(nook_world_write(world, cells, volume.ids));
-    for (int i = 0; i < NOOK_NEIGHBOUR_COUNT; i++) {
-        if (volume.absent[i])
-            nook_world_unload(world, (nook_chunk_key){i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1});
-        volume.missing[i] = missing;
-    }
-    assert_ok(nook_light_update(lighter, world));
-    assert_ok(nook_world_read_light(world, cells, volume.light));
-    nook_lighter_destroy(lighter);
-    return world;
+    return nook_world_of_cells(&volume, &options);
 }
 
 static void test_snapshots_match_the_reference(void **state) {

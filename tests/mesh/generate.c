@@ -5,6 +5,7 @@
 
 #include "support/random.h"
 #include "support/scenes.h"
+#include "support/test.h"
 
 typedef struct {
     int min[3], max[3]; // Both inclusive.
@@ -191,4 +192,23 @@ void nook_scene_cells(int scene, uint32_t seed, nook_cells *volume) {
     for (int axis = 0; axis < 3; axis++) volume->size[axis] = 32;
     NOOK_EACH_CELL(cell, all)
     volume->ids[volume_index(cell)] = nook_scene_voxel(scene, seed, cell[0], cell[1], cell[2]);
+}
+
+nook_world *nook_world_of_cells(nook_cells *volume, const nook_world_options *settings) {
+    const nook_box all = {{-3, -3, -3}, {35, 35, 35}};
+    nook_world *world;
+    assert_ok(nook_world_create(settings, &world));
+    assert_ok(nook_world_write(world, all, volume->ids));
+    for (int part = 0; part < NOOK_NEIGHBOUR_COUNT; part++) {
+        const nook_chunk_key key = {part % 3 - 1, part / 3 % 3 - 1, part / 9 - 1};
+        volume->missing[part] = settings->missing;
+        if (volume->absent[part]) assert_ok(nook_world_unload(world, key));
+    }
+    if (settings->light) {
+        nook_lighter *lighter = nook_lighter_create(NULL);
+        assert_ok(nook_light_update(lighter, world));
+        assert_ok(nook_world_read_light(world, all, volume->light));
+        nook_lighter_destroy(lighter);
+    }
+    return world;
 }

@@ -2,6 +2,8 @@
 #ifndef NOOK_TESTS_MESH_GENERATE_H
 #define NOOK_TESTS_MESH_GENERATE_H
 
+#include <nook/world.h>
+
 #include "reference/mesh.h"
 
 // Fills the ids of a volume whose size is set, with ids below `id_limit`, and gives it light.
@@ -31,5 +33,9 @@ nook_view nook_view_of_cells(const nook_cells *volume);
 
 // Makes `volume` a chunk of a benchmark scene.
 void nook_scene_cells(int scene, uint32_t seed, nook_cells *volume);
+
+// Makes a world with a 32^3 volume as chunk (0,0,0). The volume takes the world's kind of missing
+// neighbour, and its light if it has any.
+nook_world *nook_world_of_cells(nook_cells *volume, const nook_world_options *settings);
 
 #endif

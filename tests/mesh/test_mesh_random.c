@@ -139,22 +139,7 @@ static nook_world *world_of_volume(const nook_mesh_options *options, nook_missin
                                          .halo = nook_ao_halo(options->ao),
                                          .light = options->lighting,
                                          .blocks = options->blocks};
-    const nook_box all = {{-3, -3, -3}, {35, 35, 35}};
-    nook_world *world;
-    assert_ok(nook_world_create(&settings, &world));
-    assert_ok(nook_world_write(world, all, volume.ids));
-    for (int part = 0; part < NOOK_NEIGHBOUR_COUNT; part++) {
-        const nook_chunk_key key = {part % 3 - 1, part / 3 % 3 - 1, part / 9 - 1};
-        volume.missing[part] = missing;
-        if (volume.absent[part]) assert_ok(nook_world_unload(world, key));
-    }
-    if (options->lighting) {
-        nook_lighter *lighter = nook_lighter_create(NULL);
-        assert_ok(nook_light_update(lighter, world));
-        assert_ok(nook_world_read_light(world, all, volume.light));
-        nook_lighter_destroy(lighter);
-    }
-    return world;
+    return nook_world_of_cells(&volume, &settings);
 }
 
 static void check_snapshot(const nook_meshers *meshers, uint64_t *random,
