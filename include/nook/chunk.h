@@ -46,7 +46,7 @@ nook_status nook_chunk_encode(const nook_chunk *chunk, void *bytes, size_t capac
 
 /** Makes a chunk for `world` from the start of `bytes`. Returns NOOK_ERROR_FORMAT if they are not a
  *  chunk, NOOK_ERROR_VERSION if a newer Nook wrote them, NOOK_ERROR_TRUNCATED, NOOK_ERROR_DAMAGED
- * or NOOK_ERROR_MEMORY, and then `*chunk` is NULL. */
+ *  or NOOK_ERROR_MEMORY, and then `*chunk` is NULL. */
 nook_status nook_chunk_decode(const nook_world *world, const void *bytes, size_t size,
                               nook_chunk **chunk);
 

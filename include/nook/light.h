@@ -7,6 +7,7 @@
 #define NOOK_LIGHT_H
 
 #include "chunk.h"
+#include "tasks.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -18,18 +19,20 @@ typedef struct nook_lighter nook_lighter;
 typedef struct nook_lighter_options {
     nook_allocator allocator;
     nook_simd simd;
+    nook_tasks tasks;       /**< Shares out an update that has many chunks to light. */
+    nook_progress progress; /**< Asked between an update's chunks, or batches of them. */
 } nook_lighter_options;
 
-/** Returns NULL if memory runs out, the allocator is half set or the CPU lacks the instruction set.
- */
+/** Returns NULL if memory runs out, the allocator is half set or the CPU lacks `simd`. */
 nook_lighter *nook_lighter_create(const nook_lighter_options *options);
 
 /** NULL is ignored. */
 void nook_lighter_destroy(nook_lighter *lighter);
 
 /** Brings all light up to date, and dirties the chunks whose shading that changes. Call it after
- *  one edit or a batch, before draining the dirty set. Returns NOOK_ERROR_NO_LIGHT, or
- *  NOOK_ERROR_MEMORY, after which the chunks left over are not `lit` and the next call goes on. */
+ *  one edit or a batch, before draining the dirty set. Returns NOOK_ERROR_NO_LIGHT,
+ *  NOOK_ERROR_MEMORY or NOOK_ERROR_CANCELLED. After the last two the chunks left over are not
+ *  `lit`, the world may be used as ever, and the next call goes on. */
 nook_status nook_light_update(nook_lighter *lighter, nook_world *world);
 
 /** Lights a chunk before it is inserted, on any thread, as if none of its neighbours were loaded.

@@ -3,6 +3,7 @@
 #define NOOK_VOX_H
 
 #include "material.h"
+#include "tasks.h"
 #include "world.h"
 
 #ifdef __cplusplus
@@ -84,13 +85,15 @@ void nook_vox_destroy(nook_vox *vox);
 typedef struct nook_vox_place_options {
     /** NULL: the whole scene. Otherwise this one of its models, with its pivot at the origin. */
     const nook_vox_model *model;
-    nook_vox_error *error; /**< If not NULL, is filled in on failure. */
+    nook_vox_error *error;  /**< If not NULL, is filled in on failure. */
+    nook_progress progress; /**< Asked before each node is read and each chunk is written. */
 } nook_vox_place_options;
 
 /** Writes a scene's voxels into `world`, a later node's over an earlier one's, and leaves the
  *  other cells as they are. Unless it is NULL, `*filled` gets how many cells of air were filled.
  *  Returns NOOK_ERROR_ARGUMENT, or NOOK_ERROR_LIMIT if they touch too many chunks, with the world
- *  unchanged; or NOOK_ERROR_MEMORY, after which some chunks may have been written. */
+ *  unchanged; or NOOK_ERROR_MEMORY or NOOK_ERROR_CANCELLED, after which each chunk is either
+ *  written whole or as it was. */
 nook_status nook_vox_place(const nook_vox *vox, const nook_vox_place_options *options,
                            nook_world *world, size_t *filled);
 

@@ -4,7 +4,7 @@
  *  take it as const. Workers mesh its snapshots, and build and decode chunks for it (chunk.h).
  *
  *  A call that returns a status gives NOOK_ERROR_ARGUMENT for a NULL other than `options`, and
- * after any error the world is as it was. The other calls take a NULL world as an empty one. */
+ *  after any error the world is as it was. The other calls take a NULL world as an empty one. */
 #ifndef NOOK_WORLD_H
 #define NOOK_WORLD_H
 
@@ -117,14 +117,13 @@ size_t nook_world_take_dirty(nook_world *world, nook_chunk_key *keys, size_t cap
 size_t nook_world_take_ready(nook_world *world, nook_chunk_key *keys, size_t capacity);
 
 /** Puts a chunk in the set, as after a failed job, or takes it out, as when picking the nearest
- * from nook_world_list_dirty(). Returns NOOK_ERROR_NOT_LOADED. */
+ *  from nook_world_list_dirty(). Returns NOOK_ERROR_NOT_LOADED. */
 nook_status nook_world_set_dirty(nook_world *world, nook_chunk_key key, bool dirty);
 
 /* Snapshots. */
 
 /** Freezes a chunk and its 26 neighbours, in constant time, for any thread to mesh or encode while
- *  edits go on. Returns NOOK_ERROR_NOT_LOADED or NOOK_ERROR_MEMORY, and then `*snapshot` is NULL.
- */
+ *  edits go on. Returns NOOK_ERROR_NOT_LOADED or NOOK_ERROR_MEMORY, with `*snapshot` NULL. */
 nook_status nook_world_snapshot(nook_world *world, nook_chunk_key key, nook_snapshot **snapshot);
 
 /** What nook_mesh_chunk() takes. It is valid until the snapshot is released. */
@@ -134,8 +133,8 @@ nook_view nook_snapshot_view(const nook_snapshot *snapshot);
 uint64_t nook_snapshot_revision(const nook_snapshot *snapshot);
 
 /** Gives a snapshot back, from any thread and with no lock. Memory that only it was keeping is
- * freed when the world next takes a snapshot, unloads a chunk or drains its dirty set. NULL is
- * ignored. */
+ *  freed when the world next takes a snapshot, unloads a chunk or drains its dirty set. NULL is
+ *  ignored. */
 void nook_snapshot_release(nook_snapshot *snapshot);
 
 /** Whether a mesh made from the snapshot with this revision is still right. If not, the chunk has

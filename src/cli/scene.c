@@ -80,7 +80,9 @@ static bool build_world(const cli_scene *scene, const nook_vox_model *model, noo
                                      .blocks = scene->vox->blocks};
     if (!nook_cli_check(scene->path, nook_world_create(&kind, world))) return false;
     nook_vox_error error;
-    const nook_vox_place_options options = {.model = model, .error = &error};
+    const nook_vox_place_options options = {model, &error,
+                                            nook_pool_progress_hook(scene->crew->pool)};
+    nook_cli_stage("Placing voxels");
     return nook_vox_place(scene->vox, &options, *world, voxels) == NOOK_OK ||
            nook_cli_fail(scene->path, "%s", error.message);
 }
@@ -122,7 +124,9 @@ static bool light_scene(const cli_scene *scene) {
         return nook_cli_fail(
             scene->path,
             "the scene and the air in its shadow are past the limit of chunks to light");
-    nook_lighter *lighter = nook_lighter_create(NULL);
+    nook_lighter *lighter = nook_lighter_create(
+        &(nook_lighter_options){.tasks = nook_pool_tasks(scene->crew->pool),
+                                .progress = nook_pool_progress_hook(scene->crew->pool)});
     if (status == NOOK_OK && !lighter) status = NOOK_ERROR_MEMORY;
     if (status == NOOK_OK) status = nook_light_update(lighter, scene->world);
     nook_lighter_destroy(lighter);

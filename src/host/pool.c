@@ -23,6 +23,7 @@ struct nook_pool {
     nook_pool_task *task;
     void *context;
     size_t count;
+    bool reports;
     atomic_size_t next;
     _Atomic nook_status status;
 };
@@ -31,7 +32,7 @@ static void run_tasks(nook_pool *pool, int worker) {
     while (pool->status == NOOK_OK) {
         const size_t index = pool->next++;
         if (index >= pool->count) break;
-        if (worker == 0 && pool->progress) pool->progress(index, pool->count);
+        if (worker == 0 && pool->reports) nook_pool_report(pool, index, pool->count);
         const nook_status status = pool->task(pool->context, index, worker);
         if (status != NOOK_OK) pool->status = status;
     }
@@ -92,12 +93,14 @@ static void start_threads(nook_pool *pool, size_t count) {
     }
 }
 
-nook_status nook_pool_for(nook_pool *pool, size_t count, nook_pool_task *task, void *context) {
+static nook_status run_loop(nook_pool *pool, size_t count, nook_pool_task *task, void *context,
+                            bool reports) {
     start_threads(pool, count);
     pthread_mutex_lock(&pool->lock);
     pool->task = task;
     pool->context = context;
     pool->count = count;
+    pool->reports = reports;
     pool->next = 0;
     pool->status = NOOK_OK;
     pool->seats = count > 1 ? pool->started - 1 : 0;
@@ -111,6 +114,10 @@ nook_status nook_pool_for(nook_pool *pool, size_t count, nook_pool_task *task, v
     while (pool->busy) pthread_cond_wait(&pool->idle, &pool->lock);
     pthread_mutex_unlock(&pool->lock);
     return pool->status;
+}
+
+nook_status nook_pool_for(nook_pool *pool, size_t count, nook_pool_task *task, void *context) {
+    return run_loop(pool, count, task, context, true);
 }
 
 void nook_pool_report(const nook_pool *pool, size_t done, size_t count) {
@@ -130,9 +137,18 @@ static nook_status run_hook_task(void *context, size_t index, int worker) {
 }
 
 static void run_hook_loop(void *pool, size_t count, nook_task *task, void *context) {
-    nook_pool_for(pool, count, run_hook_task, &(hook_loop){task, context});
+    run_loop(pool, count, run_hook_task, &(hook_loop){task, context}, false);
 }
 
 nook_tasks nook_pool_tasks(nook_pool *pool) {
     return (nook_tasks){run_hook_loop, pool, pool->wanted};
+}
+
+static bool report_share(void *pool, double done) {
+    nook_pool_report(pool, (size_t)(1000 * done), 1000);
+    return true;
+}
+
+nook_progress nook_pool_progress_hook(nook_pool *pool) {
+    return (nook_progress){report_share, pool};
 }

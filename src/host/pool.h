@@ -26,7 +26,8 @@ nook_status nook_pool_for(nook_pool *pool, size_t count, nook_pool_task *task, v
 // Passes on the progress of work that is done outside the pool.
 void nook_pool_report(const nook_pool *pool, size_t done, size_t count);
 
-// The pool as the hook that the library's long jobs take.
+// The pool as the hooks that the library's long jobs take. Only the second reports progress.
 nook_tasks nook_pool_tasks(nook_pool *pool);
+nook_progress nook_pool_progress_hook(nook_pool *pool);
 
 #endif

@@ -113,7 +113,7 @@ static nook_vox_options begin(const void *source, const nook_vox_options *given,
     *fault = (vox_fault){NOOK_OK, options.error};
     if (vox) *vox = NULL;
     if (!source || !vox) nook_vox_check(fault, NOOK_ERROR_ARGUMENT);
-    if (!nook_allocator_valid(&options.allocator)) nook_vox_check(fault, NOOK_ERROR_VALUE);
+    if (!nook_allocator_valid(&options.allocator)) nook_vox_check(fault, NOOK_ERROR_ARGUMENT);
     return options;
 }
 

@@ -31,6 +31,7 @@ typedef struct chunk_bin {
 typedef struct voxel_dealer {
     const vox_scene *scene;
     vox_fault fault;
+    nook_progress progress;
     chunk_bin *bins; // A hash table, at most half full. An empty slot has no page.
     size_t slots, bin_count;
     page_slab *slab;
@@ -48,6 +49,15 @@ static void *allocate(voxel_dealer *dealer, size_t size) {
     void *memory = nook_allocate(&dealer->scene->allocator, size);
     if (!memory) nook_vox_check(&dealer->fault, NOOK_ERROR_MEMORY);
     return memory;
+}
+
+// Dealing is the first half of the job, and writing the second.
+static bool may_go_on(voxel_dealer *dealer, int half, size_t done, size_t count) {
+    const nook_progress *progress = &dealer->progress;
+    if (dealer->fault.status == NOOK_OK && progress->report &&
+        !progress->report(progress->user, (half + (double)done / (double)count) / 2))
+        nook_vox_check(&dealer->fault, NOOK_ERROR_CANCELLED);
+    return dealer->fault.status == NOOK_OK;
 }
 
 static chunk_bin *find_slot(chunk_bin *bins, size_t slots, uint64_t chunk) {
@@ -134,7 +144,7 @@ static void deal_model(voxel_dealer *dealer, const nook_vox_model *model,
 }
 
 static void deal_scene(voxel_dealer *dealer, const nook_vox *vox) {
-    for (size_t i = 0; i < vox->node_count && dealer->fault.status == NOOK_OK; i++)
+    for (size_t i = 0; i < vox->node_count && may_go_on(dealer, 0, i, vox->node_count); i++)
         if (vox->nodes[i].model != NOOK_VOX_NONE)
             deal_model(dealer, &vox->models[vox->nodes[i].model], &vox->nodes[i].global);
 }
@@ -179,8 +189,8 @@ static nook_status write_bin(const chunk_bin *bin, uint16_t *ids, nook_world *wo
 static size_t write_bins(voxel_dealer *dealer, nook_world *world) {
     size_t filled = 0;
     uint16_t *ids = allocate(dealer, NOOK_CHUNK_CELLS * sizeof *ids);
-    for (size_t i = 0; ids && i < dealer->slots && dealer->fault.status == NOOK_OK; i++)
-        if (dealer->bins[i].first)
+    for (size_t i = 0; ids && i < dealer->slots; i++)
+        if (dealer->bins[i].first && may_go_on(dealer, 1, i, dealer->slots))
             nook_vox_check(&dealer->fault, write_bin(&dealer->bins[i], ids, world, &filled));
     nook_release(&dealer->scene->allocator, ids, NOOK_CHUNK_CELLS * sizeof *ids);
     return filled;
@@ -199,7 +209,8 @@ static void release_bins(voxel_dealer *dealer) {
 nook_status nook_vox_place(const nook_vox *vox, const nook_vox_place_options *options,
                            nook_world *world, size_t *filled) {
     const nook_vox_place_options chosen = options ? *options : (nook_vox_place_options){0};
-    voxel_dealer dealer = {.scene = (const vox_scene *)vox, .fault.error = chosen.error};
+    voxel_dealer dealer = {
+        .scene = (const vox_scene *)vox, .fault.error = chosen.error, .progress = chosen.progress};
     size_t count = 0;
     if (!vox || !world) {
         nook_vox_check(&dealer.fault, NOOK_ERROR_ARGUMENT);

@@ -1,2 +1,2 @@
-target_sources(nook PRIVATE chunk.c flood.c lamp.c relax.c rule.c side.c update.c window.c
+target_sources(nook PRIVATE batch.c chunk.c flood.c lamp.c relax.c rule.c side.c update.c window.c
                             ${kernel_files})

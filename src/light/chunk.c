@@ -8,6 +8,7 @@
 typedef struct {
     nook_slot *slots[NOOK_FACE_COUNT]; // NULL if missing or fresh.
     const nook_side_light *incoming[NOOK_FACE_COUNT];
+    nook_side_light held[NOOK_FACE_COUNT]; // What they hold next to the chunk.
     nook_side_light buffers[NOOK_FACE_COUNT];
 } surroundings;
 
@@ -15,16 +16,14 @@ static void fill_side(nook_side_light *side, uint8_t light) {
     memset(side->bytes, light, sizeof side->bytes);
 }
 
-static void survey(nook_lighter *lighter, const nook_world *world, const nook_slot *slot,
-                   surroundings *around) {
-    const nook_settings *settings = &world->settings;
+static void survey(const nook_settings *settings, const nook_mend *mend, surroundings *around) {
     for (int face = 0; face < NOOK_FACE_COUNT; face++) {
-        nook_slot *neighbour = slot_across(&world->map, slot, face);
-        nook_side_light *held = &lighter->around[face];
+        nook_slot *neighbour = mend->across[face];
+        nook_side_light *held = &around->held[face];
         around->slots[face] = neighbour && !neighbour->fresh ? neighbour : NULL;
         around->incoming[face] = held;
         if (!around->slots[face]) {
-            fill_side(held, neighbour ? 0 : missing_light(settings, &slot->contents, face));
+            fill_side(held, neighbour ? 0 : missing_light(settings, &mend->slot->contents, face));
             continue;
         }
         nook_side_read(&neighbour->contents, face ^ 1, held);
@@ -35,13 +34,13 @@ static void survey(nook_lighter *lighter, const nook_world *world, const nook_sl
 
 // When light falls, what a chunk once shone into its neighbours would shine back, and the two would
 // fade only a step at a time. So it first takes only the light that can have been its source.
-static void drop_echoes(const nook_lighter *lighter, const nook_world *world, const nook_slot *slot,
+static void drop_echoes(const nook_flooder *flooder, const nook_world *world, const nook_slot *slot,
                         surroundings *around) {
     for (int face = 0; face < NOOK_FACE_COUNT; face++) {
         if (!around->slots[face]) continue;
         nook_side_light held;
         nook_side_read(&slot->contents, face, &held);
-        lighter->kernels->keep_supports(&held, around->incoming[face],
+        flooder->kernels->keep_supports(&held, around->incoming[face],
                                         least_sun_step(&world->settings, &slot->contents, face),
                                         &around->buffers[face]);
         around->incoming[face] = &around->buffers[face];
@@ -49,7 +48,7 @@ static void drop_echoes(const nook_lighter *lighter, const nook_world *world, co
 }
 
 // Whether a chunk that was lit alone, or without echoes, is right among its neighbours.
-static bool fits_in(const nook_lighter *lighter, const nook_world *world, nook_slot *slot,
+static bool fits_in(const nook_flooder *flooder, const nook_world *world, nook_slot *slot,
                     const surroundings *around) {
     for (int face = 0; face < NOOK_FACE_COUNT; face++) {
         if (!around->slots[face]) continue;
@@ -57,17 +56,19 @@ static bool fits_in(const nook_lighter *lighter, const nook_world *world, nook_s
         nook_side_read(&slot->contents, face, &held);
         fill_side(&before,
                   slot->fresh ? missing_light(&world->settings, &slot->contents, face) : 0);
-        if (nook_side_check(lighter, world, slot, face, &held, &before, around->incoming[face]) !=
+        if (nook_side_check(flooder, world, slot, face, &held, &before, around->incoming[face]) !=
             NOOK_SIDE_RIGHT)
             return false;
     }
     return true;
 }
 
-// Makes a neighbour stale if it is wrong now that the slot's light is no longer that of `old`.
+// Whether a neighbour is still right now that the slot's light is no longer that of `old`.
 // Without `old`, the slot was fresh.
-static void check_neighbour(nook_lighter *lighter, nook_world *world, const nook_slot *slot,
-                            const nook_contents *old, int face, nook_slot *neighbour) {
+static nook_verdict check_neighbour(const nook_flooder *flooder, const nook_world *world,
+                                    const nook_slot *slot, const nook_contents *old,
+                                    const surroundings *around, int face) {
+    nook_slot *neighbour = around->slots[face];
     nook_side_light before, now, buffer;
     if (old)
         nook_side_read(old, face, &before);
@@ -76,82 +77,68 @@ static void check_neighbour(nook_lighter *lighter, nook_world *world, const nook
     nook_side_read(&slot->contents, face, &now);
     const nook_side_light *after =
         nook_side_outgoing(&world->settings, &slot->contents, face, &now, &buffer);
-    const nook_verdict verdict = nook_side_check(lighter, world, neighbour, face ^ 1,
-                                                 &lighter->around[face], &before, after);
-    if (verdict == NOOK_SIDE_RIGHT) return;
-    nook_log_stale(world, neighbour);
-    neighbour->only_dim = verdict == NOOK_SIDE_TOO_DIM;
+    return nook_side_check(flooder, world, neighbour, face ^ 1, &around->held[face], &before,
+                           after);
 }
 
-// `readers` are those of the cells that have changed.
-static void check_neighbours(nook_lighter *lighter, nook_world *world, const nook_slot *slot,
+static void check_neighbours(const nook_flooder *flooder, const nook_world *world,
                              const nook_contents *old, const surroundings *around,
-                             uint32_t readers) {
+                             nook_mend *mend) {
     // A sided block can change what leaves a cell without changing what the cell holds.
-    if (!old || world->settings.sided) readers = NOOK_ALL_NEIGHBOURS;
+    const uint32_t readers = !old || world->settings.sided ? NOOK_ALL_NEIGHBOURS : mend->readers;
     for (int face = 0; face < NOOK_FACE_COUNT; face++) {
-        nook_slot *neighbour = around->slots[face];
+        const nook_slot *neighbour = around->slots[face];
         if (neighbour && !neighbour->stale && readers >> neighbour_across(face) & 1)
-            check_neighbour(lighter, world, slot, old, face, neighbour);
+            mend->verdicts[face] = check_neighbour(flooder, world, mend->slot, old, around, face);
     }
 }
 
-static bool mend_chunk(nook_lighter *lighter, nook_world *world, nook_slot *slot) {
+void nook_mend_chunk(nook_flooder *flooder, const nook_world *world, nook_mend *mend) {
+    nook_slot *slot = mend->slot;
     surroundings around;
-    survey(lighter, world, slot, &around);
+    survey(&world->settings, mend, &around);
     const bool was_fresh = slot->fresh, may_fall = slot->stale && !slot->only_dim && !was_fresh;
-    if (may_fall) drop_echoes(lighter, world, slot, &around);
+    if (may_fall) drop_echoes(flooder, world, slot, &around);
     const nook_contents old = slot->contents;
-    nook_contents lit = old;
-    const bool redo = slot->stale || !fits_in(lighter, world, slot, &around);
-    if (redo && !nook_flood_chunk(lighter, &world->settings, &old, around.incoming, &lit))
-        return false;
-
-    const uint32_t readers = redo ? nook_light_change_readers(world, &old, &lit) : 0;
-    nook_dirty_readers(world, slot->key, readers);
-    slot->contents = lit;
-    slot->stale = slot->fresh = false;
-    list_remove(&slot->unlit);
-    // Not all that was dropped need be an echo. That is checked last, once the echoes have died.
-    if (may_fall && readers & ~(1u << NOOK_MIDDLE)) list_prepend(&world->unlit, &slot->unlit);
-    if (redo || was_fresh)
-        check_neighbours(lighter, world, slot, was_fresh ? NULL : &old, &around, readers);
-    if (redo) nook_array_drop(&world->settings, old.light);
-    return true;
-}
-
-static nook_slot *fresh_across(const nook_world *world, const nook_slot *slot, int face) {
-    nook_slot *neighbour = slot_across(&world->map, slot, face);
-    return neighbour && neighbour->fresh ? neighbour : NULL;
-}
-
-// Fresh chunks go in the order they came, each column from the top down since sun comes from above.
-// The others go newest first: that sweeps back over the same ground, and leaves fewest to do again.
-bool nook_mend_chunks(nook_lighter *lighter, nook_world *world) {
-    while (!list_is_empty(&world->unlit)) {
-        nook_slot *slot = unlit_slot(world->unlit.next);
-        if (!slot->fresh) slot = unlit_slot(world->unlit.previous);
-        for (nook_slot *above; (above = fresh_across(world, slot, NOOK_FACE_POS_Y));) slot = above;
-        for (; slot; slot = fresh_across(world, slot, NOOK_FACE_NEG_Y))
-            if (!mend_chunk(lighter, world, slot)) return false;
+    const bool redo = slot->stale || !fits_in(flooder, world, slot, &around);
+    if (redo) {
+        slot->contents =
+            nook_flood_chunk(flooder, &world->settings, &old, around.incoming, &mend->spare);
+        mend->replaced = old.light;
+        mend->readers = nook_light_change_readers(world, &old, &slot->contents);
     }
-    return true;
+    slot->stale = slot->fresh = false;
+    // Not all that was dropped need be an echo. That is checked last, once the echoes have died.
+    mend->check_again = may_fall && mend->readers & ~(1u << NOOK_MIDDLE);
+    if (redo || was_fresh) check_neighbours(flooder, world, was_fresh ? NULL : &old, &around, mend);
+}
+
+void nook_commit_mend(nook_world *world, const nook_mend *mend) {
+    nook_array_drop(&world->settings, mend->replaced);
+    nook_dirty_readers(world, mend->slot->key, mend->readers);
+    (mend->check_again ? put_first_in_unlit : leave_unlit)(world, mend->slot);
+    for (int face = 0; face < NOOK_FACE_COUNT; face++) {
+        if (mend->verdicts[face] == NOOK_SIDE_RIGHT) continue;
+        nook_log_stale(world, mend->across[face]);
+        mend->across[face]->only_dim = mend->verdicts[face] == NOOK_SIDE_TOO_DIM;
+    }
 }
 
 nook_status nook_light_chunk(nook_lighter *lighter, nook_chunk *chunk) {
     if (!lighter || !chunk) return NOOK_ERROR_ARGUMENT;
     const nook_settings *settings = &chunk->settings;
     if (!settings->light) return NOOK_ERROR_NO_LIGHT;
+    nook_light_array *spare = light_array_create(settings), *old = chunk->contents.light;
+    if (!spare) return NOOK_ERROR_MEMORY;
+    nook_side_light sides[NOOK_FACE_COUNT];
     const nook_side_light *incoming[NOOK_FACE_COUNT];
     for (int face = 0; face < NOOK_FACE_COUNT; face++) {
-        fill_side(&lighter->around[face], missing_light(settings, &chunk->contents, face));
-        incoming[face] = &lighter->around[face];
+        fill_side(&sides[face], missing_light(settings, &chunk->contents, face));
+        incoming[face] = &sides[face];
     }
-    nook_contents lit;
-    if (!nook_flood_chunk(lighter, settings, &chunk->contents, incoming, &lit))
-        return NOOK_ERROR_MEMORY;
-    nook_array_drop(settings, chunk->contents.light);
-    chunk->contents = lit;
+    chunk->contents = nook_flood_chunk(&lighter->own, settings, &chunk->contents, incoming, &spare);
     chunk->light = NOOK_CHUNK_LIT_ALONE;
+    nook_array_drop(settings, spare);
+    nook_array_drop(settings, old);
     return NOOK_OK;
 }

@@ -7,12 +7,12 @@
 enum { NOOK_SUN_SHIFT = 0, NOOK_EMISSIVE_SHIFT = 4 };
 
 // The bits of a plane on one side of the window.
-static void side_bits(nook_lighter *lighter, int plane, int face, uint32_t rows[32]) {
-    const uint32_t *words = plane_of(&lighter->window, plane);
-    if (!lighter->window.slabs[plane])
+static void side_bits(nook_flooder *flooder, int plane, int face, uint32_t rows[32]) {
+    const uint32_t *words = plane_of(&flooder->window, plane);
+    if (!flooder->window.slabs[plane])
         memset(rows, 0, 32 * sizeof *rows);
     else if (face / 2 == 0)
-        lighter->kernels->cut(words, side_cell(face, 0, 0), rows);
+        flooder->kernels->cut(words, side_cell(face, 0, 0), rows);
     else
         for (int row = 0; row < 32; row++) rows[row] = words[side_cell(face, row, 0) >> 5];
 }
@@ -38,19 +38,19 @@ static void add_side_sources(nook_window *window, const nook_side_light *side, i
 }
 
 // Adds sources where one kind of light comes in through a side.
-static void admit(nook_lighter *lighter, const nook_side_light *side, int face, int shift,
+static void admit(nook_flooder *flooder, const nook_side_light *side, int face, int shift,
                   int step) {
     for (int absorption = 0; step + absorption < NOOK_MAX_LIGHT; absorption++) {
-        if (!lighter->window.slabs[NOOK_PLANE_OPEN + absorption]) continue;
+        if (!flooder->window.slabs[NOOK_PLANE_OPEN + absorption]) continue;
         uint32_t cells[32], open[32], stopped[32], full[32], any = 0;
-        lighter->kernels->brighter(side, shift, step + absorption, cells);
+        flooder->kernels->brighter(side, shift, step + absorption, cells);
         for (int row = 0; row < 32; row++) any |= cells[row];
         if (!any) return;
-        side_bits(lighter, NOOK_PLANE_OPEN + absorption, face, open);
-        side_bits(lighter, NOOK_PLANE_STOPS + face, face, stopped);
-        side_bits(lighter, NOOK_PLANE_LEVEL + NOOK_MAX_LIGHT, face, full);
+        side_bits(flooder, NOOK_PLANE_OPEN + absorption, face, open);
+        side_bits(flooder, NOOK_PLANE_STOPS + face, face, stopped);
+        side_bits(flooder, NOOK_PLANE_LEVEL + NOOK_MAX_LIGHT, face, full);
         for (int row = 0; row < 32; row++) cells[row] &= open[row] & ~stopped[row] & ~full[row];
-        add_side_sources(&lighter->window, side, face, cells, shift, step + absorption);
+        add_side_sources(&flooder->window, side, face, cells, shift, step + absorption);
     }
 }
 
@@ -66,14 +66,14 @@ static void absorb_sunbeams(nook_window *window, const uint32_t entering[32], in
 }
 
 // Adds sources where full sun falls straight down. Returns whether that is everywhere.
-static bool drop_sunbeams(nook_lighter *lighter, const nook_side_light *above) {
-    nook_window *window = &lighter->window;
+static bool drop_sunbeams(nook_flooder *flooder, const nook_side_light *above) {
+    nook_window *window = &flooder->window;
     const uint32_t *clear = plane_of(window, NOOK_PLANE_OPEN);
     const uint32_t *tops = plane_of(window, NOOK_PLANE_STOPS + NOOK_FACE_POS_Y);
     const uint32_t *bottoms = plane_of(window, NOOK_PLANE_STOPS + NOOK_FACE_NEG_Y);
     uint32_t *full = plane_of(window, NOOK_PLANE_LEVEL + NOOK_MAX_LIGHT);
     uint32_t beams[32], everywhere = UINT32_MAX;
-    lighter->kernels->brighter(above, NOOK_SUN_SHIFT, NOOK_MAX_LIGHT - 1, beams);
+    flooder->kernels->brighter(above, NOOK_SUN_SHIFT, NOOK_MAX_LIGHT - 1, beams);
     for (int z = 0; z < 32; z++) {
         uint32_t beam = beams[z], entering[32];
         if (beam) {
@@ -91,39 +91,41 @@ static bool drop_sunbeams(nook_lighter *lighter, const nook_side_light *above) {
 }
 
 // Floods from the sources, and returns whether there were any. If not, it writes no result.
-static bool flood_sources(nook_lighter *lighter, int step, int result) {
+static bool flood_sources(nook_flooder *flooder, int step, int result) {
     uint32_t slabs = 0;
     for (int level = 1; level <= NOOK_MAX_LIGHT; level++)
-        slabs |= lighter->window.slabs[NOOK_PLANE_LEVEL + level];
-    if (slabs) lighter->kernels->flood(&lighter->window, step, result);
+        slabs |= flooder->window.slabs[NOOK_PLANE_LEVEL + level];
+    if (slabs) flooder->kernels->flood(&flooder->window, step, result);
     return slabs != 0;
 }
 
-bool nook_flood_chunk(nook_lighter *lighter, const nook_settings *settings,
-                      const nook_contents *contents,
-                      const nook_side_light *const incoming[NOOK_FACE_COUNT], nook_contents *lit) {
+nook_contents nook_flood_chunk(nook_flooder *flooder, const nook_settings *settings,
+                               const nook_contents *contents,
+                               const nook_side_light *const incoming[NOOK_FACE_COUNT],
+                               nook_light_array **spare) {
     static const nook_overlap whole = {.end = {32, 32, 32}};
-    nook_window *window = &lighter->window;
-    *lit = *contents;
-    lit->light = NULL;
+    nook_window *window = &flooder->window;
     nook_window_clear(window);
-    nook_window_add_chunk(lighter, settings, contents, &whole);
+    nook_window_add_chunk(flooder, settings, contents, &whole);
 
     for (int face = 0; face < NOOK_FACE_COUNT; face++)
-        admit(lighter, incoming[face], face, NOOK_EMISSIVE_SHIFT, 1);
-    const bool emissive = flood_sources(lighter, 1, NOOK_PLANE_EMISSIVE);
+        admit(flooder, incoming[face], face, NOOK_EMISSIVE_SHIFT, 1);
+    const bool emissive = flood_sources(flooder, 1, NOOK_PLANE_EMISSIVE);
 
     const bool full_sun =
-        !contents->underground && drop_sunbeams(lighter, incoming[NOOK_FACE_POS_Y]);
+        !contents->underground && drop_sunbeams(flooder, incoming[NOOK_FACE_POS_Y]);
     for (int face = 0; face < NOOK_FACE_COUNT && !full_sun; face++)
-        admit(lighter, incoming[face], face, NOOK_SUN_SHIFT, settings->sun_decay);
-    const bool sun = flood_sources(lighter, settings->sun_decay, NOOK_PLANE_SUN);
+        admit(flooder, incoming[face], face, NOOK_SUN_SHIFT, settings->sun_decay);
+    const bool sun = flood_sources(flooder, settings->sun_decay, NOOK_PLANE_SUN);
 
-    lit->uniform_light = full_sun ? NOOK_FULL_SUN : 0;
-    if (!emissive && (full_sun || !sun)) return true;
+    nook_contents lit = *contents;
+    lit.light = NULL;
+    lit.uniform_light = full_sun ? NOOK_FULL_SUN : 0;
+    if (!emissive && (full_sun || !sun)) return lit;
     if (!emissive || !sun)
         memset(plane_of(window, sun ? NOOK_PLANE_EMISSIVE : NOOK_PLANE_SUN), 0,
                4 * sizeof(uint32_t[NOOK_PLANE_PITCH]));
-    return nook_light_from_planes(settings, plane_of(window, NOOK_PLANE_SUN), NOOK_PLANE_PITCH,
-                                  lit);
+    nook_light_from_planes(settings, plane_of(window, NOOK_PLANE_SUN), NOOK_PLANE_PITCH, spare,
+                           &lit);
+    return lit;
 }

@@ -60,8 +60,7 @@ typedef struct nook_light_kernels {
     // `before` to `after`. Sun loses at least `sun_step` on the way.
     void (*unsettled)(const nook_side_light *held, const nook_side_light *before,
                       const nook_side_light *after, int sun_step, uint32_t rows[32]);
-    // Copies the levels of `offered` that are enough to account for those of `held`; the rest are
-    // 0.
+    // Copies the levels of `offered` that can account for those of `held`, and zeroes the rest.
     void (*keep_supports)(const nook_side_light *held, const nook_side_light *offered, int sun_step,
                           nook_side_light *kept);
     // Where the upper nibbles of `update` and of the two rows `columns` are set, moves the lower

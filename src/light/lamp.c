@@ -90,11 +90,12 @@ static int read_shell(const window_part *parts, int distance, int least, shell_c
 
 static void flood_diamond(nook_lighter *lighter, const nook_world *world,
                           const window_part *parts) {
-    nook_window *window = &lighter->window;
+    nook_window *window = &lighter->own.window;
     nook_window_clear(window);
     for (const window_part *part = parts; part < parts + NOOK_PART_COUNT; part++)
         if (part->slot)
-            nook_window_add_chunk(lighter, &world->settings, &part->slot->contents, &part->overlap);
+            nook_window_add_chunk(&lighter->own, &world->settings, &part->slot->contents,
+                                  &part->overlap);
     const uint32_t *diamond = plane_of(window, NOOK_PLANE_DIAMOND);
     for (int plane = NOOK_PLANE_OPEN; plane < NOOK_PLANE_STOPS; plane++) {
         if (!window->slabs[plane]) continue;
@@ -107,7 +108,7 @@ static void flood_diamond(nook_lighter *lighter, const nook_world *world,
         plane_of(window, plane)[cell >> 5] |= 1u << (cell & 31);
         window->slabs[plane] |= 1u << (cell >> 10);
     }
-    lighter->kernels->flood(window, 1, NOOK_PLANE_EMISSIVE);
+    lighter->own.kernels->flood(window, 1, NOOK_PLANE_EMISSIVE);
 }
 
 // Merges slab z of the window's bytes into a chunk.
@@ -119,10 +120,10 @@ static void merge_slab(const nook_lighter *lighter, const nook_world *world,
     const int first = NOOK_CENTRE - rows > at->min[1] ? NOOK_CENTRE - rows : at->min[1];
     const int last = NOOK_CENTRE + rows < at->end[1] ? NOOK_CENTRE + rows : at->end[1] - 1;
     if (z < at->min[2] || z >= at->end[2] || first > last) return;
-    lighter->kernels->merge(part->slot->contents.light->bytes + cell_number(0, 0, z + at->shift[2]),
-                            bytes - cell_number(at->shift[0], at->shift[1], 0), columns,
-                            first + at->shift[1], last + at->shift[1],
-                            changed_rows(&world->light_reach, changes, z + at->shift[2]));
+    lighter->own.kernels->merge(
+        part->slot->contents.light->bytes + cell_number(0, 0, z + at->shift[2]),
+        bytes - cell_number(at->shift[0], at->shift[1], 0), columns, first + at->shift[1],
+        last + at->shift[1], changed_rows(&world->light_reach, changes, z + at->shift[2]));
 }
 
 static void store_diamond(nook_lighter *lighter, nook_world *world, const window_part *parts) {
@@ -138,7 +139,7 @@ static void store_diamond(nook_lighter *lighter, nook_world *world, const window
     memset(bytes + NOOK_SLAB_CELLS, 0, 64);
     nook_changes changes[NOOK_PART_COUNT] = {0};
     for (int z = NOOK_CENTRE - NOOK_RADIUS; z <= NOOK_CENTRE + NOOK_RADIUS; z++) {
-        const uint32_t *planes = plane_of(&lighter->window, NOOK_PLANE_EMISSIVE) + 32 * z;
+        const uint32_t *planes = plane_of(&lighter->own.window, NOOK_PLANE_EMISSIVE) + 32 * z;
         world->settings.kernels->join_bytes(planes, NOOK_PLANE_PITCH, bytes);
         for (int i = 0; i < NOOK_PART_COUNT; i++)
             if (parts[i].in_diamond)
@@ -156,8 +157,8 @@ static bool store_and_check(nook_lighter *lighter, nook_world *world, const wind
     shell_cell before[NOOK_MAX_SHELL_CELLS], after[NOOK_MAX_SHELL_CELLS];
     const int count = alone ? 0 : read_shell(parts, NOOK_RADIUS, 2, before);
     store_diamond(lighter, world, parts);
-    if (alone)
-        return true; // One edit changes the rim by at most a level of 1, which goes no further.
+    // One edit changes the rim by at most a level of 1, which goes no further.
+    if (alone) return true;
     if (read_shell(parts, NOOK_RADIUS, 2, after) != count) return false;
     for (int i = 0; i < count; i++)
         if (before[i].cell != after[i].cell || before[i].level != after[i].level) return false;

@@ -5,27 +5,48 @@
 // wrong cells in any order reaches it. Between updates they hold everywhere but at logged cells and
 // in the chunks of the unlit list. A fresh chunk counts to its neighbours as missing, or as dark.
 //
-// Cells are mended one at a time (relax.c), around a lamp (lamp.c) or a chunk at a time (chunk.c).
-// Whatever one of them leaves unfinished, it hands on by making chunks stale.
+// Cells are mended one at a time (relax.c), around a lamp (lamp.c) or a chunk at a time (chunk.c),
+// in batches (batch.c). Whatever one of them leaves unfinished, it hands on by making chunks stale.
 #ifndef NOOK_LIGHT_LIGHTER_H
 #define NOOK_LIGHT_LIGHTER_H
 
 #include "../world/world.h"
 #include "kernel.h"
 
-enum { NOOK_QUEUE_CAPACITY = 8192 };
+enum { NOOK_QUEUE_CAPACITY = 8192, NOOK_BATCH_CAPACITY = 128, NOOK_MAX_HELPERS = 15 };
 
 typedef struct nook_place {
     nook_slot *slot; // NULL in a missing chunk.
     int cell;
 } nook_place;
 
-struct nook_lighter {
+// What one thread needs to flood light.
+typedef struct nook_flooder {
     nook_window window;
-    nook_side_light around[NOOK_FACE_COUNT]; // What the neighbours hold next to a chunk.
-    nook_allocator allocator;
     const nook_light_kernels *kernels;
-    size_t queue_start, queue_end; // Zero between updates. They wrap as indices.
+} nook_flooder;
+
+typedef enum nook_verdict { NOOK_SIDE_RIGHT, NOOK_SIDE_TOO_DIM, NOOK_SIDE_TOO_BRIGHT } nook_verdict;
+
+// The mending of one chunk, which a task works out and the world's thread then commits.
+typedef struct nook_mend {
+    nook_slot *slot, *across[NOOK_FACE_COUNT];
+    nook_light_array *spare;    // For its new light, since a task must not allocate.
+    nook_light_array *replaced; // Its old light, to drop.
+    uint32_t readers;           // Of the cells that changed.
+    bool check_again;
+    nook_verdict verdicts[NOOK_FACE_COUNT]; // On the neighbours.
+} nook_mend;
+
+struct nook_lighter {
+    nook_flooder own;
+    nook_flooder *helpers[NOOK_MAX_HELPERS]; // For the tasks after the first.
+    size_t helper_count;
+    nook_lighter_options options;
+    size_t mended;                        // Chunks, in this update.
+    double done;                          // What was last reported.
+    nook_mend mends[NOOK_BATCH_CAPACITY]; // Their spares are NULL between updates.
+    size_t queue_start, queue_end;        // Zero between updates. They wrap as indices.
     nook_place queue[NOOK_QUEUE_CAPACITY];
 };
 
@@ -58,7 +79,7 @@ uint8_t nook_light_due(const nook_world *world, nook_place place);
 void nook_window_clear(nook_window *window);
 
 // Adds what a chunk's blocks do to light: where it can go, and their lamps.
-void nook_window_add_chunk(nook_lighter *lighter, const nook_settings *settings,
+void nook_window_add_chunk(nook_flooder *flooder, const nook_settings *settings,
                            const nook_contents *contents, const nook_overlap *overlap);
 
 // A chunk's sides: side.c.
@@ -84,24 +105,28 @@ static inline int least_sun_step(const nook_settings *settings, const nook_conte
     return face == NOOK_FACE_POS_Y && !contents->underground ? 0 : settings->sun_decay;
 }
 
-typedef enum nook_verdict { NOOK_SIDE_RIGHT, NOOK_SIDE_TOO_DIM, NOOK_SIDE_TOO_BRIGHT } nook_verdict;
-
 // Checks a slot's cells on side `face`, which hold `held`, now that the light facing them has gone
 // from no more than `before` to `after`. It stops at the first that is wrong.
-nook_verdict nook_side_check(const nook_lighter *lighter, const nook_world *world, nook_slot *slot,
+nook_verdict nook_side_check(const nook_flooder *flooder, const nook_world *world, nook_slot *slot,
                              int face, const nook_side_light *held, const nook_side_light *before,
                              const nook_side_light *after);
 
-// Computes a chunk's light into `*lit`, from the light that comes in on each side: flood.c.
-// Returns false if memory runs out.
-bool nook_flood_chunk(nook_lighter *lighter, const nook_settings *settings,
-                      const nook_contents *contents,
-                      const nook_side_light *const incoming[NOOK_FACE_COUNT], nook_contents *lit);
+// Returns `contents` with the light that follows from what comes in on each side: flood.c.
+// It uses `*spare` as nook_light_from_planes() does.
+nook_contents nook_flood_chunk(nook_flooder *flooder, const nook_settings *settings,
+                               const nook_contents *contents,
+                               const nook_side_light *const incoming[NOOK_FACE_COUNT],
+                               nook_light_array **spare);
 
-// The three ways to mend light. Each returns false if memory runs out.
+// Mending one chunk: chunk.c. The first call writes only its slot, and reads the chunks up to two
+// steps from it.
+void nook_mend_chunk(nook_flooder *flooder, const nook_world *world, nook_mend *mend);
+void nook_commit_mend(nook_world *world, const nook_mend *mend);
+
+// The three ways to mend light. The last two return false if memory runs out.
 
 // Mends every chunk of the unlit list, and those that this adds to it.
-bool nook_mend_chunks(nook_lighter *lighter, nook_world *world);
+nook_status nook_mend_chunks(nook_lighter *lighter, nook_world *world);
 
 // Redoes emissive light as far as a lamp at `place` can reach. `alone` says that no other cell of
 // the world is wrong.

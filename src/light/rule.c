@@ -1,5 +1,4 @@
 // The rule of light, for one cell.
-
 #include "lighter.h"
 
 static int larger(int a, int b) { return a > b ? a : b; }

@@ -39,14 +39,14 @@ const nook_side_light *nook_side_outgoing(const nook_settings *settings,
     return buffer;
 }
 
-nook_verdict nook_side_check(const nook_lighter *lighter, const nook_world *world, nook_slot *slot,
+nook_verdict nook_side_check(const nook_flooder *flooder, const nook_world *world, nook_slot *slot,
                              int face, const nook_side_light *held, const nook_side_light *before,
                              const nook_side_light *after) {
     const nook_contents *contents = &slot->contents;
     if (!contents->ids && is_closed(block_light(&world->settings, contents->uniform_id)))
         return NOOK_SIDE_RIGHT;
     uint32_t rows[32];
-    lighter->kernels->unsettled(held, before, after,
+    flooder->kernels->unsettled(held, before, after,
                                 least_sun_step(&world->settings, contents, face), rows);
     for (int row = 0; row < 32; row++)
         for (uint32_t left = rows[row]; left; left &= left - 1) {

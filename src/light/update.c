@@ -7,6 +7,21 @@
 // A dimmer lamp reaches so few cells that mending them one by one is quicker.
 enum { NOOK_BRIGHT_LAMP = 5 };
 
+static bool add_helpers(nook_lighter *lighter) {
+    enum { NOOK_USUAL_THREADS = 8 };
+    const nook_tasks *tasks = &lighter->options.tasks;
+    const size_t threads = tasks->threads > 0 ? (size_t)tasks->threads : NOOK_USUAL_THREADS;
+    while (tasks->parallel_for && lighter->helper_count + 1 < threads &&
+           lighter->helper_count < NOOK_MAX_HELPERS) {
+        nook_flooder *helper = nook_allocate_aligned(&lighter->options.allocator, sizeof *helper);
+        if (!helper) return false;
+        memset(helper, 0, sizeof *helper);
+        helper->kernels = lighter->own.kernels;
+        lighter->helpers[lighter->helper_count++] = helper;
+    }
+    return true;
+}
+
 nook_lighter *nook_lighter_create(const nook_lighter_options *options) {
     static const nook_light_kernels *const kernels[] = NOOK_KERNELS(nook_light_kernels);
     const nook_lighter_options chosen = options ? *options : (nook_lighter_options){0};
@@ -17,15 +32,19 @@ nook_lighter *nook_lighter_create(const nook_lighter_options *options) {
     nook_lighter *lighter = nook_allocate_aligned(&chosen.allocator, sizeof *lighter);
     if (!lighter) return NULL;
     memset(lighter, 0, offsetof(nook_lighter, queue));
-    lighter->allocator = chosen.allocator;
-    lighter->kernels = kernels[simd];
-    nook_lamp_init(&lighter->window);
-    return lighter;
+    lighter->options = chosen;
+    lighter->own.kernels = kernels[simd];
+    nook_lamp_init(&lighter->own.window);
+    if (add_helpers(lighter)) return lighter;
+    nook_lighter_destroy(lighter);
+    return NULL;
 }
 
 void nook_lighter_destroy(nook_lighter *lighter) {
     if (!lighter) return;
-    const nook_allocator allocator = lighter->allocator;
+    const nook_allocator allocator = lighter->options.allocator;
+    for (size_t i = 0; i < lighter->helper_count; i++)
+        nook_release_aligned(&allocator, lighter->helpers[i], sizeof(nook_flooder));
     nook_release_aligned(&allocator, lighter, sizeof *lighter);
 }
 
@@ -46,17 +65,18 @@ static bool follow_log(nook_lighter *lighter, nook_world *world) {
     return (!lighter->queue_end || nook_mend_cells(lighter, world)) && enough_memory;
 }
 
-static bool mend_any_chunks(nook_lighter *lighter, nook_world *world) {
-    return list_is_empty(&world->unlit) || nook_mend_chunks(lighter, world);
+static nook_status mend_any_chunks(nook_lighter *lighter, nook_world *world) {
+    return world->unlit_count ? nook_mend_chunks(lighter, world) : NOOK_OK;
 }
 
 nook_status nook_light_update(nook_lighter *lighter, nook_world *world) {
     if (!lighter || !world) return NOOK_ERROR_ARGUMENT;
     if (!world->settings.light) return NOOK_ERROR_NO_LIGHT;
     if (pointer_peek(&world->released)) nook_snapshots_collect(world); // That may save copies.
+    lighter->mended = 0;
+    lighter->done = 0;
     // Chunks go first, since the log can be followed only where none is fresh.
-    const bool done = mend_any_chunks(lighter, world) &&
-                      (!world->log_count || follow_log(lighter, world)) &&
-                      mend_any_chunks(lighter, world);
-    return done ? NOOK_OK : NOOK_ERROR_MEMORY;
+    const nook_status status = mend_any_chunks(lighter, world);
+    if (status != NOOK_OK || !world->log_count) return status;
+    return follow_log(lighter, world) ? mend_any_chunks(lighter, world) : NOOK_ERROR_MEMORY;
 }

@@ -21,9 +21,9 @@ static uint64_t planes_for(nook_block_light block) {
            (uint64_t)block.stopping_sides << NOOK_PLANE_STOPS;
 }
 
-void nook_window_add_chunk(nook_lighter *lighter, const nook_settings *settings,
+void nook_window_add_chunk(nook_flooder *flooder, const nook_settings *settings,
                            const nook_contents *contents, const nook_overlap *overlap) {
-    nook_window *window = &lighter->window;
+    nook_window *window = &flooder->window;
     const nook_packed_ids ids = packed_ids(contents);
     for (int entry = 0; entry < ids.palette_count; entry++) {
         if (entry && !ids.palette[entry]) continue; // No cell uses it.
@@ -35,6 +35,6 @@ void nook_window_add_chunk(nook_lighter *lighter, const nook_settings *settings,
                                  overlap->end[2] + overlap->shift[2],
                                  plane_of(window, NOOK_PLANE_MATCH));
         for (; planes; planes &= planes - 1)
-            lighter->kernels->stamp(window, overlap, lowest_bit(planes));
+            flooder->kernels->stamp(window, overlap, lowest_bit(planes));
     }
 }

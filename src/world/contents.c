@@ -24,7 +24,7 @@ void nook_contents_drop(const nook_settings *settings, const nook_contents *cont
 bool nook_light_own(const nook_settings *settings, nook_contents *contents) {
     nook_light_array *old = contents->light;
     if (old && old->shared.holders == 1) return true;
-    nook_light_array *own = nook_array_create(settings, sizeof *own);
+    nook_light_array *own = light_array_create(settings);
     if (!own) return false;
     if (old)
         memcpy(own->bytes, old->bytes, sizeof own->bytes);
@@ -35,27 +35,29 @@ bool nook_light_own(const nook_settings *settings, nook_contents *contents) {
     return true;
 }
 
-void nook_light_compact(const nook_settings *settings, nook_contents *contents, int suspect) {
-    if (!contents->light) return;
-    const uint8_t *bytes = contents->light->bytes, first = bytes[0];
+static bool is_uniform(const nook_light_array *light, int suspect) {
+    const uint8_t *bytes = light->bytes, first = bytes[0];
     if (bytes[suspect] != first || bytes[suspect ^ 1] != first || bytes[suspect ^ 32] != first ||
         bytes[suspect ^ 1024] != first)
-        return;
+        return false;
     // Comparing with a shift of a whole cache line is much quicker than with a shift of one.
-    if (memcmp(bytes, bytes + 1, 63) != 0 || memcmp(bytes, bytes + 64, NOOK_CHUNK_CELLS - 64) != 0)
-        return;
-    contents->uniform_light = first;
+    return !memcmp(bytes, bytes + 1, 63) && !memcmp(bytes, bytes + 64, NOOK_CHUNK_CELLS - 64);
+}
+
+void nook_light_compact(const nook_settings *settings, nook_contents *contents, int suspect) {
+    if (!contents->light || !is_uniform(contents->light, suspect)) return;
+    contents->uniform_light = contents->light->bytes[0];
     nook_array_drop(settings, contents->light);
     contents->light = NULL;
 }
 
-bool nook_light_from_planes(const nook_settings *settings, const uint32_t *planes, size_t pitch,
-                            nook_contents *contents) {
-    contents->light = nook_array_create(settings, sizeof *contents->light);
-    if (!contents->light) return false;
+void nook_light_from_planes(const nook_settings *settings, const uint32_t *planes, size_t pitch,
+                            nook_light_array **spare, nook_contents *contents) {
+    nook_light_array *light = *spare;
     for (int z = 0; z < 32; z++)
-        settings->kernels->join_bytes(planes + 32 * z, pitch,
-                                      contents->light->bytes + NOOK_SLAB_CELLS * z);
-    nook_light_compact(settings, contents, NOOK_CHUNK_CELLS - 1);
-    return true;
+        settings->kernels->join_bytes(planes + 32 * z, pitch, light->bytes + NOOK_SLAB_CELLS * z);
+    contents->uniform_light = light->bytes[0];
+    if (is_uniform(light, NOOK_CHUNK_CELLS - 1)) return;
+    contents->light = light;
+    *spare = NULL;
 }

@@ -83,6 +83,10 @@ void *nook_array_create(const nook_settings *settings, size_t size);
 void nook_array_drop(const nook_settings *settings, void *array); // Ignores NULL.
 void nook_contents_drop(const nook_settings *settings, const nook_contents *contents);
 
+static inline nook_light_array *light_array_create(const nook_settings *settings) {
+    return nook_array_create(settings, sizeof(nook_light_array));
+}
+
 // Makes the light an array that nothing else holds. Returns false if memory runs out.
 bool nook_light_own(const nook_settings *settings, nook_contents *contents);
 
@@ -90,9 +94,9 @@ bool nook_light_own(const nook_settings *settings, nook_contents *contents);
 void nook_light_compact(const nook_settings *settings, nook_contents *contents, int suspect);
 
 // Gives `contents`, which has no light array, the light in eight planes that lie `pitch` words
-// apart. Returns false if memory runs out.
-bool nook_light_from_planes(const nook_settings *settings, const uint32_t *planes, size_t pitch,
-                            nook_contents *contents);
+// apart. Unless that is uniform, it takes the array `*spare` and leaves NULL there.
+void nook_light_from_planes(const nook_settings *settings, const uint32_t *planes, size_t pitch,
+                            nook_light_array **spare, nook_contents *contents);
 
 // An empty chunk, or NULL.
 nook_chunk *nook_chunk_allocate(const nook_settings *settings);

@@ -105,9 +105,11 @@ static nook_status read_ids(nook_reader *reader, nook_chunk *chunk) {
 static nook_status read_light_planes(nook_reader *reader, nook_chunk *chunk) {
     uint32_t planes[8 * NOOK_PLANE_WORDS];
     for (int bit = 0; bit < 8; bit++) nook_read_plane(reader, planes + bit * NOOK_PLANE_WORDS);
-    const bool stored =
-        nook_light_from_planes(&chunk->settings, planes, NOOK_PLANE_WORDS, &chunk->contents);
-    return stored ? NOOK_OK : NOOK_ERROR_MEMORY;
+    nook_light_array *spare = light_array_create(&chunk->settings);
+    if (!spare) return NOOK_ERROR_MEMORY;
+    nook_light_from_planes(&chunk->settings, planes, NOOK_PLANE_WORDS, &spare, &chunk->contents);
+    nook_array_drop(&chunk->settings, spare);
+    return NOOK_OK;
 }
 
 static nook_status read_body(nook_reader *body, uint32_t flags, nook_chunk *chunk) {

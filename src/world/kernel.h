@@ -12,15 +12,13 @@ enum {
 };
 
 typedef struct nook_world_kernels {
-    // Sets the bits of the cells that use a palette entry, in slabs `first` to `end - 1` of
-    // `plane`.
+    // In slabs `first` to `end - 1` of `plane`, sets the bits of the cells that use an entry.
     void (*match)(const nook_packed_ids *ids, uint32_t entry, int first, int end, uint32_t *plane);
     // Gives the cells of palette entry `from` the index `to`.
     void (*renumber)(const nook_packed_ids *ids, uint32_t *planes, uint32_t from, uint32_t to);
     uint32_t (*count)(const uint32_t plane[NOOK_PLANE_WORDS]);
     // Gives the index `entry` to those of a slab's cells in `left` that hold `id`, clears them
-    // there,
-    // and returns how many they are. `words` is the slab's place in the first plane.
+    // there, and returns how many they are. `words` is the slab's place in the first plane.
     uint32_t (*paint)(const uint16_t *slab, uint16_t id, uint32_t entry, uint32_t *words,
                       int plane_count, uint32_t left[32]);
     // Slab z as palette indices, or as ids.

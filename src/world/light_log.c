@@ -1,11 +1,11 @@
-// What the world records for light to redo. None of it allocates, so no edit fails because of
-// light.
+// What the world records for light to redo. None of it allocates, so light makes no edit fail.
 #include "world.h"
 
 void nook_log_stale(nook_world *world, nook_slot *slot) {
     if (!world->settings.light) return;
     slot->stale = true;
     slot->only_dim = false;
+    world->unlit_count += !is_listed(&slot->unlit);
     list_append(&world->unlit, &slot->unlit);
 }
 
@@ -36,7 +36,7 @@ static bool shines_as_missing(const nook_world *world, const nook_slot *slot, in
 
 void nook_log_unload(nook_world *world, nook_slot *slot) {
     if (!world->settings.light) return;
-    list_remove(&slot->unlit);
+    leave_unlit(world, slot);
     for (size_t i = world->log_count; slot->logged;)
         if (world->log[--i].slot == slot) {
             world->log[i] = world->log[--world->log_count];

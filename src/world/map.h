@@ -20,6 +20,7 @@ typedef struct nook_slot {
     bool stale;     // All of its light must be computed again.
     bool only_dim;  // Stale, but only because more light comes in.
     bool fresh;     // Its neighbours' light does not yet take it into account.
+    uint8_t claim;  // The run of light's present batch that needs it to itself, or 0.
 } nook_slot;
 
 typedef struct nook_map {

@@ -99,6 +99,14 @@ void nook_ids_retire(const nook_settings *settings, nook_contents *contents, uin
     nook_ids_finish(settings, contents->ids, contents);
 }
 
+void nook_ids_retire_unused(const nook_settings *settings, nook_contents *contents) {
+    nook_id_array *array = contents->ids;
+    for (uint32_t entry = 0; entry < (uint32_t)array->packed.palette_count; entry++)
+        if (!array->entries[entry].cells && find_entry(array, array->palette[entry]) == entry)
+            close_entry(array, entry);
+    nook_ids_finish(settings, array, contents);
+}
+
 // Leaves `contents` with an array of its own that can take `id` at `cell`.
 static bool make_room(const nook_settings *settings, nook_contents *contents, int cell,
                       uint16_t id) {

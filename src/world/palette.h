@@ -109,6 +109,9 @@ bool nook_ids_set(const nook_settings *settings, nook_contents *contents, int ce
 // Frees an entry whose last cell has gone, and gives the ids their smallest form.
 void nook_ids_retire(const nook_settings *settings, nook_contents *contents, uint32_t entry);
 
+// The same for every such entry.
+void nook_ids_retire_unused(const nook_settings *settings, nook_contents *contents);
+
 // Packs slab z of a chunk into `*array`, which starts as NULL. Once all 32 are in, pass it to
 // nook_ids_finish(). If memory runs out, drops the array and returns false.
 bool nook_ids_pack(const nook_settings *settings, nook_id_array **array, int z,

@@ -1,6 +1,5 @@
 // Snapshots. A release only pushes one on a lock-free stack. The world's thread later lets go of
-// its arrays and keeps it for reuse, so a snapshot costs three atomic operations however much it
-// holds.
+// its arrays and keeps it for reuse, so one costs three atomic operations however much it holds.
 #include "../base/memory.h"
 #include "world.h"
 
@@ -87,11 +86,6 @@ static inline void capture(nook_snapshot *snapshot, int place, const nook_slot *
 static void capture_region(nook_snapshot *snapshot, const nook_slot *slot) {
     snapshot->held_count = 0;
     snapshot->chunk.contents = slot->contents;
-    if (is_empty(&slot->contents)) { // It has no mesh, whatever lies around it.
-        for (int i = 0; i < NOOK_NEIGHBOUR_COUNT; i++) snapshot->region.ids[i] = NULL;
-        capture(snapshot, NOOK_MIDDLE, slot);
-        return;
-    }
     const nook_map map = snapshot->world->map;
     const nook_chunk_key key = slot->key;
     for (int place = 0, z = key.z - 1; z <= key.z + 1; z++)

@@ -111,14 +111,18 @@ void nook_slot_load(nook_world *world, nook_slot *slot) {
     nook_log_stale(world, slot);
 }
 
+void nook_note_new_ids(nook_world *world, nook_slot *slot, uint32_t readers) {
+    if (!readers) return;
+    nook_note_edit(world, slot, readers);
+    nook_log_stale(world, slot);
+}
+
 void nook_slot_replace_ids(nook_world *world, nook_slot *slot, const nook_contents *from) {
     const uint32_t readers = nook_id_change_readers(world, &slot->contents, from);
     nook_array_drop(&world->settings, slot->contents.ids);
     slot->contents.ids = from->ids;
     slot->contents.uniform_id = from->uniform_id;
-    if (!readers) return;
-    nook_note_edit(world, slot, readers);
-    nook_log_stale(world, slot);
+    nook_note_new_ids(world, slot, readers);
 }
 
 nook_status nook_world_unload(nook_world *world, nook_chunk_key key) {

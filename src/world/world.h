@@ -47,7 +47,7 @@ struct nook_world {
     nook_atomic_count balance;    // Falls with each release. Destruction adds `snapshots_taken`.
 
     nook_link unlit; // The slots that are stale, or whose sides have yet to be checked.
-    size_t log_count;
+    size_t unlit_count, log_count;
     nook_light_edit log[]; // Only a world with light has room for any.
 };
 
@@ -90,13 +90,16 @@ void nook_slot_destroy(nook_world *world, nook_slot *slot);
 // Puts a slot in the world, whose map must have room for it.
 void nook_slot_load(nook_world *world, nook_slot *slot);
 
+// Records, for the dirty set and for light, that the cells with these `readers` have new ids.
+void nook_note_new_ids(nook_world *world, nook_slot *slot, uint32_t readers);
+
 // Gives a loaded slot the ids of `from`, and takes over its hold on them.
 void nook_slot_replace_ids(nook_world *world, nook_slot *slot, const nook_contents *from);
 
 void nook_world_free(nook_world *world); // What is left once its chunks and snapshots are gone.
 
-// Sets a cell whose chunk is not loaded: box.c. Inlined, or given a nook_cell, it makes gcc pass
-// the cell through memory in a way that stalls every call of nook_world_set().
+// Sets a cell whose chunk is not loaded: write.c. Inlined, or given a nook_cell, it makes gcc
+// pass the cell through memory in a way that stalls every call of nook_world_set().
 nook_status nook_set_unloaded(nook_world *world, int32_t x, int32_t y, int32_t z, uint16_t id);
 
 // The dirty set: dirty.c. The readers of a cell are the chunks, among the 27 around its own, whose
@@ -140,6 +143,17 @@ void nook_note_edit(nook_world *world, nook_slot *slot, uint32_t readers);
 
 static inline bool is_lit(const nook_slot *slot) {
     return !is_listed(&slot->unlit) && !slot->logged;
+}
+
+static inline void leave_unlit(nook_world *world, nook_slot *slot) {
+    world->unlit_count -= is_listed(&slot->unlit);
+    list_remove(&slot->unlit);
+}
+
+static inline void put_first_in_unlit(nook_world *world, nook_slot *slot) {
+    leave_unlit(world, slot);
+    list_prepend(&world->unlit, &slot->unlit);
+    world->unlit_count++;
 }
 
 // The light byte that enters a chunk through side `face` if the neighbour there is not loaded.

@@ -1,4 +1,5 @@
-// With any blocks, after any edits, loads, unloads and failed updates, light is the reference's.
+// With any blocks, after any edits, loads, unloads and unfinished updates, light is the
+// reference's.
 #include "fuzz.h"
 #include "reference/light.h"
 #include "world/fixture.h"
@@ -8,6 +9,14 @@ enum { KINDS = 8, MOST_STEPS = 24, MOST_CELLS = 66 * 66 * 66 };
 static nook_fixture fixture;
 static nook_block blocks[KINDS];
 static int extent[3]; // Of the loaded part, in cells from the origin: one or two chunks.
+
+static int reports_left; // Before an update is cancelled. Negative for no end.
+
+static bool count_down(void *user, double done) {
+    (void)user;
+    assert_true(done > 0 && done < 1);
+    return reports_left-- != 0;
+}
 
 static void take_blocks(fuzz_input *input) {
     memset(blocks, 0, sizeof blocks);
@@ -84,8 +93,11 @@ static void unload_or_mark(fuzz_input *input) {
 static void update(fuzz_input *input) {
     fixture.heap.fail_at =
         take_chance(input, 4) ? fixture.heap.calls + 1 + (size_t)take(input, 4) : 0;
+    reports_left = take_chance(input, 4) ? take(input, 4) : -1;
     const nook_status status = nook_light_update(fixture.lighter, fixture.world);
-    assert_true(status == NOOK_OK || (status == NOOK_ERROR_MEMORY && fixture.heap.fail_at));
+    assert_true(status == NOOK_OK || (status == NOOK_ERROR_MEMORY && fixture.heap.fail_at) ||
+                (status == NOOK_ERROR_CANCELLED && reports_left == -1));
+    reports_left = -1;
     fixture.heap.fail_at = 0;
 }
 
@@ -127,7 +139,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     assert_ok(nook_block_table_create(blocks, KINDS, NULL, &fixture.table));
     options.blocks = fixture.table;
     assert_ok(nook_world_create(&options, &fixture.world));
-    fixture.lighter = nook_lighter_create(&(nook_lighter_options){.simd = options.simd});
+    const nook_progress progress = {count_down, NULL};
+    reports_left = -1;
+    fixture.lighter =
+        nook_lighter_create(&(nook_lighter_options){.simd = options.simd, .progress = progress});
+    if (take(input, 2)) nook_fixture_use_tasks(&fixture, options.simd, progress);
 
     for (int step = 0; step < MOST_STEPS && input->left; step++)
         steps[take(input, sizeof steps / sizeof *steps)](input);

@@ -263,6 +263,31 @@ static void nook_test_materials_use_only_their_types_sliders(void **state) {
     }
 }
 
+static bool count_down(void *user, double done) {
+    assert_true(done >= 0 && done < 1);
+    return --*(int *)user > 0;
+}
+
+static void nook_test_placing_can_be_cancelled_between_chunks(void **state) {
+    (void)state;
+    nook_file_sample(&file);
+    nook_vox *vox = read_frame(0);
+    nook_status status = NOOK_ERROR_CANCELLED;
+    size_t chunks = 0;
+    for (int allowed = 1; status == NOOK_ERROR_CANCELLED; allowed++) {
+        nook_world *world;
+        assert_ok(nook_world_create(NULL, &world));
+        const nook_vox_place_options options = {.progress = {count_down, &(int){allowed}}};
+        status = nook_vox_place(vox, &options, world, NULL);
+        chunks += allowed > (int)vox->node_count + 1;
+        assert_int_equal(nook_world_list_chunks(world, NULL, 0), chunks);
+        nook_world_destroy(world);
+    }
+    assert_ok(status);
+    assert_int_equal(chunks, 4);
+    nook_vox_destroy(vox);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nook_test_v1_turning_an_odd_model_does_not_shift_it),
@@ -270,6 +295,7 @@ int main(void) {
         cmocka_unit_test(nook_test_v3_only_visible_copies_appear),
         cmocka_unit_test(nook_test_nested_transforms_follow_the_placement_rule),
         cmocka_unit_test(nook_test_later_voxels_win_and_other_cells_stay),
+        cmocka_unit_test(nook_test_placing_can_be_cancelled_between_chunks),
         cmocka_unit_test(nook_test_nodes_keep_names_and_share_models),
         cmocka_unit_test(nook_test_frames_slide_nodes_and_swap_models),
         cmocka_unit_test(nook_test_without_a_graph_each_model_is_a_frame),

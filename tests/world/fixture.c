@@ -30,6 +30,17 @@ void nook_fixture_open(nook_fixture *fixture, nook_world_options options, size_t
     fixture->lighter = nook_lighter_create(&(nook_lighter_options){.simd = options.simd});
 }
 
+static void run_backwards(void *user, size_t count, nook_task *task, void *context) {
+    (void)user;
+    while (count--) task(context, count);
+}
+
+void nook_fixture_use_tasks(nook_fixture *fixture, nook_simd simd, nook_progress progress) {
+    nook_lighter_destroy(fixture->lighter);
+    fixture->lighter = nook_lighter_create(&(nook_lighter_options){
+        .simd = simd, .tasks = {run_backwards, NULL, 2}, .progress = progress});
+}
+
 void nook_fixture_close(nook_fixture *fixture) {
     nook_lighter_destroy(fixture->lighter);
     nook_world_destroy(fixture->world);

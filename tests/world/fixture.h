@@ -39,6 +39,9 @@ typedef struct nook_fixture {
 void nook_fixture_open(nook_fixture *fixture, nook_world_options options, size_t kinds);
 void nook_fixture_close(nook_fixture *fixture); // Checks that nothing has leaked.
 
+// Gives it a lighter that works in batches, with a hook that runs the tasks backwards.
+void nook_fixture_use_tasks(nook_fixture *fixture, nook_simd simd, nook_progress progress);
+
 // Drains the dirty set, whose chunks must be among the 27 around the origin, into a mask with bit
 // NOOK_NEIGHBOUR(x, y, z) for each.
 uint32_t nook_take_dirty_mask(nook_world *world);

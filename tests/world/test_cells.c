@@ -40,6 +40,16 @@ static void change_box(nook_world *world, uint64_t *seed) {
     if (way == 1) assert_ok(nook_world_write(world, box, ids));
 }
 
+static void check_box(const nook_world *world, nook_box box) {
+    assert_ok(nook_world_read(world, box, ids));
+    const size_t width = (size_t)(box.max.x - box.min.x);
+    const uint16_t *row = ids;
+    for (int z = box.min.z; z < box.max.z; z++)
+        for (int y = box.min.y; y < box.max.y; y++, row += width)
+            assert_memory_equal(row, &model[z - NOOK_FIRST][y - NOOK_FIRST][box.min.x - NOOK_FIRST],
+                                width * sizeof *row);
+}
+
 static void nook_test_random_changes_match_a_flat_array(void **state) {
     (void)state;
     for (nook_simd simd = NOOK_SIMD_PORTABLE; simd < NOOK_SIMD_COUNT; simd++) {
@@ -54,7 +64,9 @@ static void nook_test_random_changes_match_a_flat_array(void **state) {
             change_box(world, &seed);
             assert_ok(nook_world_read(world, whole, ids));
             assert_true(memcmp(ids, model, sizeof model) == 0);
+            check_box(world, random_box(&seed));
         }
+        assert_ok(nook_world_read(world, whole, ids));
         for (int i = 0; i < NOOK_CELLS; i += 7) {
             const nook_cell cell = {NOOK_FIRST + i % NOOK_SIDE,
                                     NOOK_FIRST + i / NOOK_SIDE % NOOK_SIDE,
@@ -109,6 +121,28 @@ static void nook_test_chunks_are_small_and_shrink_when_blocks_go(void **state) {
     nook_world_destroy(world);
 }
 
+static void nook_test_a_small_box_may_move_and_remove_rare_ids(void **state) {
+    (void)state;
+    nook_test_heap heap = {0};
+    nook_world *world;
+    assert_ok(
+        nook_world_create(&(nook_world_options){.allocator = nook_test_allocator(&heap)}, &world));
+    const nook_box row = {{0, 0, 0}, {3, 1, 1}};
+    assert_ok(nook_world_fill(world, row, 0));
+    const size_t uniform = heap.bytes;
+    const uint16_t steps[][3] = {{7, 8, 9}, {8, 9, 7}, {0, 0, 8}, {9, 8, 7}, {0, 0, 0}};
+    for (int i = 0; i < 5; i++) {
+        assert_ok(nook_world_write(world, row, steps[i]));
+        assert_ok(nook_world_read(world, row, ids));
+        assert_memory_equal(ids, steps[i], sizeof steps[i]);
+        assert_int_equal(nook_world_take_dirty(world, &(nook_chunk_key){0}, 1), 1);
+        assert_ok(nook_world_write(world, row, steps[i]));
+        assert_int_equal(nook_world_list_dirty(world, NULL, 0), 0);
+    }
+    assert_int_equal(heap.bytes, uniform);
+    nook_world_destroy(world);
+}
+
 static void nook_test_bad_places_are_refused_by_name(void **state) {
     (void)state;
     nook_world *world;
@@ -147,6 +181,7 @@ int main(void) {
         cmocka_unit_test(nook_test_random_changes_match_a_flat_array),
         cmocka_unit_test(nook_test_every_cell_may_have_an_id_of_its_own),
         cmocka_unit_test(nook_test_chunks_are_small_and_shrink_when_blocks_go),
+        cmocka_unit_test(nook_test_a_small_box_may_move_and_remove_rare_ids),
         cmocka_unit_test(nook_test_bad_places_are_refused_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

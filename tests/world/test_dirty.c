@@ -264,6 +264,24 @@ static int destroy_mesher(void **state) {
     return 0;
 }
 
+// As for a creature that stands on the top of the chunk below.
+static void nook_test_a_snapshot_of_air_sees_its_neighbours(void **state) {
+    (void)state;
+    nook_world *world;
+    assert_ok(nook_world_create(NULL, &world));
+    assert_ok(nook_world_fill(world, all_27, NOOK_STONE));
+    assert_ok(nook_world_fill(world, nook_chunk_box(origin), NOOK_AIR));
+    nook_snapshot *snapshot;
+    assert_ok(nook_world_snapshot(world, origin, &snapshot));
+    const nook_view view = nook_snapshot_view(snapshot);
+    const nook_point in_corner = {.face = NOOK_FACE_POS_Y};
+    nook_shade shade;
+    assert_ok(nook_shade_points(&view, &in_corner, 1, NULL, NULL, &shade));
+    assert_true(shade.occlusion == 3);
+    nook_snapshot_release(snapshot);
+    nook_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nook_test_w2_an_edit_dirties_every_chunk_that_can_see_it),
@@ -275,6 +293,7 @@ int main(void) {
         cmocka_unit_test(nook_test_revisions_tell_late_meshes_and_late_saves),
         cmocka_unit_test(nook_test_a_snapshot_outlasts_edits_and_its_world),
         cmocka_unit_test(nook_test_a_snapshot_between_edits_of_a_neighbour_is_not_written_to),
+        cmocka_unit_test(nook_test_a_snapshot_of_air_sees_its_neighbours),
         cmocka_unit_test(nook_test_warm_snapshots_and_edits_allocate_nothing),
     };
     return cmocka_run_group_tests(tests, create_mesher, destroy_mesher);

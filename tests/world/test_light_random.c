@@ -169,6 +169,7 @@ static void run_trial(int run) {
                .kinds = run % 5 % 2 ? NOOK_SLAB : NOOK_BLOCK_KINDS,
                .underground = run / 2 % 2};
     nook_fixture_open(&t.fixture, options, (size_t)t.kinds);
+    if (run % 4 == 1) nook_fixture_use_tasks(&t.fixture, options.simd, (nook_progress){0});
     for (int i = 0; i < 12; i++) load_random_chunk(&t, random_key(&t));
     for (int step = 0; step < 25; step++) {
         const nook_cell cell = random_cell(&t);

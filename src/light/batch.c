@@ -1,0 +1,148 @@
+// Working through the unlit list in batches. A batch is made of runs, each a column of chunks from
+// the top down, since sun comes from above. No two runs touch or share a neighbour, so tasks can
+// mend them at once. Without tasks, a batch is one chunk.
+#include "lighter.h"
+
+enum {
+    NOOK_BATCH_LOOKS = 16 * NOOK_BATCH_CAPACITY, // Chunks looked at before a batch goes as it is.
+    NOOK_LEAST_SHARED = 16                       // Fewer are mended sooner than threads wake.
+};
+
+typedef struct {
+    nook_lighter *lighter;
+    nook_world *world;
+    int capacity, count, looks;
+    int spare_count; // The mends that may have a spare.
+    int run_count;
+    uint8_t run_starts[NOOK_BATCH_CAPACITY + 1];
+    nook_atomic_count runs_taken;
+} mend_batch;
+
+static nook_slot *if_fresh(nook_slot *slot) { return slot && slot->fresh ? slot : NULL; }
+
+static bool is_free(const nook_slot *slot, uint8_t claim) {
+    return !slot || !slot->claim || slot->claim == claim;
+}
+
+static void set_claims(const nook_mend *mend, uint8_t claim) {
+    mend->slot->claim = claim;
+    for (int face = 0; face < NOOK_FACE_COUNT; face++)
+        if (mend->across[face]) mend->across[face]->claim = claim;
+}
+
+// Returns NULL if the chunk is too near another run.
+static const nook_mend *add_chunk(mend_batch *batch, nook_slot *slot) {
+    const uint8_t claim = (uint8_t)(batch->run_count + 1);
+    if (!is_free(slot, claim)) return NULL;
+    nook_mend *mend = &batch->lighter->mends[batch->count];
+    *mend = (nook_mend){slot, .spare = mend->spare};
+    for (int face = 0; face < NOOK_FACE_COUNT; face++) {
+        mend->across[face] = slot_across(&batch->world->map, slot, face);
+        if (!is_free(mend->across[face], claim)) return NULL;
+    }
+    set_claims(mend, claim);
+    batch->count++;
+    return mend;
+}
+
+static void add_run(mend_batch *batch, nook_slot *slot) {
+    const nook_map *map = &batch->world->map;
+    for (nook_slot *above;
+         !slot->claim && (above = if_fresh(slot_across(map, slot, NOOK_FACE_POS_Y)));) {
+        slot = above;
+        batch->looks++;
+    }
+    while (slot && batch->count < batch->capacity) {
+        const nook_mend *mend = add_chunk(batch, slot);
+        slot = mend ? if_fresh(mend->across[NOOK_FACE_NEG_Y]) : NULL;
+    }
+    if (batch->count > batch->run_starts[batch->run_count])
+        batch->run_starts[++batch->run_count] = (uint8_t)batch->count;
+}
+
+// Chunks at an earlier stage must not wait for those at a later one, or they are done again.
+static int stage_of(const nook_slot *slot) { return slot->fresh ? 0 : slot->stale ? 1 : 2; }
+
+// Fresh chunks go in the order they came. The others go newest first: that sweeps back over the
+// same ground, and leaves fewest to do again.
+static void fill_batch(mend_batch *batch) {
+    nook_link *list = &batch->world->unlit;
+    const bool forwards = unlit_slot(list->next)->fresh;
+    nook_link *link = forwards ? list->next : list->previous;
+    const int stage = stage_of(unlit_slot(link));
+    batch->count = batch->run_count = batch->looks = 0;
+    do {
+        add_run(batch, unlit_slot(link));
+        link = forwards ? link->next : link->previous;
+    } while (batch->count < batch->capacity && ++batch->looks < NOOK_BATCH_LOOKS && link != list &&
+             stage_of(unlit_slot(link)) == stage);
+    for (int i = 0; i < batch->count; i++) set_claims(&batch->lighter->mends[i], 0);
+}
+
+static bool allocate_spares(mend_batch *batch) {
+    if (batch->count > batch->spare_count) batch->spare_count = batch->count;
+    for (int i = 0; i < batch->count; i++) {
+        nook_light_array **spare = &batch->lighter->mends[i].spare;
+        if (!*spare) *spare = light_array_create(&batch->world->settings);
+        if (!*spare) return false;
+    }
+    return true;
+}
+
+// Each task has a flooder of its own, and takes runs until none is left.
+static void mend_runs(void *context, size_t index) {
+    mend_batch *batch = context;
+    nook_lighter *lighter = batch->lighter;
+    nook_flooder *flooder = index ? lighter->helpers[index - 1] : &lighter->own;
+    for (int64_t run; (run = count_add(&batch->runs_taken, 1) - 1) < batch->run_count;)
+        for (int i = batch->run_starts[run]; i < batch->run_starts[run + 1]; i++)
+            nook_mend_chunk(flooder, batch->world, &lighter->mends[i]);
+}
+
+static void run_batch(mend_batch *batch) {
+    nook_lighter *lighter = batch->lighter;
+    const nook_tasks *tasks = &lighter->options.tasks;
+    if (batch->count >= NOOK_LEAST_SHARED && lighter->helper_count) {
+        batch->runs_taken = 0;
+        tasks->parallel_for(tasks->user, lighter->helper_count + 1, mend_runs, batch);
+    } else {
+        for (int i = 0; i < batch->count; i++)
+            nook_mend_chunk(&lighter->own, batch->world, &lighter->mends[i]);
+    }
+    for (int i = 0; i < batch->count; i++) {
+        nook_commit_mend(batch->world, &lighter->mends[i]);
+        nook_slot *rest_of_column = if_fresh(lighter->mends[i].across[NOOK_FACE_NEG_Y]);
+        if (rest_of_column) put_first_in_unlit(batch->world, rest_of_column);
+    }
+    lighter->mended += (size_t)batch->count;
+}
+
+// Mending a chunk can add others to the list, so the share that is done is only an estimate.
+static bool may_go_on(nook_lighter *lighter, const nook_world *world) {
+    const nook_progress *progress = &lighter->options.progress;
+    if (!progress->report || !lighter->mended) return true;
+    const double done = (double)lighter->mended / (double)(lighter->mended + world->unlit_count);
+    if (done > lighter->done) lighter->done = done;
+    return progress->report(progress->user, lighter->done);
+}
+
+static nook_status mend_batches(mend_batch *batch) {
+    while (batch->world->unlit_count) {
+        if (!may_go_on(batch->lighter, batch->world)) return NOOK_ERROR_CANCELLED;
+        fill_batch(batch);
+        if (!allocate_spares(batch)) return NOOK_ERROR_MEMORY;
+        run_batch(batch);
+    }
+    return NOOK_OK;
+}
+
+nook_status nook_mend_chunks(nook_lighter *lighter, nook_world *world) {
+    mend_batch batch = {lighter, world,
+                        .capacity = lighter->options.tasks.parallel_for ? NOOK_BATCH_CAPACITY : 1};
+    const nook_status status = mend_batches(&batch);
+    for (int i = 0; i < batch.spare_count; i++) {
+        nook_array_drop(&world->settings, lighter->mends[i].spare);
+        lighter->mends[i].spare = NULL;
+    }
+    return status;
+}

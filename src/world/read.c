@@ -1,0 +1,70 @@
+// Reading the ids or the light of a box.
+#include "box.h"
+
+// Up to this many cells of a slab, reading them one by one beats unpacking it.
+enum { NOOK_FEW_IN_SLAB = 96 };
+
+typedef void part_reader(const nook_world *world, const box_part *part, void *cells);
+
+static nook_status read_box(const nook_world *world, nook_box box, part_reader *read, void *cells) {
+    chunk_span span;
+    const nook_status status = nook_span_box(box, &span);
+    for (size_t i = 0; status == NOOK_OK && i < span.count; i++) {
+        const box_part part = nook_box_part(&span, i);
+        read(world, &part, cells);
+    }
+    return status;
+}
+
+static void read_each(const nook_contents *contents, const box_part *part, uint16_t *ids) {
+    for (int z = part->min[2]; z < part->max[2]; z++)
+        for (int y = part->min[1]; y < part->max[1]; y++) {
+            uint16_t *row = ids + row_offset(part, y, z);
+            for (int x = part->min[0]; x < part->max[0]; x++)
+                *row++ = id_at(contents, cell_number(x, y, z));
+        }
+}
+
+static void read_part_ids(const nook_world *world, const box_part *part, void *cells) {
+    uint16_t *ids = cells;
+    const nook_slot *slot = map_find(&world->map, part->key);
+    const nook_contents contents = slot ? slot->contents : (nook_contents){0};
+    if (width_of(part, 0) * width_of(part, 1) <= NOOK_FEW_IN_SLAB) {
+        read_each(&contents, part, ids);
+        return;
+    }
+    const nook_packed_ids packed = packed_ids(&contents);
+    const bool plain = has_plain_slabs(part);
+    for (int z = part->min[2]; z < part->max[2]; z++) {
+        uint16_t slab[NOOK_SLAB_CELLS];
+        world->settings.kernels->unpack_ids(&packed, z,
+                                            plain ? ids + row_offset(part, 0, z) : slab);
+        for (int y = part->min[1]; !plain && y < part->max[1]; y++)
+            copy_row(ids + row_offset(part, y, z), slab + 32 * y + part->min[0], width_of(part, 0));
+    }
+}
+
+nook_status nook_world_read(const nook_world *world, nook_box box, uint16_t *ids) {
+    return world && ids ? read_box(world, box, read_part_ids, ids) : NOOK_ERROR_ARGUMENT;
+}
+
+static void read_part_light(const nook_world *world, const box_part *part, void *cells) {
+    uint8_t *light = cells;
+    const nook_slot *slot = map_find(&world->map, part->key);
+    const nook_contents contents = slot ? slot->contents : unloaded_contents(&world->settings);
+    const size_t width = (size_t)width_of(part, 0);
+    for (int z = part->min[2]; z < part->max[2]; z++)
+        for (int y = part->min[1]; y < part->max[1]; y++) {
+            uint8_t *row = light + row_offset(part, y, z);
+            if (contents.light)
+                memcpy(row, contents.light->bytes + cell_number(part->min[0], y, z), width);
+            else
+                memset(row, contents.uniform_light, width);
+        }
+}
+
+nook_status nook_world_read_light(const nook_world *world, nook_box box, uint8_t *light) {
+    if (!world || !light) return NOOK_ERROR_ARGUMENT;
+    return world->settings.light ? read_box(world, box, read_part_light, light)
+                                 : NOOK_ERROR_NO_LIGHT;
+}
