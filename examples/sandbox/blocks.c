@@ -1,5 +1,4 @@
 // The kinds of block: what the mesher must know of them, and how they are drawn.
-#include <math.h>
 #include <string.h>
 
 #include "sandbox.h"
@@ -17,13 +16,7 @@ nook_block_table *make_block_table(const nook_vox *vox) {
         [WATER] = {NOOK_TEXTURE(WATER), NOOK_LAYER_TRANSLUCENT, .absorption = 1},
         [GLASS] = {NOOK_TEXTURE(GLASS), .layer = NOOK_LAYER_TRANSLUCENT},
         [LAMP] = {NOOK_TEXTURE(LAMP), .emission = 15}};
-    for (uint16_t id = 0; vox && id < NOOK_VOX_PALETTE_SIZE; id++) {
-        const nook_material *material = &vox->materials[id];
-        blocks[id] =
-            (nook_block){NOOK_TEXTURE(id),
-                         material->transparency > 0 ? NOOK_LAYER_TRANSLUCENT : NOOK_LAYER_OPAQUE,
-                         .emission = (uint8_t)ceilf(NOOK_MAX_LIGHT * material->emission)};
-    }
+    if (vox) memcpy(blocks, vox->block_types, sizeof vox->block_types);
     nook_block_table *table;
     CHECK(nook_block_table_create(blocks, ID_COUNT, NULL, &table));
     return table;

@@ -26,9 +26,14 @@ static chunk_reader *find_chunk_reader(const uint8_t *id) {
     return NULL;
 }
 
-// Whether the bytes, however few, could begin a .vox file.
-static bool has_signature(const void *data, size_t size) {
-    return size == 0 || memcmp(data, "VOX ", size < 4 ? size : 4) == 0;
+// What the first four bytes of a file and its size can tell.
+static void check_start(vox_fault *fault, const void *start, size_t size) {
+    if (size && memcmp(start, "VOX ", size < 4 ? size : 4) != 0)
+        nook_vox_fail(fault, NOOK_ERROR_FORMAT, 0,
+                      "not a MagicaVoxel file: it does not start with \"VOX \"");
+    if (size > NOOK_VOX_MAX_FILE_SIZE)
+        nook_vox_fail(fault, NOOK_ERROR_LIMIT, NOOK_VOX_NO_OFFSET,
+                      "the file is past the limit of 1 GiB");
 }
 
 static void require_size(vox_cursor *file, uint64_t size) {
@@ -40,12 +45,7 @@ static void require_size(vox_cursor *file, uint64_t size) {
 
 // Checks the headers of the file and of its MAIN chunk, and returns the chunks inside that.
 static vox_cursor open_main(vox_cursor file) {
-    if (!has_signature(file.file, file.end))
-        nook_vox_fail(file.fault, NOOK_ERROR_FORMAT, 0,
-                      "not a MagicaVoxel file: it does not start with \"VOX \"");
-    if (file.end > NOOK_VOX_MAX_FILE_SIZE)
-        nook_vox_fail(file.fault, NOOK_ERROR_LIMIT, NOOK_VOX_NO_OFFSET,
-                      "the file is past the limit of 1 GiB");
+    check_start(file.fault, file.file, file.end);
     require_size(&file, FILE_HEADER + CHUNK_HEADER);
     nook_vox_take(&file, 4);
     const int32_t version = nook_vox_int(&file);
@@ -83,8 +83,11 @@ static void read_chunks(vox_reader *reader, vox_cursor chunks) {
                       reader->awaits_voxels ? "the last model's XYZI chunk" : "a model");
 }
 
-static void read_scene(vox_reader *reader, vox_cursor chunks) {
+static void read_scene(vox_reader *reader) {
     vox_scene *scene = reader->scene;
+    scene->vox.file_size = scene->file.count;
+    const vox_cursor chunks =
+        open_main((vox_cursor){scene->file.items, 0, scene->file.count, &reader->fault});
     nook_vox_default_materials(scene->vox.materials);
     read_chunks(reader, chunks);
     scene->vox.models = scene->models.items;
@@ -96,85 +99,98 @@ static void read_scene(vox_reader *reader, vox_cursor chunks) {
     nook_list_release(&scene->allocator, &reader->hidden_layers);
 }
 
-static vox_scene *create_scene(const nook_allocator *allocator, size_t file_size) {
-    vox_scene *scene = nook_allocate(allocator, sizeof *scene + file_size);
-    if (scene)
-        *scene = (vox_scene){.vox.frame_count = 1,
-                             .allocator = *allocator,
-                             .vox.file_size = file_size,
-                             .store = (uint8_t *)(scene + 1)};
-    return scene;
+// Checks what both ways of reading take. The reader has a scene unless that fails.
+static void begin(vox_reader *reader, const void *source, const nook_vox_options *given,
+                  nook_vox **vox) {
+    const nook_vox_options options = given ? *given : (nook_vox_options){0};
+    *reader = (vox_reader){
+        .fault.error = options.error, .frame = options.frame, .opaque_glass = options.opaque_glass};
+    if (vox) *vox = NULL;
+    if (!source || !vox || !nook_allocator_valid(&options.allocator)) {
+        nook_vox_check(&reader->fault, NOOK_ERROR_ARGUMENT);
+        return;
+    }
+    reader->scene = nook_allocate(&options.allocator, sizeof *reader->scene);
+    if (reader->scene)
+        *reader->scene = (vox_scene){.vox.frame_count = 1, .allocator = options.allocator};
+    else
+        nook_vox_check(&reader->fault, NOOK_ERROR_MEMORY);
 }
 
-// Checks what both ways of reading take, and returns the options to use.
-static nook_vox_options begin(const void *source, const nook_vox_options *given, nook_vox **vox,
-                              vox_fault *fault) {
-    const nook_vox_options options = given ? *given : (nook_vox_options){0};
-    *fault = (vox_fault){NOOK_OK, options.error};
-    if (vox) *vox = NULL;
-    if (!source || !vox) nook_vox_check(fault, NOOK_ERROR_ARGUMENT);
-    if (!nook_allocator_valid(&options.allocator)) nook_vox_check(fault, NOOK_ERROR_ARGUMENT);
-    return options;
+// Reads the file that the scene now holds, and hands the scene over or frees it.
+static nook_status finish(vox_reader *reader, nook_vox **vox) {
+    if (reader->fault.status == NOOK_OK) read_scene(reader);
+    if (reader->fault.status == NOOK_OK)
+        *vox = &reader->scene->vox;
+    else
+        nook_vox_destroy(&reader->scene->vox);
+    return reader->fault.status;
+}
+
+// Makes room for more of the file. Returns NULL after a fault.
+static void *reserve_bytes(vox_reader *reader, size_t size) {
+    void *end = nook_list_reserve(&reader->scene->allocator, &reader->scene->file, size, 1);
+    if (!end) nook_vox_check(&reader->fault, NOOK_ERROR_MEMORY);
+    return end;
 }
 
 nook_status nook_vox_read(const void *data, size_t size, const nook_vox_options *options,
                           nook_vox **vox) {
-    vox_reader reader = {0};
-    const nook_vox_options chosen = begin(data, options, vox, &reader.fault);
-    if (!data || reader.fault.status != NOOK_OK) return reader.fault.status;
-    const vox_cursor chunks = open_main((vox_cursor){data, 0, size, &reader.fault});
-    if (reader.fault.status != NOOK_OK) return reader.fault.status;
-
-    reader.frame = chosen.frame;
-    reader.opaque_glass = chosen.opaque_glass;
-    reader.scene = create_scene(&chosen.allocator, size);
-    if (reader.scene)
-        read_scene(&reader, chunks);
-    else
-        nook_vox_check(&reader.fault, NOOK_ERROR_MEMORY);
-    if (reader.fault.status == NOOK_OK)
-        *vox = (nook_vox *)reader.scene;
-    else
-        nook_vox_destroy((nook_vox *)reader.scene);
-    return reader.fault.status;
+    vox_reader reader;
+    begin(&reader, data, options, vox);
+    if (!reader.scene) return reader.fault.status;
+    open_main((vox_cursor){data, 0, size, &reader.fault}); // What it refuses is not copied.
+    if (reader.fault.status == NOOK_OK) {
+        void *copy = reserve_bytes(&reader, size);
+        if (copy) memcpy(copy, data, reader.scene->file.count = size);
+    }
+    return finish(&reader, vox);
 }
 
 static void fail_with_errno(vox_fault *fault) {
     nook_vox_fail(fault, NOOK_ERROR_FILE, NOOK_VOX_NO_OFFSET, "%s", strerror(errno));
 }
 
-// Reads to the end, as a pipe needs, or until it is plain that the file will be refused.
-static void read_stream(FILE *file, const nook_allocator *allocator, nook_list *bytes,
-                        vox_fault *fault) {
-    enum { STEP = 1 << 21 };
-    do {
-        void *end = nook_list_reserve(allocator, bytes, STEP, 1);
-        if (!end) {
-            nook_vox_check(fault, NOOK_ERROR_MEMORY);
-            return;
-        }
-        bytes->count += fread(end, 1, STEP, file);
-    } while (!feof(file) && !ferror(file) && bytes->count <= NOOK_VOX_MAX_FILE_SIZE &&
-             has_signature(bytes->items, bytes->count));
-    if (ferror(file)) fail_with_errno(fault);
+// 0 for a pipe, which has no size.
+static size_t size_of(FILE *file) {
+    if (fseek(file, 0, SEEK_END) != 0) return 0;
+    const long size = ftell(file);
+    rewind(file);
+    return size > 0 ? (size_t)size : 0;
+}
+
+static void read_more(vox_reader *reader, FILE *file, size_t size) {
+    void *end = reserve_bytes(reader, size);
+    if (end) reader->scene->file.count += fread(end, 1, size, file);
+    if (ferror(file)) fail_with_errno(&reader->fault);
+}
+
+// Reads to the end, or until it is plain that the file will be refused. Asking for a byte more than
+// its size finds the end in one read.
+static void read_stream(vox_reader *reader, FILE *file) {
+    enum { PIPE_STEP = 1 << 16 };
+    const nook_list *bytes = &reader->scene->file;
+    const size_t size = size_of(file);
+    read_more(reader, file, FILE_HEADER);
+    while (reader->fault.status == NOOK_OK && !feof(file)) {
+        check_start(&reader->fault, bytes->items, size > bytes->count ? size : bytes->count);
+        if (reader->fault.status == NOOK_OK)
+            read_more(reader, file, size >= bytes->count ? size - bytes->count + 1 : PIPE_STEP);
+    }
 }
 
 nook_status nook_vox_load(const char *path, const nook_vox_options *options, nook_vox **vox) {
-    vox_fault fault;
-    const nook_vox_options chosen = begin(path, options, vox, &fault);
-    if (fault.status != NOOK_OK) return fault.status;
+    vox_reader reader;
+    begin(&reader, path, options, vox);
+    if (!reader.scene) return reader.fault.status;
     FILE *file = fopen(path, "rb");
-    if (!file) {
-        fail_with_errno(&fault);
-        return fault.status;
+    if (file) {
+        read_stream(&reader, file);
+        fclose(file);
+    } else {
+        fail_with_errno(&reader.fault);
     }
-    nook_list bytes = {0};
-    read_stream(file, &chosen.allocator, &bytes, &fault);
-    fclose(file);
-    if (fault.status == NOOK_OK)
-        fault.status = nook_vox_read(bytes.items, bytes.count, &chosen, vox);
-    nook_list_release(&chosen.allocator, &bytes);
-    return fault.status;
+    return finish(&reader, vox);
 }
 
 void nook_vox_destroy(nook_vox *vox) {
@@ -184,5 +200,6 @@ void nook_vox_destroy(nook_vox *vox) {
     nook_block_table_destroy(scene->blocks);
     nook_list_release(&allocator, &scene->models);
     nook_list_release(&allocator, &scene->nodes);
-    nook_release(&allocator, scene, sizeof *scene + scene->vox.file_size);
+    nook_list_release(&allocator, &scene->file);
+    nook_release(&allocator, scene, sizeof *scene);
 }

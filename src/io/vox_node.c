@@ -96,14 +96,15 @@ static nook_vox_transform transform_at(const moment *now) {
     return transform;
 }
 
-static const char *store_name(vox_scene *scene, vox_cursor name) {
+// Moves the name back a byte to make room for a NUL, which spoils its dictionary.
+static const char *keep_name(vox_reader *reader, vox_cursor name) {
     const size_t length =
         cursor_left(&name) < NOOK_VOX_MAX_NAME ? cursor_left(&name) : NOOK_VOX_MAX_NAME;
     if (length == 0) return "";
-    char *copy = memcpy(scene->store + scene->stored, name.file + name.at, length);
-    copy[length] = '\0';
-    scene->stored += length + 1;
-    return copy;
+    char *text = (char *)vox_bytes_to_rewrite(reader, name) - 1;
+    memmove(text, text + 1, length);
+    text[length] = '\0';
+    return text;
 }
 
 // Reads what every node starts with.
@@ -113,9 +114,9 @@ static vox_record begin_record(vox_reader *reader, vox_cursor *content, vox_kind
     record.id = nook_vox_int(content);
     const vox_cursor attributes = nook_vox_dict(content);
     record.hidden = flag(attributes, "_hidden");
-    record.name = store_name(reader->scene, nook_vox_lookup(attributes, "_name"));
     record.transform = vox_shift(0, 0, 0);
     if (loops) *loops = flag(attributes, "_loop");
+    record.name = keep_name(reader, nook_vox_lookup(attributes, "_name"));
     return record;
 }
 

@@ -32,9 +32,7 @@ typedef struct vox_scene {
     nook_allocator allocator;
     nook_list models, nodes;
     nook_block_table *blocks;
-    // Voxels and names. Neither is larger than in the file, so this is of the file's size.
-    uint8_t *store;
-    size_t stored;
+    nook_list file; // Its bytes. Voxels and names are rewritten where they lie in it.
 } vox_scene;
 
 typedef enum vox_kind { NOOK_VOX_TRANSFORM, NOOK_VOX_GROUP, NOOK_VOX_SHAPE } vox_kind;
@@ -65,6 +63,10 @@ typedef struct vox_reader {
 static inline void vox_append(vox_reader *reader, nook_list *list, const void *item, size_t size) {
     if (!nook_list_append(&reader->scene->allocator, list, item, size))
         nook_vox_check(&reader->fault, NOOK_ERROR_MEMORY);
+}
+
+static inline uint8_t *vox_bytes_to_rewrite(vox_reader *reader, vox_cursor cursor) {
+    return (uint8_t *)reader->scene->file.items + cursor.at;
 }
 
 static inline nook_vox_transform vox_shift(int32_t x, int32_t y, int32_t z) {

@@ -1,6 +1,7 @@
 // What the reader makes of cut, damaged and oversized files, and of failing allocations.
 #include <nook/vox.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "command.h"
 #include "support/allocator.h"
@@ -217,8 +218,29 @@ static void nook_test_missing_files_and_arguments_are_named(void **state) {
     assert_int_equal(nook_vox_place(NULL, NULL, NULL, NULL), NOOK_ERROR_ARGUMENT);
 }
 
+// The large file is nearly all a hole, and is refused from its size alone.
+static void nook_test_a_path_may_be_a_pipe_or_too_large(void **state) {
+    (void)state;
+    nook_file_sample(&file);
+    nook_file_chunk(&file, "JUNK", "b", (size_t)200000, (uint8_t[200000]){0});
+    nook_save_file("long.vox", file.bytes, file.size);
+    FILE *pipe = popen("cat long.vox", "r");
+    char path[32];
+    snprintf(path, sizeof path, "/dev/fd/%d", fileno(pipe));
+    nook_vox *vox;
+    assert_ok(nook_vox_load(path, NULL, &vox));
+    pclose(pipe);
+    assert_int_equal(vox->file_size, file.size);
+    nook_vox_destroy(vox);
+
+    assert_int_equal(truncate("long.vox", (1 << 30) + 1), 0);
+    nook_test_heap heap = {.fail_at = 3}; // The scene, and the file's first bytes.
+    assert_int_equal(load_and_place("long.vox", &heap), NOOK_ERROR_LIMIT);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(nook_test_a_path_may_be_a_pipe_or_too_large),
         cmocka_unit_test(nook_test_every_cut_is_refused_where_it_ends),
         cmocka_unit_test(nook_test_bad_headers_are_named),
         cmocka_unit_test(nook_test_bad_models_are_named),
