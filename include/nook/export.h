@@ -2,8 +2,8 @@
  *
  *  Each call writes to a stream opened in binary mode, which it flushes and leaves open, and may
  *  run on any thread. They take their working memory from malloc. Each returns
- *  NOOK_ERROR_ARGUMENT or NOOK_ERROR_VALUE, with nothing written; NOOK_ERROR_LIMIT;
- *  NOOK_ERROR_MEMORY; or NOOK_ERROR_FILE, with errno set. */
+ *  NOOK_ERROR_ARGUMENT, NOOK_ERROR_VALUE or NOOK_ERROR_NOT_FINITE, with nothing written;
+ *  NOOK_ERROR_LIMIT; NOOK_ERROR_MEMORY; or NOOK_ERROR_FILE, with errno set. */
 #ifndef NOOK_EXPORT_H
 #define NOOK_EXPORT_H
 
@@ -58,10 +58,10 @@ nook_status nook_write_png(FILE *file, const nook_image *image);
 /** The same for 16-bit grey. */
 nook_status nook_write_png16(FILE *file, const uint16_t *pixels, int width, int height);
 
-/** Writes a whole scene as one file, of under 4 GiB. Vertex colours come from `linear_colors`. */
+/** Writes a whole scene as one file, of under 4 GiB. It prefers `linear_colors` to `colors`. */
 nook_status nook_write_glb(FILE *file, const nook_scene *scene);
 
-/** Writes a scene's geometry, an object for each node. Vertex colours come from `colors`. */
+/** Writes a scene's geometry, an object for each node. It prefers `colors` to `linear_colors`. */
 nook_status nook_write_obj(FILE *file, const nook_scene *scene, const nook_obj_options *options);
 
 /** Writes the materials that an OBJ file refers to. */

@@ -1,5 +1,6 @@
 #include "export.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 #include "../base/color.h"
@@ -7,6 +8,13 @@
 static bool same_arrays(const nook_triangles *a, const nook_triangles *b) {
     return !a->normals == !b->normals && !a->uvs == !b->uvs && !a->colors == !b->colors &&
            !a->linear_colors == !b->linear_colors;
+}
+
+// NULL has no numbers. There is no early return, so that this becomes vector code.
+static bool all_finite(const float *numbers, size_t count) {
+    uint32_t others = 0;
+    for (size_t i = 0; numbers && i < count; i++) others |= !(fabsf(numbers[i]) <= FLT_MAX);
+    return !others;
 }
 
 static nook_status check_mesh(const nook_scene *scene, const nook_triangle_mesh *mesh) {
@@ -21,21 +29,37 @@ static nook_status check_mesh(const nook_scene *scene, const nook_triangle_mesh 
         if (outside || part->triangle_count == 0 || !same_arrays(part, mesh->parts) ||
             nook_material_of(scene, part) >= nook_material_count(scene))
             return NOOK_ERROR_VALUE;
+        if (!all_finite(part->positions, 3 * part->vertex_count) ||
+            !all_finite(part->normals, 3 * part->vertex_count) ||
+            !all_finite(part->uvs, 2 * part->vertex_count))
+            return NOOK_ERROR_NOT_FINITE;
+    }
+    return NOOK_OK;
+}
+
+nook_status nook_check_materials(const FILE *file, const nook_scene *scene) {
+    if (!file || !scene || (scene->material_count && !scene->materials)) return NOOK_ERROR_ARGUMENT;
+    for (size_t i = 0; i < scene->material_count; i++) {
+        const nook_material *material = &scene->materials[i];
+        const float values[] = {material->transparency, material->emission, material->metalness,
+                                material->roughness};
+        if (!all_finite(values, 4)) return NOOK_ERROR_NOT_FINITE;
     }
     return NOOK_OK;
 }
 
 nook_status nook_check_scene(const FILE *file, const nook_scene *scene) {
-    if (!file || !scene || (scene->mesh_count && !scene->meshes) ||
-        (scene->node_count && !scene->nodes) || (scene->material_count && !scene->materials))
+    if (!scene || (scene->mesh_count && !scene->meshes) || (scene->node_count && !scene->nodes))
         return NOOK_ERROR_ARGUMENT;
     for (size_t i = 0; i < scene->node_count; i++) {
         const nook_node *node = &scene->nodes[i];
         if ((node->parent != -1 && (size_t)node->parent >= i) ||
             (node->mesh != -1 && (size_t)node->mesh >= scene->mesh_count))
             return NOOK_ERROR_VALUE;
+        for (int row = 0; row < 3; row++)
+            if (!all_finite(node->matrix[row], 4)) return NOOK_ERROR_NOT_FINITE;
     }
-    nook_status status = NOOK_OK;
+    nook_status status = nook_check_materials(file, scene);
     for (size_t i = 0; i < scene->mesh_count && status == NOOK_OK; i++)
         status = check_mesh(scene, &scene->meshes[i]);
     return status;

@@ -6,8 +6,9 @@
 
 enum { NOOK_NAME_SIZE = 260 };
 
-// Checks that every part, node and material that the scene refers to is there.
+// Checks that every part, node and material that the scene refers to is there, and is finite.
 nook_status nook_check_scene(const FILE *file, const nook_scene *scene);
+nook_status nook_check_materials(const FILE *file, const nook_scene *scene);
 
 // A scene without materials or nodes acts as if it had some, which these give.
 size_t nook_material_count(const nook_scene *scene);

@@ -5,8 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../base/color.h"
+
 static const void *stream_of(const nook_triangles *part, int stream) {
-    const void *const streams[] = {part->positions, part->normals, part->uvs, part->linear_colors,
+    const void *colors = part->linear_colors ? (const void *)part->linear_colors : part->colors;
+    const void *const streams[] = {part->positions, part->normals, part->uvs, colors,
                                    part->indices};
     return streams[stream];
 }
@@ -58,6 +61,7 @@ static void place_streams(gltf_layout *layout, gltf_primitive *primitive) {
 typedef struct byte_sink {
     FILE *file;
     size_t used;
+    uint16_t linear[256]; // By sRGB level.
     uint8_t bytes[1 << 18];
 } byte_sink;
 
@@ -92,11 +96,23 @@ static void put_indices(byte_sink *sink, const gltf_primitive *primitive) {
     }
 }
 
+static void put_linear_colors(byte_sink *sink, const nook_triangles *part) {
+    for (const uint8_t *color = part->colors; color < part->colors + 4 * part->vertex_count;
+         color += 4) {
+        const uint16_t linear[4] = {sink->linear[color[0]], sink->linear[color[1]],
+                                    sink->linear[color[2]], (uint16_t)(257 * color[3])};
+        put_bytes(sink, linear, sizeof linear);
+    }
+}
+
 static void put_primitive(byte_sink *sink, const gltf_primitive *primitive) {
     for (int stream = 0; stream < NOOK_GLTF_INDICES; stream++)
         for (size_t i = 0; primitive->sizes[stream] && i < primitive->part_count; i++) {
             const nook_triangles *part = &primitive->parts[i];
-            put_bytes(sink, stream_of(part, stream), item_sizes[stream] * part->vertex_count);
+            if (stream == NOOK_GLTF_COLORS && !part->linear_colors)
+                put_linear_colors(sink, part);
+            else
+                put_bytes(sink, stream_of(part, stream), item_sizes[stream] * part->vertex_count);
         }
     put_indices(sink, primitive);
 }
@@ -115,6 +131,8 @@ static nook_status write_file(FILE *file, const gltf_layout *layout, const char 
     if (!sink) return NOOK_ERROR_MEMORY;
     sink->file = file;
     sink->used = 0;
+    for (int level = 0; level < 256; level++)
+        sink->linear[level] = (uint16_t)quantize(srgb_to_linear((float)level / 255), UINT16_MAX);
 
     put_bytes(sink, "glTF\2\0\0\0", 8);
     put_size(sink, total);

@@ -13,6 +13,9 @@ typedef struct document {
     cJSON *root;
     bool failed; // An allocation did; cJSON takes NULL for anything after that.
     size_t view_count;
+    // A primitive with no UVs must not have a textured material, so it gets a plain copy.
+    size_t plain_offset; // From a material to its copy.
+    bool needs_plain_copies;
 } document;
 
 static cJSON *put(document *json, cJSON *object, const char *key, cJSON *item) {
@@ -83,7 +86,9 @@ static void add_primitive(document *json, cJSON *mesh, const gltf_primitive *pri
         if (primitive->sizes[stream])
             put_number(json, attributes, names[stream], add_accessor(json, primitive, stream));
     put_number(json, object, "indices", add_accessor(json, primitive, NOOK_GLTF_INDICES));
-    put_number(json, object, "material", (double)primitive->material);
+    const size_t offset = primitive->sizes[NOOK_GLTF_UVS] ? 0 : json->plain_offset;
+    json->needs_plain_copies |= offset > 0;
+    put_number(json, object, "material", (double)(primitive->material + offset));
 }
 
 // Empty meshes are left out, so `numbers` gets each one's number in the file plus 1, or 0.
@@ -99,17 +104,17 @@ static void add_meshes(document *json, const gltf_layout *layout, size_t *number
     }
 }
 
-static void add_material(document *json, const gltf_layout *layout, size_t index) {
-    const nook_material material = nook_material_at(layout->scene, index);
+static void add_material(document *json, const nook_scene *scene, size_t index, bool textured) {
+    const nook_material material = nook_material_at(scene, index);
     cJSON *object = append_object(json, json->root, "materials");
     char name[NOOK_NAME_SIZE];
-    nook_material_name(layout->scene, index, name);
+    nook_material_name(scene, index, name);
     put_string(json, object, "name", name);
 
     cJSON *surface = put(json, object, "pbrMetallicRoughness", cJSON_CreateObject());
     const float white[4] = {1, 1, 1, 1 - material.transparency};
     put(json, surface, "baseColorFactor", cJSON_CreateFloatArray(white, 4));
-    if (layout->png)
+    if (textured)
         put_number(json, put(json, surface, "baseColorTexture", cJSON_CreateObject()), "index", 0);
     put_number(json, surface, "metallicFactor", material.metalness);
     put_number(json, surface, "roughnessFactor", material.roughness);
@@ -167,7 +172,8 @@ static void add_nodes(document *json, const nook_scene *scene, const size_t *mes
 
 char *nook_gltf_describe(const gltf_layout *layout) {
     const nook_scene *scene = layout->scene;
-    document json = {.root = cJSON_CreateObject()};
+    document json = {.root = cJSON_CreateObject(),
+                     .plain_offset = layout->png ? nook_material_count(scene) : 0};
     size_t *mesh_numbers = calloc(scene->mesh_count + 1, sizeof *mesh_numbers);
     cJSON **node_objects = calloc(nook_node_count(scene) + 1, sizeof(cJSON *));
     char *text = NULL;
@@ -177,7 +183,10 @@ char *nook_gltf_describe(const gltf_layout *layout) {
         put_string(&json, asset, "generator", "Nook");
         add_meshes(&json, layout, mesh_numbers);
         add_nodes(&json, scene, mesh_numbers, node_objects);
-        for (size_t i = 0; i < nook_material_count(scene); i++) add_material(&json, layout, i);
+        for (size_t i = 0; i < nook_material_count(scene); i++)
+            add_material(&json, scene, i, layout->png);
+        for (size_t i = 0; json.needs_plain_copies && i < nook_material_count(scene); i++)
+            add_material(&json, scene, i, false);
         if (layout->png) add_texture(&json, layout);
         if (layout->size)
             put_number(&json, append_object(&json, json.root, "buffers"), "byteLength",

@@ -34,7 +34,8 @@ static void write_material(FILE *file, const nook_scene *scene, size_t index,
 }
 
 nook_status nook_write_mtl(FILE *file, const nook_scene *scene, const nook_obj_options *options) {
-    if (!file || !scene || (scene->material_count && !scene->materials)) return NOOK_ERROR_ARGUMENT;
+    const nook_status status = nook_check_materials(file, scene);
+    if (status != NOOK_OK) return status;
     for (size_t i = 0; i < nook_material_count(scene); i++)
         write_material(file, scene, i, options && scene->texture ? options->texture_file : NULL);
     return finish_file(file);

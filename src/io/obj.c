@@ -1,6 +1,7 @@
 // Wavefront OBJ geometry, with colours after the positions.
 #include <stdlib.h>
 
+#include "../base/color.h"
 #include "../base/text.h"
 #include "decimal.h"
 #include "export.h"
@@ -32,6 +33,7 @@ typedef struct obj_writer {
     uint32_t vertex_count;
     series normals, uvs;
     char levels[256][8]; // Each 8-bit level, as " 0.502".
+    srgb_tables srgb;
     char buffer[BUFFER_SIZE];
 } obj_writer;
 
@@ -92,13 +94,18 @@ static inline char *refer_to(obj_writer *writer, series *lines, const char *keyw
     return (char *)memcpy(name, lines->text, 12) + lines->length;
 }
 
+static inline uint8_t level_at(const obj_writer *writer, const nook_triangles *part, size_t at) {
+    return part->colors ? part->colors[at]
+                        : encode_srgb(&writer->srgb, (float)part->linear_colors[at] / UINT16_MAX);
+}
+
 static void write_vertex(obj_writer *writer, const nook_triangles *part, size_t vertex,
                          const placement *place, reference *name) {
     float moved[3];
     char *to =
         put_floats(begin_line(writer, "v"), move(place, &part->positions[3 * vertex], 1, moved), 3);
-    for (size_t i = 0; part->colors && i < 3; i++, to += 6)
-        memcpy(to, writer->levels[part->colors[4 * vertex + i]], 8);
+    for (size_t i = 0; (part->colors || part->linear_colors) && i < 3; i++, to += 6)
+        memcpy(to, writer->levels[level_at(writer, part, 4 * vertex + i)], 8);
     end_line(writer, to);
 
     name->text[0] = ' ';
@@ -200,6 +207,7 @@ nook_status nook_write_obj(FILE *file, const nook_scene *scene, const nook_obj_o
     if (writer && placed) {
         writer->file = file;
         writer->at = writer->buffer;
+        fill_srgb_tables(&writer->srgb);
         for (unsigned level = 0; level < 256; level++) {
             const unsigned thousandths = (level * 1000 + 127) / 255;
             snprintf(writer->levels[level], sizeof *writer->levels, " %u.%03u", thousandths / 1000,
