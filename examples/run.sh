@@ -19,7 +19,7 @@ install_missing
 build=$root/build/examples
 echo "Building in $build"
 cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING >/dev/null
-cmake --build "$build" --target nook_command island overview
+cmake --build "$build" --target nook_command island
 
 scene=${1:-$build/island.vox}
 [ $# -eq 1 ] || "$build/examples/island" "$scene"
@@ -30,10 +30,12 @@ out=$root/build/pictures/$name
 echo
 "$build/bin/nook" slices -o "$out/slices" -- "$scene"
 "$build/bin/nook" mesh -o "$out/$name.glb" -- "$scene"
-"$build/examples/overview" "$scene" "$out/overview.png"
+# Only this needs OpenGL. Without it, the command says what to install.
+picture=$out/overview.png
+"$build/bin/nook" render -o "$picture" -- "$scene" || picture="not drawn"
 cat <<END
 
-The scene with its AO:    $out/overview.png
+The scene with its AO:    $picture
 Every layer on one sheet: $out/slices/sheet.png
 Each layer's AO:          $out/slices/
 The mesh, for any viewer: $out/$name.glb

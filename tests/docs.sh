@@ -42,7 +42,9 @@ check_snippets() {
 }
 
 faults=$(
-    for page in README.md docs/*.md; do check_links "$page"; done
-    for page in docs/*.md; do check_snippets "$page"; done
+    for page in README.md docs/*.md; do
+        check_links "$page"
+        check_snippets "$page"
+    done
 )
 [ -z "$faults" ] || { echo "$faults" >&2 && exit 1; }

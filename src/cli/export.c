@@ -178,6 +178,18 @@ static bool build_and_save(scene_export *job, const char *path) {
     return nook_save_scene(path, &scene);
 }
 
+// OBJ cannot share a mesh, and has it once for each node that shows it.
+static size_t count_triangles(const scene_export *job, const char *path) {
+    size_t count = 0;
+    if (nook_is_obj_path(path)) {
+        for (const nook_node *node = job->nodes; node < job->nodes + job->node_count; node++)
+            if (node->mesh >= 0) count += job->triangles[node->mesh].triangle_count;
+    } else {
+        for (size_t i = 0; i < job->mesh_count; i++) count += job->triangles[i].triangle_count;
+    }
+    return count;
+}
+
 bool nook_export_scene(const cli_scene *scene, const export_settings *settings, const char *path,
                        size_t *triangle_count) {
     if (scene->meshed.quads > MAX_QUADS && (!settings->objects || nook_is_obj_path(path)))
@@ -197,9 +209,8 @@ bool nook_export_scene(const cli_scene *scene, const export_settings *settings, 
     const bool done = job.models && job.triangles && job.meshes && job.nodes
                           ? build_and_save(&job, path)
                           : nook_cli_check(scene->path, NOOK_ERROR_MEMORY);
-    *triangle_count = 0;
+    *triangle_count = done ? count_triangles(&job, path) : 0;
     for (size_t i = 0; job.models && job.triangles && i < job.mesh_count; i++) {
-        *triangle_count += job.triangles[i].triangle_count;
         nook_world_triangles_release(&job.triangles[i]);
         nook_world_mesh_release(&job.models[i]);
     }

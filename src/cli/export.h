@@ -35,7 +35,7 @@ void nook_origin_shift(nook_box box, int origin, float shift[3]);
 // A node that shows mesh 0, and is named after a file. `name` holds its name.
 nook_node nook_root_node(const char *path, char name[NAME_MAX + 1]);
 
-// Writes pending outputs (output.h), and gives the number of triangles made.
+// Writes pending outputs (output.h), and gives the number of triangles in them.
 bool nook_export_scene(const cli_scene *scene, const export_settings *settings, const char *path,
                        size_t *triangle_count);
 

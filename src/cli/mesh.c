@@ -1,5 +1,6 @@
 // nook mesh: meshes scenes, and exports them.
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -8,6 +9,8 @@
 #include "output.h"
 #include "save.h"
 
+enum { FORMAT_GLB, FORMAT_OBJ };
+
 typedef struct mesh_request {
     cli_arguments arguments;
     scene_settings scene;
@@ -15,20 +18,43 @@ typedef struct mesh_request {
     cli_device device;
     const char *output;
     bool to_folder, format_given;
-    int format; // 1 for OBJ.
+    int format;
 } mesh_request;
 
 static int stem_length(const char *name) { return (int)(nook_path_extension(name) - name); }
 
-static void check_distinct_names(const cli_arguments *arguments) {
-    for (size_t i = 0; i < arguments->input_count; i++)
-        for (size_t j = 0; j < i; j++) {
-            const char *a = nook_path_name(arguments->inputs[j]);
-            const char *b = nook_path_name(arguments->inputs[i]);
-            if (stem_length(a) == stem_length(b) && !strncmp(a, b, (size_t)stem_length(a)))
-                nook_cli_bad_usage(&nook_mesh_command, "%s and %s would have the same output",
-                                   arguments->inputs[j], arguments->inputs[i]);
-        }
+// An input, and the name of its outputs with no extension.
+typedef struct named_input {
+    const char *path;
+    char stem[NAME_MAX + 1];
+} named_input;
+
+static int compare_stems(const void *a, const void *b) {
+    return strcmp(((const named_input *)a)->stem, ((const named_input *)b)->stem);
+}
+
+static void check_distinct_names(const mesh_request *request) {
+    const size_t count = request->arguments.input_count;
+    named_input *inputs = calloc(count, sizeof *inputs);
+    if (!inputs) {
+        nook_cli_check(request->output, NOOK_ERROR_MEMORY);
+        exit(NOOK_EXIT_INPUT);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const char *path = request->arguments.inputs[i], *name = nook_path_name(path);
+        char stem[PATH_MAX];
+        snprintf(stem, sizeof stem, "%.*s", stem_length(name), name);
+        if (request->format == FORMAT_OBJ) nook_companion_stem(path, stem);
+        inputs[i].path = path;
+        snprintf(inputs[i].stem, sizeof inputs[i].stem, "%.*s", NAME_MAX, stem);
+    }
+    qsort(inputs, count, sizeof *inputs, compare_stems);
+    for (size_t i = 1; i < count; i++)
+        if (compare_stems(&inputs[i - 1], &inputs[i]) == 0)
+            nook_cli_bad_usage(&nook_mesh_command, "%s and %s would have the same output, %s.%s",
+                               inputs[i - 1].path, inputs[i].path, inputs[i].stem,
+                               request->format == FORMAT_OBJ ? "mtl" : "glb");
+    free(inputs);
 }
 
 // Decides whether the output is one file, or a folder with a file for each input.
@@ -42,12 +68,12 @@ static void check_output(mesh_request *request) {
                                                 : !*nook_path_name(output) ||
                                                       (several && !*nook_path_extension(output)));
     if (request->to_folder)
-        check_distinct_names(&request->arguments);
+        check_distinct_names(request);
     else if (several)
         nook_cli_bad_usage(&nook_mesh_command, "with several inputs, -o must name a folder/");
     else if (!names_file)
         nook_cli_bad_usage(&nook_mesh_command, "-o must end in .glb or .obj, or name a folder/");
-    else if (request->format_given && request->format != nook_is_obj_path(output))
+    else if (request->format_given && (request->format == FORMAT_OBJ) != nook_is_obj_path(output))
         nook_cli_bad_usage(&nook_mesh_command, "--format disagrees with the name %s", output);
 }
 
@@ -100,7 +126,8 @@ static bool export_one(const mesh_request *request, const cli_scene *scene, char
         request->to_folder
             ? nook_output_folder(output) &&
                   nook_output_path(path, "%s%s%.*s.%s", output, *nook_path_name(output) ? "/" : "",
-                                   stem_length(name), name, request->format ? "obj" : "glb")
+                                   stem_length(name), name,
+                                   request->format == FORMAT_OBJ ? "obj" : "glb")
             : nook_output_path(path, "%s", output);
     return nook_output_finish(named && nook_export_scene(scene, &request->export, path, triangles));
 }

@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/list.h"
 #include "report.h"
 
 typedef struct pending_file {
@@ -17,7 +18,12 @@ typedef struct pending_file {
     char temporary[PATH_MAX], target[PATH_MAX];
 } pending_file;
 
-static cli_arguments run;
+typedef struct file_identity {
+    dev_t device;
+    ino_t inode;
+} file_identity;
+
+static nook_list inputs; // Of file_identity.
 static mode_t new_file_mode;
 static sigset_t stop_signals;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -34,8 +40,17 @@ static void *clean_up_on_signal(void *unused) {
     return unused;
 }
 
+void nook_output_protect(const char *input) {
+    struct stat found;
+    if (stat(input, &found) != 0) return;
+    const file_identity identity = {found.st_dev, found.st_ino};
+    if (nook_list_append(&(nook_allocator){0}, &inputs, &identity, sizeof identity)) return;
+    nook_cli_check(input, NOOK_ERROR_MEMORY);
+    exit(NOOK_EXIT_INPUT);
+}
+
 void nook_output_begin(const cli_arguments *arguments) {
-    run = *arguments;
+    for (size_t i = 0; i < arguments->input_count; i++) nook_output_protect(arguments->inputs[i]);
     const mode_t mask = umask(0);
     umask(mask);
     new_file_mode = 0666 & ~mask;
@@ -88,12 +103,10 @@ bool nook_output_folder(const char *path) {
 }
 
 static bool may_replace(const char *path, const struct stat *existing) {
-    for (size_t i = 0; i < run.input_count; i++) {
-        struct stat input;
-        if (stat(run.inputs[i], &input) == 0 && input.st_dev == existing->st_dev &&
-            input.st_ino == existing->st_ino)
+    const file_identity *input = inputs.items;
+    for (size_t i = 0; i < inputs.count; i++)
+        if (input[i].device == existing->st_dev && input[i].inode == existing->st_ino)
             return nook_cli_fail(path, "this is an input file, and is never written over");
-    }
     if (!S_ISREG(existing->st_mode)) return nook_cli_fail(path, "this is not a regular file");
     return access(path, W_OK) == 0 || fail_with_errno(path);
 }

@@ -11,6 +11,9 @@
 // Call before any other thread starts. No output will replace one of the inputs.
 void nook_output_begin(const cli_arguments *arguments);
 
+// The same for another file that the run reads. Call it while no output is being opened.
+void nook_output_protect(const char *input);
+
 // These report their own errors, and return NULL or false.
 
 // Makes a folder and any missing parents.

@@ -1,13 +1,12 @@
 // nook render: draws a scene with Nook's shaders, and no window.
 #include "render.h"
 
+#include <nook/export.h>
 #include <string.h>
 #include <strings.h>
 
 #include "bake/model.h"
 #include "output.h"
-
-enum { MAX_SIDE = 16384 };
 
 static const double max_coordinate = NOOK_WORLD_EXTENT;
 
@@ -66,7 +65,7 @@ static render_request parse_request(int argc, const char **argv) {
         {"uv", 0, "N", "the UV set of --map, from 0", .integers = &request.uv_set,
          .most = NOOK_MAX_UV_SET},
         {"size", 0, "W,H", "in pixels (default: 1280,960)", .integers = request.size, .count = 2,
-         .least = 1, .most = MAX_SIDE},
+         .least = 1, .most = NOOK_MAX_IMAGE_SIDE},
         {"samples", 0, "N", "samples a pixel; 1 turns anti-aliasing off (default: 4)",
          .integers = &request.samples, .least = 1, .most = 32},
         {"yaw", 0, "DEGREES", "seen from +Z at 0, from +X at 90 (default: 35)",
@@ -130,6 +129,7 @@ static bool report(const render_request *request, cJSON *result) {
 static int run(int argc, const char **argv) {
     render_request request = parse_request(argc, argv);
     nook_output_begin(&request.arguments);
+    if (request.map) nook_output_protect(request.map);
     nook_crew crew;
     cJSON *result = cJSON_CreateObject();
     bool done = nook_crew_start(&crew, &request.arguments) && open_context(&request.device);

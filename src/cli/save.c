@@ -1,6 +1,5 @@
 #include "save.h"
 
-#include <limits.h>
 #include <string.h>
 #include <strings.h>
 
@@ -16,13 +15,17 @@ bool nook_save_png(const char *path, const nook_image *image) {
 }
 
 // OBJ has no quoting: a blank separates names, and '#' starts a comment.
+void nook_companion_stem(const char *path, char stem[PATH_MAX]) {
+    copy_printable(stem, PATH_MAX, nook_path_name(path));
+    for (char *bad = stem; (bad = strpbrk(bad, " #\\"));) *bad = '_';
+    stem[nook_path_extension(stem) - stem] = '\0';
+}
+
 static bool name_companion(const char *path, const char *ending, char *companion) {
-    const char *name = nook_path_name(path);
-    char plain[PATH_MAX];
-    copy_printable(plain, sizeof plain, name);
-    for (char *bad = plain; (bad = strpbrk(bad, " #\\"));) *bad = '_';
-    return nook_output_path(companion, "%.*s%.*s%s", (int)(name - path), path,
-                            (int)(nook_path_extension(plain) - plain), plain, ending);
+    char stem[PATH_MAX];
+    nook_companion_stem(path, stem);
+    return nook_output_path(companion, "%.*s%s%s", (int)(nook_path_name(path) - path), path, stem,
+                            ending);
 }
 
 static bool save_obj(const char *path, const nook_scene *scene) {

@@ -1,6 +1,5 @@
 #include "slice_picture.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { OPEN_SKY = NOOK_MAX_LIGHT };
@@ -32,10 +31,6 @@ slice_frame nook_slice_frame(nook_box bounds, int face) {
 static int to_pixels(const slice_painter *painter, const slice_span *span, const int point[3]) {
     const int along = point[span->axis];
     return painter->style->zoom * (span->reversed ? span->max - along : along - span->min);
-}
-
-static nook_rect rect_between(int x0, int y0, int x1, int y1) {
-    return (nook_rect){x0 < x1 ? x0 : x1, y0 < y1 ? y0 : y1, abs(x1 - x0), abs(y1 - y0)};
 }
 
 static nook_rect cell_rect(const slice_painter *painter, const int cell[3]) {
@@ -98,8 +93,8 @@ static nook_status draw_cells(const slice_painter *painter, nook_box chunk) {
 
 // Its four edges, and its diagonal if that changes how it is shaded.
 static void draw_outline(nook_canvas *canvas, const nook_canvas_vertex corners[4], bool diagonal) {
-    const int x0 = (int)corners[0].x, y0 = (int)corners[0].y;
-    const int x2 = (int)corners[2].x, y2 = (int)corners[2].y;
+    const int x0 = corners[0].x, y0 = corners[0].y;
+    const int x2 = corners[2].x, y2 = corners[2].y;
     const nook_rect rect = rect_between(x0, y0, x2, y2);
     const int right = rect.x + rect.width - 1, bottom = rect.y + rect.height - 1;
     nook_canvas_fill(canvas, (nook_rect){rect.x, rect.y, rect.width, 1}, outline_color);
@@ -124,9 +119,8 @@ static void draw_quad(const slice_painter *painter, nook_cell origin, const nook
         const int corner = nook_quad_corner(&quad, i);
         const int point[3] = {origin.x + vertex.position[0], origin.y + vertex.position[1],
                               origin.z + vertex.position[2]};
-        corners[i] =
-            (nook_canvas_vertex){.x = (float)to_pixels(painter, &painter->frame.right, point),
-                                 .y = (float)to_pixels(painter, &painter->frame.down, point)};
+        corners[i] = (nook_canvas_vertex){.x = to_pixels(painter, &painter->frame.right, point),
+                                          .y = to_pixels(painter, &painter->frame.down, point)};
         ao[corner] = occlusion_at(mesh, number, corner);
         const float brightness = nook_brightness_at(&painter->scene->brightness, ao[corner]);
         for (int c = 0; c < 3; c++)
@@ -136,7 +130,7 @@ static void draw_quad(const slice_painter *painter, nook_cell origin, const nook
             tint_by_light(painter->scene, mesh->light[4 * number + (size_t)corner],
                           corners[i].color);
     }
-    nook_canvas_quad(painter->canvas, corners, 1);
+    nook_canvas_quad(painter->canvas, corners);
     const bool is_gradient =
         (ao[0] == ao[1] && ao[2] == ao[3]) || (ao[0] == ao[2] && ao[1] == ao[3]);
     if (painter->style->outline) draw_outline(painter->canvas, corners, !is_gradient);

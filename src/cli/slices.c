@@ -49,7 +49,11 @@ static bool plan_slices(slice_job *job) {
     const int side = columns > rows ? columns : rows;
     int *zoom = &job->style.zoom;
     if (*zoom == 0) *zoom = choose_zoom(job, side, (double)columns * rows * job->count);
-    if (side * (*zoom ? *zoom : 1) > MAX_SIDE)
+    if (side <= MAX_SIDE && side * *zoom > MAX_SIDE)
+        return nook_cli_fail(
+            path, "--zoom %d is past the limit of %d pixels a side; %d is the most for this scene",
+            *zoom, MAX_SIDE, MAX_SIDE / side);
+    if (side > MAX_SIDE)
         return nook_cli_fail(path, "slices of %dx%d cells are past the limit of %d pixels a side",
                              columns, rows, MAX_SIDE);
     if (*zoom == 0)
@@ -169,6 +173,8 @@ static int run(int argc, const char **argv) {
     if (arguments.input_count > 1)
         nook_cli_bad_usage(&nook_slices_command, "slices takes one input");
     if (!job.folder) nook_cli_bad_usage(&nook_slices_command, "where to? Give -o DIR");
+    if (layers[0] > layers[1])
+        nook_cli_bad_usage(&nook_slices_command, "--layers takes the lower one first");
     job.style.face = side % 3 * 2 + side / 3;
     settings.lit = job.style.show == NOOK_SHOW_LIGHT;
     job.first = layers[0];

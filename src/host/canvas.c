@@ -58,50 +58,40 @@ void nook_canvas_text(nook_canvas *canvas, int x, int y, const char *text, nook_
     }
 }
 
-static nook_rect bounding_rect(const nook_canvas_vertex corners[4]) {
-    float left = corners[0].x, right = left, top = corners[0].y, bottom = top;
-    for (int i = 1; i < 4; i++) {
-        left = fminf(left, corners[i].x);
-        right = fmaxf(right, corners[i].x);
-        top = fminf(top, corners[i].y);
-        bottom = fmaxf(bottom, corners[i].y);
-    }
-    const int x = (int)floorf(left), y = (int)floorf(top);
-    return (nook_rect){x, y, (int)ceilf(right) - x, (int)ceilf(bottom) - y};
-}
-
-// The pixel lies `s` of the way from corner 0 to corner 1, and `t` of the way to corner 3.
-static void shade_pixel(nook_canvas *canvas, nook_rgb *pixel, const nook_canvas_vertex corners[4],
-                        float s, float t, float opacity) {
-    if (canvas->depths) {
-        float *nearest = &canvas->depths[pixel - canvas->pixels];
-        const float depth =
-            (1 - s - t) * corners[0].depth + s * corners[1].depth + t * corners[3].depth;
-        if (depth <= *nearest) return;
-        if (opacity == 1) *nearest = depth;
-    }
+// The colour `s` of the way from corner 0 to corner 1, and `t` of the way to corner 3.
+static nook_rgb shade_at(const nook_canvas *canvas, const nook_canvas_vertex corners[4], float s,
+                         float t) {
     const float most = s > t ? s : t, least = s > t ? t : s;
     const float *side = corners[s > t ? 1 : 3].color;
-    for (int c = 0; c < 3; c++) {
-        const float color = (1 - most) * corners[0].color[c] + (most - least) * side[c] +
-                            least * corners[2].color[c];
-        const float behind = canvas->srgb.linear[pixel->channels[c]];
-        pixel->channels[c] = encode_srgb(&canvas->srgb, opacity * color + (1 - opacity) * behind);
-    }
+    nook_rgb color;
+    for (int c = 0; c < 3; c++)
+        color.channels[c] =
+            encode_srgb(&canvas->srgb, (1 - most) * corners[0].color[c] + (most - least) * side[c] +
+                                           least * corners[2].color[c]);
+    return color;
 }
 
-void nook_canvas_quad(nook_canvas *canvas, const nook_canvas_vertex corners[4], float opacity) {
-    const float ax = corners[1].x - corners[0].x, ay = corners[1].y - corners[0].y;
-    const float bx = corners[3].x - corners[0].x, by = corners[3].y - corners[0].y;
-    const float area = ax * by - ay * bx;
-    if (area == 0) return;
-    const nook_rect rect = clip(canvas, bounding_rect(corners));
+static bool is_plain(const nook_canvas_vertex corners[4]) {
+    bool plain = true;
+    for (int i = 1; i < 4; i++)
+        for (int c = 0; c < 3; c++) plain &= corners[i].color[c] == corners[0].color[c];
+    return plain;
+}
+
+void nook_canvas_quad(nook_canvas *canvas, const nook_canvas_vertex corners[4]) {
+    const nook_canvas_vertex from = corners[0], to = corners[2];
+    const nook_rect rect = clip(canvas, rect_between(from.x, from.y, to.x, to.y));
+    if (is_plain(corners)) {
+        nook_canvas_fill(canvas, rect, shade_at(canvas, corners, 0, 0));
+        return;
+    }
+    const bool starts_across = corners[1].y == from.y;
     for (int y = rect.y; y < rect.y + rect.height; y++)
         for (int x = rect.x; x < rect.x + rect.width; x++) {
-            const float dx = (float)x + 0.5f - corners[0].x, dy = (float)y + 0.5f - corners[0].y;
-            const float s = (dx * by - dy * bx) / area, t = (ax * dy - ay * dx) / area;
-            if (s >= 0 && s <= 1 && t >= 0 && t <= 1)
-                shade_pixel(canvas, pixel_at(canvas, x, y), corners, s, t, opacity);
+            const float across = ((float)(x - from.x) + 0.5f) / (float)(to.x - from.x);
+            const float down = ((float)(y - from.y) + 0.5f) / (float)(to.y - from.y);
+            *pixel_at(canvas, x, y) = shade_at(canvas, corners, starts_across ? across : down,
+                                               starts_across ? down : across);
         }
 }
 

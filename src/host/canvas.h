@@ -3,6 +3,7 @@
 #define NOOK_HOST_CANVAS_H
 
 #include <nook/export.h>
+#include <stdlib.h>
 
 #include "../base/color.h"
 
@@ -14,15 +15,18 @@ typedef struct nook_rect {
     int x, y, width, height;
 } nook_rect;
 
+static inline nook_rect rect_between(int x0, int y0, int x1, int y1) {
+    return (nook_rect){x0 < x1 ? x0 : x1, y0 < y1 ? y0 : y1, abs(x1 - x0), abs(y1 - y0)};
+}
+
 typedef struct nook_canvas {
     nook_rgb *pixels;
     int width, height;
-    float *depths; // NULL, or the caller's value for each pixel. The greater is nearer.
     srgb_tables srgb;
 } nook_canvas;
 
 typedef struct nook_canvas_vertex {
-    float x, y, depth;
+    int x, y;
     float color[3]; // Linear.
 } nook_canvas_vertex;
 
@@ -35,8 +39,8 @@ nook_image nook_canvas_image(const nook_canvas *canvas);
 void nook_canvas_fill(nook_canvas *canvas, nook_rect rect, nook_rgb color);
 void nook_canvas_text(nook_canvas *canvas, int x, int y, const char *text, nook_rgb color);
 
-// Shades a parallelogram as a GPU does two triangles that share the diagonal from 0 to 2.
-void nook_canvas_quad(nook_canvas *canvas, const nook_canvas_vertex corners[4], float opacity);
+// Shades a rectangle as a GPU does two triangles that share the diagonal from 0 to 2.
+void nook_canvas_quad(nook_canvas *canvas, const nook_canvas_vertex corners[4]);
 
 // Copies `source` to (x,y), `divisor` times smaller. It must fit.
 void nook_canvas_shrink(nook_canvas *canvas, int x, int y, const nook_canvas *source, int divisor);

@@ -47,11 +47,22 @@ static void read_tile(const target *from, const nook_picture *picture, int x, in
     nook_gl.BlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT,
                             GL_NEAREST);
     nook_gl.BindFramebuffer(GL_READ_FRAMEBUFFER, from->framebuffers[1]);
-    for (int row = 0; row < height; row++) {
-        const size_t first = (size_t)(picture->height - 1 - y - row) * (size_t)picture->width;
-        nook_gl.ReadPixels(0, row, width, 1, GL_RGBA, GL_UNSIGNED_BYTE,
-                           picture->pixels + 4 * (first + (size_t)x));
-    }
+    nook_gl.PixelStorei(GL_PACK_ROW_LENGTH, picture->width);
+    nook_gl.ReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE,
+                       picture->pixels + 4 * ((size_t)y * (size_t)picture->width + (size_t)x));
+    nook_gl.PixelStorei(GL_PACK_ROW_LENGTH, 0);
+}
+
+// GL's rows start at the bottom.
+static void flip_rows(const nook_picture *picture) {
+    const size_t size = 4 * (size_t)picture->width;
+    uint8_t *top = picture->pixels, *bottom = top + size * (size_t)(picture->height - 1);
+    for (; top < bottom; top += size, bottom -= size)
+        for (size_t i = 0; i < size; i++) {
+            const uint8_t swapped = top[i];
+            top[i] = bottom[i];
+            bottom[i] = swapped;
+        }
 }
 
 // Blending leaves colours multiplied by their alpha, and PNG wants them whole.
@@ -90,6 +101,7 @@ nook_status nook_picture_draw(nook_picture *picture, nook_picture_painter *paint
     if (status == NOOK_OK && error != GL_NO_ERROR)
         status = error == GL_OUT_OF_MEMORY ? NOOK_ERROR_MEMORY : NOOK_ERROR_GL;
     if (status == NOOK_OK) {
+        flip_rows(picture);
         divide_by_alpha(picture->pixels, count, &srgb);
     } else {
         free(picture->pixels);

@@ -136,6 +136,16 @@ static void test_failures_name_their_cause_and_keep_the_old_picture(void **state
     assert_true(nook_file_contains("old.png", "precious"));
 }
 
+static void test_a_map_is_not_written_over(void **state) {
+    (void)state;
+    const char model[] = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n";
+    nook_save_file("flag.obj", model, sizeof model - 1);
+    assert_int_equal(NOOK_RUN("render", "m1.vox", "-o", "map.png", "--size=8,8"), 0);
+    nook_assert_error(
+        NOOK_RUN("render", "flag.obj", "--map", "map.png", "-o", "./map.png", "--size=8,8"), 1,
+        "input file");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_the_scene_fills_the_picture_and_is_not_cut),
@@ -144,6 +154,7 @@ int main(void) {
         cmocka_unit_test(test_the_modes_agree_where_they_should),
         cmocka_unit_test(test_a_picture_of_several_tiles_is_whole),
         cmocka_unit_test(test_an_empty_scene_is_all_background),
+        cmocka_unit_test(test_a_map_is_not_written_over),
         cmocka_unit_test(test_failures_name_their_cause_and_keep_the_old_picture)};
     return cmocka_run_group_tests(tests, setup, nook_leave_scratch);
 }

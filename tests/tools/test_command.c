@@ -78,6 +78,9 @@ static void nook_test_bad_usage_exits_with_2(void **state) {
     nook_assert_error(NOOK_RUN("mesh", "sample.vox", "-o", "sample.vox"), 2, ".glb or .obj");
     nook_assert_error(NOOK_RUN("mesh", "a.vox", "b.vox", "-o", "c.glb"), 2, "folder");
     nook_assert_error(NOOK_RUN("mesh", "a/c.vox", "b/c.VOX", "-o", "d/"), 2, "same output");
+    nook_assert_error(NOOK_RUN("mesh", "a b.vox", "z.vox", "a_b.vox", "-o", "d/", "--format=obj"),
+                      2, "same output, a_b.mtl");
+    nook_assert_error(NOOK_RUN("slices", "sample.vox", "-o", "d", "--layers=2,1"), 2, "lower");
     nook_assert_error(NOOK_RUN("mesh", "sample.vox", "--objects", "--light"), 2, "--objects");
     nook_assert_error(NOOK_RUN("mesh", "sample.vox", "--ao=atlas", "--palette"), 2, "--palette");
     nook_assert_error(NOOK_RUN("mesh", "sample.vox", "--ao=atlas", "--device=gpu"), 2,
@@ -111,6 +114,8 @@ static void nook_test_a_bad_input_does_not_stop_the_others(void **state) {
     assert_json(NOOK_SAMPLE_VOXELS, json, "files/1/voxels");
     assert_int_equal(nook_count_files("all/new"), 2);
     nook_assert_error(NOOK_RUN("mesh", "sample.vox", "--frame", "3"), 1, "no frame 3");
+    nook_assert_error(NOOK_RUN("slices", "sample.vox", "-o", "d", "--zoom=256"), 1,
+                      "204 is the most");
 }
 
 static void nook_test_an_input_is_never_written_over(void **state) {

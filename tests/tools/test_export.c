@@ -170,6 +170,81 @@ static void nook_test_writers_refuse_a_bad_scene_before_writing(void **state) {
     fclose(file);
 }
 
+static nook_triangles one_triangle(void) {
+    static const float positions[] = {0, 1, 0, 0, 1, 1, 1, 1, 0},
+                       normals[] = {0, 1, 0, 0, 1, 0, 0, 1, 0};
+    static const uint32_t indices[] = {0, 1, 2};
+    return (nook_triangles){positions, normals, .vertex_count = 3, .indices = indices,
+                            .triangle_count = 1};
+}
+
+static nook_status save_both(nook_scene scene) {
+    FILE *glb = fopen("both.glb", "wb"), *obj = fopen("both.obj", "wb");
+    const nook_status status = nook_write_glb(glb, &scene);
+    assert_int_equal(nook_write_obj(obj, &scene, NULL), status);
+    assert_true(status == NOOK_OK || ftell(glb) + ftell(obj) == 0);
+    fclose(glb);
+    fclose(obj);
+    return status;
+}
+
+static void nook_test_writers_take_either_kind_of_color(void **state) {
+    (void)state;
+    nook_triangles parts[2] = {one_triangle(), one_triangle()};
+    parts[0].colors = (uint8_t[12]){128, 64, 255, 255};
+    parts[1].linear_colors = (uint16_t[12]){14146, 3360, 65535, 65535};
+    for (int i = 0; i < 2; i++) {
+        assert_ok(save_both((nook_scene){&(nook_triangle_mesh){&parts[i], 1}, .mesh_count = 1}));
+        assert_floor_color("both.glb", 0, 0, (double[]){0.2159, 0.0513, 1});
+        assert_true(nook_file_contains("both.obj", "\nv 0 1 0 0.502 0.251 1.000\n"));
+    }
+}
+
+static void nook_test_writers_refuse_what_is_not_finite(void **state) {
+    (void)state;
+    nook_triangles parts[3] = {one_triangle(), one_triangle(), one_triangle()};
+    parts[0].positions = parts[1].normals = (float[9]){[8] = NAN};
+    parts[2].uvs = (float[6]){[5] = -INFINITY};
+    for (int i = 0; i < 3; i++)
+        assert_int_equal(
+            save_both((nook_scene){&(nook_triangle_mesh){&parts[i], 1}, .mesh_count = 1}),
+            NOOK_ERROR_NOT_FINITE);
+    const nook_node node = {.parent = -1, .mesh = -1, .matrix[2][3] = INFINITY};
+    assert_int_equal(save_both((nook_scene){.nodes = &node, .node_count = 1}),
+                     NOOK_ERROR_NOT_FINITE);
+    const nook_material material = {.roughness = NAN};
+    assert_int_equal(save_both((nook_scene){.materials = &material, .material_count = 1}),
+                     NOOK_ERROR_NOT_FINITE);
+}
+
+static void nook_test_only_a_mesh_with_uvs_gets_the_texture(void **state) {
+    (void)state;
+    nook_triangles parts[2] = {one_triangle(), one_triangle()};
+    parts[1].uvs = (float[6]){0};
+    const nook_triangle_mesh meshes[] = {{&parts[0], 1}, {&parts[1], 1}};
+    assert_ok(
+        save_both((nook_scene){meshes, 2, .texture = &(nook_image){(uint8_t[1]){9}, 1, 1, 1}}));
+    nook_glb glb = nook_glb_open("both.glb");
+    for (int i = 0; i < 2; i++) {
+        const int material = nook_json_at(glb.json, "meshes/%d/primitives/0/material", i)->valueint;
+        const cJSON *surface =
+            nook_json_at(glb.json, "materials/%d/pbrMetallicRoughness", material);
+        assert_non_null(surface);
+        assert_int_equal(nook_json_at(surface, "baseColorTexture") != NULL, i);
+    }
+    nook_glb_close(&glb);
+}
+
+static void nook_test_the_count_of_triangles_is_that_in_the_file(void **state) {
+    (void)state;
+    assert_int_equal(NOOK_RUN("mesh", "sample.vox", "-o", "count.obj", "--objects", "--json"), 0);
+    char *text = nook_read_file("count.obj", &(size_t){0});
+    int faces = 0;
+    for (const char *line = text; (line = strstr(line + 1, "\nf "));) faces++;
+    free(text);
+    assert_json(faces, nook_printed_json(), "triangles");
+}
+
 static void nook_test_numbers_read_back_the_same(void **state) {
     (void)state;
     uint64_t seed = 1;
@@ -194,6 +269,10 @@ int main(void) {
         cmocka_unit_test(nook_test_objects_keep_names_as_text_and_share_meshes),
         cmocka_unit_test(nook_test_an_empty_scene_has_no_buffer),
         cmocka_unit_test(nook_test_writers_refuse_a_bad_scene_before_writing),
+        cmocka_unit_test(nook_test_writers_take_either_kind_of_color),
+        cmocka_unit_test(nook_test_writers_refuse_what_is_not_finite),
+        cmocka_unit_test(nook_test_only_a_mesh_with_uvs_gets_the_texture),
+        cmocka_unit_test(nook_test_the_count_of_triangles_is_that_in_the_file),
         cmocka_unit_test(nook_test_numbers_read_back_the_same),
     };
     return cmocka_run_group_tests(tests, nook_enter_scratch, nook_leave_scratch);
