@@ -63,6 +63,9 @@ typedef struct nook_bake_options {
     nook_tasks tasks;
     nook_progress progress;
     nook_allocator allocator; /**< Used only on the calling thread. */
+    /** For meshes from strangers, as a few triangles can ask for minutes: a bake that is estimated
+     *  to take more work is refused. The unit is about a second of one core. 0 means no limit. */
+    double max_work;
 } nook_bake_options;
 
 typedef struct nook_bake_report {
@@ -72,11 +75,12 @@ typedef struct nook_bake_report {
     /** After NOOK_ERROR_NOT_FINITE or NOOK_ERROR_INDEX_RANGE: the triangle at fault, and its mesh,
      *  which is 0 for the one baked and 1 + i for occluder i. */
     size_t bad_mesh, bad_triangle;
+    double work; /**< With `max_work`: the estimate. It is more if the bake was refused for it. */
 } nook_bake_report;
 
 /** Bakes a map of `mesh` into the `size` bytes at `values`, row after row with no gaps. Texels that
  *  no triangle covers, and the rim of those buried in other geometry, take their neighbours'
- * values.
+ *  values.
  *
  *  `options` and `report` may be NULL. Nothing is kept after the call, and any number of calls may
  *  run at once. The bytes are the same for every instruction set and number of threads.

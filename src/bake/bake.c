@@ -2,13 +2,13 @@
 #include <string.h>
 
 #include "../base/memory.h"
-#include "job.h"
+#include "work.h"
 
 static bool options_valid(const nook_bake_options *options) {
     return options->width >= 0 && options->height >= 0 && options->directions >= 0 &&
            (unsigned)options->format <= NOOK_BAKE_FLOAT && options->max_distance >= 0 &&
-           point_finite(point_load(options->up)) && isfinite(options->ground_height) &&
-           nook_allocator_valid(&options->allocator);
+           options->max_work >= 0 && point_finite(point_load(options->up)) &&
+           isfinite(options->ground_height) && nook_allocator_valid(&options->allocator);
 }
 
 static nook_status settle_options(bake_job *job) {
@@ -36,6 +36,8 @@ static size_t value_size(nook_bake_format format) {
 }
 
 static nook_status open_targets(bake_job *job) {
+    const nook_status status = nook_bake_charge(job, NOOK_TARGET_COST * (double)job->target_count);
+    if (status != NOOK_OK) return status;
     job->values = nook_bake_allocate(job, job->target_count, sizeof *job->values);
     job->states = nook_bake_allocate(job, job->target_count, sizeof *job->states);
     if (!job->values || !job->states) return NOOK_ERROR_MEMORY;
@@ -61,9 +63,9 @@ static nook_status run_steps(bake_job *job, void *values, size_t size) {
     if (size / value_size(job->options.format) < job->target_count) return NOOK_ERROR_BUFFER_SIZE;
     status = nook_bake_check_meshes(job);
     if (status == NOOK_OK) status = open_targets(job);
-    if (status == NOOK_OK) status = job->targets->plan(job);
     if (status == NOOK_OK) status = nook_bake_advance(job, 0, 1);
     if (status == NOOK_OK) status = nook_bake_build_scene(job);
+    if (status == NOOK_OK) status = job->targets->plan(job);
     if (status == NOOK_OK) status = nook_bake_shade(job);
     if (status != NOOK_OK) return status;
 

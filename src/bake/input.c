@@ -45,6 +45,10 @@ static void fit_scene_space(bake_job *job) {
     const point3 half = point_sub(max, job->centre);
     job->scale = point_length(half) > 0 ? 1 / point_length(half) : 1;
     job->extent = point_unit(half, (point3){1, 0, 0});
+
+    job->up = point_unit(point_load(job->options.up), (point3){0, 1, 0});
+    const double ground = job->options.ground_height - point_dot(job->centre, job->up);
+    job->ground = job->options.ground ? ground * job->scale : -INFINITY;
 }
 
 nook_status nook_bake_check_meshes(bake_job *job) {

@@ -24,8 +24,10 @@ typedef struct bake_device {
 // A share of the targets, whose samples one task makes.
 typedef struct bake_part {
     size_t sample_count;
-    size_t covered, overlapping; // Texels.
-    sample_block *blocks;        // While its batch is being shaded.
+    size_t corner_count;                 // The first so many are the corners of patches.
+    size_t covered, overlapping, layers; // Texels.
+    double cost;                         // Of making its samples, as in work.h.
+    sample_block *blocks;                // While its batch is being shaded.
 } bake_part;
 
 // What is being baked: the texels of a map, or vertices.
@@ -37,6 +39,9 @@ typedef struct bake_targets {
 
 // A target's state is one of these, or how many visible samples its value is the mean of.
 enum { NOOK_TARGET_EMPTY, NOOK_MAX_MEAN = 250, NOOK_TARGET_BURIED = 255 };
+
+// A sample is buried if it gets less than this share of the light that it would in the open.
+#define NOOK_BURIED_SHARE (1.0f / 128)
 
 enum { NOOK_OPEN = UINT16_MAX }; // A target's value when nothing shades it.
 
@@ -52,12 +57,14 @@ struct bake_job {
 
     point3 centre, extent; // Of the mesh's box. The extent is half its size, in scene space.
     double scale;          // To scene space.
+    point3 up;             // Of length 1.
     double ground;         // Its height in scene space; -INFINITY if there is none.
     bake_scene scene;
     bake_sky sky;
 
     bake_part *parts;
     size_t part_count, block_count;
+    size_t layer_count;     // Over all texels. Without patches, each would be a sample.
     float (*row_ranges)[2]; // For each triangle, the least and greatest y of its texels.
 
     size_t target_count;
@@ -67,6 +74,16 @@ struct bake_job {
     // Progress, of which the step under way covers `span` from `done` on.
     double done, span;
 };
+
+static inline point3 point_in_lane(const float rows[3][NOOK_BLOCK], size_t lane) {
+    return (point3){rows[0][lane], rows[1][lane], rows[2][lane]};
+}
+
+static inline void corners_of(const ray_triangle *triangle, point3 corners[3]) {
+    corners[0] = point_load(triangle->corner);
+    for (int i = 0; i < 2; i++)
+        corners[i + 1] = point_add(corners[0], point_load(triangle->edges[i]));
+}
 
 // bake.c: runs a whole job.
 nook_status nook_bake_run(const bake_targets *targets, bake_device device,
@@ -93,6 +110,7 @@ nook_status nook_bake_check_meshes(bake_job *job);
 nook_status nook_bake_build_scene(bake_job *job);
 nook_status nook_bake_fit_views(bake_job *job);
 nook_status nook_bake_shade(bake_job *job);
+void nook_bake_deliver(const bake_job *job, const bake_part *part);
 void nook_bake_clean_map(bake_job *job);
 
 // Sorts the triangles, three corners each, into the job's scene.

@@ -29,6 +29,11 @@ typedef struct tree_node {
     uint32_t count; // A leaf's triangles; otherwise 0.
 } tree_node;
 
+// The first node after the subtree at `index`. That after a first child's is the second child.
+static inline size_t after_subtree(const tree_node *nodes, size_t index) {
+    return nodes[index].count ? index + 1 : nodes[index].link;
+}
+
 // Everything that casts shade: for drawing, and the same again in a tree for rays.
 typedef struct bake_scene {
     triangle_block *blocks;
@@ -49,6 +54,9 @@ typedef struct sample_block {
 } sample_block;
 
 #define NOOK_NO_TARGET UINT32_MAX
+
+// Rays start some tens of a float's steps above their face.
+#define NOOK_RAY_LIFT 1e-5f
 
 enum { NOOK_MAX_DEPTH = 65535 };
 
@@ -88,10 +96,16 @@ typedef struct nook_bake_kernels {
     void (*draw)(const bake_scene *scene, const bake_view *view, uint32_t *map);
     // Adds a sweep's directions to the samples' sums.
     void (*gather)(const bake_sweep *sweep, sample_block *blocks, size_t count);
+
+    // These two add their work to `*tests`, counted in tests of one ray against a box or a
+    // triangle.
+
     // The samples that have a blocker within about `radius`: bit i for sample i.
-    uint32_t (*find_contacts)(const bake_scene *scene, const sample_block *block, float radius);
+    uint32_t (*find_contacts)(const bake_scene *scene, const sample_block *block, float radius,
+                              uint64_t *tests);
     // Sets `seen` from a ray in each direction.
-    void (*trace)(const bake_scene *scene, const bake_sky *sky, sample_block *block);
+    void (*trace)(const bake_scene *scene, const bake_sky *sky, sample_block *block,
+                  uint64_t *tests);
 } nook_bake_kernels;
 
 NOOK_DECLARE_KERNELS(nook_bake_kernels, nook_bake_kernels);

@@ -64,9 +64,8 @@ NOOK_INLINE sample_lanes load_samples(const bake_sky *sky, const sample_block *b
                           vec3_dot(position, vec3_splat(sky->up))};
 }
 
-// Rays start some tens of a float's steps above their face.
 NOOK_INLINE vec3 ray_origin(vec3 position, vec3 face) {
-    return vec3_step(position, face, vecf_splat(1e-5f));
+    return vec3_step(position, face, vecf_splat(NOOK_RAY_LIFT));
 }
 
 // Of a view's two directions, each sample takes the one in front of its face. A smooth normal
@@ -89,11 +88,6 @@ NOOK_INLINE vecf weight_above_floor(const bake_view *view, const sample_lanes *s
     const vec_condition down = vec_greater(vec_splat(0), vecf_bits(way.side));
     const vec_condition low = vecf_less(samples->height, vecf_splat(view->floor));
     return vecf_select(vec_both(down, low), vecf_zero(), way.weight);
-}
-
-// The first node after the subtree at `index`. That after a first child's is the second child.
-static inline size_t after_subtree(const tree_node *nodes, size_t index) {
-    return nodes[index].count ? index + 1 : nodes[index].link;
 }
 
 #endif

@@ -57,6 +57,21 @@ static inline point3 point_unit(point3 a, point3 fallback) {
     return length > 0 ? point_scale(a, 1 / length) : fallback;
 }
 
+// Of the box around a triangle.
+static inline point3 min_corner(const point3 corners[3]) {
+    return point_min(point_min(corners[0], corners[1]), corners[2]);
+}
+static inline point3 max_corner(const point3 corners[3]) {
+    return point_max(point_max(corners[0], corners[1]), corners[2]);
+}
+
+// On the segment between two points.
+static inline point3 nearest_to_origin(point3 from, point3 to) {
+    const point3 way = point_sub(to, from);
+    const double along = -point_dot(from, way) / greater(point_dot(way, way), DBL_MIN);
+    return point_add(from, point_scale(way, clamped(along, 0, 1)));
+}
+
 // On the side from which the corners wind counter-clockwise, and as long as twice their area.
 static inline point3 face_normal(const point3 corners[3]) {
     return point_cross(point_sub(corners[1], corners[0]), point_sub(corners[2], corners[0]));

@@ -1,5 +1,6 @@
 // Collects the triangles that cast shade.
 #include "input.h"
+#include "work.h"
 
 // A float's error grows with a triangle's size, so one that is far longer than its distance from
 // the mesh, such as a vast floor, is cut up until it is only this many times longer.
@@ -13,9 +14,8 @@ typedef struct collection {
 } collection;
 
 static double distance_to_bounds(const point3 corners[3]) {
-    const point3 min = point_min(point_min(corners[0], corners[1]), corners[2]);
-    const point3 max = point_max(point_max(corners[0], corners[1]), corners[2]);
-    return point_length(point_max(min, point_min(max, (point3){0})));
+    return point_length(
+        point_max(min_corner(corners), point_min(max_corner(corners), (point3){0})));
 }
 
 // Edge i runs from corner i to the next.
@@ -61,10 +61,10 @@ nook_status nook_bake_build_scene(bake_job *job) {
     collection all = {.allocator = &job->options.allocator,
                       .reach = reach > 0 ? 1 + reach : INFINITY,
                       .cuts_left = 1 << 16};
-    const nook_status status =
-        collect_meshes(job, &all)
-            ? nook_bake_build_tree(job, all.triangles.items, all.triangles.count)
-            : NOOK_ERROR_MEMORY;
+    nook_status status = collect_meshes(job, &all) ? NOOK_OK : NOOK_ERROR_MEMORY;
+    const size_t count = all.triangles.count;
+    if (status == NOOK_OK) status = nook_bake_charge(job, NOOK_TRIANGLE_COST * (double)count);
+    if (status == NOOK_OK) status = nook_bake_build_tree(job, all.triangles.items, count);
     nook_list_release(all.allocator, &all.triangles);
     return status;
 }

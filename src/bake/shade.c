@@ -1,12 +1,11 @@
 // Takes the parts through sampling, depth maps and rays to their targets, a batch at a time.
 #include "../base/bits.h"
 #include "samples.h"
+#include "work.h"
 
 // Blocks for each task of rays, and tasks between reports of progress for each of a loop's width.
 enum { NOOK_TRACE_BLOCKS = 256, NOOK_TRACE_TASKS = 8, NOOK_MAX_TRACE_TASKS = 256 };
 
-// A sample is buried if it gets less than this share of the light that it would in the open.
-#define NOOK_BURIED_SHARE (1.0f / 128)
 #define NOOK_DIM_SHARE (1.0f / 12)
 
 typedef struct bake_batch {
@@ -32,19 +31,20 @@ typedef struct ray_queue {
     sample_block block;
     float *results[NOOK_BLOCK];
     size_t count;
+    uint64_t tests; // All that its rays have taken.
 } ray_queue;
 
 static void flush_rays(const bake_job *job, ray_queue *queue) {
     if (!queue->count) return;
     pad_samples(&queue->block, queue->count);
-    job->kernels->trace(&job->scene, &job->sky, &queue->block);
+    job->kernels->trace(&job->scene, &job->sky, &queue->block, &queue->tests);
     for (size_t i = 0; i < queue->count; i++) *queue->results[i] = queue->block.seen[i];
     queue->count = 0;
 }
 
 // The maps' bias lets a little light in under the foot of a wall. That could make a buried sample
 // pass for a visible one, so a dim sample takes rays if a blocker is even fairly near.
-static uint32_t lanes_for_rays(const bake_job *job, const sample_block *block) {
+static uint32_t lanes_for_rays(const bake_job *job, const sample_block *block, uint64_t *tests) {
     uint32_t unsure = 0, dim = 0;
     for (int i = 0; i < NOOK_BLOCK; i++) {
         const float seen = block->seen[i], total = block->total[i];
@@ -54,8 +54,8 @@ static uint32_t lanes_for_rays(const bake_job *job, const sample_block *block) {
             << i;
     }
     const float radius = job->sky.contact;
-    if (dim) dim &= job->kernels->find_contacts(&job->scene, block, 5 * radius);
-    return unsure | dim | job->kernels->find_contacts(&job->scene, block, radius);
+    if (dim) dim &= job->kernels->find_contacts(&job->scene, block, 5 * radius, tests);
+    return unsure | dim | job->kernels->find_contacts(&job->scene, block, radius, tests);
 }
 
 static void trace_task(void *context, size_t index) {
@@ -66,7 +66,7 @@ static void trace_task(void *context, size_t index) {
     ray_queue queue = {0};
     size_t traced = 0;
     for (sample_block *block = batch->blocks + first; block < batch->blocks + end; block++) {
-        for (uint32_t lanes = lanes_for_rays(job, block); lanes; lanes &= lanes - 1) {
+        for (uint32_t lanes = lanes_for_rays(job, block, &queue.tests); lanes; lanes &= lanes - 1) {
             const size_t lane = (size_t)lowest_bit(lanes);
             if (block->target[lane] == NOOK_NO_TARGET) continue;
             copy_sample(&queue.block, queue.count, block, lane);
@@ -77,6 +77,25 @@ static void trace_task(void *context, size_t index) {
     }
     flush_rays(job, &queue);
     batch->traced[index] = traced;
+}
+
+// Tries a few of the batch's blocks, which stand for all.
+static nook_status charge_for_rays(const bake_batch *batch) {
+    enum { MOST_TRIALS = 256, LEAST_STRIDE = 17 };
+    bake_job *job = batch->job;
+    if (isinf(nook_bake_work_left(job))) return NOOK_OK;
+    const size_t stride = LEAST_STRIDE + batch->block_count / MOST_TRIALS;
+    nook_status status = NOOK_OK;
+    for (size_t i = 0; i < batch->block_count && status == NOOK_OK; i += stride) {
+        sample_block block = batch->blocks[i];
+        uint64_t tests = 0, ray_tests = 0;
+        uint32_t lanes = lanes_for_rays(job, &block, &tests);
+        if (lanes) job->kernels->trace(&job->scene, &job->sky, &block, &ray_tests);
+        for (; lanes; lanes &= lanes - 1) tests += ray_tests / NOOK_BLOCK;
+        status = nook_bake_charge(
+            job, NOOK_TEST_COST * (double)(tests * at_most(stride, batch->block_count - i)));
+    }
+    return status;
 }
 
 static nook_status trace_batch(bake_batch *batch) {
@@ -94,42 +113,9 @@ static nook_status trace_batch(bake_batch *batch) {
     return NOOK_OK;
 }
 
-static double along_up(const bake_job *job, const float rows[3][NOOK_BLOCK], size_t lane) {
-    const float *up = job->sky.up;
-    return rows[0][lane] * up[0] + rows[1][lane] * up[1] + rows[2][lane] * up[2];
-}
-
-// A target takes the mean of its visible samples, and a buried one only if it has no other.
-static void deliver(bake_job *job, const sample_block *block, size_t lane) {
-    uint16_t *mean = &job->values[block->target[lane]];
-    uint8_t *state = &job->states[block->target[lane]];
-    const float total = block->total[lane];
-    double value = total > 0 ? block->seen[lane] / total : 1, expected = 1;
-    // Under a horizon, a face that looks down is dark by right.
-    if (job->options.sky || job->options.ground) {
-        if (along_up(job, block->position, lane) < job->ground - 1e-5)
-            value = 0;
-        else
-            expected = (1 + along_up(job, block->face, lane)) / 2 - 0.05;
-    }
-    if (value < NOOK_BURIED_SHARE * expected) {
-        if (*state != NOOK_TARGET_EMPTY) return;
-        *state = NOOK_TARGET_BURIED;
-        *mean = (uint16_t)(value * NOOK_OPEN + 0.5);
-    } else if (*state == NOOK_TARGET_EMPTY || *state == NOOK_TARGET_BURIED) {
-        *state = 1;
-        *mean = (uint16_t)(value * NOOK_OPEN + 0.5);
-    } else {
-        *state = (uint8_t)at_most(*state + 1u, NOOK_MAX_MEAN);
-        *mean = (uint16_t)(*mean + (value * NOOK_OPEN - *mean) / *state + 0.5);
-    }
-}
-
 static void deliver_task(void *context, size_t index) {
     const bake_batch *batch = context;
-    const bake_part *part = &batch->job->parts[batch->first_part + index];
-    for (size_t i = 0; i < part->sample_count; i++)
-        deliver(batch->job, &part->blocks[i / NOOK_BLOCK], i % NOOK_BLOCK);
+    nook_bake_deliver(batch->job, &batch->job->parts[batch->first_part + index]);
 }
 
 static void start_step(bake_job *job, double span) {
@@ -139,15 +125,17 @@ static void start_step(bake_job *job, double span) {
 
 static nook_status shade_batch(bake_batch *batch) {
     bake_job *job = batch->job;
+    nook_status status = nook_bake_charge_for_maps(job, batch->block_count);
+    if (status != NOOK_OK) return status;
     nook_bake_for(job, batch->part_count, sample_task, batch);
 
     // With a maximum distance, rays do most of the work.
     const double share = (double)batch->block_count / (double)job->block_count;
     const double ray_share = job->options.max_distance > 0 ? 0.7 : 0.25;
     start_step(job, share * (0.99 - ray_share));
-    nook_status status =
-        job->device.gather(job->device.user, job, batch->blocks, batch->block_count);
+    status = job->device.gather(job->device.user, job, batch->blocks, batch->block_count);
     start_step(job, share * ray_share);
+    if (status == NOOK_OK) status = charge_for_rays(batch);
     if (status == NOOK_OK) status = trace_batch(batch);
     if (status != NOOK_OK) return status;
 
@@ -186,6 +174,6 @@ nook_status nook_bake_shade(bake_job *job) {
     bake_batch batch = {.job = job, .blocks = nook_bake_allocate(job, room, sizeof(sample_block))};
     if (!batch.blocks) return NOOK_ERROR_MEMORY;
     while (status == NOOK_OK && next_batch(&batch, room)) status = shade_batch(&batch);
-    job->report.traced /= greater((double)sample_count, 1);
+    job->report.traced /= greater(greater((double)sample_count, (double)job->layer_count), 1);
     return status;
 }

@@ -2,7 +2,9 @@
 #ifndef NOOK_BAKE_STRIP_H
 #define NOOK_BAKE_STRIP_H
 
+#include "patch.h"
 #include "samples.h"
+#include "work.h"
 
 // Strips are walked by columns, so a block of samples stays compact and follows its neighbour.
 enum { NOOK_STRIP_ROWS = 16 };
@@ -11,15 +13,23 @@ enum { NOOK_STRIP_ROWS = 16 };
 enum { NOOK_MAX_LAYERS = 4 };
 
 typedef struct map_strip {
+    const bake_job *job;
     int width, top, rows;
     // For each texel, by column: its samples so far, or NOOK_LAYER_BORROWED.
     uint8_t *layers;
-    sample_writer writer;
+    size_t layer_count;             // The sum of those that are not borrowed.
+    sample_writer corners, singles; // Of patches, and of all other texels.
+    double cost, max_cost;          // As in work.h.
 } map_strip;
 
+static inline size_t texels_in(const map_strip *strip) {
+    return (size_t)strip->width * (size_t)strip->rows;
+}
+
 // Tiled or stacked UVs fill a strip long before their triangles run out.
-static inline bool is_full(const map_strip *strip) {
-    return strip->writer.count == NOOK_MAX_LAYERS * (size_t)strip->width * (size_t)strip->rows;
+static inline bool is_finished(const map_strip *strip) {
+    return strip->layer_count == NOOK_MAX_LAYERS * texels_in(strip) ||
+           strip->cost > strip->max_cost;
 }
 
 // The texel's centre is on no triangle, and its one sample is the nearest point of a thin one.

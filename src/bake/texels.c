@@ -14,7 +14,7 @@ static void read_uvs(const bake_job *job, size_t triangle, point3 corners[3]) {
         corners[i] = uv_of(job->mesh, vertex_at(job->mesh, triangle, i));
         if (job->options.flip_v) corners[i].y = 1 - corners[i].y;
     }
-    const point3 min = point_min(point_min(corners[0], corners[1]), corners[2]);
+    const point3 min = min_corner(corners);
     const point3 start = {floor(min.x), floor(min.y), 0};
     for (int i = 0; i < 3; i++)
         corners[i] = (point3){(corners[i].x - start.x) * job->options.width,
@@ -22,8 +22,7 @@ static void read_uvs(const bake_job *job, size_t triangle, point3 corners[3]) {
 }
 
 static point3 size_of(const point3 corners[3]) {
-    return point_sub(point_max(point_max(corners[0], corners[1]), corners[2]),
-                     point_min(point_min(corners[0], corners[1]), corners[2]));
+    return point_sub(max_corner(corners), min_corner(corners));
 }
 
 static bool is_thin(const point3 corners[3]) {
@@ -34,27 +33,32 @@ static bool is_thin(const point3 corners[3]) {
 static void lay_triangle(const bake_job *job, map_strip *strip, size_t triangle, bool thin) {
     point3 corners[3];
     surface_triangle surface;
+    strip->cost += 2 * NOOK_LINE_COST;
     read_uvs(job, triangle, corners);
     if ((thin && !is_thin(corners)) || !read_surface(job, triangle, &surface)) return;
-    while (greater(greater(corners[0].y, corners[1].y), corners[2].y) > strip->top &&
-           !is_full(strip)) {
+    while (max_corner(corners).y > strip->top && !is_finished(strip)) {
+        strip->cost += 2 * NOOK_LINE_COST;
         (thin ? nook_strip_touch : nook_strip_cover)(strip, corners, &surface);
         for (int i = 0; i < 3; i++) corners[i].y -= job->options.height;
     }
 }
 
 // The strip's share of the states serves as its layers, and is left to the caller to clear.
-static map_strip lay_strip(const bake_job *job, size_t part, sample_block *blocks) {
+static map_strip lay_strip(const bake_job *job, size_t part, sample_block *blocks,
+                           double max_cost) {
     const int width = job->options.width, height = job->options.height;
     const int top = (int)part * NOOK_STRIP_ROWS;
-    map_strip strip = {width,
-                       top,
-                       (int)at_most((size_t)(height - top), NOOK_STRIP_ROWS),
-                       job->states + (size_t)top * (size_t)width,
-                       {blocks, 0}};
+    map_strip strip = {.job = job,
+                       .width = width,
+                       .top = top,
+                       .rows = (int)at_most((size_t)(height - top), NOOK_STRIP_ROWS),
+                       .layers = job->states + (size_t)top * (size_t)width,
+                       .corners = {blocks, 0},
+                       .singles = {blocks, blocks ? job->parts[part].corner_count : 0},
+                       .max_cost = max_cost};
     const float from = (float)top, to = (float)(top + strip.rows), again = (float)(top + height);
     for (int thin = 0; thin < 2; thin++)
-        for (size_t i = 0; i < job->mesh->triangle_count; i++) {
+        for (size_t i = 0; i < job->mesh->triangle_count && !is_finished(&strip); i++) {
             const float *range = job->row_ranges[i];
             if (((range[0] <= to) & (range[1] >= from)) | (range[1] >= again))
                 lay_triangle(job, &strip, i, thin);
@@ -62,14 +66,18 @@ static map_strip lay_strip(const bake_job *job, size_t part, sample_block *block
     return strip;
 }
 
-static size_t texels_in(const map_strip *strip) {
-    return (size_t)strip->width * (size_t)strip->rows;
+// Each is laid twice: to count its samples, and to make them.
+static double max_strip_cost(const bake_job *job) {
+    return nook_bake_work_left(job) / (2 * (double)job->part_count);
 }
 
 static void count_task(void *context, size_t part) {
     bake_job *job = context;
-    const map_strip strip = lay_strip(job, part, NULL);
-    bake_part counts = {.sample_count = strip.writer.count};
+    const map_strip strip = lay_strip(job, part, NULL, max_strip_cost(job));
+    bake_part counts = {.sample_count = strip.corners.count + strip.singles.count,
+                        .corner_count = strip.corners.count,
+                        .layers = strip.layer_count,
+                        .cost = strip.cost};
     for (size_t i = 0; i < texels_in(&strip); i++) {
         counts.covered += strip.layers[i] != 0;
         counts.overlapping += strip.layers[i] > 1 && strip.layers[i] != NOOK_LAYER_BORROWED;
@@ -79,7 +87,7 @@ static void count_task(void *context, size_t part) {
 }
 
 static void sample(bake_job *job, size_t part) {
-    const map_strip strip = lay_strip(job, part, job->parts[part].blocks);
+    const map_strip strip = lay_strip(job, part, job->parts[part].blocks, INFINITY);
     memset(strip.layers, NOOK_TARGET_EMPTY, texels_in(&strip));
 }
 
@@ -98,11 +106,27 @@ static nook_status find_row_ranges(bake_job *job) {
         area += doubled_area / (2 * width * height);
         length += size.x / width + size.y / height;
         if (area > NOOK_MAX_UV_AREA || length > NOOK_MAX_UV_LENGTH) return NOOK_ERROR_UV_REPEATS;
-        const double top = lesser(lesser(corners[0].y, corners[1].y), corners[2].y);
+        const double top = min_corner(corners).y;
         range[0] = (float)top;
         range[1] = (float)(top + size.y);
     }
     return NOOK_OK;
+}
+
+static nook_status add_up_strips(bake_job *job) {
+    size_t covered = 0, overlapping = 0;
+    double cost = 0;
+    for (const bake_part *part = job->parts; part < job->parts + job->part_count; part++) {
+        if (part->cost > max_strip_cost(job)) return nook_bake_charge(job, INFINITY);
+        covered += part->covered;
+        overlapping += part->overlapping;
+        job->layer_count += part->layers;
+        cost += 2 * part->cost + NOOK_LAYER_COST * (double)part->layers;
+    }
+    if (!covered) return NOOK_ERROR_NO_UVS;
+    job->report.coverage = (double)covered / (double)job->target_count;
+    job->report.overlap = (double)overlapping / (double)covered;
+    return nook_bake_charge(job, cost);
 }
 
 static nook_status plan(bake_job *job) {
@@ -114,15 +138,7 @@ static nook_status plan(bake_job *job) {
     if (status != NOOK_OK) return status;
 
     nook_bake_for(job, job->part_count, count_task, job);
-    size_t covered = 0, overlapping = 0;
-    for (size_t i = 0; i < job->part_count; i++) {
-        covered += job->parts[i].covered;
-        overlapping += job->parts[i].overlapping;
-    }
-    if (!covered) return NOOK_ERROR_NO_UVS;
-    job->report.coverage = (double)covered / (double)job->target_count;
-    job->report.overlap = (double)overlapping / (double)covered;
-    return NOOK_OK;
+    return add_up_strips(job);
 }
 
 const bake_targets nook_bake_texel_targets = {true, plan, sample};

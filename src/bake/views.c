@@ -64,8 +64,11 @@ static double choose_pixel_size(const bake_job *job) {
         const frame axes = frame_of(job, &job->sky.views[i]);
         largest = greater(largest, size_along(job, axes.x) * size_along(job, axes.y));
     }
-    const double pixels = clamped(NOOK_PIXELS_PER_SAMPLE * NOOK_BLOCK * (double)job->block_count,
-                                  NOOK_LEAST_PIXELS, NOOK_MOST_PIXELS);
+    // Patches thin the samples out, but not the detail that the texels show.
+    const double samples = NOOK_BLOCK * (double)job->block_count;
+    const double detail = sqrt(samples * greater(samples, (double)job->layer_count / 4));
+    const double pixels =
+        clamped(NOOK_PIXELS_PER_SAMPLE * detail, NOOK_LEAST_PIXELS, NOOK_MOST_PIXELS);
     return greater(sqrt(largest / pixels), 2.0 / NOOK_LONGEST_SIDE);
 }
 
@@ -82,9 +85,9 @@ static int fit_side(const bake_job *job, point3 direction, double pixel, float r
 
 static float narrow(double value) { return (float)clamped(value, -FLT_MAX, FLT_MAX); }
 
-static float floor_of(const bake_job *job, const bake_view *view, point3 up) {
+static float floor_of(const bake_job *job, const bake_view *view) {
     if (job->options.sky) return FLT_MAX;
-    return narrow(job->ground + job->sky.reach * point_dot(point_load(view->axis), up));
+    return narrow(job->ground + job->sky.reach * point_dot(point_load(view->axis), job->up));
 }
 
 nook_status nook_bake_fit_views(bake_job *job) {
@@ -93,9 +96,8 @@ nook_status nook_bake_fit_views(bake_job *job) {
     sky->view_count = divide_up((size_t)options->directions, 2);
     sky->views = nook_bake_allocate(job, sky->view_count, sizeof *sky->views);
     if (!sky->views) return NOOK_ERROR_MEMORY;
-    const point3 up = point_unit(point_load(options->up), (point3){0, 1, 0});
-    point_store(sky->up, up);
-    spread_axes(sky, up);
+    point_store(sky->up, job->up);
+    spread_axes(sky, job->up);
 
     const double pixel = choose_pixel_size(job),
                  depth_scale = NOOK_MAX_DEPTH / (2 * NOOK_DEPTH_RANGE);
@@ -105,16 +107,13 @@ nook_status nook_bake_fit_views(bake_job *job) {
     sky->reach = narrow(reach);
     sky->depth_reach = (uint32_t)lesser(reach * depth_scale, NOOK_MAX_DEPTH);
     sky->limited = options->sky || options->ground || options->max_distance > 0;
-    job->ground = options->ground
-                      ? (options->ground_height - point_dot(job->centre, up)) * job->scale
-                      : -INFINITY;
 
     for (bake_view *view = sky->views; view < sky->views + sky->view_count; view++) {
         const frame axes = frame_of(job, view);
         view->width = fit_side(job, axes.x, pixel, view->to_map[0]);
         view->height = fit_side(job, axes.y, pixel, view->to_map[1]);
         set_row(view->to_map[2], axes.z, depth_scale, NOOK_MAX_DEPTH / 2.0);
-        view->floor = floor_of(job, view, up);
+        view->floor = floor_of(job, view);
         const size_t words = (size_t)view->width * (size_t)view->height;
         if (words > sky->map_words) sky->map_words = words;
     }

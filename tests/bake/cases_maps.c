@@ -124,6 +124,40 @@ static void nook_test_overlap_takes_the_mean_of_what_is_visible(void **state) {
     assert_true(map.report.overlap == 0.25);
 }
 
+// Most of this floor is blended from patches, and none of them may reach across what is in the way.
+static void nook_test_small_blockers_and_the_ground_keep_their_sharp_edges(void **state) {
+    (void)state;
+    shape scene = {0};
+    nook_add_floor(&scene, 1, 0, nook_whole_map);
+    const float x = (float)texel_place(41, 1), z = (float)texel_place(6, 1), half = 0.004f,
+                y = 0.004f;
+    nook_add_quad(&scene,
+                  (float[]){x - half, y, z - half, x - half, y, z + half, x + half, y, z + half,
+                            x + half, y, z - half},
+                  nook_no_map);
+    small_map map = nook_bake_shape(&scene, (nook_bake_options){0});
+    assert_near(map.at[6][41], 114, 8);
+    assert_near(map.at[6][43], 255, 1);
+
+    // A vast wall through the floor, which leans so that its two sides differ.
+    const float foot = 2 * 41.0f / NOOK_SIDE - 1, low = foot - 9, high = foot + 40;
+    shape wall = {0};
+    nook_add_quad(&wall, (float[]){low, -9, -40, low, -9, 40, high, 40, 40, high, 40, -40},
+                  nook_no_map);
+    const nook_bake_mesh occluder = nook_mesh_of(&wall);
+    scene.count = 6;
+    map = nook_bake_shape(
+        &scene,
+        (nook_bake_options){.directions = 784, .occluders = &occluder, .occluder_count = 1});
+    assert_near(map.at[6][40], 255 * (1 + sqrt(0.5)) / 2, 6);
+    assert_near(map.at[6][41], 255 * (1 - sqrt(0.5)) / 2, 6);
+
+    map = nook_bake_shape(
+        &scene, (nook_bake_options){.ground = true, .up = {1, 0, 0}, .ground_height = foot});
+    assert_int_equal(map.at[6][38], 0);
+    assert_near(map.at[6][41], 128, 4);
+}
+
 static void nook_test_each_allocation_may_fail(void **state) {
     (void)state;
     shape scene = {0};
@@ -158,6 +192,7 @@ int nook_run_map_cases(void) {
         cmocka_unit_test(nook_test_a_narrow_gutter_goes_to_the_visible_island),
         cmocka_unit_test(nook_test_uvs_wrap_round_the_map),
         cmocka_unit_test(nook_test_overlap_takes_the_mean_of_what_is_visible),
+        cmocka_unit_test(nook_test_small_blockers_and_the_ground_keep_their_sharp_edges),
         cmocka_unit_test(nook_test_each_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -89,13 +89,14 @@ static void nook_test_vertex_colours_are_multiplied_each_by_its_own_shade(void *
 }
 
 // A triangle that faces +Y with all its weight on one bone, which turns it to face +Z. Its skin has
-// no bind matrices.
+// no bind matrices, and another node has its bone's name.
 static void nook_test_bones_place_a_mesh_from_a_data_uri(void **state) {
     (void)state;
     nook_save_json(
         "skinned.gltf",
-        "{'asset':{'version':'2.0'},'scene':0,'scenes':[{'nodes':[0,1]}],"
-        "'nodes':[{'mesh':0,'skin':0},{'rotation':[0.7071068,0,0,0.7071068]}],"
+        "{'asset':{'version':'2.0'},'scene':0,'scenes':[{'nodes':[0,2,1]}],"
+        "'nodes':[{'mesh':0,'skin':0},{'name':'hip','rotation':[0.7071068,0,0,0.7071068]},"
+        "{'name':'hip'}],"
         "'skins':[{'joints':[1]}],'meshes':[{'primitives':["
         "{'attributes':{'POSITION':0,'TEXCOORD_0':1,'JOINTS_0':2,'WEIGHTS_0':3}}]}],"
         "'bufferViews':[{'buffer':0,'byteLength':120}],'accessors':["
@@ -109,6 +110,25 @@ static void nook_test_bones_place_a_mesh_from_a_data_uri(void **state) {
         "'}]}");
     assert_int_equal(NOOK_BAKE("skinned.gltf", "skinned.png", "--sky", "--up", "0,0,1"), 0);
     assert_int_equal(nook_png_texel("skinned.png", 4, 4), 255);
+}
+
+// Both copies of the square are open to the sky, but one is a wall. The third is not chosen.
+static void nook_test_copies_of_a_mesh_share_their_mean_shade(void **state) {
+    (void)state;
+    nook_save_gltf("copies",
+                   "'scenes':[{'nodes':[3,0]}],'nodes':[{'children':[1,2]},{'mesh':0},"
+                   "{'mesh':0,'translation':[0,-2,90],'rotation':[0.7071068,0,0,0.7071068]},"
+                   "{'mesh':0,'translation':[0,-90,0],'rotation':[1,0,0,0]}],"
+                   "'meshes':[{'primitives':[{'attributes':{'POSITION':0},'indices':1}]}]");
+    assert_int_equal(NOOK_RUN("bake", "copies.gltf", "-o", "copies.glb", "--vertices", "--sky",
+                              "--object", "nodes[0]"),
+                     0);
+    nook_glb glb = nook_glb_open("copies.glb");
+    size_t count;
+    const uint16_t *colors = nook_glb_data(
+        &glb, nook_json_at(glb.json, "meshes/0/primitives/0/attributes/COLOR_0")->valueint, &count);
+    for (size_t i = 0; i < 4; i++) assert_true(fabs(colors[4 * i] / 65535.0 - 0.75) < 0.02);
+    nook_glb_close(&glb);
 }
 
 static void assert_refused(const char *primitive, const char *cause) {
@@ -172,12 +192,21 @@ static void nook_test_small_files_cannot_ask_for_endless_work(void **state) {
     assert_int_equal(bake_chain(1024, 1), 0);
     nook_assert_error(bake_chain(1025, 1), 1, "limit of 1024 deep");
     assert_int_equal(bake_chain(3, 2), 0);
-    nook_assert_error(bake_chain(10, 2), 1, "256 times its bounding box's");
+    assert_int_equal(bake_chain(10, 2), 0);
+    nook_assert_error(NOOK_RUN("bake", "chain.gltf", "-o", "chain.png"), 1, "--size 1024 lifts");
     nook_assert_error(bake_chain(40, 2), 1, "shared past the limit");
     nook_save_gltf("bad", "'scenes':[{'nodes':[0]}],'nodes':[{'children':[1]},{'children':[0]}]");
     nook_assert_error(NOOK_BAKE("bad.gltf", "bad.png"), 1, "cycle");
     nook_save_json("bad.gltf", "{'asset':{'version':'2.0'},'accessors':[{'count':30000000}]}");
     nook_assert_error(NOOK_BAKE("bad.gltf", "bad.png"), 1, "30000000 items");
+    nook_save_json("bad.gltf", "{'asset':{'version':'2.0'},'accessors':[{'count':3000}]}");
+    nook_assert_error(NOOK_BAKE("bad.gltf", "bad.png"), 1, "3000 items");
+
+    nook_save_gltf("bad", "'scenes':[{'nodes':[0,0,0,0,0,0,0,0,0,0,0,0]}],"
+                          "'nodes':[{'children':[1,1,1,1,1,1,1,1,1,1,1,1]},{'mesh':0,'skin':0},{}],"
+                          "'skins':[{'joints':[2,2,2,2,2,2,2,2,2,2,2,2]}],"
+                          "'meshes':[{'primitives':[{},{},{},{},{},{},{},{},{},{},{},{}]}]");
+    nook_assert_error(NOOK_BAKE("bad.gltf", "bad.png"), 1, "16384 bones");
 }
 
 // Real files, if NOOK_TEST_DATA names a folder with these under meshes/.
@@ -210,6 +239,7 @@ int main(void) {
         cmocka_unit_test(nook_test_a_glb_keeps_its_materials_and_gains_the_map),
         cmocka_unit_test(nook_test_vertex_colours_are_multiplied_each_by_its_own_shade),
         cmocka_unit_test(nook_test_bones_place_a_mesh_from_a_data_uri),
+        cmocka_unit_test(nook_test_copies_of_a_mesh_share_their_mean_shade),
         cmocka_unit_test(nook_test_bad_files_are_refused_by_name),
         cmocka_unit_test(nook_test_small_files_cannot_ask_for_endless_work),
         cmocka_unit_test(nook_test_outside_models_bake_or_are_refused),

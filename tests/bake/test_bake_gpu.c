@@ -25,14 +25,25 @@ static shape cluttered_floor(void) {
     return scene;
 }
 
-// It is large enough for its samples to take two buffers.
+// Its samples take two buffers, as the floor's planks are too narrow for patches.
 static void nook_test_a_large_map_matches_the_cpu(void **state) {
     (void)state;
-    enum { SIDE = 520 };
+    enum { SIDE = 520, PLANKS = SIDE / 2 };
     static uint8_t ours[SIDE * SIDE], theirs[SIDE * SIDE];
+    static float positions[6 * PLANKS][3], uvs[6 * PLANKS][2];
     const shape scene = cluttered_floor();
-    const nook_bake_mesh mesh = nook_mesh_of(&scene);
-    const nook_bake_options options = {.width = SIDE, .directions = 16};
+    for (int i = 0; i < 6 * PLANKS; i++) {
+        const int plank = i / 6;
+        uvs[i][0] = ((float)plank + scene.uvs[i % 6][0]) / PLANKS;
+        uvs[i][1] = scene.uvs[i % 6][1];
+        positions[i][0] = 2 * uvs[i][0] - 1;
+        positions[i][2] = 2 * uvs[i][1] - 1;
+    }
+    const nook_bake_mesh mesh = {positions[0], .uvs = uvs[0], .vertex_count = 6 * PLANKS,
+                                 .triangle_count = 2 * PLANKS};
+    const nook_bake_mesh clutter = nook_mesh_of(&scene);
+    const nook_bake_options options = {
+        .width = SIDE, .directions = 16, .occluders = &clutter, .occluder_count = 1};
     assert_ok(bake_map(&mesh, &options, ours, sizeof ours, NULL));
     assert_ok(nook_bake_map(&mesh, &options, theirs, sizeof theirs, NULL));
     size_t differing = 0;

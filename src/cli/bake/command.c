@@ -25,9 +25,7 @@ static void check_request(const bake_request *request, bool map_options_given, c
 }
 
 static bake_request parse_request(int argc, const char **argv) {
-    bake_request request = {.options = {.width = NOOK_BAKE_DEFAULT_SIZE,
-                                        .directions = NOOK_BAKE_DEFAULT_DIRECTIONS,
-                                        .flip_v = true}};
+    bake_request request = {.options.flip_v = true};
     nook_bake_options *bake = &request.options;
     double distance = 0, ground = 0, up[3] = {0, 1, 0};
     int sixteen_bits = 0;
@@ -65,6 +63,9 @@ static bake_request parse_request(int argc, const char **argv) {
 
     request.model.document = nook_is_glb_path(request.output);
     if (request.model.sources) request.sharing = NOOK_MAP_FOR_ALL;
+    request.any_work = bake->width || bake->height || bake->directions || distance > 0;
+    if (!bake->directions) bake->directions = NOOK_BAKE_DEFAULT_DIRECTIONS;
+    if (!bake->width) bake->width = NOOK_BAKE_DEFAULT_SIZE;
     if (!bake->height) bake->height = bake->width;
     bake->format = request.model.sources ? NOOK_BAKE_FLOAT
                    : sixteen_bits        ? NOOK_BAKE_U16
@@ -148,7 +149,7 @@ static int run(int argc, const char **argv) {
         print_summary(&job);
 
     free(job.maps);
-    free(job.map_of_part);
+    free(job.plans);
     nook_model_release(&job.model);
     nook_device_close(&request.device);
     nook_pool_destroy(pool);

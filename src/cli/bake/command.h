@@ -19,23 +19,32 @@ typedef struct bake_request {
     model_settings model; // With `sources`, the bake is of vertices.
     nook_bake_options options;
     int sharing;
+    bool any_work; // The user has said how large the job is, so its file's size does not limit it.
 } bake_request;
 
 // A map, or the values of all the model's vertices.
 typedef struct baked_map {
     const char *name;
+    const model_part *first_part;
     bool baked;
     nook_bake_report report;
     size_t triangles;
     char path[PATH_MAX]; // Of the file that holds it.
 } baked_map;
 
+typedef struct part_plan {
+    int map; // Or NOOK_NO_MAP, for a part that only casts shade. The rest is for those with one.
+    size_t first_copy; // The first such part with the same mesh, which may be itself.
+    size_t copies;     // In that first one: how many there are.
+} part_plan;
+
 typedef struct bake_run {
     const bake_request *request;
     bake_model model;
-    int *map_of_part; // Or NOOK_NO_MAP, for a part that only casts shade.
+    part_plan *plans; // For each part.
     baked_map *maps;
     int map_count;
+    double work_left; // In the unit of `max_work`; infinite if there is no limit.
 } bake_run;
 
 // All of these report their own errors, and return false.
@@ -46,8 +55,12 @@ bool nook_plan_maps(bake_run *run);
 // Bakes each, and writes the pending outputs (output.h).
 bool nook_bake_maps(bake_run *run);
 
+static inline bool is_first_copy(const bake_run *run, size_t part) {
+    return run->plans[part].copies > 0;
+}
+
 // Each adds a result to the model's document.
 bool nook_attach_map(bake_run *run, int map, const void *png, size_t size);
-bool nook_attach_colors(bake_run *run, const float *values);
+bool nook_attach_colors(bake_run *run, float *values); // It overwrites them.
 
 #endif

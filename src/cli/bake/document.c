@@ -6,10 +6,17 @@
 
 enum { GLTF_UNSIGNED_SHORT = 5123, GLTF_FLOAT = 5126, GLTF_ARRAY_BUFFER = 34962 };
 
+static const char *const array_names[GLTF_ARRAY_COUNT] = {
+    "accessors", "buffers", "images", "materials", "meshes", "skins", "textures", "bufferViews"};
+
+static const nook_allocator heap;
+
 void nook_document_release(gltf_document *document) {
     cJSON_Delete(document->json);
     nook_bytes_release(&document->bytes);
-    document->json = NULL;
+    for (int array = 0; array < GLTF_ARRAY_COUNT; array++)
+        nook_list_release(&heap, &document->index[array]);
+    *document = (gltf_document){0};
 }
 
 bool nook_json_set(cJSON *object, const char *key, cJSON *item) {
@@ -19,13 +26,34 @@ bool nook_json_set(cJSON *object, const char *key, cJSON *item) {
     return false;
 }
 
-int nook_document_add(gltf_document *document, const char *array, cJSON *item) {
-    if (!cJSON_IsArray(json_member(document->json, array)))
-        nook_json_set(document->json, array, cJSON_CreateArray());
-    cJSON *items = json_member(document->json, array);
-    if (cJSON_AddItemToArray(items, item)) return cJSON_GetArraySize(items) - 1;
-    cJSON_Delete(item);
-    return -1;
+bool nook_document_index(gltf_document *document) {
+    for (int array = 0; array < GLTF_ARRAY_COUNT; array++) {
+        cJSON *item;
+        cJSON_ArrayForEach(item, json_member(document->json, array_names[array])) {
+            if (!nook_list_append(&heap, &document->index[array], &item, sizeof(cJSON *)))
+                return false;
+        }
+    }
+    return true;
+}
+
+void nook_document_drop(gltf_document *document, gltf_array array) {
+    cJSON_DeleteItemFromObjectCaseSensitive(document->json, array_names[array]);
+    document->index[array].count = 0;
+}
+
+int nook_document_add(gltf_document *document, gltf_array array, cJSON *item) {
+    const char *name = array_names[array];
+    if (!cJSON_IsArray(json_member(document->json, name))) {
+        nook_document_drop(document, array);
+        cJSON_AddArrayToObject(document->json, name);
+    }
+    if (!cJSON_AddItemToArray(json_member(document->json, name), item)) {
+        cJSON_Delete(item);
+        return -1;
+    }
+    const int number = document_count(document, array);
+    return nook_list_append(&heap, &document->index[array], &item, sizeof(cJSON *)) ? number : -1;
 }
 
 static bool append_padded(byte_list *bytes, const void *data, size_t size, const char *padding) {
@@ -39,7 +67,7 @@ int nook_document_add_view(gltf_document *document, const void *data, size_t siz
     cJSON_AddNumberToObject(view, "buffer", 0);
     cJSON_AddNumberToObject(view, "byteOffset", (double)offset);
     cJSON_AddNumberToObject(view, "byteLength", (double)size);
-    return nook_document_add(document, "bufferViews", view);
+    return nook_document_add(document, GLTF_VIEWS, view);
 }
 
 static int add_accessor(gltf_document *document, int view, const char *type, int component,
@@ -51,13 +79,12 @@ static int add_accessor(gltf_document *document, int view, const char *type, int
     cJSON_AddNumberToObject(accessor, "componentType", component);
     cJSON_AddBoolToObject(accessor, "normalized", component != GLTF_FLOAT);
     cJSON_AddNumberToObject(accessor, "count", (double)count);
-    return nook_document_add(document, "accessors", accessor);
+    return nook_document_add(document, GLTF_ACCESSORS, accessor);
 }
 
 int nook_document_add_colors(gltf_document *document, const uint16_t *colors, size_t count) {
     const int view = nook_document_add_view(document, colors, 4 * count * sizeof *colors);
-    cJSON_AddNumberToObject(document_item(document, "bufferViews", view), "target",
-                            GLTF_ARRAY_BUFFER);
+    cJSON_AddNumberToObject(document_item(document, GLTF_VIEWS, view), "target", GLTF_ARRAY_BUFFER);
     return add_accessor(document, view, "VEC4", GLTF_UNSIGNED_SHORT, count);
 }
 
@@ -74,7 +101,7 @@ size_t nook_document_vertex_count(const gltf_document *document, const cJSON *at
     enum { BEST_COMPRESSION = 64 }; // Vertices a byte.
     const int positions = json_integer(attributes, "POSITION", -1);
     const size_t count =
-        (size_t)json_integer(document_item(document, "accessors", positions), "count", 0);
+        (size_t)json_integer(document_item(document, GLTF_ACCESSORS, positions), "count", 0);
     return count / BEST_COMPRESSION <= document->bytes.count ? count : 0;
 }
 
@@ -87,8 +114,8 @@ static bool append_chunk(byte_list *glb, const char type[4], const void *data, s
 bool nook_document_pack(gltf_document *document, byte_list *glb) {
     cJSON *buffer = cJSON_CreateObject();
     cJSON_AddNumberToObject(buffer, "byteLength", (double)document->bytes.count);
-    cJSON_DeleteItemFromObjectCaseSensitive(document->json, "buffers");
-    if (nook_document_add(document, "buffers", buffer) < 0) return false;
+    nook_document_drop(document, GLTF_BUFFERS);
+    if (nook_document_add(document, GLTF_BUFFERS, buffer) < 0) return false;
 
     char *text = cJSON_PrintUnformatted(document->json);
     const bool done =

@@ -7,10 +7,24 @@
 
 #include "bytes.h"
 
+// The arrays whose items are known by number.
+typedef enum gltf_array {
+    GLTF_ACCESSORS,
+    GLTF_BUFFERS,
+    GLTF_IMAGES,
+    GLTF_MATERIALS,
+    GLTF_MESHES,
+    GLTF_SKINS,
+    GLTF_TEXTURES,
+    GLTF_VIEWS,
+    GLTF_ARRAY_COUNT
+} gltf_array;
+
 typedef struct gltf_document {
-    cJSON *json; // NULL if there is no document.
+    cJSON *json;                       // NULL if there is no document.
+    nook_list index[GLTF_ARRAY_COUNT]; // Each one's items, as cJSON finds them only by walking.
     byte_list bytes;
-    size_t file_size; // With the buffers that it refers to. Its limits grow with this.
+    size_t file_size; // With the files taken in so far. Its limits grow with this.
 } gltf_document;
 
 // Parses the contents of the .gltf or .glb file at `path`, and takes in the buffers that it
@@ -23,6 +37,12 @@ bool nook_document_check_limits(const char *path, const gltf_document *document)
 
 // The rest return false, or -1, only if memory runs out or the file passes 2 GiB.
 
+// Makes the index of a new document.
+bool nook_document_index(gltf_document *document);
+
+// Deletes one of its arrays.
+void nook_document_drop(gltf_document *document, gltf_array array);
+
 // Takes in one of its images. If the image's file cannot be read, it warns and keeps the link.
 bool nook_document_embed_image(const char *path, gltf_document *document, cJSON *image);
 
@@ -30,7 +50,7 @@ bool nook_document_embed_image(const char *path, gltf_document *document, cJSON 
 bool nook_document_pack(gltf_document *document, byte_list *glb);
 
 // Each returns the new item's index. An item is owned by the document, even after an error.
-int nook_document_add(gltf_document *document, const char *array, cJSON *item);
+int nook_document_add(gltf_document *document, gltf_array array, cJSON *item);
 int nook_document_add_view(gltf_document *document, const void *data, size_t size);
 // Four 16-bit fractions for each vertex.
 int nook_document_add_colors(gltf_document *document, const uint16_t *colors, size_t count);
@@ -52,9 +72,14 @@ static inline int json_integer(const cJSON *object, const char *key, int absent)
     return cJSON_IsNumber(item) ? item->valueint : absent;
 }
 
-// An item of one of the document's arrays, or NULL.
-static inline cJSON *document_item(const gltf_document *document, const char *array, int index) {
-    return cJSON_GetArrayItem(json_member(document->json, array), index);
+static inline int document_count(const gltf_document *document, gltf_array array) {
+    return (int)document->index[array].count;
+}
+
+// NULL if there is none.
+static inline cJSON *document_item(const gltf_document *document, gltf_array array, int index) {
+    cJSON *const *items = document->index[array].items;
+    return index >= 0 && index < document_count(document, array) ? items[index] : NULL;
 }
 
 #endif

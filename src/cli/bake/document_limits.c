@@ -1,5 +1,6 @@
 // Refuses the glTF files that would make Assimp run out of stack or memory: it follows nodes by
-// recursion, copies a shared one for each use, and believes any count.
+// recursion, copies a shared one and its bones for each use, and believes any count.
+#include <math.h>
 #include <stdlib.h>
 
 #include "../report.h"
@@ -7,11 +8,12 @@
 
 enum { MAX_DEPTH = 1024, SPARE_USES = 1024, MAX_ITEMS_A_BYTE = 64 };
 
-// A node with all that lies under it. The numbers are 0 until it is measured.
+// A node with all that lies under it. Its height is 0 until it is measured.
 typedef struct subtree {
     const cJSON *children;
     int height;
     double uses;
+    double bones; // Over all its primitives. It starts as the node's own.
 } subtree;
 
 typedef struct node_graph {
@@ -23,7 +25,7 @@ typedef struct node_graph {
 static bool measure(const node_graph *graph, subtree *tree, int depth) {
     if (depth > MAX_DEPTH) return false;
     if (tree->height) return depth + tree->height - 1 <= MAX_DEPTH;
-    subtree whole = {tree->children, 1, 1};
+    subtree whole = {tree->children, 1, 1, tree->bones};
     const cJSON *index;
     cJSON_ArrayForEach(index, tree->children) {
         if (index->valueint < 0 || index->valueint >= graph->count) continue; // Assimp names it.
@@ -31,6 +33,7 @@ static bool measure(const node_graph *graph, subtree *tree, int depth) {
         if (!measure(graph, child, depth + 1)) return false;
         if (child->height >= whole.height) whole.height = child->height + 1;
         whole.uses += child->uses;
+        whole.bones += child->bones;
     }
     *tree = whole;
     return true;
@@ -49,16 +52,31 @@ static bool check_graph(const char *path, const gltf_document *document, const n
         if (whole.uses - 1 > 2.0 * graph->count + SPARE_USES)
             return nook_cli_fail(path, "its nodes are shared past the limit; in glTF each has one "
                                        "parent, and only meshes are shared");
+        const double most = pow(fmax((double)document->file_size / 32, 128), 2);
+        if (whole.bones > most)
+            return nook_cli_fail(
+                path, "its meshes are past the limit of %.0f bones in all for a file of its size",
+                most);
     }
     return true;
+}
+
+static double count_bones(const gltf_document *document, const cJSON *node) {
+    const cJSON *skin = document_item(document, GLTF_SKINS, json_integer(node, "skin", -1));
+    if (!skin) return 0;
+    const cJSON *mesh = document_item(document, GLTF_MESHES, json_integer(node, "mesh", -1));
+    return (double)cJSON_GetArraySize(json_member(skin, "joints")) *
+           cJSON_GetArraySize(json_member(mesh, "primitives"));
 }
 
 static bool check_nodes(const char *path, const gltf_document *document) {
     const cJSON *nodes = json_member(document->json, "nodes"), *node;
     node_graph graph = {calloc((size_t)cJSON_GetArraySize(nodes) + 1, sizeof(subtree)), 0};
     if (!graph.nodes) return nook_cli_check(path, NOOK_ERROR_MEMORY);
-    cJSON_ArrayForEach(node, nodes) graph.nodes[graph.count++].children =
-        json_member(node, "children");
+    cJSON_ArrayForEach(node, nodes) {
+        graph.nodes[graph.count++] =
+            (subtree){json_member(node, "children"), .bones = count_bones(document, node)};
+    }
     const bool passed = check_graph(path, document, &graph);
     free(graph.nodes);
     return passed;
@@ -66,10 +84,12 @@ static bool check_nodes(const char *path, const gltf_document *document) {
 
 // A sparse or compressed accessor has no view to bound its count.
 static bool check_accessors(const char *path, const gltf_document *document) {
+    const double size = (double)document->file_size;
+    const double most = size * fmin(1 + size / 1024, MAX_ITEMS_A_BYTE);
     const cJSON *accessor;
     cJSON_ArrayForEach(accessor, json_member(document->json, "accessors")) {
         const double count = cJSON_GetNumberValue(json_member(accessor, "count"));
-        if (count > MAX_ITEMS_A_BYTE * (double)document->file_size)
+        if (count > most)
             return nook_cli_fail(
                 path, "an accessor's %.0f items are past the limit for a file of its size", count);
     }

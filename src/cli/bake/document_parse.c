@@ -35,10 +35,12 @@ static bool find_chunks(byte_span file, byte_span *json, byte_span *binary) {
     return true;
 }
 
+static bool holds_data(const char *uri) { return !strncmp(uri, "data:", 5) && strchr(uri, ','); }
+
 // Returns false, with errno set. Models from Windows may have its slashes.
 static bool append_uri(const char *model, const char *uri, byte_list *bytes) {
-    const char *comma = strchr(uri, ','), *slash = strrchr(model, '/');
-    if (!strncmp(uri, "data:", 5) && comma) return nook_bytes_append_base64(bytes, comma + 1);
+    if (holds_data(uri)) return nook_bytes_append_base64(bytes, strchr(uri, ',') + 1);
+    const char *slash = strrchr(model, '/');
     char path[PATH_MAX];
     size_t length = slash && *uri != '/' ? (size_t)(slash + 1 - model) : 0;
     errno = ENAMETOOLONG;
@@ -55,7 +57,9 @@ static bool append_uri(const char *model, const char *uri, byte_list *bytes) {
 }
 
 // Appends a buffer to the document's bytes. It then holds its place in them, for its views.
-static bool take_buffer(const char *path, byte_span binary, cJSON *buffer, byte_list *bytes) {
+static bool take_buffer(const char *path, byte_span binary, cJSON *buffer,
+                        gltf_document *document) {
+    byte_list *bytes = &document->bytes;
     const char *uri = cJSON_GetStringValue(json_member(buffer, "uri"));
     const size_t start = bytes->count;
     if (uri ? !append_uri(path, uri, bytes) : !nook_bytes_append(bytes, binary.data, binary.size))
@@ -63,6 +67,7 @@ static bool take_buffer(const char *path, byte_span binary, cJSON *buffer, byte_
     const size_t size = (size_t)json_integer(buffer, "byteLength", 0);
     if (size > bytes->count - start) return nook_cli_check(path, NOOK_ERROR_TRUNCATED);
     bytes->count = start + size;
+    if (uri && !holds_data(uri)) document->file_size += size;
     const bool done = nook_bytes_append(bytes, "\0\0\0", -size % 4) &&
                       nook_json_set(buffer, "start", cJSON_CreateNumber((double)start));
     return done || nook_cli_check(path, NOOK_ERROR_MEMORY);
@@ -71,11 +76,12 @@ static bool take_buffer(const char *path, byte_span binary, cJSON *buffer, byte_
 static bool join_buffers(const char *path, byte_span binary, gltf_document *document) {
     cJSON *item;
     cJSON_ArrayForEach(item, json_member(document->json, "buffers")) {
-        if (!take_buffer(path, binary, item, &document->bytes)) return false;
+        if (!take_buffer(path, binary, item, document)) return false;
         binary.size = 0;
     }
     cJSON_ArrayForEach(item, json_member(document->json, "bufferViews")) {
-        const cJSON *buffer = document_item(document, "buffers", json_integer(item, "buffer", -1));
+        const cJSON *buffer =
+            document_item(document, GLTF_BUFFERS, json_integer(item, "buffer", -1));
         const double offset = json_integer(item, "byteOffset", 0);
         const int size = json_integer(item, "byteLength", -1);
         if (offset < 0 || size < 0 || offset + size > json_integer(buffer, "byteLength", -1))
@@ -97,9 +103,9 @@ bool nook_document_parse(const char *path, const char *file, size_t size, gltf_d
     const char *version =
         cJSON_GetStringValue(json_member(json_member(document->json, "asset"), "version"));
     if (!version || *version != '2') return nook_cli_fail(path, "this is not a glTF 2 file");
-    const bool joined = join_buffers(path, binary, document);
-    document->file_size = json.size + document->bytes.count;
-    return joined;
+    if (!nook_document_index(document)) return nook_cli_check(path, NOOK_ERROR_MEMORY);
+    document->file_size = size;
+    return join_buffers(path, binary, document);
 }
 
 // The kinds that glTF and its extensions allow, or NULL. No other file is copied into the output.
@@ -121,6 +127,7 @@ bool nook_document_embed_image(const char *path, gltf_document *document, cJSON 
     if (!type)
         nook_cli_fail(path, "warning: image %.200s stays a link: %s", uri,
                       found ? "it is not PNG or JPEG" : strerror(errno));
+    if (!holds_data(uri)) document->file_size += file.count;
     const int view = type ? nook_document_add_view(document, file.items, file.count) : -1;
     nook_bytes_release(&file);
     if (view < 0) return !type;

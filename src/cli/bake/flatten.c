@@ -36,14 +36,20 @@ static point3 turn_normal(const transform *by, point3 normal) {
 
 static point3 point_of(struct aiVector3D a) { return (point3){a.x, a.y, a.z}; }
 
-static bool find_node(const struct aiNode *node, const transform *parent, const char *name,
-                      transform *found) {
-    const transform place = compose(parent, &node->mTransformation);
-    *found = place;
-    if (strcmp(node->mName.data, name) == 0) return true;
-    for (unsigned i = 0; i < node->mNumChildren; i++)
-        if (find_node(node->mChildren[i], &place, name, found)) return true;
-    return false;
+typedef struct flattening {
+    const struct aiScene *scene;
+    bake_model *model;
+    transform *joints; // Where each of the document's nodes is; all zero if it is not in the scene.
+    size_t joint_count;
+} flattening;
+
+// A node's name, without the number that a document's have. If it has none, that is `joint_count`.
+static const char *split_name(const flattening *job, const char *name, size_t *number) {
+    char *rest;
+    *number = strtoul(name, &rest, 10);
+    if (*number < job->joint_count && *rest == ':') return rest + 1;
+    *number = job->joint_count;
+    return name;
 }
 
 static void add_weighted(transform *sum, const transform *more, double weight) {
@@ -54,13 +60,14 @@ static void add_weighted(transform *sum, const transform *more, double weight) {
 }
 
 // Each vertex's transform in the pose that the bones are saved in, to be freed; or NULL.
-static transform *pose(const struct aiScene *scene, const struct aiMesh *mesh) {
+static transform *pose(const flattening *job, const struct aiMesh *mesh) {
     transform *places = calloc(mesh->mNumVertices, sizeof *places);
     for (unsigned i = 0; places && i < mesh->mNumBones; i++) {
         const struct aiBone *bone = mesh->mBones[i];
-        transform joint;
-        if (!find_node(scene->mRootNode, &identity, bone->mName.data, &joint)) continue;
-        joint = compose(&joint, &bone->mOffsetMatrix);
+        size_t number;
+        split_name(job, bone->mName.data, &number);
+        if (number == job->joint_count) continue;
+        const transform joint = compose(&job->joints[number], &bone->mOffsetMatrix);
         for (const struct aiVertexWeight *weight = bone->mWeights;
              weight < bone->mWeights + bone->mNumWeights; weight++)
             if (weight->mVertexId < mesh->mNumVertices)
@@ -92,10 +99,10 @@ static vertex_source source_of(const struct aiMesh *mesh, unsigned index) {
     return source;
 }
 
-static bool copy_mesh(const struct aiScene *scene, const transform *place, const model_part *part,
-                      bake_model *model) {
-    const struct aiMesh *mesh = scene->mMeshes[part->source];
-    transform *posed = mesh->mNumBones ? pose(scene, mesh) : NULL;
+static bool copy_mesh(const flattening *job, const transform *place, const model_part *part) {
+    bake_model *model = job->model;
+    const struct aiMesh *mesh = job->scene->mMeshes[part->source];
+    transform *posed = mesh->mNumBones ? pose(job, mesh) : NULL;
     if (mesh->mNumBones && !posed) return false;
     for (unsigned i = 0; i < mesh->mNumVertices; i++) {
         const bool has_bones = posed && point_length(posed[i].x) > 0;
@@ -124,9 +131,10 @@ static size_t count_triangles(const struct aiMesh *mesh) {
 }
 
 // Before the model has its arrays, this only counts.
-static nook_status add_part(const struct aiScene *scene, const struct aiNode *node, unsigned source,
-                            const transform *place, bool chosen, bake_model *model) {
-    const struct aiMesh *mesh = scene->mMeshes[source];
+static nook_status add_part(const flattening *job, const char *object, unsigned source,
+                            const transform *place, bool chosen) {
+    bake_model *model = job->model;
+    const struct aiMesh *mesh = job->scene->mMeshes[source];
     model_part part = {.source = (int)source,
                        .chosen = chosen,
                        .has_uvs = mesh->mTextureCoords[model->settings.uv_set] != NULL,
@@ -139,38 +147,53 @@ static nook_status add_part(const struct aiScene *scene, const struct aiNode *no
     model->part_count++;
     model->vertex_count += part.vertex_count;
     model->triangle_count += part.triangle_count;
-    if (model->triangle_count > model->most_triangles || model->vertex_count > INT32_MAX)
+    if (model->triangle_count > model->most_triangles ||
+        model->vertex_count > 3 * model->most_triangles)
         return NOOK_ERROR_LIMIT;
     if (!model->parts) return NOOK_OK;
-    copy_printable(part.object, sizeof part.object, node->mName.data);
+    copy_printable(part.object, sizeof part.object, object);
     model->parts[model->part_count - 1] = part;
-    return copy_mesh(scene, place, &part, model) ? NOOK_OK : NOOK_ERROR_MEMORY;
+    return copy_mesh(job, place, &part) ? NOOK_OK : NOOK_ERROR_MEMORY;
 }
 
-static nook_status add_node(const struct aiScene *scene, const struct aiNode *node,
-                            const transform *parent, bool chosen, bake_model *model) {
+static nook_status add_node(const flattening *job, const struct aiNode *node,
+                            const transform *parent, bool chosen) {
     const transform place = compose(parent, &node->mTransformation);
-    chosen = chosen || !model->settings.object || !strcmp(node->mName.data, model->settings.object);
+    size_t number;
+    const char *name = split_name(job, node->mName.data, &number),
+               *wanted = job->model->settings.object;
+    if (number < job->joint_count) job->joints[number] = place;
+    chosen = chosen || !wanted || strcmp(name, wanted) == 0;
     nook_status status = NOOK_OK;
     for (unsigned i = 0; i < node->mNumMeshes && status == NOOK_OK; i++)
-        status = add_part(scene, node, node->mMeshes[i], &place, chosen, model);
+        status = add_part(job, name, node->mMeshes[i], &place, chosen);
     for (unsigned i = 0; i < node->mNumChildren && status == NOOK_OK; i++)
-        status = add_node(scene, node->mChildren[i], &place, chosen, model);
+        status = add_node(job, node->mChildren[i], &place, chosen);
     return status;
 }
 
-nook_status nook_model_flatten(const struct aiScene *scene, bake_model *model) {
-    if (!scene->mRootNode) return NOOK_OK;
-    const nook_status status = add_node(scene, scene->mRootNode, &identity, false, model);
-    if (status != NOOK_OK || !model->part_count) return status;
+// Makes room for all that has been counted, and starts the counts again.
+static bool allocate_arrays(bake_model *model) {
     model->parts = calloc(model->part_count, sizeof *model->parts);
     model->vertices = calloc(model->vertex_count, sizeof *model->vertices);
     model->indices = calloc(model->triangle_count, 3 * sizeof *model->indices);
     if (model->settings.sources)
         model->sources = calloc(model->vertex_count, sizeof *model->sources);
-    if (!model->parts || !model->vertices || !model->indices ||
-        (model->settings.sources && !model->sources))
-        return NOOK_ERROR_MEMORY;
     model->part_count = model->vertex_count = model->triangle_count = 0;
-    return add_node(scene, scene->mRootNode, &identity, false, model);
+    return model->parts && model->vertices && model->indices &&
+           (model->sources || !model->settings.sources);
+}
+
+nook_status nook_model_flatten(const struct aiScene *scene, bake_model *model) {
+    if (!scene->mRootNode) return NOOK_OK;
+    model->source_count = scene->mNumMeshes;
+    const size_t nodes = (size_t)cJSON_GetArraySize(json_member(model->document.json, "nodes"));
+    const flattening job = {scene, model, calloc(nodes + 1, sizeof(transform)), nodes};
+    if (!job.joints) return NOOK_ERROR_MEMORY;
+    nook_status status = add_node(&job, scene->mRootNode, &identity, false);
+    if (status == NOOK_OK && model->part_count)
+        status = allocate_arrays(model) ? add_node(&job, scene->mRootNode, &identity, false)
+                                        : NOOK_ERROR_MEMORY;
+    free(job.joints);
+    return status;
 }

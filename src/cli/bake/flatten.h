@@ -6,8 +6,9 @@
 #include "model.h"
 
 // Fills in all but each part's material, texture and primitive. A part's `source` is its index in
-// the scene's meshes. For `sources` of a document, each mesh's last colours must be its vertices'
-// numbers, in base NOOK_NUMBER_BASE: red is the low digit and green the high.
+// the scene's meshes. A document's nodes must be named NUMBER:NAME. For `sources` of a document,
+// each mesh's last colours must be its vertices' numbers, in base NOOK_NUMBER_BASE: red is the low
+// digit and green the high.
 nook_status nook_model_flatten(const struct aiScene *scene, bake_model *model);
 
 enum { NOOK_NUMBER_BASE = 1 << 16 };

@@ -13,6 +13,12 @@
 #endif
 #include <stb_image.h>
 
+double nook_count_pixels(const void *file, size_t size) {
+    int width, height;
+    return stbi_info_from_memory(file, (int)size, &width, &height, NULL) ? (double)width * height
+                                                                         : 0;
+}
+
 uint8_t *nook_decode_image(const void *file, size_t size, int *width, int *height) {
     return stbi_load_from_memory(file, (int)size, width, height, NULL, 4);
 }

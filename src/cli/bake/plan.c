@@ -13,16 +13,13 @@ static bool share_a_map(map_sharing sharing, const model_part *a, const model_pa
 }
 
 // Copies of a mesh share its material, so they must share its map.
-static int find_map(const bake_run *run, size_t index) {
-    const model_part *parts = run->model.parts;
-    const map_sharing sharing = (map_sharing)run->request->sharing;
-    for (size_t i = 0; sharing == NOOK_MAP_BY_OBJECT && i < index; i++)
-        if (run->map_of_part[i] != NOOK_NO_MAP && parts[i].source == parts[index].source)
-            return run->map_of_part[i];
-    for (size_t i = 0; i < index; i++)
-        if (run->map_of_part[i] != NOOK_NO_MAP && share_a_map(sharing, &parts[i], &parts[index]))
-            return run->map_of_part[i];
-    return run->map_count;
+static int find_map(const bake_run *run, size_t part) {
+    if (!is_first_copy(run, part)) return run->plans[run->plans[part].first_copy].map;
+    int map = 0;
+    while (map < run->map_count && !share_a_map((map_sharing)run->request->sharing,
+                                                run->maps[map].first_part, &run->model.parts[part]))
+        map++;
+    return map;
 }
 
 static bool fail_for_object(const bake_model *model) {
@@ -40,7 +37,7 @@ static bool check_plan(const bake_run *run) {
     size_t chosen = 0, planned = 0;
     for (size_t i = 0; i < model->part_count; i++) {
         chosen += model->parts[i].chosen;
-        planned += run->map_of_part[i] != NOOK_NO_MAP;
+        planned += run->plans[i].map != NOOK_NO_MAP;
     }
     if (!chosen) return fail_for_object(model);
     if (!planned)
@@ -53,23 +50,38 @@ static bool check_plan(const bake_run *run) {
     return true;
 }
 
+// `firsts` has each mesh's first copy so far, plus 1.
+static bool plan_part(bake_run *run, size_t index, size_t *firsts) {
+    const model_part *part = &run->model.parts[index];
+    part_plan *plan = &run->plans[index];
+    plan->map = NOOK_NO_MAP;
+    if (!part->chosen || !(part->has_uvs || run->model.settings.sources)) return true;
+    if (!firsts[part->source]) firsts[part->source] = index + 1;
+    plan->first_copy = firsts[part->source] - 1;
+    run->plans[plan->first_copy].copies++;
+
+    plan->map = find_map(run, index);
+    if (plan->map == NOOK_MAX_MAPS)
+        return nook_cli_fail(run->model.path, "it needs over %d maps; see --maps and --object",
+                             NOOK_MAX_MAPS);
+    baked_map *map = &run->maps[plan->map];
+    if (plan->map == run->map_count) {
+        run->map_count++;
+        map->first_part = part;
+        map->name = run->request->sharing == NOOK_MAP_BY_OBJECT ? part->object : part->material;
+    }
+    map->triangles += part->triangle_count;
+    return true;
+}
+
 bool nook_plan_maps(bake_run *run) {
     const bake_model *model = &run->model;
-    run->map_of_part = calloc(model->part_count, sizeof *run->map_of_part);
+    run->plans = calloc(model->part_count, sizeof *run->plans);
     run->maps = calloc(NOOK_MAX_MAPS, sizeof *run->maps);
-    if (!run->map_of_part || !run->maps) return nook_cli_check(model->path, NOOK_ERROR_MEMORY);
-    for (size_t i = 0; i < model->part_count; i++) {
-        const model_part *part = &model->parts[i];
-        run->map_of_part[i] = NOOK_NO_MAP;
-        if (!part->chosen || !(part->has_uvs || model->settings.sources)) continue;
-        const int map = run->map_of_part[i] = find_map(run, i);
-        if (map == NOOK_MAX_MAPS)
-            return nook_cli_fail(model->path, "it needs over %d maps; see --maps and --object",
-                                 map);
-        if (map == run->map_count)
-            run->maps[run->map_count++].name =
-                run->request->sharing == NOOK_MAP_BY_OBJECT ? part->object : part->material;
-        run->maps[map].triangles += part->triangle_count;
-    }
-    return check_plan(run);
+    size_t *firsts = calloc(model->source_count, sizeof *firsts);
+    bool done = run->plans && run->maps && firsts;
+    if (!done) nook_cli_check(model->path, NOOK_ERROR_MEMORY);
+    for (size_t i = 0; done && i < model->part_count; i++) done = plan_part(run, i, firsts);
+    free(firsts);
+    return done && check_plan(run);
 }

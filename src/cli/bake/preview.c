@@ -15,17 +15,19 @@ typedef struct model_preview {
     GLuint program, frame, vertex_array, buffers[3];
     GLuint *textures; // By image of the document, from 1. The first is `map`, or white.
     int texture_count;
+    double pixel_count; // In the document's maps so far.
 } model_preview;
 
 static const cJSON *occlusion_of(const bake_model *model, const model_part *part) {
     const int material = json_integer(part->primitive, "material", -1);
-    return json_member(document_item(&model->document, "materials", material), "occlusionTexture");
+    return json_member(document_item(&model->document, GLTF_MATERIALS, material),
+                       "occlusionTexture");
 }
 
 static int texture_of(const model_preview *preview, const model_part *part) {
     const int index = json_integer(occlusion_of(&preview->model, part), "index", -1);
     const int image =
-        json_integer(document_item(&preview->model.document, "textures", index), "source", -1);
+        json_integer(document_item(&preview->model.document, GLTF_TEXTURES, index), "source", -1);
     return preview->map || image < 0 || image >= preview->texture_count - 1 ? 0 : image + 1;
 }
 
@@ -43,6 +45,29 @@ static bool load(const render_request *request, bake_model *model) {
         return nook_model_load(path, settings, model);
     }
     return true;
+}
+
+// Each layer of surface is drawn, so a few bytes of stacked triangles would take minutes.
+static bool check_layers(const bake_model *model) {
+    point3 min = {DBL_MAX, DBL_MAX, DBL_MAX}, max = point_scale(min, -1);
+    double area = 0;
+    for (size_t i = 0; i < model->triangle_count; i++) {
+        point3 corners[3];
+        for (size_t k = 0; k < 3; k++)
+            corners[k] = point_load(model->vertices[model->indices[3 * i + k]].position);
+        if (!point_finite(face_normal(corners))) continue;
+        min = point_min(min, min_corner(corners));
+        max = point_max(max, max_corner(corners));
+        area += point_length(face_normal(corners)) / 2;
+    }
+    const point3 size = point_sub(max, min);
+    const double box = 2 * point_dot(size, (point3){size.y, size.z, size.x});
+    const double limit = 16 + (double)model->file_size / 256;
+    if (area <= limit * box) return true;
+    return nook_cli_fail(model->path,
+                         "its surface is %.0f times its bounding box's, past the limit of %.0f "
+                         "for a file of its size",
+                         area / box, limit);
 }
 
 static void upload_texture(GLuint *texture, const uint8_t *pixels, int width, int height) {
@@ -69,10 +94,27 @@ static bool upload_map_file(const char *path, GLuint *texture) {
     return done;
 }
 
+// An image's header may ask for any size, and many images may share their bytes.
+static bool upload_own_map(model_preview *preview, int texture) {
+    const char *path = preview->model.path;
+    gltf_document *document = &preview->model.document;
+    cJSON *image = document_item(document, GLTF_IMAGES, texture - 1);
+    if (!nook_document_embed_image(path, document, image))
+        return nook_cli_check(path, NOOK_ERROR_MEMORY);
+    const cJSON *view = document_item(document, GLTF_VIEWS, json_integer(image, "bufferView", -1));
+    const char *file = (char *)document->bytes.items + json_integer(view, "byteOffset", 0);
+    const size_t size = (size_t)json_integer(view, "byteLength", 0);
+    const double most = pow(greater((double)document->file_size, 4096), 2);
+    preview->pixel_count += nook_count_pixels(file, size);
+    if (preview->pixel_count > most)
+        return nook_cli_fail(
+            path, "its maps are past the limit of %.0f pixels for a file of its size", most);
+    return upload_image(path, file, size, &preview->textures[texture]);
+}
+
 static bool upload_maps(model_preview *preview) {
     bake_model *model = &preview->model;
-    gltf_document *document = &model->document;
-    preview->texture_count = 1 + cJSON_GetArraySize(json_member(document->json, "images"));
+    preview->texture_count = 1 + document_count(&model->document, GLTF_IMAGES);
     preview->textures = calloc((size_t)preview->texture_count, sizeof(GLuint));
     if (!preview->textures) return nook_cli_check(model->path, NOOK_ERROR_MEMORY);
     if (preview->map) return upload_map_file(preview->map, preview->textures);
@@ -80,16 +122,7 @@ static bool upload_maps(model_preview *preview) {
     upload_texture(preview->textures, (const uint8_t[4]){255}, 1, 1);
     for (size_t i = 0; i < model->part_count; i++) {
         const int texture = texture_of(preview, &model->parts[i]);
-        if (preview->textures[texture]) continue;
-        cJSON *image = document_item(document, "images", texture - 1);
-        if (!nook_document_embed_image(model->path, document, image))
-            return nook_cli_check(model->path, NOOK_ERROR_MEMORY);
-        const cJSON *view =
-            document_item(document, "bufferViews", json_integer(image, "bufferView", -1));
-        if (!upload_image(model->path,
-                          (char *)document->bytes.items + json_integer(view, "byteOffset", 0),
-                          (size_t)json_integer(view, "byteLength", 0), &preview->textures[texture]))
-            return false;
+        if (!preview->textures[texture] && !upload_own_map(preview, texture)) return false;
     }
     return true;
 }
@@ -164,7 +197,8 @@ static render_request adapt_request(render_request request, point3 origin) {
 // The GL objects go with the context.
 bool nook_render_model(const render_request *request, cJSON *result) {
     model_preview preview = {.map = request->map, .program = nook_gl_program("model", NULL)};
-    bool done = preview.program && load(request, &preview.model) && upload_maps(&preview);
+    bool done = preview.program && load(request, &preview.model) && check_layers(&preview.model) &&
+                upload_maps(&preview);
     if (done) {
         upload_triangles(&preview);
         const render_request adapted = adapt_request(*request, preview.model.origin);
