@@ -68,6 +68,13 @@ nook_status nook_block_table_create(const nook_block *blocks, size_t count,
 /** Frees a table that nothing uses any more. NULL is ignored. */
 void nook_block_table_destroy(nook_block_table *table);
 
+/** How many ids a table has. NULL, which stands for no table, has NOOK_MAX_BLOCKS. */
+size_t nook_block_table_count(const nook_block_table *table);
+
+/** How an id behaves, with every default spelled out, and hide groups numbered anew from 1. Only a
+ *  cube keeps its layer. `table` may be NULL, and an id that it lacks is air. */
+nook_block nook_block_table_get(const nook_block_table *table, uint32_t id);
+
 #ifdef __cplusplus
 }
 #endif

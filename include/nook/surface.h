@@ -61,6 +61,23 @@ typedef struct nook_surface_options {
 /** The halo that a field needs for `options`, which may be NULL; or 0 if they are not valid. */
 int nook_surface_halo(const nook_surface_options *options);
 
+/** The error that nook_mesh_field() would give for a field or its options, short of reading the
+ *  samples; or NOOK_OK. */
+nook_status nook_field_check(const nook_field *field, const nook_surface_options *options);
+
+/** The cones that measure AO, for running the compute shaders yourself. Lengths are in cells. */
+typedef struct nook_cones {
+    int count, steps;
+    float lift;   /**< Cones start this far along the normal. */
+    float step;   /**< Then they are sampled this often. */
+    float spread; /**< The radius, over the height above the tangent plane. */
+    float widest; /**< The most that it grows to. */
+    float offsets[NOOK_MAX_AO_CONES][3]; /**< A cone points along the normal plus its own. */
+} nook_cones;
+
+/** Those of `options`, which may be NULL. All zero with `no_ao`, or if they are not valid. */
+nook_cones nook_surface_cones(const nook_surface_options *options);
+
 enum { NOOK_SURFACE_UNIT = 1024 };
 
 /** 12 bytes, which a GPU reads as plain attributes. */

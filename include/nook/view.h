@@ -66,6 +66,15 @@ nook_view nook_view_padded(const void *ids, const uint8_t *light, int id_bytes, 
 nook_view nook_view_dense(const void *ids, const uint8_t *light, int id_bytes, int size,
                           const nook_neighbour *neighbours);
 
+/** Copies any view's chunk, with `halo` cells around it, into arrays of `size + 2 * halo` cells
+ *  along each axis; x fastest, then y, then z. `light` may be NULL. Missing neighbours read as air
+ *  in full sun; unless `missing` is NULL, its NOOK_NEIGHBOUR_COUNT entries get what stands in for
+ *  each, with NOOK_MISSING_AIR for those that are there.
+ *  Returns NOOK_ERROR_VALUE unless `halo` is 0..32, or nook_mesh_chunk()'s errors for a bad view or
+ *  id. The arrays may then be partly written. */
+nook_status nook_view_read(const nook_view *view, int halo, uint16_t *ids, uint8_t *light,
+                           nook_missing *missing);
+
 #ifdef __cplusplus
 }
 #endif

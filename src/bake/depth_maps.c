@@ -25,7 +25,8 @@ static void gather_task(void *context, size_t index) {
                                at_most(work->count - first, NOOK_GATHER_BLOCKS));
 }
 
-nook_status nook_bake_gather_on_cpu(void *maps, bake_job *job, sample_block *blocks, size_t count) {
+nook_status nook_bake_gather_on_cpu(void *maps, const depth_pass *pass) {
+    bake_job *job = pass->job;
     const size_t views = job->sky.view_count, width = at_most(nook_bake_loop_width(job), views);
     uint32_t **words = maps;
     if (!*words) *words = nook_bake_allocate(job, width * job->sky.map_words, sizeof **words);
@@ -33,10 +34,12 @@ nook_status nook_bake_gather_on_cpu(void *maps, bake_job *job, sample_block *blo
     for (size_t first = 0; first < views; first += width) {
         const nook_status status = nook_bake_advance(job, first, views);
         if (status != NOOK_OK) return status;
-        sweep_work work = {
-            job, {&job->sky, first, at_most(views - first, width), *words}, blocks, count};
+        sweep_work work = {job,
+                           {&job->sky, first, at_most(views - first, width), *words},
+                           pass->blocks,
+                           pass->block_count};
         nook_bake_for(job, work.sweep.count, draw_task, &work);
-        nook_bake_for(job, divide_up(count, NOOK_GATHER_BLOCKS), gather_task, &work);
+        nook_bake_for(job, divide_up(work.count, NOOK_GATHER_BLOCKS), gather_task, &work);
     }
     return NOOK_OK;
 }

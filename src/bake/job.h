@@ -3,23 +3,9 @@
 #ifndef NOOK_BAKE_JOB_H
 #define NOOK_BAKE_JOB_H
 
-#include <nook/bake.h>
-
 #include "../base/list.h"
-#include "kernel.h"
-#include "point3.h"
-
-typedef struct bake_job bake_job;
-
-// This bounds a bake's memory, at 192 MiB of samples. Each batch draws the depth maps anew.
-enum { NOOK_BATCH_BLOCKS = 1 << 18 };
-
-// The depth passes. `gather` adds every view to the sums of a batch of samples, calling
-// nook_bake_advance() as it goes.
-typedef struct bake_device {
-    nook_status (*gather)(void *user, bake_job *job, sample_block *blocks, size_t count);
-    void *user;
-} bake_device;
+#include "../base/point3.h"
+#include "device.h"
 
 // A share of the targets, whose samples one task makes.
 typedef struct bake_part {
@@ -31,11 +17,11 @@ typedef struct bake_part {
 } bake_part;
 
 // What is being baked: the texels of a map, or vertices.
-typedef struct bake_targets {
+struct bake_targets {
     bool are_texels;
     nook_status (*plan)(bake_job *job); // Makes the parts, and counts their samples.
     void (*sample)(bake_job *job, size_t part);
-} bake_targets;
+};
 
 // A target's state is one of these, or how many visible samples its value is the mean of.
 enum { NOOK_TARGET_EMPTY, NOOK_MAX_MEAN = 250, NOOK_TARGET_BURIED = 255 };
@@ -85,15 +71,8 @@ static inline void corners_of(const ray_triangle *triangle, point3 corners[3]) {
         corners[i + 1] = point_add(corners[0], point_load(triangle->edges[i]));
 }
 
-// bake.c: runs a whole job.
-nook_status nook_bake_run(const bake_targets *targets, bake_device device,
-                          const nook_bake_mesh *mesh, const nook_bake_options *options,
-                          void *values, size_t size, nook_bake_report *report);
+// job.c, with the two in device.h
 
-// job.c
-
-// Returns memory that is aligned for vectors and lasts until the job ends; or NULL.
-void *nook_bake_allocate(bake_job *job, size_t count, size_t item_size);
 void nook_bake_release_all(bake_job *job);
 
 void nook_bake_for(const bake_job *job, size_t count, nook_task *task, void *context);
@@ -101,11 +80,7 @@ void nook_bake_for(const bake_job *job, size_t count, nook_task *task, void *con
 // How many long tasks a loop should have for every thread to get some.
 size_t nook_bake_loop_width(const bake_job *job);
 
-// Reports `done` of the `count` in the step under way. Returns NOOK_OK or NOOK_ERROR_CANCELLED.
-nook_status nook_bake_advance(const bake_job *job, size_t done, size_t count);
-
 // The steps, in order.
-extern const bake_targets nook_bake_texel_targets, nook_bake_vertex_targets;
 nook_status nook_bake_check_meshes(bake_job *job);
 nook_status nook_bake_build_scene(bake_job *job);
 nook_status nook_bake_fit_views(bake_job *job);
@@ -117,6 +92,6 @@ void nook_bake_clean_map(bake_job *job);
 nook_status nook_bake_build_tree(bake_job *job, const float (*corners)[3][3], size_t count);
 
 // The CPU as a device. `maps` points to a pointer that starts as NULL.
-nook_status nook_bake_gather_on_cpu(void *maps, bake_job *job, sample_block *blocks, size_t count);
+nook_status nook_bake_gather_on_cpu(void *maps, const depth_pass *pass);
 
 #endif

@@ -133,7 +133,8 @@ static nook_status shade_batch(bake_batch *batch) {
     const double share = (double)batch->block_count / (double)job->block_count;
     const double ray_share = job->options.max_distance > 0 ? 0.7 : 0.25;
     start_step(job, share * (0.99 - ray_share));
-    status = job->device.gather(job->device.user, job, batch->blocks, batch->block_count);
+    const depth_pass pass = {job, &job->scene, &job->sky, batch->blocks, batch->block_count};
+    status = job->device.gather(job->device.user, &pass);
     start_step(job, share * ray_share);
     if (status == NOOK_OK) status = charge_for_rays(batch);
     if (status == NOOK_OK) status = trace_batch(batch);

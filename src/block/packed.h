@@ -30,6 +30,8 @@ typedef struct nook_packed_region {
     nook_missing missing;
     int halo; // The widest that the world keeps track of for its dirty set.
     bool lit;
+    // The world's kernel that gives the 32 * 32 ids at one z.
+    void (*unpack_ids)(const nook_packed_ids *ids, int z, uint16_t *slab);
 } nook_packed_region;
 
 static inline uint32_t packed_index(const nook_packed_ids *ids, int x, int y, int z) {

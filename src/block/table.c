@@ -123,3 +123,36 @@ void nook_block_table_destroy(nook_block_table *table) {
     const nook_allocator allocator = table->allocator;
     nook_release(&allocator, table, table_size(table->count));
 }
+
+size_t nook_block_table_count(const nook_block_table *table) {
+    return table ? table->count : NOOK_MAX_BLOCKS;
+}
+
+static nook_shape shape_of(bool cube, bool model) {
+    if (cube) return model ? NOOK_SHAPE_CUBE_AND_MODEL : NOOK_SHAPE_CUBE;
+    return model ? NOOK_SHAPE_MODEL : NOOK_SHAPE_NONE;
+}
+
+nook_block nook_block_table_get(const nook_block_table *table, uint32_t id) {
+    if (id >= nook_block_table_count(table)) id = 0;
+    const nook_traits traits = traits_of_id(table, id);
+    const bool opaque = has_trait(traits, NOOK_TRAIT_OPAQUE);
+    const uint16_t group = (uint16_t)((traits >> NOOK_TRAIT_GROUP) + 1);
+    nook_block block = {
+        .layer = has_trait(traits, NOOK_TRAIT_CUTOUT)        ? NOOK_LAYER_CUTOUT
+                 : has_trait(traits, NOOK_TRAIT_TRANSLUCENT) ? NOOK_LAYER_TRANSLUCENT
+                                                             : NOOK_LAYER_OPAQUE,
+        .shape = shape_of(id && !has_trait(traits, NOOK_TRAIT_NO_CUBE),
+                          has_trait(traits, NOOK_TRAIT_MODEL)),
+        .casts_ao = has_trait(traits, NOOK_TRAIT_CASTS_AO) ? NOOK_YES : NOOK_NO,
+        .receives_ao = has_trait(traits, NOOK_TRAIT_IGNORES_AO) ? NOOK_NO : NOOK_YES,
+        .hide_group = has_trait(traits, NOOK_TRAIT_GROUPED) ? group : 0,
+        .hiding_sides = opaque ? NOOK_ALL_SIDES : traits >> NOOK_TRAIT_HIDES & NOOK_ALL_SIDES,
+        .light_stopping_sides =
+            opaque ? NOOK_ALL_SIDES : traits >> NOOK_TRAIT_STOPS & NOOK_ALL_SIDES,
+        .emission = table ? table->light[id].emission : 0,
+        .absorption = table ? table->light[id].absorption : 0};
+    for (int face = 0; face < NOOK_FACE_COUNT; face++)
+        block.textures[face] = table ? table->textures[face][id] : (uint16_t)id;
+    return block;
+}

@@ -29,23 +29,23 @@ typedef struct sample_piece {
 } sample_piece;
 
 // The shader's views are ours without their sizes.
-static nook_status upload_views(gpu_baker *baker, bake_job *job) {
-    const size_t size = offsetof(bake_view, width), count = job->sky.view_count;
-    char *views = nook_bake_allocate(job, count, size);
+static nook_status upload_views(gpu_baker *baker, const depth_pass *pass) {
+    const size_t size = offsetof(bake_view, width), count = pass->sky->view_count;
+    char *views = nook_bake_allocate(pass->job, count, size);
     if (!views) return NOOK_ERROR_MEMORY;
-    for (size_t i = 0; i < count; i++) memcpy(views + i * size, &job->sky.views[i], size);
+    for (size_t i = 0; i < count; i++) memcpy(views + i * size, &pass->sky->views[i], size);
     return nook_gpu_create_buffer(baker->gpu, count * size, views, &baker->views);
 }
 
-static nook_status start(gpu_baker *baker, bake_job *job) {
+static nook_status start(gpu_baker *baker, const depth_pass *pass) {
     baker->started = true;
-    nook_status status = nook_gpu_maps_create(baker->gpu, job, &baker->maps);
-    if (status == NOOK_OK) status = upload_views(baker, job);
+    nook_status status = nook_gpu_maps_create(baker->gpu, pass, &baker->maps);
+    if (status == NOOK_OK) status = upload_views(baker, pass);
     if (status == NOOK_OK)
         status = nook_gpu_compute_program(baker->gpu, gather_source, &baker->program);
     if (status != NOOK_OK) return status;
     const nook_gl *gl = &baker->gpu->gl;
-    const bake_sky *sky = &job->sky;
+    const bake_sky *sky = pass->sky;
     gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, baker->views);
     gl->UseProgram(baker->program);
     gl->Uniform4f(1, sky->up[0], sky->up[1], sky->up[2], sky->bias);
@@ -53,15 +53,15 @@ static nook_status start(gpu_baker *baker, bake_job *job) {
     return NOOK_OK;
 }
 
-static nook_status sweep_all(const gpu_baker *baker, const bake_job *job,
+static nook_status sweep_all(const gpu_baker *baker, const depth_pass *pass,
                              const sample_piece *pieces, size_t piece_count) {
     const nook_gl *gl = &baker->gpu->gl;
-    const size_t views = job->sky.view_count;
+    const size_t views = pass->sky->view_count;
     for (size_t first = 0; first < views; first += NOOK_GPU_SWEEP_VIEWS) {
-        const nook_status status = nook_bake_advance(job, first, views);
+        const nook_status status = nook_bake_advance(pass->job, first, views);
         if (status != NOOK_OK) return status;
         const size_t count = at_most(views - first, NOOK_GPU_SWEEP_VIEWS);
-        nook_gpu_maps_draw(baker->gpu, job, &baker->maps, first, count);
+        nook_gpu_maps_draw(baker->gpu, pass, &baker->maps, first, count);
         gl->UseProgram(baker->program);
         gl->Uniform2i(0, (GLint)first, (GLint)count);
         for (const sample_piece *piece = pieces; piece < pieces + piece_count; piece++) {
@@ -74,10 +74,12 @@ static nook_status sweep_all(const gpu_baker *baker, const bake_job *job,
     return NOOK_OK;
 }
 
-static nook_status gather(void *user, bake_job *job, sample_block *blocks, size_t count) {
+static nook_status gather(void *user, const depth_pass *pass) {
     gpu_baker *baker = user;
     nook_gpu *gpu = baker->gpu;
-    nook_status status = baker->started ? NOOK_OK : start(baker, job);
+    sample_block *blocks = pass->blocks;
+    const size_t count = pass->block_count;
+    nook_status status = baker->started ? NOOK_OK : start(baker, pass);
     sample_piece pieces[NOOK_MAX_PIECES];
     size_t made = 0;
     for (size_t done = 0; done < count && status == NOOK_OK; done += NOOK_PIECE_BLOCKS) {
@@ -86,7 +88,7 @@ static nook_status gather(void *user, bake_job *job, sample_block *blocks, size_
         status = nook_gpu_create_buffer(gpu, piece->count * sizeof *blocks, piece->blocks,
                                         &piece->buffer);
     }
-    if (status == NOOK_OK) status = sweep_all(baker, job, pieces, made);
+    if (status == NOOK_OK) status = sweep_all(baker, pass, pieces, made);
     for (const sample_piece *piece = pieces; piece < pieces + made; piece++) {
         if (status == NOOK_OK)
             nook_gpu_read_buffer(gpu, piece->buffer, 0, piece->count * sizeof *blocks,

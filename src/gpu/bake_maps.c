@@ -7,9 +7,9 @@ static const char *const fragment_source[] = {
 #include "bake_depth.frag.inc"
     , NULL};
 
-static nook_status upload_triangles(nook_gpu *gpu, bake_job *job, gpu_depth_maps *maps) {
-    const bake_scene *scene = &job->scene;
-    float(*corners)[3][3] = nook_bake_allocate(job, scene->triangle_count, sizeof *corners);
+static nook_status upload_triangles(nook_gpu *gpu, const depth_pass *pass, gpu_depth_maps *maps) {
+    const bake_scene *scene = pass->scene;
+    float(*corners)[3][3] = nook_bake_allocate(pass->job, scene->triangle_count, sizeof *corners);
     if (!corners) return NOOK_ERROR_MEMORY;
     for (size_t i = 0; i < scene->triangle_count; i++)
         for (int j = 0; j < 9; j++)
@@ -58,10 +58,10 @@ static void set_state(const nook_gl *gl, gpu_depth_maps *maps) {
     gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, maps->framebuffer);
 }
 
-nook_status nook_gpu_maps_create(nook_gpu *gpu, bake_job *job, gpu_depth_maps *maps) {
+nook_status nook_gpu_maps_create(nook_gpu *gpu, const depth_pass *pass, gpu_depth_maps *maps) {
     nook_status status = nook_gpu_draw_program(gpu, vertex_source, fragment_source, &maps->program);
-    if (status == NOOK_OK) status = upload_triangles(gpu, job, maps);
-    if (status == NOOK_OK) status = create_texture(gpu, &job->sky, &maps->texture);
+    if (status == NOOK_OK) status = upload_triangles(gpu, pass, maps);
+    if (status == NOOK_OK) status = create_texture(gpu, pass->sky, &maps->texture);
     if (status == NOOK_OK) set_state(&gpu->gl, maps);
     return status;
 }
@@ -90,7 +90,7 @@ static void set_view(const nook_gl *gl, const bake_view *view, bool upside_down)
     gl->Viewport(0, 0, view->width, view->height);
 }
 
-void nook_gpu_maps_draw(nook_gpu *gpu, const bake_job *job, const gpu_depth_maps *maps,
+void nook_gpu_maps_draw(nook_gpu *gpu, const depth_pass *pass, const gpu_depth_maps *maps,
                         size_t first, size_t count) {
     const nook_gl *gl = &gpu->gl;
     gl->UseProgram(maps->program);
@@ -98,7 +98,7 @@ void nook_gpu_maps_draw(nook_gpu *gpu, const bake_job *job, const gpu_depth_maps
         gl->FramebufferTextureLayer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, maps->texture, 0,
                                     (GLint)i);
         gl->ClearBufferfv(GL_COLOR, 0, (const float[4]){0});
-        set_view(gl, &job->sky.views[first + i], maps->upside_down);
-        gl->DrawArrays(GL_TRIANGLES, 0, (GLsizei)(3 * job->scene.triangle_count));
+        set_view(gl, &pass->sky->views[first + i], maps->upside_down);
+        gl->DrawArrays(GL_TRIANGLES, 0, (GLsizei)(3 * pass->scene->triangle_count));
     }
 }

@@ -7,7 +7,7 @@ static const GLbitfield output_uses = GL_SHADER_STORAGE_BARRIER_BIT | GL_COMMAND
                                       GL_TEXTURE_FETCH_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT;
 
 static void send_work(nook_gpu_mesher *mesher, bool all) {
-    const nook_span stale = mesher->stale_slots;
+    const index_span stale = mesher->stale_slots;
     const size_t slot_size = sizeof *mesher->slots;
     nook_gpu_write_buffer(
         mesher->gpu, mesher->buffers[NOOK_SLOT_BUFFER], (size_t)stale.begin * slot_size,
@@ -62,7 +62,7 @@ static nook_status mesh(nook_gpu_mesher *mesher, bool all) {
     if (status != NOOK_OK) return status;
     while (mesher->job_count)
         mesher->states[mesher->control->jobs[--mesher->job_count]].queued = false;
-    mesher->stale_slots = (nook_span){0, 0};
+    mesher->stale_slots = (index_span){0, 0};
     return NOOK_OK;
 }
 

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "../base/hash.h"
 #include "../base/memory.h"
-#include "../world/map.h"
 
 bool nook_slot_map_init(const nook_allocator *allocator, int capacity, nook_slot_map *map) {
     *map = (nook_slot_map){.capacity = capacity, .first_free = NOOK_NO_SLOT};
@@ -18,8 +18,8 @@ void nook_slot_map_release(const nook_allocator *allocator, nook_slot_map *map) 
 
 // The link that holds the key's slot, or else the one that ends its chain.
 static int *link_to(const nook_slot_map *map, nook_chunk_key key) {
-    int *link =
-        &map->links[hash_key(key, spreading_factors) * (uint64_t)map->capacity >> 32].bucket;
+    const uint64_t hash = hash_point(key.x, key.y, key.z, spreading_factors);
+    int *link = &map->links[hash * (uint64_t)map->capacity >> 32].bucket;
     while (*link != NOOK_NO_SLOT && memcmp(&map->links[*link].key, &key, sizeof key) != 0)
         link = &map->links[*link].next;
     return link;

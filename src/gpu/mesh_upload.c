@@ -5,35 +5,40 @@
 
 _Static_assert(sizeof(nook_chunk_slot) == NOOK_GPU_SLOT_SIZE, "the public stride is the slot's");
 
-// Each step is one to one, so rows that differ in a single word never hash alike.
-static inline uint64_t hash_row(const char *row, int words, uint64_t hash) {
-    for (int i = 0; i < words; i++) {
-        uint64_t word;
-        memcpy(&word, row + 8 * i, sizeof word);
-        hash = (hash ^ word) * UINT64_C(0xd6e8feb86659fd93);
-        hash = (hash ^ hash >> 32) * UINT64_C(0x9e3779b97f4a7c15);
-        hash ^= hash >> 32;
+// It is one to one in each argument, so rows that differ in a single word never hash alike.
+static inline uint64_t add_word(uint64_t hash, uint64_t word) {
+    hash = (hash ^ word) * UINT64_C(0xd6e8feb86659fd93);
+    hash = (hash ^ hash >> 32) * UINT64_C(0x9e3779b97f4a7c15);
+    return hash ^ hash >> 32;
+}
+
+// The last word reaches past the row, and is cut to it. The host is little-endian.
+static inline uint64_t hash_row(const char *row, int size, uint64_t hash) {
+    uint64_t word;
+    for (; size > 8; size -= 8, row += 8) {
+        memcpy(&word, row, sizeof word);
+        hash = add_word(hash, word);
     }
-    return hash;
+    memcpy(&word, row, sizeof word);
+    return add_word(hash, word << 8 * (8 - size));
 }
 
 // A copy of each brick would tell what changed too, but at a hundred times the memory.
-static inline nook_brick_digest digest_of(const void *cells, int bytes, int side) {
+static nook_brick_digest digest_of(const nook_brick *brick, const char *cells, int bytes) {
     nook_brick_digest digest = {{{0}}};
-    for (int z = 0; z < side; z++)
-        for (int y = 0; y < side; y++) {
-            const int row = brick_row(y, z);
-            const uint64_t hash =
-                hash_row((const char *)cells + row * bytes, NOOK_BRICK_PITCH * bytes / 8,
-                         (uint64_t)row * UINT64_C(0xd1b54a32d192ed03));
+    for (int z = 0; z < brick->sides[2]; z++)
+        for (int y = 0; y < brick->sides[1]; y++) {
+            const int row = brick_row(brick, y, z);
+            const uint64_t hash = hash_row(cells + row * bytes, brick->sides[0] * bytes,
+                                           (uint64_t)(row + 1) * UINT64_C(0xd1b54a32d192ed03));
             digest.sums[0][y] += hash;
             digest.sums[1][z] += hash;
         }
     return digest;
 }
 
-static nook_span differing_span(const uint64_t *a, const uint64_t *b, int count) {
-    nook_span span = {0, count};
+static index_span differing_span(const uint64_t *a, const uint64_t *b, int count) {
+    index_span span = {0, count};
     while (span.begin < span.end && a[span.begin] == b[span.begin]) span.begin++;
     while (span.begin < span.end && a[span.end - 1] == b[span.end - 1]) span.end--;
     return span;
@@ -42,32 +47,31 @@ static nook_span differing_span(const uint64_t *a, const uint64_t *b, int count)
 // Sends the smallest box of whole rows that holds every change. Returns whether there was one.
 static bool upload_changes(nook_gpu_mesher *mesher, int slot, int texture) {
     const nook_brick *brick = &mesher->brick;
-    const bool ids = texture == NOOK_ID_TEXTURE;
-    const int side = brick_side(brick);
+    const int bytes = texture == NOOK_ID_TEXTURE ? 2 : 1, *sides = brick->sides;
+    const char *cells = bytes == 2 ? (const char *)brick->ids : (const char *)brick->light;
     nook_slot_state *state = &mesher->states[slot];
-    const nook_brick_digest digest =
-        ids ? digest_of(brick->ids, 2, side) : digest_of(brick->light, 1, side);
-    nook_span y = {0, side}, z = y;
+    const nook_brick_digest digest = digest_of(brick, cells, bytes);
+    index_span y = {0, sides[1]}, z = {0, sides[2]};
     if (state->written) {
-        y = differing_span(digest.sums[0], state->digests[texture].sums[0], side);
-        z = differing_span(digest.sums[1], state->digests[texture].sums[1], side);
+        y = differing_span(digest.sums[0], state->digests[texture].sums[0], sides[1]);
+        z = differing_span(digest.sums[1], state->digests[texture].sums[1], sides[2]);
     }
     if (y.begin == y.end || z.begin == z.end) return false;
     state->digests[texture] = digest;
 
     const nook_gl *gl = &mesher->gpu->gl;
     const uint16_t *texel = mesher->slots[slot].texel;
-    const int first = brick_row(y.begin, z.begin), halo = brick->halo;
+    const int first = brick_row(brick, y.begin, z.begin), halo = brick->halo;
     nook_gpu_bind_texture(mesher->gpu, (GLuint)(NOOK_MESH_BUFFERS + texture), GL_TEXTURE_3D,
                           mesher->textures[texture]);
     nook_gpu_reset_pixel_state(mesher->gpu);
-    gl->PixelStorei(GL_UNPACK_ROW_LENGTH, NOOK_BRICK_PITCH);
-    gl->PixelStorei(GL_UNPACK_IMAGE_HEIGHT, NOOK_MAX_BRICK_SIDE);
+    gl->PixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    gl->PixelStorei(GL_UNPACK_IMAGE_HEIGHT, sides[1]);
     gl->TexSubImage3D(GL_TEXTURE_3D, 0, texel[0] - halo, texel[1] - halo + y.begin,
-                      texel[2] - halo + z.begin, side, y.end - y.begin, z.end - z.begin,
-                      GL_RED_INTEGER, ids ? GL_UNSIGNED_SHORT : GL_UNSIGNED_BYTE,
-                      ids ? (const void *)&brick->ids[first] : &brick->light[first]);
-    gl->PixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+                      texel[2] - halo + z.begin, sides[0], y.end - y.begin, z.end - z.begin,
+                      GL_RED_INTEGER, bytes == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_BYTE,
+                      cells + first * bytes);
+    gl->PixelStorei(GL_UNPACK_ALIGNMENT, 4);
     gl->PixelStorei(GL_UNPACK_IMAGE_HEIGHT, 0);
     return true;
 }
@@ -80,8 +84,10 @@ static void queue(nook_gpu_mesher *mesher, int slot) {
 // The GPU gets it with the next dispatch, so that no draw sees old quads at a new origin.
 static void describe_slot(nook_gpu_mesher *mesher, int slot, nook_chunk_slot description) {
     if (!memcmp(&mesher->slots[slot], &description, sizeof description)) return;
+    if (memcmp(mesher->slots[slot].size, description.size, sizeof description.size) != 0)
+        mesher->states[slot].written = false;
     mesher->slots[slot] = description;
-    nook_span *stale = &mesher->stale_slots;
+    index_span *stale = &mesher->stale_slots;
     if (stale->begin == stale->end || slot < stale->begin) stale->begin = slot;
     if (slot >= stale->end) stale->end = slot + 1;
     queue(mesher, slot);
@@ -89,12 +95,15 @@ static void describe_slot(nook_gpu_mesher *mesher, int slot, nook_chunk_slot des
 
 static nook_chunk_slot description_of(const nook_gpu_mesher *mesher, int slot, nook_cell origin) {
     const nook_brick *brick = &mesher->brick;
-    nook_chunk_slot description = {
-        .origin = origin, .solid = brick->solid, .unknown = brick->unknown};
+    nook_chunk_slot description = {.origin = origin};
+    for (int i = 0; i < NOOK_NEIGHBOUR_COUNT; i++) {
+        description.solid |= (uint32_t)(brick->missing[i] == NOOK_MISSING_SOLID) << i;
+        description.unknown |= (uint32_t)(brick->missing[i] == NOOK_MISSING_UNKNOWN) << i;
+    }
     for (int axis = 0; axis < 3; slot /= mesher->bricks[axis++]) {
-        description.size[axis] = (uint8_t)brick->size[axis];
+        description.size[axis] = (uint8_t)(brick->sides[axis] - 2 * brick->halo);
         description.texel[axis] =
-            (uint16_t)(slot % mesher->bricks[axis] * brick_side(brick) + brick->halo);
+            (uint16_t)(slot % mesher->bricks[axis] * brick_pitch(brick) + brick->halo);
     }
     return description;
 }
@@ -106,10 +115,9 @@ nook_status nook_gpu_upload(nook_gpu_mesher *mesher, nook_chunk_key key, const n
     const nook_box box = nook_chunk_box(key);
     if (box.min.x == box.max.x) return NOOK_ERROR_COORDINATE_RANGE;
     const uint32_t blocks = mesher->control->block_count;
-    bool air;
-    status = nook_brick_fill(&mesher->brick, view, blocks ? blocks : NOOK_MAX_BLOCKS, &air);
+    status = nook_brick_fill(&mesher->brick, view, blocks ? (uint16_t)(blocks - 1) : UINT16_MAX);
     if (status != NOOK_OK) return status;
-    if (air) return nook_gpu_unload(mesher, key);
+    if (nook_brick_is_air(&mesher->brick)) return nook_gpu_unload(mesher, key);
 
     const int slot = nook_slot_map_take(&mesher->map, key);
     if (slot == NOOK_NO_SLOT)

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "../base/memory.h"
-#include "../block/table.h"
 
 enum { NOOK_DEFAULT_CHUNKS = 1024, NOOK_DEFAULT_QUADS_EACH = 2048 };
 
@@ -60,11 +59,11 @@ static nook_status allocate_slots(nook_gpu_mesher *mesher, const nook_gpu_mesher
                                                  1 << NOOK_LAYER_OPAQUE | 1 << NOOK_LAYER_CUTOUT,
                                              [NOOK_MERGE_ALL] = (1 << NOOK_LAYER_COUNT) - 1,
                                              [NOOK_MERGE_NONE] = 0};
-    *mesher->control =
-        (nook_mesh_control){.repack_groups = {0, 1, 1},
-                            .chunk_capacity = (uint32_t)capacity,
-                            .block_count = options->blocks ? options->blocks->count : 0,
-                            .merged_layers = merged_layers[options->merge]};
+    *mesher->control = (nook_mesh_control){
+        .repack_groups = {0, 1, 1},
+        .chunk_capacity = (uint32_t)capacity,
+        .block_count = options->blocks ? (uint32_t)nook_block_table_count(options->blocks) : 0,
+        .merged_layers = merged_layers[options->merge]};
     return NOOK_OK;
 }
 
@@ -74,7 +73,7 @@ static nook_status create_textures(nook_gpu_mesher *mesher) {
     bricks[0] = bricks[1] = bricks[2] = 1;
     for (int axis = 0; bricks[0] * bricks[1] * bricks[2] < mesher->map.capacity; axis++)
         bricks[axis % 3]++;
-    for (int axis = 0; axis < 3; axis++) size[axis] = bricks[axis] * brick_side(&mesher->brick);
+    for (int axis = 0; axis < 3; axis++) size[axis] = bricks[axis] * brick_pitch(&mesher->brick);
     const nook_status status = nook_gpu_create_texture(mesher->gpu, GL_TEXTURE_3D, GL_R16UI, size,
                                                        &mesher->textures[NOOK_ID_TEXTURE]);
     if (status != NOOK_OK || !mesher->brick.lit) return status;
@@ -140,7 +139,8 @@ nook_status nook_gpu_mesher_create(nook_gpu *gpu, const nook_gpu_mesher_options 
     if (!made) return NOOK_ERROR_MEMORY;
     made->gpu = gpu;
     made->soft = settled.ao == NOOK_AO_KERNEL3 || settled.ao == NOOK_AO_KERNEL5;
-    nook_brick_init(&made->brick, nook_ao_halo(settled.ao), settled.lighting);
+    made->brick.halo = nook_ao_halo(settled.ao);
+    made->brick.lit = settled.lighting != NOOK_LIGHTING_NONE;
     status = allocate_slots(made, &settled);
     if (status == NOOK_OK) status = replace_quad_buffers(made, settled.quad_capacity);
     if (status == NOOK_OK) status = create_chunk_buffers(made, settled.blocks);

@@ -49,6 +49,10 @@ typedef struct nook_chunk_result {
 
 enum { NOOK_COMMAND_SIZE = 4 * sizeof(uint32_t) };
 
+typedef struct index_span {
+    int begin, end;
+} index_span;
+
 // What a brick of a texture holds: the sums of its rows' hashes, for each y and for each z.
 typedef struct nook_brick_digest {
     uint64_t sums[2][NOOK_MAX_BRICK_SIDE];
@@ -70,7 +74,7 @@ struct nook_gpu_mesher {
     nook_slot_map map;
     nook_slot_state *states;
     nook_chunk_slot *slots;
-    nook_span stale_slots; // Those that the GPU does not yet have.
+    index_span stale_slots; // Those that the GPU does not yet have.
     nook_mesh_control *control;
     uint32_t job_count;
     bool all_due; // The chunks' runs of the quad buffers cannot be trusted.

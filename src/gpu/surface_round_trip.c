@@ -1,7 +1,6 @@
 // Meshing a field in CPU memory on the GPU, for tools: upload, mesh and read back.
 #include <string.h>
 
-#include "../surface/field.h"
 #include "surfacer.h"
 
 enum {
@@ -68,13 +67,16 @@ static nook_status upload(nook_gpu_surfacer *surfacer, GLuint texture, const int
 }
 
 static nook_status upload_field(nook_gpu_surfacer *surfacer, const nook_field *field, int halo) {
-    static const GLenum sample_types[] = {[NOOK_SAMPLE_FLOAT] = GL_FLOAT,
-                                          [NOOK_SAMPLE_INT8] = GL_BYTE,
-                                          [NOOK_SAMPLE_INT16] = GL_SHORT};
+    static const struct {
+        int bytes;
+        GLenum type;
+    } kinds[] = {[NOOK_SAMPLE_FLOAT] = {4, GL_FLOAT},
+                 [NOOK_SAMPLE_INT8] = {1, GL_BYTE},
+                 [NOOK_SAMPLE_INT16] = {2, GL_SHORT}};
     const nook_status status =
         upload(surfacer, surfacer->trip.samples, field->size, halo,
-               (texel_source){field->samples, field->stride, sample_bytes(field->type), halo,
-                              GL_RED, sample_types[field->type]});
+               (texel_source){field->samples, field->stride, kinds[field->type].bytes, halo, GL_RED,
+                              kinds[field->type].type});
     if (status != NOOK_OK || !field->materials) return status;
     return upload(
         surfacer, surfacer->trip.materials, field->size, halo,
@@ -109,7 +111,7 @@ nook_status nook_gpu_mesh_field(nook_gpu_surfacer *surfacer, const nook_field *f
     round_trip *trip = &surfacer->trip;
     const int halo = nook_surface_halo(options);
     nook_status status = nook_gpu_begin(surfacer->gpu);
-    if (status == NOOK_OK) status = halo ? nook_field_check(field, halo) : NOOK_ERROR_VALUE;
+    if (status == NOOK_OK) status = nook_field_check(field, options);
     if (status == NOOK_OK) status = provide_objects(surfacer->gpu, trip);
     if (status == NOOK_OK) status = upload_field(surfacer, field, halo);
     if (status != NOOK_OK) return status;

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "../base/memory.h"
-#include "../surface/cones.h"
 
 // Threads enough for an ordinary chunk's vertices in one round.
 enum { SHADING_GROUPS = 64 };
@@ -110,9 +109,8 @@ static nook_status bind_objects(const nook_gpu_surfacer *surfacer, const nook_gp
 }
 
 static void describe_cones(const nook_surface_options *options, surface_job *job) {
-    nook_cones cones;
-    nook_plan_cones(options, &cones);
-    job->cone_count = options->no_ao ? 0 : cones.count;
+    const nook_cones cones = nook_surface_cones(options);
+    job->cone_count = cones.count;
     job->cone_steps = cones.steps;
     job->lift = cones.lift;
     job->step = cones.step;

@@ -1,4 +1,6 @@
 // Blocks to a field: copies a view's ids and marks the solid ones, for distance.h.
+#include <string.h>
+
 #include "../block/layout.h"
 #include "../block/table.h"
 #include "surfacer.h"
@@ -14,21 +16,6 @@ typedef struct block_copy {
     nook_block_grid grid;
 } block_copy;
 
-// Returns the bits of all the ids together.
-static uint32_t copy_row(const char *from, ptrdiff_t stride, int bytes, int count, uint16_t *to) {
-    if (bytes == 2 && stride == 2) {
-        memcpy(to, from, (size_t)count * sizeof *to);
-        return 0;
-    }
-    uint32_t bits = 0;
-    for (int x = 0; x < count; x++) {
-        const uint32_t id = read_cell(from + x * stride, bytes);
-        bits |= id;
-        to[x] = (uint16_t)id;
-    }
-    return bits;
-}
-
 // The cells of one of the 27 parts of the copy.
 static void spans_of_part(const block_copy *copy, int part, nook_span spans[3]) {
     for (int axis = 0; axis < 3; axis++) {
@@ -36,61 +23,6 @@ static void spans_of_part(const block_copy *copy, int part, nook_span spans[3]) 
         spans[axis] = side < 0 ? (nook_span){-copy->reach, 0}
                                : (nook_span){side * size, size + side * copy->reach};
     }
-}
-
-static uint32_t copy_box(const block_copy *copy, const char *first, const nook_span spans[3]) {
-    const nook_view *view = copy->view;
-    const int count = spans[0].end - spans[0].begin;
-    uint32_t bits = 0;
-    for (int z = spans[2].begin; z < spans[2].end; z++)
-        for (int y = spans[1].begin; y < spans[1].end; y++) {
-            uint16_t *to = copy->ids + (copy->first + spans[0].begin + y * copy->grid.step[1] +
-                                        z * copy->grid.step[2]);
-            const ptrdiff_t row =
-                (y - spans[1].begin) * view->stride[1] + (z - spans[2].begin) * view->stride[2];
-            if (first)
-                bits |= copy_row(first + row, view->stride[0], view->id_bytes, count, to);
-            else
-                memset(to, 0, (size_t)count * sizeof *to);
-        }
-    return bits;
-}
-
-static nook_neighbour source_of_part(const nook_view *view, int part) {
-    if (view->halo || part == NOOK_CENTRE) return (nook_neighbour){.ids = view->ids};
-    return view->neighbours ? view->neighbours[part] : (nook_neighbour){0};
-}
-
-static uint32_t copy_padded(const block_copy *copy) {
-    const nook_view *view = copy->view;
-    const char *first = view->ids;
-    nook_span spans[3];
-    for (int axis = 0; axis < 3; axis++) {
-        spans[axis] = (nook_span){-copy->reach, view->size[axis] + copy->reach};
-        first -= copy->reach * view->stride[axis];
-    }
-    return copy_box(copy, first, spans);
-}
-
-static uint32_t copy_neighbours(const block_copy *copy) {
-    const nook_view *view = copy->view;
-    uint32_t bits = 0;
-    for (int part = 0; part < NOOK_NEIGHBOUR_COUNT; part++) {
-        nook_span spans[3];
-        spans_of_part(copy, part, spans);
-        const char *first = source_of_part(view, part).ids;
-        for (int axis = 0; first && axis < 3; axis++) {
-            const int corner = side_of_part(part, axis) * view->size[axis];
-            first += (spans[axis].begin - corner) * view->stride[axis];
-        }
-        bits |= copy_box(copy, first, spans);
-    }
-    return bits;
-}
-
-static nook_status copy_ids(const block_copy *copy) {
-    const uint32_t bits = copy->view->halo ? copy_padded(copy) : copy_neighbours(copy);
-    return bits > UINT16_MAX ? NOOK_ERROR_BLOCK_ID : NOOK_OK;
 }
 
 static nook_status mark_solid(const block_copy *copy) {
@@ -109,10 +41,9 @@ static nook_status mark_solid(const block_copy *copy) {
     return NOOK_OK;
 }
 
-static void fill_missing_solids(const block_copy *copy) {
+static void fill_missing_solids(const block_copy *copy, const nook_missing *missing) {
     for (int part = 0; part < NOOK_NEIGHBOUR_COUNT; part++) {
-        const nook_neighbour source = source_of_part(copy->view, part);
-        if (source.ids || source.missing != NOOK_MISSING_SOLID) continue;
+        if (missing[part] != NOOK_MISSING_SOLID) continue;
         nook_span spans[3];
         spans_of_part(copy, part, spans);
         for (int z = spans[2].begin; z < spans[2].end; z++)
@@ -170,14 +101,14 @@ nook_status nook_field_from_blocks(nook_surfacer *surfacer, const nook_view *vie
     block_copy copy = {.view = view, .options = options ? *options : (nook_block_field_options){0}};
     if (!fill_in_defaults(&copy.options)) return NOOK_ERROR_VALUE;
     copy.reach = copy.options.halo + NOOK_BLOCK_FIELD_REACH;
-    nook_layout checked;
-    nook_status status =
-        view->packed ? NOOK_ERROR_HALO : nook_layout_of(view, copy.reach, false, &checked);
+    nook_layout checked; // Before its size is trusted.
+    nook_missing missing[NOOK_NEIGHBOUR_COUNT];
+    nook_status status = nook_layout_of(view, copy.reach, false, &checked);
     if (status == NOOK_OK && !provide_arrays(surfacer, &copy)) status = NOOK_ERROR_MEMORY;
-    if (status == NOOK_OK) status = copy_ids(&copy);
+    if (status == NOOK_OK) status = nook_view_read(view, copy.reach, copy.ids, NULL, missing);
     if (status == NOOK_OK) status = mark_solid(&copy);
     if (status != NOOK_OK) return status;
-    fill_missing_solids(&copy);
+    fill_missing_solids(&copy, missing);
     surfacer->kernel->measure_distances(&copy.grid);
     *field = view_result(&copy);
     return NOOK_OK;

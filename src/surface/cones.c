@@ -1,4 +1,12 @@
-#include "cones.h"
+// The shape of the cones that measure AO, for the CPU's kernel and the GPU's.
+//
+// A cone points along n + u, where n is the normal and u is its own fixed unit vector. Spread
+// evenly over the sphere, the u give directions in proportion to their cosine, with no tangent
+// frame whose seam could show. At each step the field is compared with the cone's radius: it is
+// clear at +radius, half blocked at 0 and blocked at -radius. So only what is really solid, or
+// nearly, casts shade, and a field that is not a true distance only makes the shade softer or
+// harder.
+#include "field.h"
 
 enum { DEFAULT_RANGE = 4, DEFAULT_CONES = 8 };
 
@@ -37,15 +45,17 @@ static void spread_on_spiral(int count, float offsets[][3]) {
     }
 }
 
-void nook_plan_cones(const nook_surface_options *options, nook_cones *cones) {
+nook_cones nook_surface_cones(const nook_surface_options *options) {
+    static const nook_surface_options defaults;
+    if (!options) options = &defaults;
+    if (options->no_ao || !nook_surface_halo(options)) return (nook_cones){0};
     // A longer step could pass through a thin wall. The margin keeps the last one in the halo.
     const float longest_step = 1.3f, margin = 1.0f / 64, range = range_of(options);
-    cones->count = count_of(options);
-    cones->lift = 0.25f;
-    const float length = range - cones->lift - margin;
-    cones->steps = (int)ceilf(length / longest_step);
-    cones->step = length / (float)cones->steps;
-    cones->spread = 0.5f;
-    cones->widest = 0.1875f * range;
-    spread_on_spiral(cones->count, cones->offsets);
+    nook_cones cones = {.count = count_of(options), .lift = 0.25f, .spread = 0.5f};
+    const float length = range - cones.lift - margin;
+    cones.steps = (int)ceilf(length / longest_step);
+    cones.step = length / (float)cones.steps;
+    cones.widest = 0.1875f * range;
+    spread_on_spiral(cones.count, cones.offsets);
+    return cones;
 }

@@ -45,9 +45,10 @@ static bool strides_valid(const ptrdiff_t stride[3], int bytes) {
     return true;
 }
 
-nook_status nook_field_check(const nook_field *field, int halo) {
-    if (!field->samples) return NOOK_ERROR_ARGUMENT;
-    if ((unsigned)field->type > NOOK_SAMPLE_INT16) return NOOK_ERROR_VALUE;
+nook_status nook_field_check(const nook_field *field, const nook_surface_options *options) {
+    if (!field || !field->samples) return NOOK_ERROR_ARGUMENT;
+    const int halo = nook_surface_halo(options);
+    if (!halo || (unsigned)field->type > NOOK_SAMPLE_INT16) return NOOK_ERROR_VALUE;
     for (int axis = 0; axis < 3; axis++)
         if (!is_size(field->size[axis])) return NOOK_ERROR_VIEW_SIZE;
     if (field->halo < halo) return NOOK_ERROR_HALO;

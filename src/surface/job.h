@@ -11,7 +11,6 @@
 #include "../base/cpu.h"
 #include "../base/vec.h"
 #include "cases.h"
-#include "cones.h"
 #include "field.h"
 
 enum {

@@ -47,7 +47,7 @@ static nook_status prepare(nook_surfacer *surfacer) {
         surfacer->has_cases = true;
     }
     if (job->options.no_ao) return NOOK_OK;
-    nook_plan_cones(&job->options, &job->cones);
+    job->cones = nook_surface_cones(&job->options);
     job->pairs =
         nook_list_reserve(&surfacer->allocator, &surfacer->pairs, pairs_size(job->halo), 1);
     return job->pairs ? NOOK_OK : NOOK_ERROR_MEMORY;
@@ -61,8 +61,7 @@ nook_status nook_mesh_field(nook_surfacer *surfacer, const nook_field *field,
     job->field = *field;
     job->options = options ? *options : (nook_surface_options){0};
     job->halo = nook_surface_halo(options);
-    if (!job->halo) return NOOK_ERROR_VALUE;
-    nook_status status = nook_field_check(field, job->halo);
+    nook_status status = nook_field_check(field, options);
     if (status == NOOK_OK) status = prepare(surfacer);
     if (status != NOOK_OK || surfacer->kernel->is_empty(field)) return status;
     status = surfacer->kernel->mesh(job);

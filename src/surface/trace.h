@@ -1,9 +1,11 @@
-// Traces the cones of cones.h. Points are in fixed point, so that a vertex gets the same shade from
+// Traces the cones of cones.c. Points are in fixed point, so that a vertex gets the same shade from
 // each chunk that has it.
 #ifndef NOOK_SURFACE_TRACE_H
 #define NOOK_SURFACE_TRACE_H
 
 #include "normals.h"
+
+enum { NOOK_MAX_CONE_STEPS = NOOK_MAX_AO_RANGE };
 
 // The cones of a batch of vertices, one from each at a time.
 typedef struct {

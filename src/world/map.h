@@ -4,6 +4,7 @@
 #ifndef NOOK_WORLD_MAP_H
 #define NOOK_WORLD_MAP_H
 
+#include "../base/hash.h"
 #include "contents.h"
 #include "list.h"
 
@@ -32,16 +33,8 @@ typedef struct nook_map {
     nook_chunk_key min, max; // Every key lies between these, or on them.
 } nook_map;
 
-// 2^32 over the powers of the root of x^4 = x + 1, which spread keys of any shape fairly well.
-static const uint32_t spreading_factors[3] = {0xd1b54a33, 0xabc98389, 0x8cb92ba7};
-
-static inline uint32_t hash_key(nook_chunk_key key, const uint32_t factors[3]) {
-    return (uint32_t)key.x * factors[0] + (uint32_t)key.y * factors[1] +
-           (uint32_t)key.z * factors[2];
-}
-
 static inline nook_slot **map_bucket(const nook_map *map, nook_chunk_key key) {
-    return &map->buckets[hash_key(key, map->factors) >> map->shift];
+    return &map->buckets[hash_point(key.x, key.y, key.z, map->factors) >> map->shift];
 }
 
 static inline nook_slot *map_find(const nook_map *map, nook_chunk_key key) {

@@ -51,7 +51,10 @@ static nook_snapshot *allocate_snapshot(nook_world *world) {
     nook_snapshot *snapshot = nook_allocate(&settings->allocator, sizeof *snapshot);
     if (!snapshot) return NULL;
     *snapshot = (nook_snapshot){
-        .region = {.missing = settings->missing, .halo = settings->halo, .lit = settings->light},
+        .region = {.missing = settings->missing,
+                   .halo = settings->halo,
+                   .lit = settings->light,
+                   .unpack_ids = settings->kernels->unpack_ids},
         .chunk = {.settings = *settings,
                   .light = settings->light ? NOOK_CHUNK_LIT_BEFORE : NOOK_CHUNK_UNLIT},
         .world = world};

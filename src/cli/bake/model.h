@@ -4,7 +4,7 @@
 
 #include <nook/bake.h>
 
-#include "bake/point3.h"
+#include "base/point3.h"
 #include "document.h"
 
 enum { NOOK_MODEL_NAME_SIZE = 128, NOOK_MAX_UV_SET = 7 };

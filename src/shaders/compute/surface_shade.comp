@@ -1,6 +1,6 @@
 #version 430
 #extension GL_GOOGLE_include_directive : require
-// The second pass of Surface Nets: each vertex's normal and AO, as normals.h and cones.h in
+// The second pass of Surface Nets: each vertex's normal and AO, as normals.h and cones.c in
 // src/surface define them. The work groups with one y share a chunk's vertices.
 #include "surface_job.glsl"
 

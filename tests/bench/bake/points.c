@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "bake/point3.h"
+#include "base/point3.h"
 
 typedef struct point_lister {
     point_list list;

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "bake/point3.h"
+#include "base/point3.h"
 
 static const double tau = 6.283185307179586;
 

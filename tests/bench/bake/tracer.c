@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bake/point3.h"
+#include "base/point3.h"
 
 enum { PACKET = 16 };
 

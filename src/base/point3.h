@@ -1,6 +1,6 @@
 // Points and directions in doubles, for the work that is done once.
-#ifndef NOOK_BAKE_POINT3_H
-#define NOOK_BAKE_POINT3_H
+#ifndef NOOK_BASE_POINT3_H
+#define NOOK_BASE_POINT3_H
 
 #include <float.h>
 #include <math.h>
