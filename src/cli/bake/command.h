@@ -25,7 +25,7 @@ typedef struct bake_request {
 // A map, or the values of all the model's vertices.
 typedef struct baked_map {
     const char *name;
-    const model_part *first_part;
+    size_t first_part;
     bool baked;
     nook_bake_report report;
     size_t triangles;

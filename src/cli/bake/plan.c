@@ -15,9 +15,10 @@ static bool share_a_map(map_sharing sharing, const model_part *a, const model_pa
 // Copies of a mesh share its material, so they must share its map.
 static int find_map(const bake_run *run, size_t part) {
     if (!is_first_copy(run, part)) return run->plans[run->plans[part].first_copy].map;
+    const model_part *parts = run->model.parts;
     int map = 0;
     while (map < run->map_count && !share_a_map((map_sharing)run->request->sharing,
-                                                run->maps[map].first_part, &run->model.parts[part]))
+                                                &parts[run->maps[map].first_part], &parts[part]))
         map++;
     return map;
 }
@@ -67,7 +68,7 @@ static bool plan_part(bake_run *run, size_t index, size_t *firsts) {
     baked_map *map = &run->maps[plan->map];
     if (plan->map == run->map_count) {
         run->map_count++;
-        map->first_part = part;
+        map->first_part = index;
         map->name = run->request->sharing == NOOK_MAP_BY_OBJECT ? part->object : part->material;
     }
     map->triangles += part->triangle_count;
