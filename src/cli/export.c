@@ -206,9 +206,9 @@ bool nook_export_scene(const cli_scene *scene, const export_settings *settings, 
     job.triangles = calloc(job.mesh_count, sizeof *job.triangles);
     job.meshes = calloc(job.mesh_count, sizeof *job.meshes);
     job.nodes = calloc(job.node_count + 1, sizeof *job.nodes);
-    const bool done = job.models && job.triangles && job.meshes && job.nodes
-                          ? build_and_save(&job, path)
-                          : nook_cli_check(scene->path, NOOK_ERROR_MEMORY);
+    const bool allocated = job.models && job.triangles && job.meshes && job.nodes;
+    if (!allocated) nook_cli_check(scene->path, NOOK_ERROR_MEMORY);
+    const bool done = allocated && build_and_save(&job, path);
     *triangle_count = done ? count_triangles(&job, path) : 0;
     for (size_t i = 0; job.models && job.triangles && i < job.mesh_count; i++) {
         nook_world_triangles_release(&job.triangles[i]);

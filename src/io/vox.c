@@ -172,7 +172,7 @@ static void read_stream(vox_reader *reader, FILE *file) {
     const nook_list *bytes = &reader->scene->file;
     const size_t size = size_of(file);
     read_more(reader, file, FILE_HEADER);
-    while (reader->fault.status == NOOK_OK && !feof(file)) {
+    while (reader->fault.status == NOOK_OK && bytes->items && !feof(file)) {
         check_start(&reader->fault, bytes->items, size > bytes->count ? size : bytes->count);
         if (reader->fault.status == NOOK_OK)
             read_more(reader, file, size >= bytes->count ? size - bytes->count + 1 : PIPE_STEP);

@@ -12,6 +12,11 @@ double nook_now_us(void) {
     return (double)now.tv_sec * 1e6 + (double)now.tv_nsec * 1e-3;
 }
 
+void nook_flush_caches(void) {
+    static volatile char ballast[128 << 20];
+    for (size_t i = 0; i < sizeof ballast; i += 64) ballast[i]++;
+}
+
 static int ascending(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }

@@ -14,6 +14,9 @@ typedef struct nook_runner {
 
 double nook_now_us(void);
 
+// Goes through more memory than any cache holds, so that what follows starts cold.
+void nook_flush_caches(void);
+
 // Runs each runner in turn, `rounds` times (at most 101).
 void nook_race(nook_runner *runners, size_t count, int rounds);
 

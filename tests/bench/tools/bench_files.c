@@ -1,7 +1,9 @@
 // Times each step from a .vox file to an exported one, on one thread: bench_files FILE.vox...
+// The second column starts each step with the caches cold.
 #include <nook/export.h>
 #include <nook/vox.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "host/world_mesh.h"
 #include "race.h"
@@ -11,6 +13,7 @@ enum { ROUNDS = 11 };
 // Each step replaces its own result, and uses those of the steps before it.
 typedef struct pipeline {
     const char *path;
+    bool cold;
     nook_crew crew;
     nook_vox *vox;
     nook_world *world;
@@ -18,6 +21,11 @@ typedef struct pipeline {
     nook_world_mesh meshed;
     nook_world_triangles triangles;
 } pipeline;
+
+static double begin(const pipeline *state) {
+    if (state->cold) nook_flush_caches();
+    return nook_now_us();
+}
 
 static double since(double start, const pipeline *state, nook_status status) {
     if (status == NOOK_OK) return nook_now_us() - start;
@@ -28,7 +36,7 @@ static double since(double start, const pipeline *state, nook_status status) {
 static double read_lap(void *context) {
     pipeline *state = context;
     nook_vox_destroy(state->vox);
-    const double start = nook_now_us();
+    const double start = begin(state);
     return since(start, state, nook_vox_load(state->path, NULL, &state->vox));
 }
 
@@ -36,7 +44,7 @@ static double place_lap(void *context) {
     pipeline *state = context;
     nook_world_destroy(state->world);
     since(0, state, nook_world_create(NULL, &state->world));
-    const double start = nook_now_us();
+    const double start = begin(state);
     return since(start, state, nook_vox_place(state->vox, NULL, state->world, &state->voxels));
 }
 
@@ -44,7 +52,7 @@ static double mesh_lap(void *context) {
     pipeline *state = context;
     nook_world_mesh_release(&state->meshed);
     const nook_mesh_options options = {.blocks = state->vox->blocks, .merge = NOOK_MERGE_ALL};
-    const double start = nook_now_us();
+    const double start = begin(state);
     return since(start, state,
                  nook_mesh_world(&state->crew, state->world, options, &state->meshed));
 }
@@ -54,7 +62,7 @@ static double triangles_lap(pipeline *state, bool keep_t_junctions) {
     const nook_triangle_options options = {.attributes = NOOK_POSITIONS | NOOK_NORMALS |
                                                          NOOK_COLORS | NOOK_LINEAR_COLORS,
                                            .keep_t_junctions = keep_t_junctions};
-    const double start = nook_now_us();
+    const double start = begin(state);
     return since(start, state,
                  nook_triangulate_world(&state->crew, &state->meshed, options, &state->triangles));
 }
@@ -63,7 +71,7 @@ static double write_lap(const pipeline *state, bool obj) {
     const nook_triangle_mesh mesh = {state->triangles.parts, state->triangles.part_count};
     const nook_scene scene = {.meshes = &mesh, .mesh_count = 1};
     FILE *file = tmpfile();
-    const double start = nook_now_us();
+    const double start = begin(state);
     const double time = since(
         start, state, obj ? nook_write_obj(file, &scene, NULL) : nook_write_glb(file, &scene));
     fclose(file);
@@ -85,11 +93,14 @@ static void time_file(const char *path) {
                            {"write glb", glb_lap, .context = &state},
                            {"write obj", obj_lap, .context = &state}};
     const size_t count = sizeof steps / sizeof *steps;
+    nook_runner warm[sizeof steps / sizeof *steps];
+    nook_race(memcpy(warm, steps, sizeof warm), count, ROUNDS);
+    state.cold = true;
     nook_race(steps, count, ROUNDS);
     printf("%s: %zu voxels, %zu quads, %zu triangles\n", path, state.voxels, state.meshed.quads,
            state.triangles.triangle_count);
     for (size_t i = 0; i < count; i++)
-        printf("  %-22s%8.2f ms\n", steps[i].name, steps[i].time / 1e3);
+        printf("  %-22s%8.2f %8.2f ms\n", steps[i].name, warm[i].time / 1e3, steps[i].time / 1e3);
 
     nook_world_triangles_release(&state.triangles);
     nook_world_mesh_release(&state.meshed);

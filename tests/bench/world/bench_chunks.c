@@ -2,14 +2,22 @@
 // set.
 #include "common.h"
 
-enum { NOOK_CHUNKS = 16, NOOK_ROUNDS = 31, NOOK_UNIFORM_LAPS = 4096 };
+// A warm world has NOOK_CHUNKS. A cold one repeats them, until it outgrows a cache of 32 MiB.
+enum {
+    NOOK_CHUNKS = 16,
+    NOOK_COLD_CHUNKS = 4096,
+    NOOK_COLD_LAP = 256,
+    NOOK_ROUNDS = 31,
+    NOOK_UNIFORM_LAPS = 4096
+};
 
 typedef struct {
     nook_world *world;
     nook_mesher *mesher;
-    uint16_t ids[NOOK_CHUNKS][NOOK_CHUNK_CELLS], read[NOOK_CHUNK_CELLS];
-    uint8_t bytes[NOOK_CHUNKS][NOOK_MAX_ENCODED_SIZE];
-    size_t sizes[NOOK_CHUNKS];
+    int count;
+    uint16_t (*ids)[NOOK_CHUNK_CELLS], read[NOOK_CHUNK_CELLS];
+    uint8_t (*bytes)[NOOK_MAX_ENCODED_SIZE];
+    size_t sizes[NOOK_COLD_CHUNKS];
 } bench;
 
 typedef void chunk_job(bench *b, int index);
@@ -18,9 +26,11 @@ typedef struct {
     bench *b;
     chunk_job *job;
     int count;
+    int next; // A lap goes on from where the last one ended.
 } lap_plan;
 
-static nook_chunk_key key_at(int index) { return (nook_chunk_key){index & 3, 0, index >> 2 & 3}; }
+// Tiles of 4 x 4 chunks, in a row along z.
+static nook_chunk_key key_at(int index) { return (nook_chunk_key){index & 3, 0, index >> 2}; }
 
 static void mesh_key(bench *b, nook_chunk_key key) {
     nook_snapshot *snapshot;
@@ -74,14 +84,17 @@ static void decode(bench *b, int index) {
 }
 
 static double lap(void *context) {
-    const lap_plan *plan = context;
+    lap_plan *plan = context;
     const double start = nook_now_us();
-    for (int i = 0; i < plan->count; i++) plan->job(plan->b, i);
+    for (int i = 0; i < plan->count; i++) plan->job(plan->b, plan->next++ & (plan->b->count - 1));
     return (nook_now_us() - start) / plan->count;
 }
 
-static bench *open_bench(nook_simd simd, bool light) {
+static bench *open_bench(nook_simd simd, bool light, int count) {
     bench *b = must_allocate(1, sizeof *b);
+    b->count = count;
+    b->ids = must_allocate((size_t)count, sizeof *b->ids);
+    b->bytes = must_allocate((size_t)count, sizeof *b->bytes);
     must(nook_world_create(&(nook_world_options){.simd = simd, .light = light}, &b->world));
     b->mesher = nook_mesher_create(&(nook_mesher_options){.simd = simd});
     return b;
@@ -90,36 +103,41 @@ static bench *open_bench(nook_simd simd, bool light) {
 static void close_bench(bench *b) {
     nook_mesher_destroy(b->mesher);
     nook_world_destroy(b->world);
+    free(b->ids);
+    free(b->bytes);
     free(b);
 }
 
-static bench *open_scene(nook_simd simd, int scene, bool light) {
-    bench *b = open_bench(simd, light);
-    for (int index = 0; index < NOOK_CHUNKS; index++) {
-        const nook_box box = nook_chunk_box(key_at(index));
-        for (int i = 0; i < NOOK_CHUNK_CELLS; i++)
-            b->ids[index][i] = nook_scene_voxel(scene, 1, box.min.x + (i & 31), i >> 5 & 31,
-                                                box.min.z + (i >> 10));
-        must(nook_world_write(b->world, box, b->ids[index]));
+static bench *open_scene(nook_simd simd, int scene, bool light, int count) {
+    bench *b = open_bench(simd, light, count);
+    for (int index = 0; index < count; index++) {
+        if (index < NOOK_CHUNKS)
+            nook_scene_chunk(b->ids[index], scene, key_at(index));
+        else
+            memcpy(b->ids[index], b->ids[index % NOOK_CHUNKS], sizeof *b->ids);
+        must(nook_world_write(b->world, nook_chunk_box(key_at(index)), b->ids[index]));
     }
     nook_lighter *lighter = nook_lighter_create(NULL);
     if (light) must(nook_light_update(lighter, b->world));
     nook_lighter_destroy(lighter);
+    for (int index = 0; index < count; index++) encode(b, index);
     return b;
 }
 
-static void race_scene(lap_plan *yardstick, nook_simd simd, int scene, bool light) {
-    static chunk_job *const jobs[] = {create, write_new, write_over, read_ids, encode, decode};
+static void race_scene(lap_plan *yardstick, nook_simd simd, int scene, bool light, bool cold) {
+    static chunk_job *const jobs[] = {create, write_new, write_over, read_ids,
+                                      encode, decode,    mesh};
     enum { NOOK_JOBS = sizeof jobs / sizeof *jobs };
-    bench *b = open_scene(simd, scene, light);
+    bench *b = open_scene(simd, scene, light, cold ? NOOK_COLD_CHUNKS : NOOK_CHUNKS);
     lap_plan plans[NOOK_JOBS];
     nook_runner runners[1 + NOOK_JOBS] = {{.lap = lap, .context = yardstick}};
     for (int i = 0; i < NOOK_JOBS; i++) {
-        plans[i] = (lap_plan){b, jobs[i], NOOK_CHUNKS};
+        plans[i] =
+            (lap_plan){b, jobs[i], cold ? NOOK_COLD_LAP : NOOK_CHUNKS, i * b->count / NOOK_JOBS};
         runners[1 + i] = (nook_runner){.lap = lap, .context = &plans[i]};
     }
     nook_race(runners, 1 + NOOK_JOBS, NOOK_ROUNDS);
-    printf("%-8s%-4s", nook_scene_name(scene), light ? "lit" : "");
+    printf("%-8s%-4s%-5s", nook_scene_name(scene), light ? "lit" : "", cold ? "cold" : "");
     for (int i = 1; i <= NOOK_JOBS; i++) printf(" %5.1f %4.2fx", runners[i].time, runners[i].ratio);
     size_t size = 0;
     for (int i = 0; i < NOOK_CHUNKS; i++) size += b->sizes[i];
@@ -128,14 +146,15 @@ static void race_scene(lap_plan *yardstick, nook_simd simd, int scene, bool ligh
 }
 
 static void race_uniform(lap_plan *yardstick, nook_simd simd) {
-    bench *air = open_bench(simd, false), *stone = open_bench(simd, false);
+    bench *air = open_bench(simd, false, NOOK_CHUNKS),
+          *stone = open_bench(simd, false, NOOK_CHUNKS);
     const nook_box box = {{-32, -32, -32}, {160, 64, 160}};
     must(nook_world_fill(air->world, box, 0));
     must(nook_world_fill(stone->world, box, 1));
-    lap_plan plans[] = {{air, mesh, NOOK_UNIFORM_LAPS},
-                        {stone, mesh, NOOK_UNIFORM_LAPS},
-                        {stone, take_snapshot, NOOK_UNIFORM_LAPS},
-                        {yardstick->b, take_snapshot, NOOK_UNIFORM_LAPS}};
+    lap_plan plans[] = {{air, mesh, NOOK_UNIFORM_LAPS, 0},
+                        {stone, mesh, NOOK_UNIFORM_LAPS, 0},
+                        {stone, take_snapshot, NOOK_UNIFORM_LAPS, 0},
+                        {yardstick->b, take_snapshot, NOOK_UNIFORM_LAPS, 0}};
     nook_runner runners[] = {
         {.name = "snapshot, mesh, release: caves", .lap = lap, .context = yardstick},
         {.name = "snapshot, mesh, release: empty", .lap = lap, .context = &plans[0]},
@@ -152,16 +171,19 @@ static void race_uniform(lap_plan *yardstick, nook_simd simd) {
 
 int main(int argc, char **argv) {
     const nook_simd simd = simd_argument(argc, argv);
-    lap_plan yardstick = {open_scene(simd, NOOK_SCENE_CAVES, false), mesh, NOOK_CHUNKS};
+    lap_plan yardstick = {open_scene(simd, NOOK_SCENE_CAVES, false, NOOK_CHUNKS), mesh, NOOK_CHUNKS,
+                          0};
     race_uniform(&yardstick, simd);
-    printf(
-        "\n%s: us a chunk, and times as long as meshing caves\n%12s%12s%12s%12s%12s%12s%12s%8s\n",
-        nook_simd_name(simd), "", "create", "write new", "write over", "read", "encode", "decode",
-        "bytes");
+    printf("\n%s: us a chunk, and times as long as meshing "
+           "caves\n%17s%12s%12s%12s%12s%12s%12s%12s%8s\n",
+           nook_simd_name(simd), "", "create", "write new", "write over", "read", "encode",
+           "decode", "mesh", "bytes");
     for (int scene = 0; scene < NOOK_SCENE_COUNT; scene++)
-        race_scene(&yardstick, simd, scene, false);
+        race_scene(&yardstick, simd, scene, false, false);
     for (int scene = 0; scene <= NOOK_SCENE_CITY; scene++)
-        race_scene(&yardstick, simd, scene, true);
+        race_scene(&yardstick, simd, scene, true, false);
+    for (int scene = 0; scene <= NOOK_SCENE_CITY; scene++)
+        race_scene(&yardstick, simd, scene, scene == NOOK_SCENE_CAVES, true);
     close_bench(yardstick.b);
     return 0;
 }

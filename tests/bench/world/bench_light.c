@@ -22,7 +22,6 @@ typedef struct {
     int tall;               // In chunks.
     uint16_t (*ids)[NOOK_CHUNK_CELLS];
     nook_cell lamps[NOOK_LAMPS];
-
 } bench;
 
 // The queue search reuses its arrays. So that neither side is timed on the kernel's first touch of
@@ -115,7 +114,7 @@ static double queue_all(void *context) {
     return (nook_now_us() - start) / chunk_count(b);
 }
 
-static double update_loaded(bench *b, bool on_workers) {
+static double update_loaded(bench *b, bool on_workers, bool cold) {
     for (int index = 0; index < chunk_count(b); index++)
         nook_world_unload(b->world, key_at(b, index));
     for (int index = 0; index < chunk_count(b); index++) {
@@ -124,13 +123,15 @@ static double update_loaded(bench *b, bool on_workers) {
         if (on_workers) must(nook_light_chunk(b->lighter, chunk));
         must(nook_world_insert(b->world, key_at(b, index), chunk));
     }
+    if (cold) nook_flush_caches();
     const double start = nook_now_us();
     must(nook_light_update(b->lighter, b->world));
     return (nook_now_us() - start) / chunk_count(b);
 }
 
-static double light_all(void *context) { return update_loaded(context, false); }
-static double join_all(void *context) { return update_loaded(context, true); }
+static double light_all(void *context) { return update_loaded(context, false, false); }
+static double light_cold(void *context) { return update_loaded(context, false, true); }
+static double join_all(void *context) { return update_loaded(context, true, false); }
 
 static void edit(bench *b, nook_cell cell, uint16_t id) {
     must(nook_world_set(b->world, cell, id));
@@ -182,12 +183,14 @@ static void race_scene(bench *b, int scene) {
     nook_runner runners[] = {{.lap = light_all, .context = b},
                              {.lap = join_all, .context = b},
                              {.lap = plain_all, .context = b},
-                             {.lap = queue_all, .context = b}};
-    nook_race(runners, 4, NOOK_ROUNDS);
+                             {.lap = queue_all, .context = b},
+                             {.lap = light_cold, .context = b}};
+    nook_race(runners, 5, NOOK_ROUNDS);
     check_same_light(b);
-    printf("%-12s %8.1f %8.1f %6.1fx %8.1f %6.1fx %8.1f\n",
+    printf("%-12s %8.1f %8.1f %6.1fx %8.1f %6.1fx %8.1f %8.1f\n",
            scene == NOOK_OPEN_AIR ? "air" : nook_scene_name(scene), runners[0].time,
-           runners[3].time, runners[3].ratio, runners[2].time, runners[2].ratio, runners[1].time);
+           runners[3].time, runners[3].ratio, runners[2].time, runners[2].ratio, runners[1].time,
+           runners[4].time);
     if (scene == NOOK_OPEN_AIR) race_lamps(b);
     nook_world_destroy(b->world);
 }
@@ -213,8 +216,8 @@ int main(int argc, char **argv) {
     b.plain = (nook_light_scene){
         .ids = b.flat.ids, .flags = must_allocate(cells, 1), .blocks = blocks, .sun_decay = 1};
     b.lighter = nook_lighter_create(&(nook_lighter_options){.simd = simd});
-    printf("%s: us a chunk or lamp\n%21s %16s %16s %8s\n", nook_simd_name(simd), "nook",
-           "tuned queue", "plain search", "joining");
+    printf("%s: us a chunk or lamp\n%21s %16s %16s %8s %8s\n", nook_simd_name(simd), "nook",
+           "tuned queue", "plain search", "joining", "cold");
     for (int scene = NOOK_SCENE_HILLS; scene <= NOOK_SCENE_CITY; scene++) race_scene(&b, scene);
     race_scene(&b, NOOK_OPEN_AIR);
     nook_lighter_destroy(b.lighter);

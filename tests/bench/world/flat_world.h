@@ -4,7 +4,7 @@
 
 #include <nook/world.h>
 
-enum { NOOK_FLAT_BUCKETS = 8192 };
+enum { NOOK_FLAT_BUCKETS = 16384 };
 
 typedef struct nook_flat_world {
     struct nook_flat_bucket {
