@@ -3,6 +3,8 @@
 
 #include "triangulator.h"
 
+enum { BATCH = 128 };
+
 typedef struct vertex_run {
     const nook_triangulator *triangulator;
     const nook_mesh *mesh;
@@ -109,30 +111,49 @@ static inline float brightness_of(const vertex_run *run, packed_vertex vertex) {
                                               *run->options->sun_altitude);
 }
 
+// The shaded colours of some vertices, linear and from 0 to `top`. Alpha is left to the caller.
+// Gathering, clamping and rounding are separate loops, so that the last two become vector code.
+static void shade_batch(const vertex_run *run, size_t first, size_t count, int top,
+                        uint16_t *levels) {
+    const float *linear = run->triangulator->srgb.linear;
+    float values[4 * BATCH];
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t *color = paint_of(run, run->vertices[first + i])->color;
+        const float brightness = brightness_of(run, run->vertices[first + i]);
+        for (size_t c = 0; c < 4; c++) values[4 * i + c] = linear[color[c]] * brightness;
+    }
+    for (size_t i = 0; i < 4 * count; i++) values[i] = values[i] < 1 ? values[i] : 1;
+    for (size_t i = 0; i < 4 * count; i++)
+        levels[i] = (uint16_t)(((int)(values[i] * (float)(2 * top)) + 1) >> 1);
+}
+
+static size_t batch_size(const vertex_run *run, size_t first) {
+    return run->count - first < BATCH ? run->count - first : BATCH;
+}
+
 static const uint8_t *expand_colors(vertex_run *run) {
     uint8_t *colors = take_array(run, run->count * 4);
-    const srgb_tables *srgb = &run->triangulator->srgb;
-    for (size_t i = 0; i < run->count; i++) {
-        const uint8_t *color = paint_of(run, run->vertices[i])->color;
-        const float brightness = brightness_of(run, run->vertices[i]);
-        uint8_t shaded[4] = {0, 0, 0, color[3]};
-        for (int c = 0; c < 3; c++)
-            shaded[c] = encode_srgb(srgb, srgb->linear[color[c]] * brightness);
-        memcpy(&colors[4 * i], shaded, sizeof shaded);
+    const uint8_t *encoded = run->triangulator->srgb.encoded;
+    for (size_t first = 0; first < run->count; first += BATCH) {
+        uint16_t levels[4 * BATCH];
+        const size_t count = batch_size(run, first);
+        shade_batch(run, first, count, NOOK_LINEAR_STEPS - 1, levels);
+        for (size_t i = 0; i < count; i++) {
+            const uint8_t color[4] = {encoded[levels[4 * i]], encoded[levels[4 * i + 1]],
+                                      encoded[levels[4 * i + 2]],
+                                      paint_of(run, run->vertices[first + i])->color[3]};
+            memcpy(&colors[4 * (first + i)], color, sizeof color);
+        }
     }
     return colors;
 }
 
 static const uint16_t *expand_linear_colors(vertex_run *run) {
     uint16_t *colors = take_array(run, run->count * 4 * sizeof *colors);
-    const float *linear = run->triangulator->srgb.linear;
-    for (size_t i = 0; i < run->count; i++) {
-        const uint8_t *color = paint_of(run, run->vertices[i])->color;
-        const float brightness = brightness_of(run, run->vertices[i]);
-        for (size_t c = 0; c < 3; c++)
-            colors[4 * i + c] = (uint16_t)quantize(linear[color[c]] * brightness, UINT16_MAX);
-        colors[4 * i + 3] = (uint16_t)(color[3] * 257);
-    }
+    for (size_t first = 0; first < run->count; first += BATCH)
+        shade_batch(run, first, batch_size(run, first), UINT16_MAX, colors + 4 * first);
+    for (size_t i = 0; i < run->count; i++)
+        colors[4 * i + 3] = (uint16_t)(paint_of(run, run->vertices[i])->color[3] * 257);
     return colors;
 }
 

@@ -10,6 +10,7 @@ typedef struct part_builder {
     packed_vertex *vertices; // The part's first.
     uint32_t *indices;       // Where the next ones go.
     uint32_t vertex_count;
+    uint32_t shareable; // The vertices made before the present quad.
 } part_builder;
 
 // `place` is the vertex's among its quad's four in the side streams, and `level` its 2-bit AO.
@@ -48,12 +49,13 @@ static inline uint32_t add_vertex(part_builder *part, packed_vertex vertex) {
     const grid_point point = (grid_point)vertex;
     uint32_t *last = &part->triangulator
                           ->last_vertex[point_at(point, 2)][point_at(point, 1)][point_at(point, 0)];
-    // Stored first and counted if new, because a branch here would be taken at random.
-    const uint32_t count = part->vertex_count, guess = *last < count ? *last : count;
+    // Stored first and counted if new, because a branch here would be taken at random. Going by
+    // `shareable` and not by the count lets a quad's vertices be looked up at the same time.
+    const uint32_t count = part->vertex_count, guess = *last, in_range = guess < part->shareable;
     part->vertices[count] = vertex;
-    const uint32_t index = part->vertices[guess] == vertex ? guess : count;
-    part->vertex_count += index == count;
-    return *last = index;
+    const uint32_t found = in_range & (part->vertices[guess & (0 - in_range)] == vertex);
+    part->vertex_count += 1 - found;
+    return *last = count - ((count - guess) & (0 - found));
 }
 
 static inline void add_triangle(part_builder *part, uint32_t a, uint32_t b, uint32_t c) {
@@ -88,6 +90,7 @@ static inline uint32_t *add_splits(part_builder *part, packed_vertex from, packe
 static inline void add_quad(part_builder *part, const packed_vertex quad[4], bool split) {
     uint32_t outline[MAX_OUTLINE], *end = outline;
     const uint32_t *opposite = outline;
+    part->shareable = part->vertex_count;
     for (int i = 1; i <= 4; i++) {
         if (i == 3) opposite = end;
         *end++ = add_vertex(part, quad[i & 3]);
@@ -155,7 +158,7 @@ static size_t fill_part(nook_triangulator *triangulator, const nook_mesh *mesh,
     if (!vertex_end || !index_end) return SIZE_MAX;
 
     part_builder builder = {triangulator, vertex_end - part->vertex_count, index_end,
-                            (uint32_t)part->vertex_count};
+                            .vertex_count = (uint32_t)part->vertex_count};
     size_t taken = 0;
     for (; taken < count && entry_material(order[taken]) == part->material &&
            builder.vertex_count <= most;

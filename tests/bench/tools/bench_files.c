@@ -8,7 +8,7 @@
 #include "host/world_mesh.h"
 #include "race.h"
 
-enum { ROUNDS = 11 };
+enum { ROUNDS = 7 };
 
 // Each step replaces its own result, and uses those of the steps before it.
 typedef struct pipeline {
@@ -48,6 +48,25 @@ static double place_lap(void *context) {
     return since(start, state, nook_vox_place(state->vox, NULL, state->world, &state->voxels));
 }
 
+// Of a world of its own. `threads` is as a pool takes it.
+static double light_lap(const pipeline *state, int threads) {
+    nook_world *world;
+    since(0, state,
+          nook_world_create(&(nook_world_options){.light = true, .blocks = state->vox->blocks},
+                            &world));
+    since(0, state, nook_vox_place(state->vox, NULL, world, NULL));
+    since(0, state, nook_world_pad_with_air(world));
+    nook_pool *pool = nook_pool_create(threads, NULL);
+    nook_lighter *lighter = nook_lighter_create(
+        &(nook_lighter_options){.tasks = threads == 1 ? (nook_tasks){0} : nook_pool_tasks(pool)});
+    const double start = begin(state);
+    const double time = since(start, state, nook_light_update(lighter, world));
+    nook_lighter_destroy(lighter);
+    nook_pool_destroy(pool);
+    nook_world_destroy(world);
+    return time;
+}
+
 static double mesh_lap(void *context) {
     pipeline *state = context;
     nook_world_mesh_release(&state->meshed);
@@ -78,6 +97,8 @@ static double write_lap(const pipeline *state, bool obj) {
     return time;
 }
 
+static double light_alone_lap(void *context) { return light_lap(context, 1); }
+static double light_shared_lap(void *context) { return light_lap(context, 0); }
 static double fewest_lap(void *context) { return triangles_lap(context, true); }
 static double watertight_lap(void *context) { return triangles_lap(context, false); }
 static double glb_lap(void *context) { return write_lap(context, false); }
@@ -87,6 +108,8 @@ static void time_file(const char *path) {
     pipeline state = {.path = path, .crew.pool = nook_pool_create(1, NULL)};
     nook_runner steps[] = {{"read", read_lap, .context = &state},
                            {"place", place_lap, .context = &state},
+                           {"light", light_alone_lap, .context = &state},
+                           {"light, on all cores", light_shared_lap, .context = &state},
                            {"mesh", mesh_lap, .context = &state},
                            {"fewest triangles", fewest_lap, .context = &state},
                            {"watertight triangles", watertight_lap, .context = &state},
