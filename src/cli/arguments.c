@@ -9,11 +9,11 @@
 
 #include "host/pool.h"
 
-enum { MAX_OPTIONS = 40 };
+enum { MAX_OPTIONS = 40, MAX_SHOWN_VALUE = 13, MAX_HELP = 200 };
 
 // These own the strings that are handed out.
 static poptContext parser;
-static char *values[MAX_OPTIONS];
+static char *values[MAX_OPTIONS], helps[MAX_OPTIONS][MAX_HELP];
 
 void nook_cli_bad_usage(const cli_command *command, const char *format, ...) {
     fputs("nook: ", stderr);
@@ -79,6 +79,14 @@ static _Noreturn void show_help(const cli_command *command) {
     exit(NOOK_EXIT_OK);
 }
 
+// popt indents all help by the longest option, so a long list of words goes in the help instead.
+static void move_long_choice(struct poptOption *entry, char help[MAX_HELP]) {
+    if (!entry->argDescrip || strlen(entry->argDescrip) <= MAX_SHOWN_VALUE) return;
+    snprintf(help, MAX_HELP, "%s: %s", entry->argDescrip, entry->descrip);
+    entry->descrip = help;
+    entry->argDescrip = "CHOICE";
+}
+
 static int add_options(const cli_option *options, const cli_option **all, struct poptOption *table,
                        int count) {
     for (; options->name; options++, count++) {
@@ -88,6 +96,7 @@ static int add_options(const cli_option *options, const cli_option **all, struct
             options->name, options->letter, options->flag ? POPT_ARG_NONE : POPT_ARG_STRING,
             NULL,          count + 1,       options->help,
             options->value};
+        move_long_choice(&table[count], helps[count]);
     }
     return count;
 }

@@ -13,20 +13,18 @@
 #define NOOK_GL_FUNCTIONS(X) \
     X(ActiveTexture) X(AttachShader) X(BindBuffer) X(BindBufferBase) X(BindFramebuffer) \
     X(BindRenderbuffer) X(BindTexture) X(BindVertexArray) X(BlendFuncSeparate) X(BlitFramebuffer) \
-    X(BufferData) X(BufferSubData) X(CheckFramebufferStatus) X(Clear) X(ClearColor) \
-    X(CompileShader) X(CreateProgram) X(CreateShader) X(DeleteBuffers) X(DeleteFramebuffers) \
-    X(DeleteProgram) X(DeleteRenderbuffers) X(DeleteShader) X(DeleteTextures) \
-    X(DeleteVertexArrays) X(DepthMask) X(Disable) X(DisableVertexAttribArray) X(DrawArrays) \
-    X(DrawArraysIndirect) X(DrawArraysInstanced) X(DrawElements) X(Enable) \
-    X(EnableVertexAttribArray) X(Finish) X(FramebufferRenderbuffer) X(GenBuffers) \
-    X(GenFramebuffers) X(GenRenderbuffers) X(GenTextures) X(GenVertexArrays) X(GenerateMipmap) \
-    X(GetBufferSubData) X(GetError) X(GetIntegerv) X(GetProgramInfoLog) X(GetProgramiv) \
-    X(GetShaderInfoLog) X(GetShaderiv) X(GetString) X(GetUniformLocation) X(LinkProgram) \
-    X(PixelStorei) X(PolygonMode) X(ReadPixels) X(RenderbufferStorageMultisample) X(ShaderSource) \
-    X(TexImage2D) X(TexImage3D) X(TexParameteri) X(Uniform1f) X(Uniform1i) X(Uniform3fv) \
-    X(Uniform4fv) X(UniformMatrix4fv) X(UseProgram) X(VertexAttribDivisor) \
-    X(VertexAttribIPointer) X(VertexAttribPointer) X(Viewport) \
-    X(TexBuffer) X(TexSubImage2D) X(VertexAttribI4i) X(MultiDrawArraysIndirect) X(Scissor)
+    X(BufferData) X(Clear) X(ClearColor) X(CompileShader) X(CreateProgram) X(CreateShader) \
+    X(DeleteBuffers) X(DeleteFramebuffers) X(DeleteProgram) X(DeleteRenderbuffers) X(DeleteShader) \
+    X(DeleteTextures) X(DeleteVertexArrays) X(DepthMask) X(Disable) X(DisableVertexAttribArray) \
+    X(DrawArraysInstanced) X(DrawElements) X(Enable) X(EnableVertexAttribArray) X(Finish) \
+    X(FramebufferRenderbuffer) X(GenBuffers) X(GenFramebuffers) X(GenRenderbuffers) X(GenTextures) \
+    X(GenVertexArrays) X(GenerateMipmap) X(GetBufferSubData) X(GetError) X(GetIntegerv) \
+    X(GetProgramInfoLog) X(GetProgramiv) X(GetShaderInfoLog) X(GetShaderiv) X(GetString) \
+    X(GetUniformLocation) X(LinkProgram) X(MultiDrawArraysIndirect) X(PixelStorei) X(PolygonMode) \
+    X(ReadPixels) X(RenderbufferStorageMultisample) X(Scissor) X(ShaderSource) X(TexBuffer) \
+    X(TexImage2D) X(TexImage3D) X(TexParameteri) X(TexSubImage2D) X(Uniform1i) X(UseProgram) \
+    X(VertexAttribDivisor) X(VertexAttribI4i) X(VertexAttribIPointer) X(VertexAttribPointer) \
+    X(Viewport)
 // clang-format on
 
 #define NOOK_GL_MEMBER(name) __typeof__(gl##name) *(name);

@@ -39,7 +39,7 @@ static void check_start(vox_fault *fault, const void *start, size_t size) {
 static void require_size(vox_cursor *file, uint64_t size) {
     if (size > file->end)
         nook_vox_fail(file->fault, NOOK_ERROR_TRUNCATED, file->end,
-                      "cut short: the file should have %llu bytes, but ends early",
+                      "cut short: the file should have at least %llu bytes, but ends early",
                       (unsigned long long)size);
 }
 
