@@ -99,8 +99,8 @@ static void read_scene(vox_reader *reader) {
     nook_list_release(&scene->allocator, &reader->hidden_layers);
 }
 
-// Checks what both ways of reading take. The reader has a scene unless that fails.
-static void begin(vox_reader *reader, const void *source, const nook_vox_options *given,
+// Checks what both ways of reading take. Returns whether the reader has a scene.
+static bool begin(vox_reader *reader, const void *source, const nook_vox_options *given,
                   nook_vox **vox) {
     const nook_vox_options options = given ? *given : (nook_vox_options){0};
     *reader = (vox_reader){
@@ -108,13 +108,14 @@ static void begin(vox_reader *reader, const void *source, const nook_vox_options
     if (vox) *vox = NULL;
     if (!source || !vox || !nook_allocator_valid(&options.allocator)) {
         nook_vox_check(&reader->fault, NOOK_ERROR_ARGUMENT);
-        return;
+        return false;
     }
     reader->scene = nook_allocate(&options.allocator, sizeof *reader->scene);
     if (reader->scene)
         *reader->scene = (vox_scene){.vox.frame_count = 1, .allocator = options.allocator};
     else
         nook_vox_check(&reader->fault, NOOK_ERROR_MEMORY);
+    return reader->scene != NULL;
 }
 
 // Reads the file that the scene now holds, and hands the scene over or frees it.
@@ -137,8 +138,7 @@ static void *reserve_bytes(vox_reader *reader, size_t size) {
 nook_status nook_vox_read(const void *data, size_t size, const nook_vox_options *options,
                           nook_vox **vox) {
     vox_reader reader;
-    begin(&reader, data, options, vox);
-    if (!reader.scene) return reader.fault.status;
+    if (!begin(&reader, data, options, vox)) return reader.fault.status;
     open_main((vox_cursor){data, 0, size, &reader.fault}); // What it refuses is not copied.
     if (reader.fault.status == NOOK_OK) {
         void *copy = reserve_bytes(&reader, size);
@@ -172,7 +172,7 @@ static void read_stream(vox_reader *reader, FILE *file) {
     const nook_list *bytes = &reader->scene->file;
     const size_t size = size_of(file);
     read_more(reader, file, FILE_HEADER);
-    while (reader->fault.status == NOOK_OK && bytes->items && !feof(file)) {
+    while (reader->fault.status == NOOK_OK && !feof(file)) {
         check_start(&reader->fault, bytes->items, size > bytes->count ? size : bytes->count);
         if (reader->fault.status == NOOK_OK)
             read_more(reader, file, size >= bytes->count ? size - bytes->count + 1 : PIPE_STEP);
@@ -181,8 +181,7 @@ static void read_stream(vox_reader *reader, FILE *file) {
 
 nook_status nook_vox_load(const char *path, const nook_vox_options *options, nook_vox **vox) {
     vox_reader reader;
-    begin(&reader, path, options, vox);
-    if (!reader.scene) return reader.fault.status;
+    if (!begin(&reader, path, options, vox)) return reader.fault.status;
     FILE *file = fopen(path, "rb");
     if (file) {
         read_stream(&reader, file);
