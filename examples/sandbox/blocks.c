@@ -16,7 +16,8 @@ nook_block_table *make_block_table(const nook_vox *vox) {
         [WATER] = {NOOK_TEXTURE(WATER), NOOK_LAYER_TRANSLUCENT, .absorption = 1},
         [GLASS] = {NOOK_TEXTURE(GLASS), .layer = NOOK_LAYER_TRANSLUCENT},
         [LAMP] = {NOOK_TEXTURE(LAMP), .emission = 15}};
-    if (vox) memcpy(blocks, vox->block_types, sizeof vox->block_types);
+    for (uint32_t id = 0; vox && id < NOOK_VOX_PALETTE_SIZE; id++)
+        blocks[id] = nook_block_table_get(vox->blocks, id);
     nook_block_table *table;
     CHECK(nook_block_table_create(blocks, ID_COUNT, NULL, &table));
     return table;

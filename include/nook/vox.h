@@ -54,7 +54,6 @@ typedef struct nook_vox {
     nook_material materials[NOOK_VOX_PALETTE_SIZE]; /**< By id. */
     /** For the mesher: each texture is the id, glass is translucent and what glows is a lamp. */
     const nook_block_table *blocks;
-    nook_block block_types[NOOK_VOX_PALETTE_SIZE]; /**< Its entries, to start a larger table. */
 } nook_vox;
 
 /** Why a call failed. */

@@ -102,7 +102,7 @@ static uint8_t lamp_level(float emission) {
 }
 
 nook_status nook_vox_make_blocks(vox_scene *scene) {
-    nook_block *blocks = scene->vox.block_types;
+    nook_block blocks[NOOK_VOX_PALETTE_SIZE];
     for (int i = 0; i < NOOK_VOX_PALETTE_SIZE; i++) {
         const uint16_t id = (uint16_t)i;
         const nook_material *material = &scene->vox.materials[id];
