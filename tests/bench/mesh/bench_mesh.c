@@ -1,5 +1,6 @@
 // Times nook_mesh_chunk().
-// Usage: bench_mesh [all | sets | layouts | tables | ao | light | threads [SEED]] [FILE.vox...]
+// Usage: bench_mesh [all | sets | layouts | cold | tables | ao | light | threads [SEED]]
+// [FILE.vox...]
 #include <nook/vox.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -65,6 +66,18 @@ static void race_layouts(int scene, uint32_t seed) {
     };
     print_race(scene, trials, sizeof trials / sizeof *trials);
     nook_block_table_destroy(opaque);
+    nook_sample_destroy(&bare);
+}
+
+static void race_cold(int scene, uint32_t seed) {
+    nook_sample bare = nook_sample_of_scene(scene, seed, (nook_scenery){0});
+    nook_trial trials[] = {
+        {"padded array, in cache", &bare, .storage = NOOK_PADDED},
+        {"padded array, cold", &bare, NOOK_PADDED, .cold = true},
+        {"only reading it, cold", &bare, NOOK_ONLY_READ, .cold = true},
+        {"snapshot, cold", &bare, NOOK_SNAPSHOT, .cold = true},
+    };
+    print_race(scene, trials, sizeof trials / sizeof *trials);
     nook_sample_destroy(&bare);
 }
 
@@ -159,6 +172,7 @@ int main(int argc, char **argv) {
         const char *name;
         void (*race)(int scene, uint32_t seed);
     } features[] = {{"layouts", race_layouts},
+                    {"cold", race_cold},
                     {"tables", race_tables},
                     {"ao", race_ao_modes},
                     {"light", race_light}};

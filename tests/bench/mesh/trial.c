@@ -98,6 +98,39 @@ static void mesh_snapshot(nook_trial *trial, nook_chunk_key key) {
     nook_snapshot_release(snapshot);
 }
 
+// Writes more than any cache holds.
+static void empty_caches(void) {
+    static volatile uint8_t filler[256 << 20];
+    for (size_t i = 0; i < sizeof filler; i += 64) filler[i]++;
+}
+
+static double cold_lap(void *context) {
+    static uint16_t chunks[NOOK_SAMPLE_CHUNKS][34 * 34 * 34];
+    nook_trial *trial = context;
+    const size_t count = trial->sample->count;
+    trial->quads = trial->bytes = 0;
+    for (size_t chunk = 0; chunk < count; chunk++) {
+        read_padded(trial, trial->sample->keys[chunk]);
+        memcpy(chunks[chunk], padded, sizeof chunks[chunk]);
+    }
+    empty_caches();
+    const double start = nook_now_us();
+    for (size_t i = 0; i < count; i++) {
+        const size_t chunk = count - 1 - i; // Backwards, or each would prefetch the next.
+        const nook_view view = nook_view_padded_u16(chunks[chunk]);
+        if (trial->storage == NOOK_SNAPSHOT)
+            mesh_snapshot(trial, trial->sample->keys[chunk]);
+        else if (trial->storage == NOOK_PADDED)
+            mesh_view(trial, &view);
+        else if (memchr(chunks[chunk], 0xff, sizeof chunks[chunk]))
+            abort();
+    }
+    const double time = nook_now_us() - start;
+    trial->quads /= (double)count;
+    trial->bytes /= (double)count;
+    return time / (double)count;
+}
+
 static double lap(void *context) {
     nook_trial *trial = context;
     const double chunks = (double)trial->sample->count;
@@ -122,7 +155,8 @@ static double lap(void *context) {
 void nook_race_trials(nook_trial *trials, nook_runner *runners, size_t count, int rounds) {
     for (size_t i = 0; i < count; i++) {
         trials[i].mesher = nook_mesher_create(&(nook_mesher_options){.simd = trials[i].simd});
-        runners[i] = (nook_runner){.name = trials[i].name, .lap = lap, .context = &trials[i]};
+        runners[i] = (nook_runner){
+            .name = trials[i].name, .lap = trials[i].cold ? cold_lap : lap, .context = &trials[i]};
     }
     nook_race(runners, count, rounds);
     for (size_t i = 0; i < count; i++) nook_mesher_destroy(trials[i].mesher);

@@ -14,7 +14,8 @@ typedef enum nook_storage {
     NOOK_NEIGHBOURS, // 27 arrays of 32^3.
     NOOK_SECTIONS,   // Eight padded arrays of 16^3.
     NOOK_SNAPSHOT,   // Taking and releasing it are timed too.
-    NOOK_TEXTBOOK    // The padded array, for the yardstick.
+    NOOK_TEXTBOOK,   // The padded array, for the yardstick,
+    NOOK_ONLY_READ   // and for a search through it, which no mesher can beat.
 } nook_storage;
 
 typedef struct nook_trial {
@@ -23,6 +24,7 @@ typedef struct nook_trial {
     nook_storage storage;
     nook_simd simd;
     nook_mesh_options options;
+    bool cold; // The chunks are in no cache. Only for a padded array or a snapshot.
     nook_mesher *mesher;
     double quads, bytes; // Results: the means for a chunk.
 } nook_trial;
