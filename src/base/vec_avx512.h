@@ -133,7 +133,8 @@ NOOK_INLINE vec_row row_load_u8(const uint8_t *from, int count) {
 NOOK_INLINE void row_store(uint16_t *to, vec_row row) { vec_store(to, row); }
 NOOK_INLINE vec_row row_max(vec_row a, vec_row b) { return _mm512_max_epu16(a, b); }
 NOOK_INLINE vec_row row_previous(vec_row a) {
-    return _mm512_alignr_epi8(a, _mm512_alignr_epi32(a, a, 12), 14);
+    const vec pairs = vec_mul(vec_lane_numbers(), vec_splat(0x00020002));
+    return _mm512_permutexvar_epi16(vec_add(pairs, vec_splat(31)), a);
 }
 NOOK_INLINE uint32_t row_differs(vec_row a, vec_row b) { return _mm512_cmpneq_epi16_mask(a, b); }
 

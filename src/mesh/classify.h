@@ -7,6 +7,7 @@
 #include "classify_light.h"
 #include "classify_packed.h"
 #include "classify_seeds.h"
+#include "classify_visible.h"
 #include "models.h"
 
 // Every cell that is not air is an opaque cube.
@@ -16,8 +17,7 @@ NOOK_KERNEL void take_filled_as_opaque(nook_mesh_job *job) {
     NOOK_EACH_HALO_ROW(size) {
         vec rim[2];
         for (int side = 0; side < 2; side++)
-            rim[side] =
-                vec_shr(vec_sub(vec_zero(), vec_load(cells->rim_ids[side].words + row)), 31);
+            rim[side] = vec_shr(vec_sub(vec_zero(), load_rim_ids(cells, side, row)), 31);
         store_wide(&cells->opaque, row,
                    widen(vec_load(cells->filled.words + row), rim[0], rim[1], size[0]));
     }
@@ -32,6 +32,12 @@ NOOK_KERNEL void add_missing_neighbours(nook_mesh_job *job) {
     }
     fill_parts(layout, layout->solid | layout->unknown, &cells->opaque);
     if (job->casts_ao != &cells->opaque) fill_parts(layout, layout->solid, &cells->casts_ao);
+    if (job->present || !(layout->solid | layout->unknown)) return;
+    // hidden_sides() reads `filled`, which takes less time than a wide plane.
+    NOOK_EACH_HALO_ROW(layout->size) {
+        const vec opaque = wide_middle(load_wide(&cells->opaque, row));
+        vec_store(cells->filled.words + row, vec_field(opaque, 0, layout->size[0]));
+    }
 }
 
 NOOK_KERNEL void apply_traits(nook_mesh_job *job) {
@@ -70,71 +76,6 @@ NOOK_KERNEL nook_status classify_cells(nook_mesh_job *job) {
     if (job->present) apply_traits(job);
     if (job->options.lighting) find_walls(job);
     return deep ? read_deep(job) : NOOK_OK;
-}
-
-// The rows along y that have any of `cells`.
-NOOK_KERNEL uint32_t rows_with(const int size[3], plane_rows cells) {
-    uint32_t rows = 0;
-    for (int y = 0; y < size[1]; y += NOOK_LANES) {
-        vec any = vec_zero();
-        for (int z = 0; z < size[2]; z++) any = vec_or(any, vec_load(row_at(cells, z, y)));
-        rows |= vec_nonzero_lanes(any) << y;
-    }
-    return rows & low_bits(size[1]);
-}
-
-// Finds each face's extent within a span of rows along y, and may keep the `visible` planes.
-NOOK_INLINE void find_visible(nook_mesh_job *job, plane_rows cubes, nook_span rows, bool has_traits,
-                              bool keep, extent faces[NOOK_FACE_COUNT]) {
-    const int slices = job->layout.size[2];
-    vec xs[NOOK_FACE_COUNT], zs[NOOK_FACE_COUNT], column[NOOK_FACE_COUNT];
-    for (int face = 0; face < NOOK_FACE_COUNT; face++) {
-        xs[face] = zs[face] = vec_zero();
-        faces[face].mask[1] = 0;
-    }
-    for (int y = rows.begin; y < rows.end; y += NOOK_LANES) {
-        const vec inside = vec_first_lanes(vec_splat(~0u), rows.end - y);
-        vec slice = vec_splat(1);
-        for (int face = 0; face < NOOK_FACE_COUNT; face++) column[face] = vec_zero();
-        for (int z = 0; z < slices; z++, slice = vec_add(slice, slice)) {
-            const vec own = vec_and(inside, vec_load(row_at(cubes, z, y)));
-            NOOK_UNROLL
-            for (int face = 0; face < NOOK_FACE_COUNT; face++) {
-                const vec visible = vec_and_not(
-                    own, has_traits ? vec_load(job->cells.hidden[face].words + inner_row(z, y))
-                                    : wide_beside(&job->cells.opaque, halo_row(z, y), face));
-                if (keep) vec_store(job->faces.visible[face].words + inner_row(z, y), visible);
-                column[face] = vec_or(column[face], visible);
-                zs[face] =
-                    vec_select(vec_equal(visible, vec_zero()), zs[face], vec_or(zs[face], slice));
-            }
-        }
-        for (int face = 0; face < NOOK_FACE_COUNT; face++) {
-            xs[face] = vec_or(xs[face], column[face]);
-            faces[face].mask[1] |= vec_nonzero_lanes(column[face]) << y;
-        }
-    }
-    for (int face = 0; face < NOOK_FACE_COUNT; face++) {
-        faces[face].mask[0] = vec_or_of_lanes(xs[face]);
-        faces[face].mask[2] = vec_or_of_lanes(zs[face]);
-    }
-}
-
-// Finds a layer's faces. Returns the extent of them all.
-NOOK_KERNEL extent classify_faces(nook_mesh_job *job, nook_layer layer,
-                                  extent faces[NOOK_FACE_COUNT]) {
-    extent all = {{0}};
-    if (layer != NOOK_LAYER_OPAQUE && !has_trait(job->present, (int)layer)) return all;
-    const plane_rows cubes =
-        inner_rows_of(job->present ? &job->cells.traits[layer] : &job->cells.filled);
-    const uint32_t rows = rows_with(job->layout.size, cubes);
-    if (!rows) return all;
-    if (job->present)
-        find_visible(job, cubes, vector_span(rows), true, true, faces);
-    else
-        find_visible(job, cubes, vector_span(rows), false, !job->bare, faces);
-    for (int face = 0; face < NOOK_FACE_COUNT; face++) all = both_extents(all, faces[face]);
-    return all;
 }
 
 #endif

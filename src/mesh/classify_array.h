@@ -14,15 +14,13 @@ NOOK_KERNEL bool reads_in_place(const nook_layout *layout) {
            stride[1] > -limit && stride[1] < limit && stride[2] > -limit && stride[2] < limit;
 }
 
-// Walks the rows of one part. A missing part is the same row of air again and again.
-typedef struct {
-    const uint16_t *first;
-    ptrdiff_t step_y, step_z;
-} row_source;
+// A missing part is the same row of air again and again.
+NOOK_INLINE part_cells ids_of_part(const nook_layout *layout, int part) {
+    return cells_of_part(layout, &layout->ids, part, air_row);
+}
 
-NOOK_INLINE row_source rows_of_part(const nook_grid *ids, int part) {
-    if (!ids->first[part]) return (row_source){air_row, 0, 0};
-    return (row_source){(const uint16_t *)ids->first[part], ids->stride[1] / 2, ids->stride[2] / 2};
+static inline const uint16_t *ids_at(const part_cells *part, ptrdiff_t y, ptrdiff_t z) {
+    return (const uint16_t *)(part->first + y * part->step[1] + z * part->step[2]);
 }
 
 typedef enum {
@@ -31,56 +29,65 @@ typedef enum {
     NOOK_READ_FOR_SEEDS   // Also what classify_seeds.h needs.
 } read_mode;
 
-// Reads the rows in `ys` and `zs` of `part` and of the two beside it along x. Returns `highest`,
-// raised to their ids.
-NOOK_INLINE vec_row read_band(nook_mesh_job *job, int part, nook_span ys, nook_span zs, int count,
-                              read_mode mode, vec_row highest) {
+NOOK_INLINE void compare_row(cell_planes *planes, ptrdiff_t row, vec_row cells, vec_row below,
+                             vec_row behind) {
+    planes->differs[0].words[row] = row_differs(cells, row_previous(cells));
+    planes->differs[1].words[row] = row_differs(cells, below);
+    planes->differs[2].words[row] = row_differs(cells, behind);
+}
+
+// How rows are read. Each field is a constant.
+typedef struct {
+    read_mode mode;
+    int count;      // 16 or 32 cells.
+    bool one_array; // The halo lies around the chunk, so a row's ends are next to it.
+} row_reading;
+
+// Reads the rows of `part` and of the two beside it along x, or of the whole array that it starts.
+// Returns `highest`, raised to their ids.
+NOOK_INLINE vec_row read_band(nook_mesh_job *job, int part, row_reading how, vec_row highest) {
+    const nook_layout *layout = &job->layout;
     cell_planes *planes = &job->cells;
-    const row_source low = rows_of_part(&job->layout.ids, part - 1);
-    const row_source middle = rows_of_part(&job->layout.ids, part);
-    const row_source high = rows_of_part(&job->layout.ids, part + 1);
-    const ptrdiff_t rows = ys.end - ys.begin;
-    for (ptrdiff_t z = 0; z < zs.end - zs.begin; z++) {
+    const part_cells low = ids_of_part(layout, part - 1), middle = ids_of_part(layout, part),
+                     high = ids_of_part(layout, part + 1);
+    const nook_span ys = span_of_part(layout, part, 1), zs = span_of_part(layout, part, 2);
+    const ptrdiff_t width = layout->size[0];
+    const ptrdiff_t rows = how.one_array ? layout->size[1] + 2 : ys.end - ys.begin;
+    const ptrdiff_t slices = how.one_array ? layout->size[2] + 2 : zs.end - zs.begin;
+    for (ptrdiff_t z = 0; z < slices; z++) {
         const ptrdiff_t first_row = halo_row(zs.begin + (int)z, ys.begin);
-        const uint16_t *ids = middle.first + z * middle.step_z;
-        const uint16_t *low_ids = low.first + z * low.step_z,
-                       *high_ids = high.first + z * high.step_z;
-        const ptrdiff_t back = z ? middle.step_z : 0;
         vec_row below = row_splat(0);
         for (ptrdiff_t y = 0; y < rows; y++) {
             const ptrdiff_t row = first_row + y;
-            const uint16_t *here = ids + y * middle.step_y, *behind = here - back;
-            const vec_row cells = row_load(here, count);
-            if (mode == NOOK_READ_HIGHEST_ID) highest = row_max(highest, cells);
-            if (mode == NOOK_READ_FOR_SEEDS) {
-                if (!z) behind = zs.begin < 0 ? air_row : job->seeds.rows[row - NOOK_HALO_PITCH];
-                job->seeds.rows[row] = here;
-            }
+            const uint16_t *here = ids_at(&middle, y, z);
+            const vec_row cells = row_load(here, how.count);
+            const uint32_t low_id = how.one_array ? here[-1] : *ids_at(&low, y, z);
+            const uint32_t high_id = how.one_array ? here[width] : *ids_at(&high, y, z);
             planes->filled.words[row] = row_differs(cells, row_splat(0));
-            planes->rim_ids[0].words[row] = low_ids[y * low.step_y];
-            planes->rim_ids[1].words[row] = high_ids[y * high.step_y];
-            planes->differs[0].words[row] = row_differs(cells, row_previous(cells));
-            planes->differs[1].words[row] = row_differs(cells, below);
-            planes->differs[2].words[row] = row_differs(cells, row_load(behind, count));
+            planes->rim_ids.words[row] = low_id | high_id << 16;
+            if (how.mode == NOOK_READ_HIGHEST_ID) highest = row_max(highest, cells);
+            if (how.mode != NOOK_READ_FOR_SEEDS) continue;
+            const uint16_t *behind = ids_at(&middle, y, z ? z - 1 : 0);
+            if (!z) behind = zs.begin < 0 ? air_row : job->seeds.rows[row - NOOK_HALO_PITCH];
+            job->seeds.rows[row] = here;
+            compare_row(planes, row, cells, below, row_load(behind, how.count));
             below = cells;
         }
     }
     return highest;
 }
 
-NOOK_INLINE vec_row read_bands(nook_mesh_job *job, read_mode mode) {
+NOOK_INLINE vec_row read_parts(nook_mesh_job *job, read_mode mode, int count) {
     vec_row highest = row_splat(0);
-    const nook_layout *layout = &job->layout;
-    for (int part = 1; part < (layout->ids.one_array ? 2 : NOOK_NEIGHBOUR_COUNT); part += 3) {
-        nook_span ys = span_of_part(layout, part, 1), zs = span_of_part(layout, part, 2);
-        if (layout->ids.one_array) {
-            ys.end = layout->size[1] + 1;
-            zs.end = layout->size[2] + 1;
-        }
-        highest = layout->size[0] > 16 ? read_band(job, part, ys, zs, 32, mode, highest)
-                                       : read_band(job, part, ys, zs, 16, mode, highest);
-    }
+    if (job->layout.ids.one_array)
+        return read_band(job, 1, (row_reading){mode, count, true}, highest);
+    for (int part = 1; part < NOOK_NEIGHBOUR_COUNT; part += 3)
+        highest = read_band(job, part, (row_reading){mode, count, false}, highest);
     return highest;
+}
+
+NOOK_INLINE vec_row read_bands(nook_mesh_job *job, read_mode mode) {
+    return job->layout.size[0] > 16 ? read_parts(job, mode, 32) : read_parts(job, mode, 16);
 }
 
 NOOK_KERNEL bool rim_is_in_table(const nook_mesh_job *job) {
@@ -90,7 +97,7 @@ NOOK_KERNEL bool rim_is_in_table(const nook_mesh_job *job) {
     for (int z = -1; z <= size[2]; z++)
         for (int y = -1; y <= size[1]; y += NOOK_LANES)
             for (int side = 0; side < 2; side++) {
-                const vec ids = vec_load(job->cells.rim_ids[side].words + halo_row(z, y));
+                const vec ids = load_rim_ids(&job->cells, side, halo_row(z, y));
                 signs = vec_or(signs, vec_sub(last_id, vec_first_lanes(ids, size[1] + 1 - y)));
             }
     return !vec_nonzero_lanes(vec_shr(signs, 31));
@@ -103,7 +110,7 @@ NOOK_KERNEL nook_status stage_ids(nook_mesh_job *job) {
     return ids > UINT16_MAX ? NOOK_ERROR_BLOCK_ID : NOOK_OK;
 }
 
-// Finds `filled`, `rim_ids` and `differs`.
+// Finds `filled` and `rim_ids`, and for seeds `differs`.
 NOOK_KERNEL nook_status read_arrays(nook_mesh_job *job) {
     if (!reads_in_place(&job->layout) && stage_ids(job) != NOOK_OK) return NOOK_ERROR_BLOCK_ID;
     const nook_block_table *table = job->options.blocks;
@@ -121,6 +128,30 @@ NOOK_KERNEL nook_status read_arrays(nook_mesh_job *job) {
     if (size[0] % 16) NOOK_EACH_HALO_ROW(size)
     vec_store(filled + row, vec_field(vec_load(filled + row), 0, size[0]));
     return !table || rim_is_in_table(job) ? NOOK_OK : NOOK_ERROR_BLOCK_ID;
+}
+
+NOOK_INLINE void compare_rows_with_faces(nook_mesh_job *job, uint32_t slices, int count) {
+    const part_cells ids = ids_of_part(&job->layout, NOOK_CENTRE);
+    for (; slices; slices &= slices - 1) {
+        const int z = lowest_bit(slices), behind = z ? z - 1 : 0;
+        const uint32_t rows = job->cells.rows_with_faces[z];
+        vec_row below = row_splat(0);
+        for (int y = lowest_bit(rows); y <= highest_bit(rows); y++) {
+            const vec_row cells = row_load(ids_at(&ids, y, z), count);
+            compare_row(&job->cells, halo_row(z, y), cells, below,
+                        row_load(ids_at(&ids, y, behind), count));
+            below = cells;
+        }
+    }
+}
+
+// Sets `differs` between the faces of an extent. In terrain that leaves out most rows.
+NOOK_KERNEL void compare_array_ids(nook_mesh_job *job, extent where) {
+    if (job->options.blocks && !job->options.blocks->plain) return; // Seeds needed all of it.
+    if (job->layout.size[0] > 16)
+        compare_rows_with_faces(job, where.mask[2], 32);
+    else
+        compare_rows_with_faces(job, where.mask[2], 16);
 }
 
 #endif

@@ -74,12 +74,15 @@ NOOK_KERNEL void mark_part(const nook_layout *layout, int part, part_marks marks
 }
 
 // Marks the cells of a part that are not air.
-NOOK_KERNEL void mark_filled(const nook_layout *layout, int part, uint32_t *to) {
+NOOK_KERNEL void mark_filled(const nook_layout *layout, int part, cell_planes *cells) {
     const nook_packed_ids *ids = layout->packed->ids[part];
     if (!ids) return;
+    const int side_x = side_of_part(part, 0);
+    uint32_t *to = side_x ? cells->rim_ids.words : cells->filled.words;
+    const uint32_t rim_id = side_x < 0 ? 1 : 1u << 16;
     // Entry 0 is air if any cell is. If none is, every cell is marked: as others, and as itself.
-    if (ids->plane_count) apply_marks(layout, part, (part_marks){0, true, to, 1});
-    if (ids->palette[0]) apply_marks(layout, part, (part_marks){0, false, to, 1});
+    if (ids->plane_count) apply_marks(layout, part, (part_marks){0, true, to, rim_id});
+    if (ids->palette[0]) apply_marks(layout, part, (part_marks){0, false, to, rim_id});
 }
 
 NOOK_KERNEL uint32_t only_id_of(const nook_packed_ids *ids) {
@@ -94,11 +97,9 @@ NOOK_KERNEL uint32_t only_id_of(const nook_packed_ids *ids) {
 // Finds `filled` and `rim_ids`.
 NOOK_KERNEL void read_packed(nook_mesh_job *job) {
     cell_planes *cells = &job->cells;
-    uint32_t *const planes[3] = {cells->rim_ids[0].words, cells->filled.words,
-                                 cells->rim_ids[1].words};
-    for (int i = 0; i < 3; i++) memset(planes[i], 0, sizeof(halo_plane));
-    for (int part = 0; part < NOOK_NEIGHBOUR_COUNT; part++)
-        mark_filled(&job->layout, part, planes[part % 3]);
+    memset(&cells->filled, 0, sizeof cells->filled);
+    memset(&cells->rim_ids, 0, sizeof cells->rim_ids);
+    for (int part = 0; part < NOOK_NEIGHBOUR_COUNT; part++) mark_filled(&job->layout, part, cells);
     job->only_id = only_id_of(job->layout.packed->ids[NOOK_CENTRE]);
 }
 
@@ -121,7 +122,7 @@ NOOK_KERNEL void mark_traits(nook_mesh_job *job, int part, uint32_t index, nook_
 
 NOOK_KERNEL void start_rim_as_plain(nook_mesh_job *job) {
     for (int side = 0; side < 2; side++) NOOK_EACH_HALO_ROW(job->layout.size) {
-            const vec filled = vec_sub(vec_zero(), vec_load(job->cells.rim_ids[side].words + row));
+            const vec filled = vec_sub(vec_zero(), load_rim_ids(&job->cells, side, row));
             vec_store(job->traits.rim[side][0].words + row,
                       vec_and(filled, vec_splat((uint32_t)NOOK_PLAIN_TRAITS)));
             vec_store(job->traits.rim[side][1].words + row, vec_zero());

@@ -79,13 +79,12 @@ NOOK_KERNEL void spread_trait(nook_mesh_job *job, uint32_t *words) {
 // The halo cells at the ends of the rows have seeds too, and spread along z alone.
 NOOK_KERNEL void look_up_rim(nook_mesh_job *job, int side) {
     const int *size = job->layout.size;
-    const uint32_t *ids = job->cells.rim_ids[side].words;
     halo_plane *words = job->traits.rim[side];
     bit_queue seeds = {job->seeds.queue, 0};
     for (int y = -1; y <= size[1]; y += NOOK_LANES) {
         vec behind = vec_splat(~0u);
         for (int row = halo_row(-1, y); row <= halo_row(size[2], y); row += NOOK_HALO_PITCH) {
-            const vec here = vec_load(ids + row);
+            const vec here = load_rim_ids(&job->cells, side, row);
             queue_rows(&seeds, row, vec_first_lanes(vec_xor(here, behind), size[1] + 1 - y));
             behind = here;
         }
@@ -93,7 +92,8 @@ NOOK_KERNEL void look_up_rim(nook_mesh_job *job, int side) {
     nook_traits found = 0;
     for (size_t i = 0; i < seeds.count; i++) {
         const uint32_t row = seeds.rows[i];
-        const nook_traits traits = local_traits(job, job->options.blocks->traits[ids[row]]);
+        const uint16_t id = (uint16_t)(job->cells.rim_ids.words[row] >> 16 * side);
+        const nook_traits traits = local_traits(job, job->options.blocks->traits[id]);
         words[0].words[row] = (uint32_t)traits;
         words[1].words[row] = (uint32_t)(traits >> 32);
         found |= traits;
@@ -103,13 +103,13 @@ NOOK_KERNEL void look_up_rim(nook_mesh_job *job, int side) {
 
 NOOK_KERNEL void spread_rim(nook_mesh_job *job, int side, int word) {
     const int *size = job->layout.size;
-    const uint32_t *ids = job->cells.rim_ids[side].words;
     uint32_t *traits = job->traits.rim[side][word].words;
     for (int y = -1; y <= size[1]; y += NOOK_LANES) {
         vec behind = vec_load(traits + halo_row(-1, y));
         for (int row = halo_row(0, y); row <= halo_row(size[2], y); row += NOOK_HALO_PITCH) {
             const vec_condition same =
-                vec_equal(vec_load(ids + row), vec_load(ids + row - NOOK_HALO_PITCH));
+                vec_equal(load_rim_ids(&job->cells, side, row),
+                          load_rim_ids(&job->cells, side, row - NOOK_HALO_PITCH));
             behind = vec_select(same, behind, vec_load(traits + row));
             vec_store(traits + row, behind);
         }

@@ -48,8 +48,7 @@ NOOK_INLINE vec trait_beside(nook_mesh_job *job, int trait, int row, int face) {
         const wide_rows rows = load_wide_trait(job, trait, row);
         return face == NOOK_FACE_POS_X ? rows.after : rows.before;
     }
-    const int step = face < NOOK_FACE_POS_Z ? 1 : NOOK_HALO_PITCH;
-    return load_trait(job, trait, face & 1 ? row - step : row + step);
+    return load_trait(job, trait, row_beside(row, face));
 }
 
 NOOK_KERNEL void derive_traits(nook_mesh_job *job) {

@@ -14,6 +14,7 @@ typedef struct {
 // The whole runs of `open` that hold a cell of `seeds`.
 static uint32_t runs_through(uint32_t open, uint32_t seeds) {
     uint32_t runs = seeds | (open & ~(open + seeds)); // Upwards by carry, downwards by doubling.
+    if (!(open & runs >> 1 & ~runs)) return runs;
     for (int reach = 1; reach < 32; open &= open >> reach, reach *= 2) runs |= open & runs >> reach;
     return runs;
 }
@@ -63,9 +64,9 @@ void nook_connect_sides(nook_mesh_job *job) {
     const int *size = job->layout.size;
     const uint32_t inside = low_bits(size[0]), ends = 1u | 1u << (size[0] - 1);
     // The queue's arrays are free once the quads are out.
-    flood cavity = {size, job->faces.queue.quads, job->faces.queue.starts, job->faces.queue.place,
+    flood cavity = {size, job->faces.queue.quads, job->faces.queue.grows, job->faces.queue.place,
                     0};
-    memset(cavity.pending, 0, sizeof job->faces.queue.starts);
+    memset(cavity.pending, 0, sizeof job->faces.queue.grows);
     for (int z = 0; z < size[2]; z++)
         for (int y = 0; y < size[1]; y++) {
             const uint32_t *opaque = job->cells.opaque.words + halo_row(z, y);

@@ -16,7 +16,8 @@ enum {
 
 // What is the same for all quads of a batch.
 typedef struct {
-    sheet faces;
+    int shift[2]; // This and the next line are copied from the sheet, to stay in registers.
+    bool swapped, negative;
     texture_source textures;
     uint32_t origin; // The face, the step to a cell's far side, and any flags.
 } emit_plan;
@@ -50,7 +51,7 @@ NOOK_INLINE shaded_quads load_quads(const face_scratch *scratch, const emit_plan
     quads.size[1] = vec_add(vec_load(scratch->batch.extra_height + first), one);
     NOOK_UNROLL
     for (int corner = 0; corner < 4; corner++) {
-        const int ours = our_corner(&plan->faces, corner);
+        const int ours = our_corner(plan->swapped, corner);
         quads.light[corner] =
             with.light ? vec_load(scratch->shades.light[ours] + first) : vec_zero();
         quads.soft_ao[corner] =
@@ -68,7 +69,7 @@ NOOK_INLINE shaded_quads load_quads(const face_scratch *scratch, const emit_plan
 
 // Puts values from the order of corners into the order of vertices, as nook_quad_corner() does.
 NOOK_INLINE void wind(const emit_plan *plan, vec_condition flipped, vec values[4]) {
-    const bool negative = plan->faces.face & 1;
+    const bool negative = plan->negative;
     const vec ring[5] = {values[0], negative ? values[2] : values[1], values[3],
                          negative ? values[1] : values[2], values[0]};
     NOOK_UNROLL
@@ -78,9 +79,9 @@ NOOK_INLINE void wind(const emit_plan *plan, vec_condition flipped, vec values[4
 NOOK_INLINE void write_vertices(const emit_plan *plan, const shaded_quads *quads, vec textures,
                                 void *to) {
     const vec origin = vec_or(quads->origin, vec_shl(textures, NOOK_VERTEX_TEXTURE));
-    vec width = vec_shl(quads->size[0], plan->faces.shift[0]);
-    vec height = vec_shl(quads->size[1], plan->faces.shift[1]);
-    if (plan->faces.swapped) swap_vectors(&width, &height);
+    vec width = vec_shl(quads->size[0], plan->shift[0]);
+    vec height = vec_shl(quads->size[1], plan->shift[1]);
+    if (plan->swapped) swap_vectors(&width, &height);
     const vec across = vec_add(origin, width);
     vec vertices[4] = {origin, across, vec_add(origin, height), vec_add(across, height)};
     for (int i = 0; i < 4; i++) vertices[i] = vec_or(vertices[i], quads->occlusion[i]);
@@ -94,9 +95,8 @@ NOOK_INLINE void write_records(const emit_plan *plan, const shaded_quads *quads,
     const vec low = vec_or3(vec_or3(quads->origin, occlusion[0], vec_shl(occlusion[1], 2)),
                             vec_shl(occlusion[2], 4), vec_shl(occlusion[3], 6));
     const vec high = vec_or3(
-        textures,
-        vec_shl(quads->size[0], plan->faces.swapped ? NOOK_RECORD_HEIGHT : NOOK_RECORD_WIDTH),
-        vec_shl(quads->size[1], plan->faces.swapped ? NOOK_RECORD_WIDTH : NOOK_RECORD_HEIGHT));
+        textures, vec_shl(quads->size[0], plan->swapped ? NOOK_RECORD_HEIGHT : NOOK_RECORD_WIDTH),
+        vec_shl(quads->size[1], plan->swapped ? NOOK_RECORD_WIDTH : NOOK_RECORD_HEIGHT));
     const vec flipped = vec_or(low, vec_splat(1u << NOOK_RECORD_FLIPPED));
     vec_interleave2(to, vec_select(quads->flipped, flipped, low), high);
 }
@@ -125,9 +125,13 @@ NOOK_INLINE void write_batch(nook_mesh_job *job, const emit_plan plan, size_t co
     char *const light =
         with.light ? (char *)job->options.light_output.data + done * NOOK_QUAD_LIGHT_BYTES : NULL;
     vec last[4], last_light[2], texture_bits = vec_zero();
+    const uint32_t *offsets = job->faces.batch.textures;
+    vec next_textures = load_textures(&plan.textures, offsets); // Early, as they are slow to come.
     for (size_t i = 0; i < count; i += NOOK_LANES) {
+        const vec textures = next_textures;
+        if (i + NOOK_LANES < count)
+            next_textures = load_textures(&plan.textures, offsets + i + NOOK_LANES);
         shaded_quads quads = load_quads(&job->faces, &plan, i, with);
-        const vec textures = load_textures(&plan.textures, job->faces.batch.textures + i);
         texture_bits = vec_or(texture_bits, textures);
         void *to = i < whole ? (void *)(output + i * bytes) : last;
         if (format == NOOK_FORMAT_RECORDS)
@@ -150,11 +154,14 @@ NOOK_INLINE void write_batch(nook_mesh_job *job, const emit_plan plan, size_t co
 NOOK_KERNEL void write_quads(nook_mesh_job *job, const sheet *faces, size_t count) {
     const nook_mesh_options *options = &job->options;
     const uint32_t *quads = job->faces.batch.quads;
-    const emit_plan plan = {
-        *faces, find_textures(job, faces, quads, count, job->faces.batch.textures),
-        (uint32_t)callers_face(&job->layout, faces->face) << NOOK_VERTEX_FACE |
-            (uint32_t)(front_step(faces) > 0) << faces->shift[2] |
-            (uint32_t)(faces->ignores_ao && options->ao == NOOK_AO_SHADER) << NOOK_RECORD_OPEN};
+    const emit_plan plan = {{faces->shift[0], faces->shift[1]},
+                            faces->swapped,
+                            faces->face & 1,
+                            find_textures(job, faces, quads, count, job->faces.batch.textures),
+                            (uint32_t)callers_face(&job->layout, faces->face) << NOOK_VERTEX_FACE |
+                                (uint32_t)(front_step(faces) > 0) << faces->shift[2] |
+                                (uint32_t)(faces->ignores_ao && options->ao == NOOK_AO_SHADER)
+                                    << NOOK_RECORD_OPEN};
     const streams with = {has_light_stream(options), has_soft_ao_stream(options->ao)}, none = {0};
     if (with.light) find_corner_light(job, faces, quads, count);
     if (with.soft_ao) find_corner_ao(job, faces, quads, count);

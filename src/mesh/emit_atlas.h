@@ -22,7 +22,7 @@ NOOK_KERNEL void make_blocks(nook_mesh_job *job, const sheet *faces, size_t coun
     for (size_t i = 0; i < count; i += NOOK_LANES) {
         vec texels[4];
         for (int corner = 0; corner < 4; corner++) {
-            const int ours = our_corner(faces, corner);
+            const int ours = our_corner(faces->swapped, corner);
             texels[corner] = vec_load(scratch->shades.soft_ao[ours] + i);
             if (lit)
                 texels[corner] =

@@ -33,12 +33,13 @@ static inline extent both_extents(extent a, extent b) {
 
 // What classifying finds out about the cells.
 typedef struct {
-    halo_plane filled;     // Not air.
-    halo_plane rim_ids[2]; // Not bits: the ids at x = -1 and x = size, or 0 for air.
-    halo_plane differs[3]; // Its id is not that of the cell before it on an axis.
+    halo_plane filled;     // Not air; without traits, also missing and solid.
+    halo_plane rim_ids;    // Not bits: the id at x = -1, and above it the one at x = size.
+    halo_plane differs[3]; // From the cell before it on an axis. Valid if both have faces.
     wide_plane opaque, casts_ao;
     halo_plane traits[NOOK_LASTING_TRAITS];
     plane hidden[NOOK_FACE_COUNT]; // Sides that a neighbour hides. Only with traits.
+    uint32_t rows_with_faces[32];  // A mask for each slice. Only without traits.
 } cell_planes;
 
 // The traits that only classifying needs.
@@ -74,17 +75,17 @@ typedef struct {
         };
     } turned;
     plane some_visible;
+    uint32_t valid[32]; // For each row of the sheet in hand, the cells that may have faces.
     halo_plane goes_on; // In row v - 1, the runs of row v that the next row continues.
     struct {
-        uint32_t place[NOOK_QUEUE_ROWS], quads[NOOK_QUEUE_ROWS];
-        uint32_t starts[NOOK_QUEUE_ROWS], tall[NOOK_QUEUE_ROWS];
+        uint32_t place[NOOK_QUEUE_ROWS], quads[NOOK_QUEUE_ROWS], grows[NOOK_QUEUE_ROWS];
     } queue;
     struct {
-        uint32_t ready[NOOK_GROUP_ROWS], first_cell[NOOK_GROUP_ROWS],
-            window_rows[3][NOOK_GROUP_ROWS];
+        uint32_t ready[NOOK_GROUP_ROWS], window_rows[3][NOOK_GROUP_ROWS];
     } group;
     struct {
         uint32_t quads[NOOK_BATCH_ROOM], extra_height[NOOK_BATCH_ROOM], tall[NOOK_BATCH_ROOM];
+        uint32_t palette[16];
         union {
             uint32_t textures[NOOK_BATCH_ROOM]; // Offsets that lead to them.
             uint32_t order[NOOK_BATCH_ROOM];    // Afterwards, for the atlas.

@@ -15,9 +15,19 @@ NOOK_KERNEL void grow_bounds(nook_mesh_job *job, int face, extent where) {
     }
 }
 
+// Planes are turned only where there are faces, so the rest of a sheet's vectors is masked.
+NOOK_KERNEL void mark_valid_cells(nook_mesh_job *job, const sheet *faces, extent where) {
+    const vec rows = vec_splat(where.mask[faces->axis[1]]);
+    const vec inside = vec_splat(low_bits(job->layout.size[faces->axis[0]]));
+    for (int v = faces->rows.begin; v < faces->rows.end; v += NOOK_LANES) {
+        const vec has_faces = vec_field(vec_shr_each(rows, vec_count_from(v)), 0, 1);
+        vec_store(job->faces.valid + v, vec_and(inside, vec_sub(vec_zero(), has_faces)));
+    }
+}
+
 NOOK_KERNEL void mesh_axis(nook_mesh_job *job, nook_layer layer, int normal,
-                           const extent sides[2]) {
-    const extent both = both_extents(sides[0], sides[1]);
+                           const face_places sides[2]) {
+    const extent both = both_extents(sides[0].where, sides[1].where);
     if (!both.mask[0]) return;
     face_scratch *scratch = &job->faces;
     sheet faces = turn_axis(job, layer, normal, both);
@@ -26,17 +36,19 @@ NOOK_KERNEL void mesh_axis(nook_mesh_job *job, nook_layer layer, int normal,
         ignores_ao = turn(job, normal, inner_rows_of(&job->cells.traits[NOOK_TRAIT_IGNORES_AO]),
                           both, &scratch->turned.ignores_ao);
     for (int side = 0; side < 2; side++) {
-        const extent where = sides[side];
+        const extent where = sides[side].where;
         if (!where.mask[0]) continue;
         faces.face = 2 * normal + side;
         faces.slices = where.mask[normal];
+        faces.occupied = sides[side].slices;
         faces.rows = vector_span(where.mask[faces.axis[1]]);
+        mark_valid_cells(job, &faces, where);
         if (!job->bare)
             faces.visible = turn(job, normal, rows_of(&scratch->visible[faces.face]), where,
                                  &scratch->turned.visible);
         const size_t first = job->mesh->quad_count;
         if (ignores_ao.first)
-            mesh_with_and_without_ao(job, faces, ignores_ao);
+            mesh_with_and_without_ao(job, &faces, ignores_ao);
         else
             mesh_sheet(job, &faces);
         job->mesh->faces[layer][callers_face(&job->layout, faces.face)].count =
@@ -49,9 +61,12 @@ NOOK_KERNEL void mesh_axis(nook_mesh_job *job, nook_layer layer, int normal,
 NOOK_KERNEL void prepare_for_faces(nook_mesh_job *job, extent where) {
     memset(job->faces.batch.extra_height, 0, sizeof job->faces.batch.extra_height);
     if (job->reads_light) read_light(job);
-    if (!job->layout.packed) return;
-    compare_packed_ids(job, where);
-    spread_indices(job, where);
+    if (job->layout.packed) {
+        compare_packed_ids(job, where);
+        spread_indices(job, where);
+    } else {
+        compare_array_ids(job, where);
+    }
 }
 
 // Writes the quads, and sets the count of each face's range.
@@ -68,7 +83,7 @@ NOOK_TARGET static nook_status mesh_job(nook_mesh_job *job) {
     for (int axis = 0; axis < 3; axis++) normals[job->layout.axis[axis]] = axis;
     bool has_faces = false;
     for (nook_layer layer = 0; layer < NOOK_LAYER_COUNT; layer++) {
-        extent faces[NOOK_FACE_COUNT];
+        face_places faces[NOOK_FACE_COUNT];
         const extent all = classify_faces(job, layer, faces);
         if (!all.mask[0]) continue;
         if (!has_faces) prepare_for_faces(job, for_every_layer(job, all));

@@ -10,39 +10,32 @@
 // A vector is queued one step late, once the next says which of its quads are tall.
 NOOK_INLINE size_t queue_sheet(nook_mesh_job *job, const sheet faces, bool bare, break_kind kind,
                                bool shared_textures) {
-    const vec first_place = first_places(&faces), next_rows = place_step(&faces, 0, NOOK_LANES);
-    queued_rows late = {vec_zero(), vec_zero(), vec_zero(), vec_zero()};
-    vec late_continues = vec_zero();
-    uint32_t *late_goes_on = job->faces.goes_on.words;
+    const vec first_place = first_places(&faces);
+    merged_rows late = {vec_zero(), vec_zero(), vec_zero()};
+    uint32_t late_step = 0;
     size_t length = 0;
     for (uint32_t slices = faces.slices; slices; slices &= slices - 1) {
         const int slice = lowest_bit(slices);
         const shaded_rows none = {vec_zero(), {vec_zero(), vec_zero()}, vec_zero()};
         shaded_rows before = none;
-        vec place = vec_add(first_place, place_step(&faces, slice, 0));
-        for (int v = faces.rows.begin; v < faces.rows.end;
-             v += NOOK_LANES, place = vec_add(place, next_rows)) {
-            const vec visible = load_visible(&faces, slice, v, bare);
-            if (!vec_nonzero_lanes(visible)) {
+        for (int v = faces.rows.begin; v < faces.rows.end; v += NOOK_LANES) {
+            if (!(faces.occupied[(unsigned)v / NOOK_LANES] >> slice & 1)) {
                 before = none;
                 continue;
             }
             const shaded_rows rows =
-                shade(job, &faces, slice, v, visible, before, kind, shared_textures);
+                shade(job, &faces, slice, v, load_visible(&job->faces, &faces, slice, v, bare),
+                      before, kind, shared_textures);
             const merged_rows merged =
                 merge(rows.visible, rows.joins[0], rows.joins[1], before.joins[0]);
-            late.tall = vec_next_lanes(late_continues, merged.continues);
-            vec_store(late_goes_on, late.tall);
-            length = enqueue(&job->faces, length, late);
-            late = (queued_rows){place, merged.quads, merged.starts, vec_zero()};
-            late_continues = merged.continues;
-            late_goes_on = job->faces.goes_on.words + halo_row(slice, v - 1);
+            length =
+                queue_merged(&job->faces, length, first_place, late_step, late, merged.continues);
+            late = merged;
+            late_step = place_step(&faces, slice, v);
             before = rows;
         }
     }
-    late.tall = vec_next_lanes(late_continues, vec_zero());
-    vec_store(late_goes_on, late.tall);
-    return enqueue(&job->faces, length, late);
+    return queue_merged(&job->faces, length, first_place, late_step, late, vec_zero());
 }
 
 NOOK_KERNEL void mesh_sheet(nook_mesh_job *job, const sheet *faces) {
@@ -62,30 +55,37 @@ NOOK_KERNEL void mesh_sheet(nook_mesh_job *job, const sheet *faces) {
     drain_queue(job, faces, length);
 }
 
-// Faces that take no AO are a sheet of their own, so that no stage needs a case for them.
-NOOK_KERNEL void mesh_with_and_without_ao(nook_mesh_job *job, sheet faces, plane_rows ignores_ao) {
-    const plane_rows visible = faces.visible;
-    faces.visible = rows_of(&job->faces.some_visible);
-    for (uint32_t pass = 0; pass < 2; pass++) {
+// Meshes as `some` the faces of `all` that are set in `marks` XOR `flip`.
+NOOK_KERNEL void mesh_some(nook_mesh_job *job, const sheet *all, sheet some, plane_rows marks,
+                           uint32_t flip) {
+    uint32_t occupied[32 / NOOK_LANES];
+    some.visible = rows_of(&job->faces.some_visible);
+    some.occupied = occupied;
+    some.slices = 0;
+    for (int v = all->rows.begin; v < all->rows.end; v += NOOK_LANES) {
         uint32_t slices = 0;
-        for (uint32_t left = faces.slices; left; left &= left - 1)
-            for (int v = faces.rows.begin; v < faces.rows.end; v += NOOK_LANES) {
-                const int row = inner_row(lowest_bit(left), v);
-                const vec wanted =
-                    vec_xor(vec_load(row_at(ignores_ao, lowest_bit(left), v)), vec_splat(pass - 1));
-                const vec some = vec_and(vec_load(visible.first + row), wanted);
-                vec_store(job->faces.some_visible.words + row, some);
-                if (vec_nonzero_lanes(some)) slices |= left & -left;
-            }
-        sheet some = faces;
-        some.slices = slices;
-        if (pass) {
-            some.ignores_ao = true;
-            some.casts_ao = NULL;
-            some.deep = NULL;
+        for (uint32_t left = all->occupied[v / NOOK_LANES]; left; left &= left - 1) {
+            const int slice = lowest_bit(left);
+            const vec wanted = vec_xor(vec_load(row_at(marks, slice, v)), vec_splat(flip));
+            const vec visible = vec_and(load_visible(&job->faces, all, slice, v, false), wanted);
+            vec_store(job->faces.some_visible.words + inner_row(slice, v), visible);
+            slices |= (uint32_t)(vec_nonzero_lanes(visible) != 0) << slice;
         }
-        if (slices) mesh_sheet(job, &some);
+        occupied[v / NOOK_LANES] = slices;
+        some.slices |= slices;
     }
+    if (some.slices) mesh_sheet(job, &some);
+}
+
+// Faces that take no AO are a sheet of their own, so that no stage needs a case for them.
+NOOK_KERNEL void mesh_with_and_without_ao(nook_mesh_job *job, const sheet *faces,
+                                          plane_rows ignores_ao) {
+    sheet open = *faces;
+    open.ignores_ao = true;
+    open.casts_ao = NULL;
+    open.deep = NULL;
+    mesh_some(job, faces, *faces, ignores_ao, ~0u);
+    mesh_some(job, faces, open, ignores_ao, 0);
 }
 
 #endif

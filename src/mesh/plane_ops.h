@@ -44,9 +44,9 @@ NOOK_INLINE nook_span vector_span(uint32_t rows) {
     return (nook_span){vector_start(lowest_bit(rows)), highest_bit(rows) + 1};
 }
 
-// The same with one more row on each side. A halo plane's vectors start at row -1.
-NOOK_INLINE nook_span halo_vector_span(uint32_t rows) {
-    return (nook_span){vector_start(lowest_bit(rows)) - 1, highest_bit(rows) + 2};
+// The ids of the halo cells on one side of each row: 0 is low x.
+NOOK_INLINE vec load_rim_ids(const cell_planes *cells, int side, int row) {
+    return vec_field(vec_load(cells->rim_ids.words + row), 16 * side, 16);
 }
 
 // Rows of a wide plane: each cell's neighbours before and after it.
@@ -84,12 +84,17 @@ NOOK_INLINE wide_rows widen(vec cells, vec low, vec high, int count) {
                        vec_or(vec_shr(cells, 1), last)};
 }
 
+// The row of a halo plane that is next to `row`, towards a face that looks along y or z.
+static inline int row_beside(int row, int face) {
+    const int step = face < NOOK_FACE_POS_Z ? 1 : NOOK_HALO_PITCH;
+    return face & 1 ? row - step : row + step;
+}
+
 // The neighbours towards `face` of the cells in a wide plane's `row`.
 NOOK_INLINE vec wide_beside(const wide_plane *from, int row, int face) {
     if (face < NOOK_FACE_POS_Y)
         return vec_load(from->words + (face == NOOK_FACE_POS_X ? NOOK_AFTER : NOOK_BEFORE) + row);
-    const int step = face < NOOK_FACE_POS_Z ? 1 : NOOK_HALO_PITCH;
-    return wide_middle(load_wide(from, face & 1 ? row - step : row + step));
+    return wide_middle(load_wide(from, row_beside(row, face)));
 }
 
 // Sets every cell of the halo parts in the mask `parts`.

@@ -58,13 +58,15 @@ typedef struct {
 } shaded_rows;
 
 // For a bare job, it takes less time to find the faces again than to keep and turn them.
-NOOK_INLINE vec load_visible(const sheet *faces, int slice, int v, bool bare) {
-    if (!bare) return vec_load(row_at(faces->visible, slice, v));
+NOOK_INLINE vec load_visible(const face_scratch *scratch, const sheet *faces, int slice, int v,
+                             bool bare) {
+    const vec valid = vec_load(scratch->valid + v);
+    if (!bare) return vec_and(valid, vec_load(row_at(faces->visible, slice, v)));
     const wide_rows own = load_wide(faces->casts_ao, halo_row(slice, v));
     const wide_rows front = load_wide(faces->casts_ao, halo_row(slice + front_step(faces), v));
     const vec visible = wide_middle(
         (wide_rows){vec_and_not(own.before, front.before), vec_and_not(own.after, front.after)});
-    return vec_first_lanes(vec_and(visible, vec_splat(faces->inside)), faces->rows.end - v);
+    return vec_and(valid, visible);
 }
 
 // `before` is the previous vector of the slice, or all zero.

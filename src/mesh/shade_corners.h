@@ -155,8 +155,8 @@ NOOK_KERNEL void find_corner_light(nook_mesh_job *job, const sheet *faces, const
 NOOK_INLINE vec join_light(vec split) { return vec_field(vec_or(split, vec_shr(split, 8)), 0, 16); }
 
 // Our number for one of the caller's corners.
-static inline int our_corner(const sheet *faces, int corner) {
-    return faces->swapped ? (corner & 1) << 1 | corner >> 1 : corner;
+static inline int our_corner(bool swapped, int corner) {
+    return swapped ? (corner & 1) << 1 | corner >> 1 : corner;
 }
 
 #endif

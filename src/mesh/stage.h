@@ -29,10 +29,10 @@ typedef struct {
     ptrdiff_t lowest, highest; // The offsets of its first byte, and of the one after its last.
 } part_cells;
 
-NOOK_KERNEL part_cells cells_of_part(const nook_layout *layout, const nook_grid *grid, int part,
-                                     const uint32_t *fill) {
+NOOK_INLINE part_cells cells_of_part(const nook_layout *layout, const nook_grid *grid, int part,
+                                     const void *fill) {
     part_cells cells = {.first = grid->first[part], .highest = grid->bytes};
-    if (!cells.first) return (part_cells){.first = (const char *)fill};
+    if (!cells.first) return (part_cells){.first = fill};
     for (int axis = 0; axis < 3; axis++) {
         const nook_span span = span_of_part(layout, part, axis);
         const ptrdiff_t reach = grid->stride[axis] * (span.end - span.begin - 1);
@@ -123,8 +123,29 @@ NOOK_INLINE uint32_t copy_band(const nook_layout *layout, const nook_grid *grid,
     return ends | vec_or_of_lanes(values);
 }
 
+// Whether a grid's cells follow each other evenly, halo and all, as the staged ones do.
+static inline bool is_one_run(const nook_layout *layout, const nook_grid *grid) {
+    const ptrdiff_t *stride = grid->stride;
+    const int *size = layout->size;
+    return grid->one_array && size[0] + size[1] + size[2] == 3 * NOOK_CHUNK_SIZE && stride[0] > 0 &&
+           stride[1] == NOOK_STAGED_PITCH * stride[0] && stride[2] == NOOK_STAGED_PITCH * stride[1];
+}
+
+// Copies such a grid with no regard to where its rows end. Returns its values ORed.
+NOOK_INLINE uint32_t copy_run(const nook_grid *grid, row_format format, char *staged) {
+    const ptrdiff_t step = grid->stride[0], last = staged_cell(32, 32, 32);
+    const part_cells all = {grid->first[0], {step}, 0, last * step + grid->bytes};
+    const ptrdiff_t last_row = last + 1 - format.count;
+    vec values = copy_row(&all, last_row * step, format, staged + last_row * format.to_bytes);
+    for (ptrdiff_t cell = 0; cell < last_row; cell += format.count)
+        values =
+            vec_or(values, copy_row(&all, cell * step, format, staged + cell * format.to_bytes));
+    return vec_or_of_lanes(values);
+}
+
 NOOK_INLINE uint32_t copy_bands(const nook_layout *layout, const nook_grid *grid, row_format format,
                                 char *staged) {
+    if (is_one_run(layout, grid)) return copy_run(grid, format, staged);
     uint32_t values = 0;
     for (int part = 1; part < NOOK_NEIGHBOUR_COUNT; part += 3)
         values |= copy_band(layout, grid, part, format, staged);

@@ -48,8 +48,8 @@ NOOK_KERNEL void spread_indices(nook_mesh_job *job, extent where) {
 // The last step to a batch's textures. Emit takes it, so that its loads run beside vector work.
 typedef struct {
     enum { NOOK_ONE_TEXTURE, NOOK_FROM_ARRAY, NOOK_FROM_SMALL_PALETTE } way;
-    const void *array; // Of textures, or of 8-bit indices into `palette`.
-    uint32_t palette[16];
+    const void *array;       // Of textures, or of 8-bit indices into `palette`.
+    const uint32_t *palette; // Of 16 textures, or of the only one.
 } texture_source;
 
 NOOK_INLINE vec load_textures(const texture_source *source, const uint32_t *offsets) {
@@ -78,15 +78,16 @@ NOOK_INLINE void find_index_offsets(const uint32_t *quads, size_t count, int log
 }
 
 // Fills `offsets` for listed quads, and says how they lead to textures.
-NOOK_KERNEL texture_source find_textures(const nook_mesh_job *job, const sheet *faces,
+NOOK_KERNEL texture_source find_textures(nook_mesh_job *job, const sheet *faces,
                                          const uint32_t *quads, size_t count, uint32_t *offsets) {
     const nook_layout *layout = &job->layout;
     const nook_block_table *table = job->options.blocks;
     const uint16_t *of_id = table ? table->textures[callers_face(layout, faces->face)] : NULL;
-    texture_source source = {.way = NOOK_FROM_ARRAY};
+    uint32_t *palette = job->faces.batch.palette;
+    texture_source source = {.way = NOOK_FROM_ARRAY, .palette = palette};
     if (job->only_id) {
         source.way = NOOK_ONE_TEXTURE;
-        source.palette[0] = of_id ? of_id[job->only_id] : job->only_id;
+        palette[0] = of_id ? of_id[job->only_id] : job->only_id;
         return source;
     }
     if (layout->packed) {
@@ -96,9 +97,9 @@ NOOK_KERNEL texture_source find_textures(const nook_mesh_job *job, const sheet *
         else
             find_index_offsets(quads, count, 4, offsets);
         if (ids->plane_count <= 4) {
-            source = (texture_source){.way = NOOK_FROM_SMALL_PALETTE, .array = job->packed_indices};
+            source = (texture_source){NOOK_FROM_SMALL_PALETTE, job->packed_indices, palette};
             for (int i = 0; i < ids->palette_count; i++)
-                source.palette[i] = of_id ? of_id[ids->palette[i]] : ids->palette[i];
+                palette[i] = of_id ? of_id[ids->palette[i]] : ids->palette[i];
             return source;
         }
         follow(job->packed_indices, index_bits(job), offsets, count);

@@ -5,7 +5,8 @@
 //   y        x          z          a transpose of words
 //   z        x          y          nothing
 //
-// Only the slices and rows inside an extent are turned. The rest of the result is anything.
+// Only the slices and rows inside an extent are turned. The rest of the result is anything, and so
+// are the bits after the end of a short row.
 #ifndef NOOK_MESH_TURN_H
 #define NOOK_MESH_TURN_H
 
@@ -14,6 +15,23 @@
 
 static inline int u_axis(int normal) { return normal == 0 ? 2 : 0; }
 static inline int v_axis(int normal) { return normal == 1 ? 2 : 1; }
+
+// The fewest vectors that cover `rows`. They are aligned if that takes no more of them.
+NOOK_INLINE nook_span tight_span(nook_span rows) {
+    const int needed = vector_start(rows.end - rows.begin + NOOK_LANES - 1);
+    const bool aligned = vector_start(rows.begin) + needed >= rows.end;
+    return (nook_span){aligned ? vector_start(rows.begin) : rows.begin, rows.end};
+}
+
+NOOK_INLINE nook_span rows_to_turn(uint32_t rows) {
+    return tight_span((nook_span){lowest_bit(rows), highest_bit(rows) + 1});
+}
+
+// The same with one more row on each side. A halo plane's vectors start at row -1.
+NOOK_INLINE nook_span halo_rows_to_turn(uint32_t rows) {
+    const nook_span from_halo = tight_span((nook_span){lowest_bit(rows), highest_bit(rows) + 3});
+    return (nook_span){from_halo.begin - 1, from_halo.end - 1};
+}
 
 // A transpose takes a vector for each z and gives one for each x. It is done in two halves, each
 // on few enough vectors to stay in registers. `groups` is 4, or 2 if 16 vectors cover the chunk.
@@ -38,8 +56,7 @@ NOOK_INLINE void finish_transpose(const half_transposed *half, int groups, int f
 
 static inline bool is_small(const int size[3]) { return size[0] <= 16 && size[2] <= 16; }
 
-NOOK_INLINE void turn_rows_to_x(plane_rows from, nook_span rows, int groups, int depth, plane *to) {
-    const vec inside = vec_splat(low_bits(depth));
+NOOK_INLINE void turn_rows_to_x(plane_rows from, nook_span rows, int groups, plane *to) {
     half_transposed half;
     vec words[8];
     for (int y = rows.begin; y < rows.end; y += NOOK_LANES) {
@@ -52,127 +69,128 @@ NOOK_INLINE void turn_rows_to_x(plane_rows from, nook_span rows, int groups, int
             finish_transpose(&half, groups, x, words);
             NOOK_UNROLL
             for (int i = 0; i < groups; i++)
-                vec_store(to->words + inner_row(x + 8 * i, y), vec_and(words[i], inside));
+                vec_store(to->words + inner_row(x + 8 * i, y), words[i]);
         }
     }
 }
 
 NOOK_KERNEL void turn_to_x(const int size[3], plane_rows from, extent where, plane *to) {
     if (is_small(size))
-        turn_rows_to_x(from, vector_span(where.mask[1]), 2, size[2], to);
+        turn_rows_to_x(from, rows_to_turn(where.mask[1]), 2, to);
     else
-        turn_rows_to_x(from, vector_span(where.mask[1]), 4, size[2], to);
+        turn_rows_to_x(from, rows_to_turn(where.mask[1]), 4, to);
 }
 
-NOOK_KERNEL void turn_to_y(const int size[3], plane_rows from, extent where, plane *to) {
-    const nook_span rows = vector_span(where.mask[2]);
+// Clears four rows side by side in a mask of `count`, its lowest among them. Returns their first.
+static inline int take_four(uint64_t *rows, int count) {
+    const int first = lowest_bit(*rows) < count - 4 ? lowest_bit(*rows) : count - 4;
+    *rows &= ~(UINT64_C(15) << first);
+    return first;
+}
+
+NOOK_KERNEL void turn_to_y(plane_rows from, extent where, plane *to) {
+    const nook_span rows = rows_to_turn(where.mask[2]);
     uint32_t slices[NOOK_LANES];
     vec_store(slices, vec_mul(vec_lane_numbers(), vec_splat((uint32_t)from.pitch)));
-    for (int z = rows.begin; z < rows.end; z += NOOK_LANES) {
-        const vec inside = vec_first_lanes(vec_splat(~0u), size[2] - z);
-        for (int y = 0; y < size[1]; y += 4) {
-            if (!(where.mask[1] >> y & 15)) continue;
+    for (int z = rows.begin; z < rows.end; z += NOOK_LANES)
+        for (uint64_t left = where.mask[1]; left;) {
+            const int y = take_four(&left, 32);
             vec words[4];
             vec_gather4(row_at(from, z, y), slices, words);
-            for (int i = 0; i < 4; i++)
-                vec_store(to->words + inner_row(y + i, z), vec_and(words[i], inside));
+            for (int i = 0; i < 4; i++) vec_store(to->words + inner_row(y + i, z), words[i]);
         }
-    }
 }
 
 // Returns the turned plane: `to`, or `from` itself.
 NOOK_KERNEL plane_rows turn(const nook_mesh_job *job, int normal, plane_rows from, extent where,
                             plane *to) {
     if (normal == 2) return from;
-    (normal == 0 ? turn_to_x : turn_to_y)(job->layout.size, from, where, to);
+    if (normal == 0)
+        turn_to_x(job->layout.size, from, where, to);
+    else
+        turn_to_y(from, where, to);
     return rows_of(to);
 }
 
-// One of the halo's two slices along x, from bit `bit` of each row's word at `from`.
-NOOK_INLINE wide_rows turn_rim(const uint32_t *from, int bit, int slices) {
-    vec cells = vec_zero();
-    for (int z = slices - 1; z >= 0; z--)
-        cells = vec_or(vec_add(cells, cells), vec_field(vec_load(from + halo_row(z, -1)), bit, 1));
-    return widen(cells, vec_field(vec_load(from + halo_row(-1, -1)), bit, 1),
-                 vec_field(vec_load(from + halo_row(slices, -1)), bit, 1), slices);
+// Gives a row's first word its second. The two cells that it lacks are the top bits of `last_two`.
+NOOK_INLINE wide_rows end_rows(vec before, vec last_two) {
+    return (wide_rows){before, vec_blend(vec_splat(3u << 30), last_two, vec_shr(before, 2))};
 }
 
-NOOK_INLINE void turn_long_rows(const wide_plane *from, int y, int depth, wide_plane *to) {
-    const vec inside = vec_splat(low_bits(depth));
-    half_transposed half;
-    vec words[8];
-    for (int group = 0; group < 4; group++) {
-        NOOK_UNROLL
-        for (int i = 0; i < 8; i++)
-            words[i] = wide_middle(load_wide(from, halo_row(8 * group + i, y)));
-        begin_transpose(&half, group, words);
-    }
-    vec low = wide_middle(load_wide(from, halo_row(-1, y)));
-    vec high = wide_middle(load_wide(from, halo_row(depth, y)));
-    for (int x = 0; x < 8; x++, low = vec_shr(low, 1), high = vec_shr(high, 1)) {
-        finish_transpose(&half, 4, x, words);
-        NOOK_UNROLL
-        for (int i = 0; i < 4; i++)
-            store_wide(to, halo_row(x + 8 * i, y),
-                       widen(vec_and(words[i], inside), vec_field(low, 8 * i, 1),
-                             vec_field(high, 8 * i, 1), depth));
-    }
-}
-
-// A small chunk's rows, halo and all, fit the first of their two words.
-NOOK_INLINE wide_rows short_rows(vec before) { return (wide_rows){before, vec_shr(before, 2)}; }
-
-NOOK_INLINE void turn_short_rows(const wide_plane *from, int y, wide_plane *to) {
+// Turns the first words of the first `cells` slices: 32, or 18 for a small chunk. The last two
+// slices come as pairs of bits, for even and for odd bits of those words.
+NOOK_INLINE void turn_first_words(const uint32_t *rows, int cells, const vec last_two[2], int y,
+                                  wide_plane *to) {
     half_transposed half;
     vec words[8];
     NOOK_UNROLL
     for (int group = 0; group < 4; group++) {
         NOOK_UNROLL
-        for (int i = 0, z = 8 * group - 1; i < 8; i++, z++)
-            words[i] = z <= 16 ? load_wide(from, halo_row(z, y)).before : vec_zero();
+        for (int i = 0, z = 8 * group; i < 8; i++, z++)
+            words[i] = z < cells ? vec_load(rows + z * NOOK_HALO_PITCH) : vec_zero();
         begin_transpose(&half, group, words);
     }
     NOOK_UNROLL
-    for (int x = -1; x < 7; x++) {
-        finish_transpose(&half, 4, x + 1, words);
-        for (int i = 0; x + 8 * i <= 16; i++)
-            store_wide(to, halo_row(x + 8 * i, y), short_rows(words[i]));
+    for (int first = 0; first < 8; first++) {
+        finish_transpose(&half, 4, first, words);
+        NOOK_UNROLL
+        for (int x = first; x < cells; x += 8)
+            store_wide(to, halo_row(x - 1, y),
+                       end_rows(words[x / 8], vec_shl(last_two[x % 2], 30 - x / 2 * 2)));
     }
+}
+
+// The last two slices of a vector of rows, as pairs of bits for even and for odd bits.
+NOOK_INLINE void pair_last_slices(const uint32_t *rows, vec pairs[2]) {
+    for (int i = 0; i < 2; i++) pairs[i] = vec_load(rows + (32 + i) * NOOK_HALO_PITCH);
+    swap_fields(&pairs[0], &pairs[1], 1);
+}
+
+// Turns the two cells that only the second words have.
+NOOK_INLINE void turn_last_cells(const uint32_t *rows, int y, wide_plane *to) {
+    vec before[2] = {vec_zero(), vec_zero()}, last_two[2];
+    NOOK_UNROLL
+    for (int z = 0; z < 32; z += 2)
+        for (int i = 0; i < 2; i++)
+            before[i] = end_rows(before[i], vec_load(rows + (z + i) * NOOK_HALO_PITCH)).after;
+    swap_fields(&before[0], &before[1], 1);
+    pair_last_slices(rows, last_two);
+    for (int i = 0; i < 2; i++)
+        store_wide(to, halo_row(31 + i, y), end_rows(before[i], last_two[i]));
 }
 
 NOOK_KERNEL void turn_wide_to_x(const int size[3], const wide_plane *from, extent where,
                                 wide_plane *to) {
-    const int width = size[0], depth = size[2];
-    const nook_span rows = halo_vector_span(where.mask[1]);
+    const nook_span rows = halo_rows_to_turn(where.mask[1]);
     for (int y = rows.begin; y < rows.end; y += NOOK_LANES) {
+        const uint32_t *first = from->words + halo_row(-1, y);
+        vec last_two[2] = {vec_zero(), vec_zero()};
         if (is_small(size)) {
-            turn_short_rows(from, y, to);
+            turn_first_words(first + NOOK_BEFORE, 18, last_two, y, to);
             continue;
         }
-        turn_long_rows(from, y, depth, to);
-        const uint32_t *first_rows = from->words + (y + 1);
-        if (where.mask[0] & 1)
-            store_wide(to, halo_row(-1, y), turn_rim(first_rows + NOOK_BEFORE, 0, depth));
-        if (where.mask[0] >> (width - 1))
-            store_wide(to, halo_row(width, y), turn_rim(first_rows + NOOK_AFTER, width - 1, depth));
+        pair_last_slices(first + NOOK_BEFORE, last_two);
+        turn_first_words(first + NOOK_BEFORE, 32, last_two, y, to);
+        if (where.mask[0] >> 30) turn_last_cells(first + NOOK_AFTER, y, to);
     }
 }
 
 NOOK_KERNEL void turn_wide_to_y(const int size[3], const wide_plane *from, extent where,
                                 wide_plane *to) {
-    const nook_span rows = halo_vector_span(where.mask[2]);
+    const nook_span rows = halo_rows_to_turn(where.mask[2]);
     const uint64_t own = where.mask[1], fronts = own << 2 | own << 1 | own; // Bit 0 is y = -1.
+    const bool small = is_small(size);
     uint32_t slices[NOOK_LANES];
     for (int z = rows.begin; z < rows.end; z += NOOK_LANES) {
-        vec_store(slices, vec_mul(vec_first_lanes(vec_count_from(z + 1), size[2] + 1 - z),
+        vec_store(slices, vec_mul(vec_first_lanes(vec_count_from(z + 1), rows.end - z),
                                   vec_splat(NOOK_HALO_PITCH)));
-        for (int y = -1; y <= size[1]; y += 4) {
-            if (!(fronts >> (y + 1) & 15)) continue;
+        for (uint64_t left = fronts; left;) {
+            const int y = take_four(&left, 34) - 1;
             vec before[4], after[4];
             vec_gather4(from->words + (NOOK_BEFORE + y + 1), slices, before);
-            for (int i = 0; i < 4; i++) after[i] = short_rows(before[i]).after;
-            if (!is_small(size)) vec_gather4(from->words + (NOOK_AFTER + y + 1), slices, after);
-            for (int i = 0; i < 4 && y + i <= NOOK_CHUNK_SIZE; i++)
+            for (int i = 0; i < 4; i++) after[i] = vec_shr(before[i], 2);
+            if (!small) vec_gather4(from->words + (NOOK_AFTER + y + 1), slices, after);
+            for (int i = 0; i < 4; i++)
                 store_wide(to, halo_row(y + i, z), (wide_rows){before[i], after[i]});
         }
     }

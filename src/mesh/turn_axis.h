@@ -46,7 +46,6 @@ NOOK_KERNEL sheet turn_axis(nook_mesh_job *job, nook_layer layer, int normal, ex
     face_scratch *scratch = &job->faces;
     sheet faces = {.axis = {u_axis(normal), v_axis(normal), normal}};
     for (int i = 0; i < 3; i++) faces.shift[i] = 6 * job->layout.axis[faces.axis[i]];
-    faces.inside = low_bits(job->layout.size[faces.axis[0]]);
     faces.merges = options->merge == NOOK_MERGE_ALL ||
                    (options->merge == NOOK_MERGE_SORTABLE && layer != NOOK_LAYER_TRANSLUCENT);
     faces.swapped = job->layout.axis[faces.axis[0]] != (job->layout.axis[normal] + 1) % 3;
