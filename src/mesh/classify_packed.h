@@ -151,9 +151,9 @@ NOOK_KERNEL nook_status read_packed_traits(nook_mesh_job *job) {
 // Sets `differs` within an extent.
 NOOK_KERNEL void compare_packed_ids(nook_mesh_job *job, extent where) {
     const nook_packed_ids ids = *job->layout.packed->ids[NOOK_CENTRE];
-    const nook_span rows = vector_span(where.mask[1]);
     for (uint32_t slices = where.mask[2]; slices; slices &= slices - 1) {
         const int z = lowest_bit(slices);
+        const nook_span rows = span_with_faces(job, where, z);
         for (int row = inner_row(z, rows.begin); row < inner_row(z, rows.end); row += NOOK_LANES) {
             vec along_x = vec_zero(), along_y = vec_zero(), along_z = vec_zero();
             for (int bit = 0; bit < ids.plane_count; bit++) {

@@ -44,6 +44,22 @@ NOOK_INLINE nook_span vector_span(uint32_t rows) {
     return (nook_span){vector_start(lowest_bit(rows)), highest_bit(rows) + 1};
 }
 
+// The fewest vectors that cover `rows`. They are aligned if that takes no more of them.
+NOOK_INLINE nook_span tight_span(nook_span rows) {
+    const int needed = vector_start(rows.end - rows.begin + NOOK_LANES - 1);
+    const bool aligned = vector_start(rows.begin) + needed >= rows.end;
+    return (nook_span){aligned ? vector_start(rows.begin) : rows.begin, rows.end};
+}
+
+NOOK_INLINE nook_span tight_span_of(uint32_t rows) {
+    return tight_span((nook_span){lowest_bit(rows), highest_bit(rows) + 1});
+}
+
+// The vectors of slice `z` that work for the faces in `where` must cover.
+NOOK_INLINE nook_span span_with_faces(const nook_mesh_job *job, extent where, int z) {
+    return tight_span_of(job->present ? where.mask[1] : job->cells.rows_with_faces[z]);
+}
+
 // The ids of the halo cells on one side of each row: 0 is low x.
 NOOK_INLINE vec load_rim_ids(const cell_planes *cells, int side, int row) {
     return vec_field(vec_load(cells->rim_ids.words + row), 16 * side, 16);

@@ -15,10 +15,11 @@ NOOK_INLINE uint16_t id_at(const nook_mesh_job *job, int x, int y, int z) {
 // A packed chunk's indices are spread into fields of 8 or 16 bits by one transpose of its planes.
 // That leaves cell x of a row in field x / bits of that row's word number x % bits.
 NOOK_INLINE void spread_planes(nook_mesh_job *job, extent where, int bits) {
-    const nook_span rows = vector_span(where.mask[1]);
     const nook_packed_ids ids = *job->layout.packed->ids[NOOK_CENTRE];
-    for (uint32_t slices = where.mask[2]; slices; slices &= slices - 1)
-        for (int y = rows.begin, z = lowest_bit(slices); y < rows.end; y += NOOK_LANES) {
+    for (uint32_t slices = where.mask[2]; slices; slices &= slices - 1) {
+        const int z = lowest_bit(slices);
+        const nook_span rows = span_with_faces(job, where, z);
+        for (int y = rows.begin; y < rows.end; y += NOOK_LANES) {
             vec words[16];
             NOOK_UNROLL
             for (int bit = 0; bit < bits; bit++)
@@ -30,6 +31,7 @@ NOOK_INLINE void spread_planes(nook_mesh_job *job, extent where, int bits) {
             for (int x = 0; x < bits; x++)
                 vec_store(job->packed_indices + 4 * inner_row(z * bits + x, y), words[x]);
         }
+    }
 }
 
 static inline int index_bits(const nook_mesh_job *job) {

@@ -16,19 +16,8 @@
 static inline int u_axis(int normal) { return normal == 0 ? 2 : 0; }
 static inline int v_axis(int normal) { return normal == 1 ? 2 : 1; }
 
-// The fewest vectors that cover `rows`. They are aligned if that takes no more of them.
-NOOK_INLINE nook_span tight_span(nook_span rows) {
-    const int needed = vector_start(rows.end - rows.begin + NOOK_LANES - 1);
-    const bool aligned = vector_start(rows.begin) + needed >= rows.end;
-    return (nook_span){aligned ? vector_start(rows.begin) : rows.begin, rows.end};
-}
-
-NOOK_INLINE nook_span rows_to_turn(uint32_t rows) {
-    return tight_span((nook_span){lowest_bit(rows), highest_bit(rows) + 1});
-}
-
-// The same with one more row on each side. A halo plane's vectors start at row -1.
-NOOK_INLINE nook_span halo_rows_to_turn(uint32_t rows) {
+// As tight_span_of(), with one more row on each side. A halo plane's vectors start at row -1.
+NOOK_INLINE nook_span halo_span_of(uint32_t rows) {
     const nook_span from_halo = tight_span((nook_span){lowest_bit(rows), highest_bit(rows) + 3});
     return (nook_span){from_halo.begin - 1, from_halo.end - 1};
 }
@@ -76,9 +65,9 @@ NOOK_INLINE void turn_rows_to_x(plane_rows from, nook_span rows, int groups, pla
 
 NOOK_KERNEL void turn_to_x(const int size[3], plane_rows from, extent where, plane *to) {
     if (is_small(size))
-        turn_rows_to_x(from, rows_to_turn(where.mask[1]), 2, to);
+        turn_rows_to_x(from, tight_span_of(where.mask[1]), 2, to);
     else
-        turn_rows_to_x(from, rows_to_turn(where.mask[1]), 4, to);
+        turn_rows_to_x(from, tight_span_of(where.mask[1]), 4, to);
 }
 
 // Clears four rows side by side in a mask of `count`, its lowest among them. Returns their first.
@@ -89,7 +78,7 @@ static inline int take_four(uint64_t *rows, int count) {
 }
 
 NOOK_KERNEL void turn_to_y(plane_rows from, extent where, plane *to) {
-    const nook_span rows = rows_to_turn(where.mask[2]);
+    const nook_span rows = tight_span_of(where.mask[2]);
     uint32_t slices[NOOK_LANES];
     vec_store(slices, vec_mul(vec_lane_numbers(), vec_splat((uint32_t)from.pitch)));
     for (int z = rows.begin; z < rows.end; z += NOOK_LANES)
@@ -161,7 +150,7 @@ NOOK_INLINE void turn_last_cells(const uint32_t *rows, int y, wide_plane *to) {
 
 NOOK_KERNEL void turn_wide_to_x(const int size[3], const wide_plane *from, extent where,
                                 wide_plane *to) {
-    const nook_span rows = halo_rows_to_turn(where.mask[1]);
+    const nook_span rows = halo_span_of(where.mask[1]);
     for (int y = rows.begin; y < rows.end; y += NOOK_LANES) {
         const uint32_t *first = from->words + halo_row(-1, y);
         vec last_two[2] = {vec_zero(), vec_zero()};
@@ -177,7 +166,7 @@ NOOK_KERNEL void turn_wide_to_x(const int size[3], const wide_plane *from, exten
 
 NOOK_KERNEL void turn_wide_to_y(const int size[3], const wide_plane *from, extent where,
                                 wide_plane *to) {
-    const nook_span rows = halo_rows_to_turn(where.mask[2]);
+    const nook_span rows = halo_span_of(where.mask[2]);
     const uint64_t own = where.mask[1], fronts = own << 2 | own << 1 | own; // Bit 0 is y = -1.
     const bool small = is_small(size);
     uint32_t slices[NOOK_LANES];
