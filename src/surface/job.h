@@ -36,6 +36,10 @@ typedef struct vertex_batch {
     float occlusion[NOOK_BATCH_VERTICES];
 } vertex_batch;
 
+static inline size_t batch_size(size_t first, size_t count) {
+    return count - first < NOOK_BATCH_VERTICES ? count - first : NOOK_BATCH_VERTICES;
+}
+
 // A case of Marching Cubes: where in `vertex_at` its indices are, from the cell's own entry.
 typedef struct cube_case {
     uint16_t offsets[NOOK_MAX_CASE_EDGES];

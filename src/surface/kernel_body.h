@@ -49,8 +49,7 @@ NOOK_KERNEL void make_vertices(nook_surface_job *job) {
     memset(job->batch.material, 0, sizeof job->batch.material);
     memset(job->batch.occlusion, 0, sizeof job->batch.occlusion);
     for (size_t first = 0; first < job->vertex_count; first += NOOK_BATCH_VERTICES) {
-        const size_t left = job->vertex_count - first;
-        const size_t count = left < NOOK_BATCH_VERTICES ? left : NOOK_BATCH_VERTICES;
+        const size_t count = batch_size(first, job->vertex_count);
         if (job->options.method == NOOK_SURFACE_NETS)
             place_in_cells(job, first, count);
         else

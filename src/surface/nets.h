@@ -93,25 +93,39 @@ NOOK_INLINE vec_condition has_short_odd_diagonal(const vec cells[4], vec axes) {
     return vec_greater(even, odd);
 }
 
-// The entries of the four cells around each edge, counter-clockwise seen from its end.
-NOOK_INLINE void cells_around(const nook_surface_job *job, vec edges, vec cells[4]) {
-    const vec axes = place_bytes(edges, NOOK_PLACE_AXIS), last = grid_index(edges);
-    const vec u = by_axis(axes, NOOK_GRID_SIDE, NOOK_GRID_SLICE, 1);
-    const vec v = by_axis(axes, NOOK_GRID_SLICE, 1, NOOK_GRID_SIDE);
-    cells[0] = vec_gather(job->vertex_at, vec_sub(vec_sub(last, u), v));
-    cells[1] = vec_gather(job->vertex_at, vec_sub(last, v));
-    cells[2] = vec_gather(job->vertex_at, last);
-    cells[3] = vec_gather(job->vertex_at, vec_sub(last, u));
+// Lists the entries of the four cells around each edge, counter-clockwise seen from its end.
+NOOK_KERNEL void find_cells_around(const nook_surface_job *job, const uint32_t *edges, size_t count,
+                                   uint32_t cells[4][NOOK_BATCH_VERTICES]) {
+    for (size_t i = 0; i < count; i += NOOK_LANES) {
+        const vec places = vec_load(edges + i), axes = place_bytes(places, NOOK_PLACE_AXIS),
+                  last = grid_index(places);
+        const vec u = by_axis(axes, NOOK_GRID_SIDE, NOOK_GRID_SLICE, 1);
+        const vec v = by_axis(axes, NOOK_GRID_SLICE, 1, NOOK_GRID_SIDE);
+        vec_store(cells[0] + i, vec_sub(vec_sub(last, u), v));
+        vec_store(cells[1] + i, vec_sub(last, v));
+        vec_store(cells[2] + i, last);
+        vec_store(cells[3] + i, vec_sub(last, u));
+    }
+    for (size_t i = 0; i < count; i += NOOK_LANES) {
+        NOOK_UNROLL
+        for (int k = 0; k < 4; k++) {
+            vec run[4];
+            vec_gather4(job->vertex_at, cells[k] + i, run);
+            vec_store(cells[k] + i, run[0]);
+        }
+    }
 }
 
-NOOK_KERNEL void join_nets(nook_surface_job *job) {
-    const size_t count = list_edges(job);
+NOOK_KERNEL void join_batch(nook_surface_job *job, size_t first, size_t count) {
+    const uint32_t *edges = job->places + first;
+    uint32_t around[4][NOOK_BATCH_VERTICES], *indices = job->indices + 6 * first;
+    find_cells_around(job, edges, count, around);
     for (size_t i = 0; i < count; i += NOOK_LANES) {
-        const vec edges = vec_load(job->places + i);
         vec cells[4], quad[4];
-        cells_around(job, edges, cells);
+        NOOK_UNROLL
+        for (int k = 0; k < 4; k++) cells[k] = vec_load(around[k] + i);
         const vec_condition turned =
-            has_short_odd_diagonal(cells, place_bytes(edges, NOOK_PLACE_AXIS));
+            has_short_odd_diagonal(cells, place_bytes(vec_load(edges + i), NOOK_PLACE_AXIS));
         NOOK_UNROLL
         for (int k = 0; k < 4; k++)
             quad[k] = vec_and(vec_select(turned, cells[(k + 1) % 4], cells[k]), vec_splat(0xffff));
@@ -121,10 +135,16 @@ NOOK_KERNEL void join_nets(nook_surface_job *job) {
         vec_interleave2(tails, quad[2], vec_select(forward, quad[3], quad[1]));
         NOOK_UNROLL
         for (size_t lane = 0; lane < NOOK_LANES; lane++) {
-            memcpy(job->indices + 6 * (i + lane), heads[lane], sizeof *heads);
-            memcpy(job->indices + 6 * (i + lane) + 4, tails[lane], sizeof *tails);
+            memcpy(indices + 6 * (i + lane), heads[lane], sizeof *heads);
+            memcpy(indices + 6 * (i + lane) + 4, tails[lane], sizeof *tails);
         }
     }
+}
+
+NOOK_KERNEL void join_nets(nook_surface_job *job) {
+    const size_t count = list_edges(job);
+    for (size_t first = 0; first < count; first += NOOK_BATCH_VERTICES)
+        join_batch(job, first, batch_size(first, count));
     job->index_count = 6 * count;
 }
 
