@@ -4,7 +4,7 @@
 #include "work.h"
 
 // Blocks for each task of rays, and tasks between reports of progress for each of a loop's width.
-enum { NOOK_TRACE_BLOCKS = 256, NOOK_TRACE_TASKS = 8, NOOK_MAX_TRACE_TASKS = 256 };
+enum { NOOK_TRACE_BLOCKS = 128, NOOK_TRACE_TASKS = 16, NOOK_MAX_TRACE_TASKS = 256 };
 
 #define NOOK_DIM_SHARE (1.0f / 12)
 
