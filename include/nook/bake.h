@@ -87,9 +87,9 @@ typedef struct nook_bake_report {
  *
  *  Returns NOOK_ERROR_NO_UVS if no triangle has an area in UV space, NOOK_ERROR_UV_REPEATS if the
  *  UVs cover the map over 4,096 times, NOOK_ERROR_NOT_FINITE, NOOK_ERROR_INDEX_RANGE,
- *  NOOK_ERROR_BUFFER_SIZE, NOOK_ERROR_LIMIT, NOOK_ERROR_CANCELLED, NOOK_ERROR_MEMORY,
- *  NOOK_ERROR_SIMD, NOOK_ERROR_VALUE or NOOK_ERROR_ARGUMENT. After an error `values` is untouched.
- */
+ *  NOOK_ERROR_BUFFER_SIZE, NOOK_ERROR_LIMIT past a maximum above or `max_work`,
+ *  NOOK_ERROR_CANCELLED, NOOK_ERROR_MEMORY, NOOK_ERROR_SIMD, NOOK_ERROR_VALUE or
+ *  NOOK_ERROR_ARGUMENT. After an error `values` is untouched. */
 nook_status nook_bake_map(const nook_bake_mesh *mesh, const nook_bake_options *options,
                           void *values, size_t size, nook_bake_report *report);
 

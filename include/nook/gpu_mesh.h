@@ -45,9 +45,9 @@ typedef struct nook_gpu_buffers {
 enum { NOOK_GPU_SLOT_SIZE = 32 };
 
 /** Takes all the memory that it will need but for read-back, and compiles the shaders unless `gpu`
- *  has them already. Returns
- *  NOOK_ERROR_VALUE for a bad option, NOOK_ERROR_LIMIT for a capacity that is past Nook's limit or
- *  this GPU's, or NOOK_ERROR_MEMORY. After an error `*mesher` is NULL. */
+ *  has them already. Returns NOOK_ERROR_VALUE for a bad option, NOOK_ERROR_LIMIT for a capacity
+ *  that is past Nook's limit or this GPU's, or NOOK_ERROR_MEMORY. After an error `*mesher` is NULL.
+ */
 nook_status nook_gpu_mesher_create(nook_gpu *gpu, const nook_gpu_mesher_options *options,
                                    nook_gpu_mesher **mesher);
 
@@ -60,8 +60,7 @@ void nook_gpu_mesher_destroy(nook_gpu_mesher *mesher);
  *  has changed. */
 nook_status nook_gpu_upload(nook_gpu_mesher *mesher, nook_chunk_key key, const nook_view *view);
 
-/** Frees the slot of the chunk at `key`, if it has one. Its quads go at the next nook_gpu_mesh().
- */
+/** Frees the slot of the chunk at `key`, if any. Its quads go at the next nook_gpu_mesh(). */
 nook_status nook_gpu_unload(nook_gpu_mesher *mesher, nook_chunk_key key);
 
 /** Meshes the chunks that changed since the last call, or all of them, in one dispatch. It does not

@@ -35,7 +35,7 @@ typedef struct nook_shader_options {
 /** Writes "block.vert", "block.frag", "surface.vert" or "surface.frag" to `text`, ready to compile:
  *  with its #version, the macros for `options`, the files that it includes, and a final zero.
  *  Returns NOOK_ERROR_ARGUMENT for a NULL other than `options`, NOOK_ERROR_VALUE for an unknown
- * name or a bad option, or NOOK_ERROR_BUFFER_SIZE. After an error `text` is empty. */
+ *  name or a bad option, or NOOK_ERROR_BUFFER_SIZE. After an error `text` is empty. */
 nook_status nook_shader_source(const char *name, const nook_shader_options *options, char *text,
                                size_t capacity);
 

@@ -39,8 +39,7 @@ nook_field nook_field_padded(const void *samples, nook_sample_type type, int siz
 nook_field nook_field_with_materials(nook_field field, const void *materials, int material_bytes);
 
 typedef enum nook_surface_method {
-    NOOK_SURFACE_NETS, /**< A vertex in each cell that the surface crosses. Well-shaped triangles.
-                        */
+    NOOK_SURFACE_NETS, /**< A vertex in each cell that the surface crosses. Even triangles. */
     NOOK_SURFACE_CUBES /**< Marching Cubes: a vertex on each edge that it crosses. A manifold. */
 } nook_surface_method;
 

@@ -18,7 +18,7 @@ typedef struct nook_surface_triangle_options {
     const nook_paint *palette; /**< Its colours, indexed by material. NULL: everything is white. */
     size_t palette_size;
     /** Its four values are for none, 1/4, 1/2 and 3/4 or more of the light blocked, and are
-     * blended. NULL: the default preset. */
+     *  blended. NULL: the default preset. */
     const nook_brightness *brightness;
 } nook_surface_triangle_options;
 

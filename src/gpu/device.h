@@ -15,8 +15,7 @@ struct nook_gpu {
     nook_allocator allocator;
     size_t max_buffer_size; // Of one storage block, in bytes.
     int max_size_2d, max_size_3d;
-    // The meshers' programs, compiled on first use: by nook_ao and nook_lighting, and the other
-    // one.
+    // The meshers' programs, compiled on first use. The first are by nook_ao and nook_lighting.
     GLuint mesh_programs[NOOK_AO_COUNT][NOOK_LIGHTING_FLAT + 1], repack_program;
     char renderer[128];
     char message[1024];
@@ -36,7 +35,6 @@ nook_status nook_gpu_fail(nook_gpu *gpu, nook_status status, const char *format,
 
 // Each source is a list of strings that ends with NULL; the first holds the #version line.
 nook_status nook_gpu_compute_program(nook_gpu *gpu, const char *const *source, GLuint *program);
-// `fragment` may be NULL, to draw depth alone.
 nook_status nook_gpu_draw_program(nook_gpu *gpu, const char *const *vertex,
                                   const char *const *fragment, GLuint *program);
 
@@ -49,8 +47,7 @@ void nook_gpu_write_buffer(nook_gpu *gpu, GLuint buffer, size_t offset, size_t s
 void nook_gpu_read_buffer(nook_gpu *gpu, GLuint buffer, size_t offset, size_t size, void *data);
 
 // Makes a texture of one level, unfiltered and clamped, and binds it as below. `target` is
-// GL_TEXTURE_2D, for which `size[2]` is not read, GL_TEXTURE_2D_ARRAY or GL_TEXTURE_3D. Returns
-// NOOK_ERROR_LIMIT if it is too big.
+// GL_TEXTURE_2D_ARRAY or GL_TEXTURE_3D. Returns NOOK_ERROR_LIMIT if it is too big.
 nook_status nook_gpu_create_texture(nook_gpu *gpu, GLenum target, GLenum format, const int size[3],
                                     GLuint *texture);
 

@@ -12,9 +12,7 @@
     X(PFNGLATTACHSHADERPROC, AttachShader)                                                         \
     X(PFNGLBINDBUFFERPROC, BindBuffer)                                                             \
     X(PFNGLBINDBUFFERBASEPROC, BindBufferBase)                                                     \
-    X(PFNGLBINDBUFFERRANGEPROC, BindBufferRange)                                                   \
     X(PFNGLBINDFRAMEBUFFERPROC, BindFramebuffer)                                                   \
-    X(PFNGLBINDIMAGETEXTUREPROC, BindImageTexture)                                                 \
     X(PFNGLBINDSAMPLERPROC, BindSampler)                                                           \
     X(PFNGLBINDTEXTUREPROC, BindTexture)                                                           \
     X(PFNGLBINDVERTEXARRAYPROC, BindVertexArray)                                                   \
@@ -22,11 +20,9 @@
     X(PFNGLBUFFERDATAPROC, BufferData)                                                             \
     X(PFNGLBUFFERSUBDATAPROC, BufferSubData)                                                       \
     X(PFNGLCLEARBUFFERDATAPROC, ClearBufferData)                                                   \
-    X(PFNGLCLEARBUFFERSUBDATAPROC, ClearBufferSubData)                                             \
     X(PFNGLCLEARBUFFERFVPROC, ClearBufferfv)                                                       \
     X(PFNGLCOLORMASKPROC, ColorMask)                                                               \
     X(PFNGLCOMPILESHADERPROC, CompileShader)                                                       \
-    X(PFNGLCOPYBUFFERSUBDATAPROC, CopyBufferSubData)                                               \
     X(PFNGLCREATEPROGRAMPROC, CreateProgram)                                                       \
     X(PFNGLCREATESHADERPROC, CreateShader)                                                         \
     X(PFNGLDELETEBUFFERSPROC, DeleteBuffers)                                                       \
@@ -42,7 +38,6 @@
     X(PFNGLDRAWARRAYSPROC, DrawArrays)                                                             \
     X(PFNGLENABLEPROC, Enable)                                                                     \
     X(PFNGLENABLEVERTEXATTRIBARRAYPROC, EnableVertexAttribArray)                                   \
-    X(PFNGLFINISHPROC, Finish)                                                                     \
     X(PFNGLFRAMEBUFFERTEXTURELAYERPROC, FramebufferTextureLayer)                                   \
     X(PFNGLGENBUFFERSPROC, GenBuffers)                                                             \
     X(PFNGLGENFRAMEBUFFERSPROC, GenFramebuffers)                                                   \
@@ -58,7 +53,6 @@
     X(PFNGLGETSHADERINFOLOGPROC, GetShaderInfoLog)                                                 \
     X(PFNGLGETSHADERIVPROC, GetShaderiv)                                                           \
     X(PFNGLGETSTRINGPROC, GetString)                                                               \
-    X(PFNGLGETTEXIMAGEPROC, GetTexImage)                                                           \
     X(PFNGLGETTEXLEVELPARAMETERIVPROC, GetTexLevelParameteriv)                                     \
     X(PFNGLLINKPROGRAMPROC, LinkProgram)                                                           \
     X(PFNGLMEMORYBARRIERPROC, MemoryBarrier)                                                       \
@@ -67,9 +61,7 @@
     X(PFNGLSAMPLERPARAMETERIPROC, SamplerParameteri)                                               \
     X(PFNGLSHADERSOURCEPROC, ShaderSource)                                                         \
     X(PFNGLTEXPARAMETERIPROC, TexParameteri)                                                       \
-    X(PFNGLTEXSTORAGE2DPROC, TexStorage2D)                                                         \
     X(PFNGLTEXSTORAGE3DPROC, TexStorage3D)                                                         \
-    X(PFNGLTEXSUBIMAGE2DPROC, TexSubImage2D)                                                       \
     X(PFNGLTEXSUBIMAGE3DPROC, TexSubImage3D)                                                       \
     X(PFNGLUNIFORM1FPROC, Uniform1f)                                                               \
     X(PFNGLUNIFORM2IPROC, Uniform2i)                                                               \

@@ -39,17 +39,14 @@ nook_status nook_gpu_create_texture(nook_gpu *gpu, GLenum target, GLenum format,
     const nook_gl *gl = &gpu->gl;
     *texture = 0;
     const int most = target == GL_TEXTURE_3D ? gpu->max_size_3d : gpu->max_size_2d;
-    for (int axis = 0; axis < (target == GL_TEXTURE_2D ? 2 : 3); axis++)
+    for (int axis = 0; axis < 3; axis++)
         if (size[axis] > most)
             return nook_gpu_fail(gpu, NOOK_ERROR_LIMIT,
                                  "a texture needs %d texels a side; this GPU allows %d", size[axis],
                                  most);
     gl->GenTextures(1, texture);
     nook_gpu_bind_texture(gpu, 0, target, *texture);
-    if (target == GL_TEXTURE_2D)
-        gl->TexStorage2D(target, 1, format, size[0], size[1]);
-    else
-        gl->TexStorage3D(target, 1, format, size[0], size[1], size[2]);
+    gl->TexStorage3D(target, 1, format, size[0], size[1], size[2]);
     gl->TexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     gl->TexParameteri(target, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     gl->TexParameteri(target, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);

@@ -42,6 +42,6 @@ nook_status nook_gpu_draw_program(nook_gpu *gpu, const char *const *vertex,
                                   const char *const *fragment, GLuint *program) {
     *program = gpu->gl.CreateProgram();
     const bool compiled = attach(gpu, *program, GL_VERTEX_SHADER, vertex) &&
-                          (!fragment || attach(gpu, *program, GL_FRAGMENT_SHADER, fragment));
+                          attach(gpu, *program, GL_FRAGMENT_SHADER, fragment);
     return link_program(gpu, compiled, program);
 }

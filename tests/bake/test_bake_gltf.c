@@ -131,6 +131,40 @@ static void nook_test_copies_of_a_mesh_share_their_mean_shade(void **state) {
     nook_glb_close(&glb);
 }
 
+// A triangle that faces +Y, as signed shorts 8 bytes apart, with UVs in bytes on half of the map.
+// Its normals, in signed bytes, face down.
+static void nook_test_quantized_vertices_bake_as_floats_do(void **state) {
+    (void)state;
+    static const struct {
+        int16_t positions[3][4];
+        uint8_t uvs[3][4];
+        int8_t normals[3][4];
+    } data = {{{-9, 0, -9}, {-9, 0, 900}, {900, 0, -9}},
+              {{0, 0}, {0, 255}, {255, 0}},
+              {{0, -127, 0}, {0, -127, 0}, {0, -127, 0}}};
+    nook_save_file("small.bin", &data, sizeof data);
+    nook_save_json(
+        "small.gltf",
+        "{'asset':{'version':'2.0'},'scene':0,'scenes':[{'nodes':[0]}],'nodes':[{'mesh':0}],"
+        "'extensionsUsed':['KHR_mesh_quantization'],'extensionsRequired':['KHR_mesh_quantization'],"
+        "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'TEXCOORD_0':1,'NORMAL':2}}]}],"
+        "'buffers':[{'byteLength':48,'uri':'small.bin'}],'bufferViews':["
+        "{'buffer':0,'byteLength':24,'byteStride':8},"
+        "{'buffer':0,'byteOffset':24,'byteLength':24,'byteStride':4}],'accessors':["
+        "{'bufferView':0,'componentType':5122,'count':3,'type':'VEC3'},"
+        "{'bufferView':1,'componentType':5121,'normalized':true,'count':3,'type':'VEC2'},"
+        "{'bufferView':1,'byteOffset':12,'componentType':5120,'normalized':true,'count':3,"
+        "'type':'VEC3'}]}");
+    assert_int_equal(NOOK_BAKE("small.gltf", "small.png", "--sky", "--up", "0,-1,0", "--json"), 0);
+    assert_true(fabs(nook_json_at(nook_printed_json(), "coverage")->valuedouble - 0.5) < 0.02);
+    assert_int_equal(nook_png_texel("small.png", 4, 4), 255);
+
+    assert_int_equal(NOOK_BAKE("small.gltf", "small.glb"), 0);
+    nook_glb glb = nook_glb_open("small.glb");
+    assert_json(5122, glb.json, "accessors/0/componentType");
+    nook_glb_close(&glb);
+}
+
 static void assert_refused(const char *primitive, const char *cause) {
     char rest[256];
     snprintf(rest, sizeof rest,
@@ -157,6 +191,10 @@ static void nook_test_bad_files_are_refused_by_name(void **state) {
                           "'meshes':[{'primitives':[{'attributes':{'POSITION':0},'indices':1}]}]");
     assert_int_equal(NOOK_BAKE("bad.gltf", "bad.png"), 1);
     assert_said("no joints");
+
+    nook_save_json("bad.gltf", "{'asset':{'version':'2.0'},'buffers':[{'byteLength':8}],"
+                               "'extensionsRequired':['EXT_meshopt_compression']}");
+    nook_assert_error(NOOK_BAKE("bad.gltf", "bad.png"), 1, "needs EXT_meshopt_compression");
 
     size_t size;
     char *glb = nook_read_file("b2.glb", &size);
@@ -240,6 +278,7 @@ int main(void) {
         cmocka_unit_test(nook_test_vertex_colours_are_multiplied_each_by_its_own_shade),
         cmocka_unit_test(nook_test_bones_place_a_mesh_from_a_data_uri),
         cmocka_unit_test(nook_test_copies_of_a_mesh_share_their_mean_shade),
+        cmocka_unit_test(nook_test_quantized_vertices_bake_as_floats_do),
         cmocka_unit_test(nook_test_bad_files_are_refused_by_name),
         cmocka_unit_test(nook_test_small_files_cannot_ask_for_endless_work),
         cmocka_unit_test(nook_test_outside_models_bake_or_are_refused),

@@ -29,7 +29,7 @@ static void nook_test_files_as_people_save_them_bake_like_a_clean_one(void **sta
     nook_save_text("mes modèles/B2.OBJ",
                    "\xef\xbb\xbfv -4 0 -4\r\nmtllib missing file.mtl\r\n  v -4 0 4\r\n\tv 4 0 4\r\n"
                    "v 4 .0 -4\r\nvt 0 1\r\nvt .0 .25\r\nvt 1 0.25\r\nvt 1 1\r\n# a comment\r\n\r\n"
-                   "usemtl stone\r\nf -4/-4 -3/-3 -2/-2 -1/-1 \r\nl 1 2\r\n"
+                   "usemtl stone\r\nf -4/-4 -3/-3 -2/-2 -1/-1 # quad 9\r\nl 1 2\r\n"
                    "v -1 1 -1\r\nv -1 1 1\r\nv 1 1 1\r\nv 1 1 -1\r\nvt 0 0\r\nvt 1 0\r\n"
                    "usemtl wood\r\ns off\r\nf -4/2 -3/-2 -2/-1 -1/3");
     assert_int_equal(NOOK_BAKE("mes modèles/B2.OBJ", "messy.PNG"), 0);

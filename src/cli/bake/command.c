@@ -16,10 +16,10 @@ static void check_request(const bake_request *request, bool map_options_given, c
     if (request->arguments.input_count > 1) nook_cli_bad_usage(command, "it takes one input file");
     if (!output || !(nook_is_glb_path(output) || !strcasecmp(nook_path_extension(output), ".png")))
         nook_cli_bad_usage(command, "-o must name a .png or .glb file");
-    if (request->model.sources && !nook_is_glb_path(output))
+    if (request->vertices && !nook_is_glb_path(output))
         nook_cli_bad_usage(command,
                            "--vertices goes in vertex colours, so -o must name a .glb file");
-    if (request->model.sources && map_options_given)
+    if (request->vertices && map_options_given)
         nook_cli_bad_usage(command, "--vertices makes no map, so it takes no option for one");
     if (up[0] == 0 && up[1] == 0 && up[2] == 0) nook_cli_bad_usage(command, "--up has no length");
 }
@@ -44,7 +44,7 @@ static bake_request parse_request(int argc, const char **argv) {
          "a map for each colour texture (default) or object, or one", .choice = &request.sharing,
          .given = &for_map},
         {"vertices", 0, NULL, "bake into vertex colours, which needs no UVs",
-         .flag = &request.model.sources},
+         .flag = &request.vertices},
         {"object", 0, "NAME", "bake only this; the rest still casts shade",
          .text = &request.model.object},
         {"directions", 0, "N", "over the whole sphere (default: 784)",
@@ -61,15 +61,14 @@ static bake_request parse_request(int argc, const char **argv) {
     request.arguments = nook_cli_parse(&nook_bake_command, argc, argv, options);
     check_request(&request, for_map, up);
 
+    request.model.sources = request.vertices;
     request.model.document = nook_is_glb_path(request.output);
-    if (request.model.sources) request.sharing = NOOK_MAP_FOR_ALL;
+    if (request.vertices) request.sharing = NOOK_MAP_FOR_ALL;
     request.any_work = bake->width || bake->height || bake->directions || distance > 0;
     if (!bake->directions) bake->directions = NOOK_BAKE_DEFAULT_DIRECTIONS;
     if (!bake->width) bake->width = NOOK_BAKE_DEFAULT_SIZE;
     if (!bake->height) bake->height = bake->width;
-    bake->format = request.model.sources ? NOOK_BAKE_FLOAT
-                   : sixteen_bits        ? NOOK_BAKE_U16
-                                         : NOOK_BAKE_U8;
+    bake->format = request.vertices ? NOOK_BAKE_FLOAT : sixteen_bits ? NOOK_BAKE_U16 : NOOK_BAKE_U8;
     bake->max_distance = (float)distance;
     bake->ground_height = (float)ground;
     point_store(bake->up, (point3){up[0], up[1], up[2]});
@@ -79,7 +78,7 @@ static bake_request parse_request(int argc, const char **argv) {
 static void describe_map(const bake_request *request, const baked_map *map, cJSON *object) {
     nook_json_add_path(object, "output", map->path);
     cJSON_AddNumberToObject(object, "traced", map->report.traced);
-    if (request->model.sources) return;
+    if (request->vertices) return;
     cJSON_AddStringToObject(object, "name", map->name);
     cJSON_AddNumberToObject(object, "coverage", map->report.coverage);
     cJSON_AddNumberToObject(object, "overlap", map->report.overlap);
@@ -94,7 +93,7 @@ static bool print_json(const bake_run *run) {
     if (request->device.gpu)
         cJSON_AddStringToObject(result, "renderer", request->device.context.renderer);
     if (run->map_count == 1) describe_map(request, run->maps, result);
-    if (!request->model.sources) {
+    if (!request->vertices) {
         cJSON_AddNumberToObject(result, "width", request->options.width);
         cJSON_AddNumberToObject(result, "height", request->options.height);
         cJSON *maps = cJSON_AddArrayToObject(result, "maps");
@@ -116,7 +115,7 @@ static void print_summary(const bake_run *run) {
            request->device.gpu ? request->device.context.renderer : "the CPU",
            1e3 * nook_cli_seconds());
     for (const baked_map *map = run->maps; map < run->maps + run->map_count; map++) {
-        if (map->baked && request->model.sources)
+        if (map->baked && request->vertices)
             printf("  wrote vertex colours to %s\n", map->path);
         else if (map->baked)
             printf(

@@ -16,7 +16,8 @@ typedef struct bake_request {
     cli_arguments arguments;
     cli_device device;
     const char *output;
-    model_settings model; // With `sources`, the bake is of vertices.
+    bool vertices; // They are baked, and not maps.
+    model_settings model;
     nook_bake_options options;
     int sharing;
     bool any_work; // The user has said how large the job is, so its file's size does not limit it.

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { GLTF_UNSIGNED_SHORT = 5123, GLTF_FLOAT = 5126, GLTF_ARRAY_BUFFER = 34962 };
+enum { GLTF_ARRAY_BUFFER = 34962 };
 
 static const char *const array_names[GLTF_ARRAY_COUNT] = {
     "accessors", "buffers", "images", "materials", "meshes", "skins", "textures", "bufferViews"};

@@ -7,6 +7,8 @@
 
 #include "bytes.h"
 
+enum { GLTF_BYTE = 5120, GLTF_UNSIGNED_BYTE, GLTF_SHORT, GLTF_UNSIGNED_SHORT, GLTF_FLOAT = 5126 };
+
 // The arrays whose items are known by number.
 typedef enum gltf_array {
     GLTF_ACCESSORS,
@@ -45,6 +47,9 @@ void nook_document_drop(gltf_document *document, gltf_array array);
 
 // Takes in one of its images. If the image's file cannot be read, it warns and keeps the link.
 bool nook_document_embed_image(const char *path, gltf_document *document, cJSON *image);
+
+// Stores a primitive's positions, normals and UVs as floats, if they are quantized.
+bool nook_document_make_floats(gltf_document *document, const cJSON *attributes);
 
 // Appends the whole as a .glb file.
 bool nook_document_pack(gltf_document *document, byte_list *glb);

@@ -68,7 +68,9 @@ static bool prepare_copy(gltf_document *copy, bool with_numbers) {
         if (!nook_json_set(mesh, "name", cJSON_CreateString(name))) return false;
         cJSON_ArrayForEach(primitive, json_member(mesh, "primitives")) {
             cJSON_DeleteItemFromObjectCaseSensitive(primitive, "material");
-            if (with_numbers && !number_vertices(copy, json_member(primitive, "attributes")))
+            cJSON *attributes = json_member(primitive, "attributes");
+            if (!nook_document_make_floats(copy, attributes) ||
+                (with_numbers && !number_vertices(copy, attributes)))
                 return false;
         }
     }

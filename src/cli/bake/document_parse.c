@@ -94,6 +94,18 @@ static bool join_buffers(const char *path, byte_span binary, gltf_document *docu
     return true;
 }
 
+// These change where the vertices are, and Assimp does not know them.
+static bool check_extensions(const char *path, const gltf_document *document) {
+    const cJSON *extension;
+    cJSON_ArrayForEach(extension, json_member(document->json, "extensionsRequired")) {
+        const char *name = cJSON_IsString(extension) ? extension->valuestring : "";
+        if (!strcmp(name, "EXT_meshopt_compression") || !strcmp(name, "EXT_mesh_gpu_instancing"))
+            return nook_cli_fail(
+                path, "it needs %s, which Nook cannot read; export it without that", name);
+    }
+    return true;
+}
+
 bool nook_document_parse(const char *path, const char *file, size_t size, gltf_document *document) {
     byte_span json = {file, size}, binary = {0};
     if (size >= 4 && !memcmp(file, "glTF", 4) &&
@@ -105,7 +117,7 @@ bool nook_document_parse(const char *path, const char *file, size_t size, gltf_d
     if (!version || *version != '2') return nook_cli_fail(path, "this is not a glTF 2 file");
     if (!nook_document_index(document)) return nook_cli_check(path, NOOK_ERROR_MEMORY);
     document->file_size = size;
-    return join_buffers(path, binary, document);
+    return check_extensions(path, document) && join_buffers(path, binary, document);
 }
 
 // The kinds that glTF and its extensions allow, or NULL. No other file is copied into the output.

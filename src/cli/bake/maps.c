@@ -46,7 +46,7 @@ static bool show_progress(void *user, double done) {
 static nook_status call_baker(const bake_run *run, const nook_bake_mesh *mesh,
                               const nook_bake_options *options, void *values, size_t size,
                               nook_bake_report *report) {
-    const bool vertices = run->model.settings.sources;
+    const bool vertices = run->request->vertices;
 #ifdef NOOK_HAS_OPENGL
     nook_gpu *gpu = run->request->device.gpu;
     if (gpu)
@@ -87,7 +87,7 @@ static bool fail_for_work(const bake_run *run) {
                          "as it has many maps, "
                          "UVs that repeat or triangles that cross; %s lifts the limit",
                          work_allowed(run),
-                         run->model.settings.sources ? "--directions 784" : "--size 1024");
+                         run->request->vertices ? "--directions 784" : "--size 1024");
 }
 
 static bool bake_one(bake_run *run, int map, const bake_room *room) {
@@ -159,7 +159,7 @@ static bool keep_map(bake_run *run, int map, void *values) {
     const bake_request *request = run->request;
     char *path = run->maps[map].path;
     if (!nook_output_path(path, "%s", request->output)) return false;
-    if (request->model.sources) return nook_attach_colors(run, values);
+    if (request->vertices) return nook_attach_colors(run, values);
     if (request->model.document) return attach_png(run, map, values);
     if (run->map_count > 1 && !name_png(run, map)) return false;
     FILE *file = nook_output_open(path);
@@ -187,7 +187,7 @@ bool nook_bake_maps(bake_run *run) {
     const bake_request *request = run->request;
     bake_model *model = &run->model;
     const size_t texels = (size_t)request->options.width * (size_t)request->options.height;
-    const size_t size = request->model.sources ? model->vertex_count * sizeof(float)
+    const size_t size = request->vertices ? model->vertex_count * sizeof(float)
                         : request->options.format == NOOK_BAKE_U16 ? 2 * texels
                                                                    : texels;
     const bake_room room = {calloc(model->triangle_count, 3 * sizeof(uint32_t)), malloc(size),

@@ -85,6 +85,16 @@ static bool append_line(const char *path, const char *line, byte_list *text) {
     return nook_bytes_append(text, line, strlen(line)) && nook_bytes_append(text, "\n", 1);
 }
 
+// Assimp takes a comment after a face for more of its corners.
+static void cut_comment(char *line) {
+    if (*line != 'f' && *line != 'v') return;
+    for (char *mark = line; (mark = strchr(mark + 1, '#'));)
+        if (mark[-1] != '.') { // As in 1.#INF.
+            *mark = '\0';
+            return;
+        }
+}
+
 static bool tidy(const char *path, char *rest, byte_list *text) {
     obj_reader reader = {.path = path};
     for (rest += nook_bom_length(rest); *rest;) {
@@ -92,6 +102,7 @@ static bool tidy(const char *path, char *rest, byte_list *text) {
         rest = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
         *end = '\0';
         reader.line++;
+        cut_comment(line);
         if (!check_line(&reader, line)) return false;
         if (!append_line(path, line, text)) return nook_cli_fail(path, "%s", strerror(errno));
     }

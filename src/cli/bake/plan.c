@@ -56,7 +56,7 @@ static bool plan_part(bake_run *run, size_t index, size_t *firsts) {
     const model_part *part = &run->model.parts[index];
     part_plan *plan = &run->plans[index];
     plan->map = NOOK_NO_MAP;
-    if (!part->chosen || !(part->has_uvs || run->model.settings.sources)) return true;
+    if (!part->chosen || !(part->has_uvs || run->request->vertices)) return true;
     if (!firsts[part->source]) firsts[part->source] = index + 1;
     plan->first_copy = firsts[part->source] - 1;
     run->plans[plan->first_copy].copies++;
