@@ -20,7 +20,7 @@ enum { MAX_RUNNERS = 16 };
 typedef struct variant {
     const char *name;
     nook_bake_options options;
-    bool vertices;
+    bool vertices, cold;
     nook_gpu *gpu;
     nook_bake_report report;
 } variant;
@@ -39,6 +39,7 @@ static nook_status bake(variant *way) {
 }
 
 static double lap(void *context) {
+    if (((const variant *)context)->cold) nook_flush_caches();
     const double start = nook_now_us();
     const nook_status status = bake(context);
     if (status == NOOK_OK) return nook_now_us() - start;
@@ -85,8 +86,9 @@ int main(int argc, char **argv) {
                                  {"threads", .options.tasks = nook_pool_tasks(pool)},
                                  {"sky", .options.sky = true},
                                  {"distance", .options.max_distance = tenth_of_width(&model)},
-                                 {"vertices", .vertices = true}};
-    size_t way_count = 5, count = 0;
+                                 {"vertices", .vertices = true},
+                                 {"cold", .cold = true}};
+    size_t way_count = 6, count = 0;
     for (nook_simd simd = NOOK_SIMD_PORTABLE; simd < NOOK_SIMD_COUNT; simd++)
         if (nook_simd_supported(simd) && simd != nook_simd_best())
             ways[way_count++] = (variant){nook_simd_name(simd), .options.simd = simd};

@@ -9,7 +9,7 @@
 #include "surface/shapes.h"
 
 // A lap takes several chunks, so that neither caches nor the branch predictor learn one.
-enum { CHUNKS = 8, ROUNDS = 21, MOST_TRIALS = 16 };
+enum { CHUNKS = 8, ROUNDS = 21, MOST_TRIALS = 4 * NOOK_SIMD_COUNT };
 
 typedef struct trial {
     char name[48];
@@ -17,6 +17,7 @@ typedef struct trial {
     nook_surface_options options;
     nook_field fields[CHUNKS];
     void *memory[CHUNKS];
+    bool cold;
     size_t triangles;
 } trial;
 
@@ -27,6 +28,7 @@ static size_t trial_count;
 static double lap_meshing(void *context) {
     trial *run = context;
     run->triangles = 0;
+    if (run->cold) nook_flush_caches();
     const double start = nook_now_us();
     for (int i = 0; i < CHUNKS; i++) {
         nook_surface_mesh mesh;
@@ -57,7 +59,13 @@ static trial *add_trial(const char *name, nook_shape_function *shape, nook_sampl
 }
 
 static void finish_race(const char *title) {
-    nook_race(runners, trial_count, ROUNDS);
+    size_t warm = 0; // The cold ones come last, and race apart so as not to cool the others.
+    while (warm < trial_count && !trials[warm].cold) warm++;
+    nook_race(runners, warm, ROUNDS);
+    for (size_t i = warm; i < trial_count; i++) {
+        nook_race(&runners[i], 1, ROUNDS);
+        runners[i].ratio = runners[i].time / runners[0].time;
+    }
     printf("%s\n", title);
     for (size_t i = 0; i < trial_count; i++) {
         printf("  %-26s %7.1f us %5.2f %6zu triangles\n", runners[i].name, runners[i].time,
@@ -77,6 +85,12 @@ static void race_sets(const char *title, nook_shape_function *shape) {
             add_trial(name, shape, NOOK_SAMPLE_FLOAT, simd,
                       (nook_surface_options){(nook_surface_method)(i % 2), .no_ao = i < 2});
         }
+    add_trial("best nets, cold", shape, NOOK_SAMPLE_FLOAT, NOOK_SIMD_BEST,
+              (nook_surface_options){.no_ao = true})
+        ->cold = true;
+    add_trial("best nets with AO, cold", shape, NOOK_SAMPLE_FLOAT, NOOK_SIMD_BEST,
+              (nook_surface_options){0})
+        ->cold = true;
     finish_race(title);
 }
 
@@ -125,6 +139,7 @@ static void race_empty(void) {
     make_z_fastest(add_plain("float, z fastest", sky, NOOK_SAMPLE_FLOAT));
     add_plain("16 bits", sky, NOOK_SAMPLE_INT16);
     add_plain("8 bits", sky, NOOK_SAMPLE_INT8);
+    add_plain("float, cold", sky, NOOK_SAMPLE_FLOAT)->cold = true;
     finish_race("A chunk with no surface:");
 }
 
@@ -139,12 +154,19 @@ static double lap_blocks(void *surfacer) {
     return nook_now_us() - start;
 }
 
+static double lap_cold_blocks(void *surfacer) {
+    nook_flush_caches();
+    return lap_blocks(surfacer);
+}
+
 static void race_blocks(void) {
     for (int i = 0; i < SIDE * SIDE * SIDE; i++)
         ids[i] = nook_scene_voxel(NOOK_SCENE_CAVES, 1, i % SIDE, i / SIDE % SIDE, i / SIDE / SIDE);
     nook_runner runner = {.lap = lap_blocks, .context = nook_surfacer_create(NULL)};
     nook_race(&runner, 1, ROUNDS);
-    printf("Blocks to a field: %.1f us\n", runner.time);
+    nook_runner cold = {.lap = lap_cold_blocks, .context = runner.context};
+    nook_race(&cold, 1, ROUNDS);
+    printf("Blocks to a field: %.1f us, or %.1f cold\n", runner.time, cold.time);
     nook_surfacer_destroy(runner.context);
 }
 
