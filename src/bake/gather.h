@@ -7,15 +7,8 @@
 
 #include <float.h>
 
+#include "../base/prefetch.h"
 #include "lanes.h"
-
-#if defined(__GNUC__)
-#define NOOK_PREFETCH(address) __builtin_prefetch(address)
-#elif NOOK_X86
-#define NOOK_PREFETCH(address) _mm_prefetch(address, _MM_HINT_T0)
-#else
-#define NOOK_PREFETCH(address) (void)(address)
-#endif
 
 enum { NOOK_RUN_BLOCKS = 16, NOOK_RUN_VECTORS = NOOK_RUN_BLOCKS * NOOK_BLOCK / NOOK_LANES };
 

@@ -2,6 +2,7 @@
 #ifndef NOOK_SURFACE_READ_H
 #define NOOK_SURFACE_READ_H
 
+#include "../base/prefetch.h"
 #include "job.h"
 
 enum { NOOK_INFINITY_BITS = 0x7f800000 };
@@ -47,6 +48,13 @@ NOOK_INLINE int last_vector(int count) { return count > NOOK_LANES ? count - NOO
 
 NOOK_INLINE bool any_greater(vec a, vec b) { return vec_true_lanes(vec_greater(a, b)) != 0; }
 
+// The gaps between a box's rows and slices hide them from the CPU's own prefetching.
+NOOK_INLINE void fetch_row(nook_sample_type type, const sample_box *box, int y, int z) {
+    const char *row = box->first + y * box->stride[1] + z * box->stride[2];
+    NOOK_UNROLL
+    for (int x = 0; x <= NOOK_CHUNK_SIZE * sample_bytes(type); x += 64) NOOK_PREFETCH(row + x);
+}
+
 // As integers, floats from +0 up to infinity keep their order. Flipping the sign of the first
 // sample out of all of them leaves one range to test.
 NOOK_INLINE bool all_on_one_side(nook_sample_type type, const sample_box *box) {
@@ -55,10 +63,12 @@ NOOK_INLINE bool all_on_one_side(nook_sample_type type, const sample_box *box) {
     const bool inside = vec_true_lanes(vecf_less(load_samples(type, first, 0), vecf_splat(0))) & 1;
     const vec flip = vec_splat((uint32_t)inside << 31), floor = vec_splat(inside);
     const int last = last_vector(box->size[0]);
+    const bool full_rows = box->size[0] > NOOK_CHUNK_SIZE && box->stride[0] > 0;
     vec least = floor, most = floor;
     for (int z = 0; z < box->size[2]; z++) {
         for (int y = 0; y < box->size[1]; y++) {
             const char *row = dense_row(type, box, y, z, copy);
+            if (full_rows && z + 1 < box->size[2]) fetch_row(type, box, y, z + 1);
             vec low = vec_xor(vecf_bits(load_samples(type, row, last)), flip), high = low;
             for (int x = 0; x < last; x += NOOK_LANES) {
                 const vec bits = vec_xor(vecf_bits(load_samples(type, row, x)), flip);
