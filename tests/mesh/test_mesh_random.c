@@ -1,4 +1,6 @@
 // Seeded random chunks against the per-cell reference, on every instruction set.
+#include <stdlib.h>
+
 #include "check.h"
 #include "generate.h"
 #include "support/random.h"
@@ -134,6 +136,37 @@ static void test_tables_layouts_and_light_match_the_reference(void **state) {
     assert_few_enough_quads(quads, classic);
 }
 
+// An array with no gaps between its rows is copied as one run. It ends with its last id.
+static void test_gapless_arrays_match_the_reference(void **state) {
+    enum { NOOK_CELLS = 34 * 34 * 34, NOOK_FIRST = 1 + 34 + 34 * 34 };
+    static const struct {
+        int bytes, step;
+    } kinds[] = {{1, 1}, {1, 2}, {1, 3}, {2, 4}, {4, 4}, {2, 6}, {4, 8}};
+    static uint8_t light[NOOK_CELLS];
+    for (size_t kind = 0; kind < sizeof kinds / sizeof *kinds; kind++) {
+        const int bytes = kinds[kind].bytes, step = kinds[kind].step;
+        uint8_t *ids = malloc((size_t)((NOOK_CELLS - 1) * step + bytes));
+        assert_non_null(ids);
+        memset(ids, 0xee, (size_t)((NOOK_CELLS - 1) * step));
+        uint64_t random = kind;
+        start_volume(32, 32, 32);
+        for (int i = 0; i < NOOK_CELLS; i++) {
+            const int index = volume_index((int[]){i % 34 - 1, i / 34 % 34 - 1, i / 34 / 34 - 1});
+            const uint32_t id = random_below(&random, 4) ? 0 : (uint32_t)random_below(&random, 256);
+            volume.ids[index] = (uint16_t)id;
+            volume.light[index] = light[i] = (uint8_t)random_below(&random, 256);
+            memcpy(ids + i * step, &id, (size_t)bytes);
+        }
+        nook_view view = nook_view_padded(ids, light, bytes, 32, 1);
+        view.ids = ids + NOOK_FIRST * step;
+        for (int axis = 0; axis < 3; axis++) view.stride[axis] = view.light_stride[axis] * step;
+        const nook_mesh_options options = {.lighting = NOOK_LIGHTING_SMOOTH};
+        const nook_mesh mesh = nook_mesh_on_every_set(*state, &view, &options);
+        nook_check_mesh(&volume, &options, &mesh);
+        free(ids);
+    }
+}
+
 static nook_world *world_of_volume(const nook_mesh_options *options, nook_missing missing) {
     const nook_world_options settings = {.missing = missing,
                                          .halo = nook_ao_halo(options->ao),
@@ -197,6 +230,7 @@ int main(void) {
         cmocka_unit_test(test_padded_chunks_match_the_reference),
         cmocka_unit_test(test_scenes_merge_as_well_as_the_classic_scan),
         cmocka_unit_test(test_tables_layouts_and_light_match_the_reference),
+        cmocka_unit_test(test_gapless_arrays_match_the_reference),
         cmocka_unit_test(test_snapshots_match_the_reference),
         cmocka_unit_test(test_snapshots_of_many_ids_match_the_reference),
     };
