@@ -66,14 +66,18 @@ static map_strip lay_strip(const bake_job *job, size_t part, sample_block *block
     return strip;
 }
 
-// Each is laid twice: to count its samples, and to make them.
-static double max_strip_cost(const bake_job *job) {
-    return nook_bake_work_left(job) / (2 * (double)job->part_count);
-}
+// Strips that are counted together.
+typedef struct strip_round {
+    bake_job *job;
+    size_t first;
+    double max_cost; // Of each.
+} strip_round;
 
-static void count_task(void *context, size_t part) {
-    bake_job *job = context;
-    const map_strip strip = lay_strip(job, part, NULL, max_strip_cost(job));
+static void count_task(void *context, size_t index) {
+    const strip_round *round = context;
+    bake_job *job = round->job;
+    const size_t part = round->first + index;
+    const map_strip strip = lay_strip(job, part, NULL, round->max_cost);
     bake_part counts = {.sample_count = strip.corners.count + strip.singles.count,
                         .corner_count = strip.corners.count,
                         .layers = strip.layer_count,
@@ -113,20 +117,38 @@ static nook_status find_row_ranges(bake_job *job) {
     return NOOK_OK;
 }
 
+// Each strip is laid twice: to count its samples, and to make them.
+static nook_status count_round(bake_job *job, size_t first, size_t count) {
+    strip_round round = {job, first, nook_bake_work_left(job) / (2 * (double)count)};
+    nook_bake_for(job, count, count_task, &round);
+    double cost = 0;
+    for (const bake_part *part = job->parts + first; part < job->parts + first + count; part++)
+        cost += part->cost > round.max_cost
+                    ? INFINITY
+                    : 2 * part->cost + NOOK_LAYER_COST * (double)part->layers;
+    return nook_bake_charge(job, cost);
+}
+
+// Under a limit, a round has few strips, so that one may take far more than its share.
+static nook_status count_strips(bake_job *job) {
+    const size_t width = isinf(nook_bake_work_left(job)) ? job->part_count : 8;
+    nook_status status = NOOK_OK;
+    for (size_t first = 0; first < job->part_count && status == NOOK_OK; first += width)
+        status = count_round(job, first, at_most(job->part_count - first, width));
+    return status;
+}
+
 static nook_status add_up_strips(bake_job *job) {
     size_t covered = 0, overlapping = 0;
-    double cost = 0;
     for (const bake_part *part = job->parts; part < job->parts + job->part_count; part++) {
-        if (part->cost > max_strip_cost(job)) return nook_bake_charge(job, INFINITY);
         covered += part->covered;
         overlapping += part->overlapping;
         job->layer_count += part->layers;
-        cost += 2 * part->cost + NOOK_LAYER_COST * (double)part->layers;
     }
     if (!covered) return NOOK_ERROR_NO_UVS;
     job->report.coverage = (double)covered / (double)job->target_count;
     job->report.overlap = (double)overlapping / (double)covered;
-    return nook_bake_charge(job, cost);
+    return NOOK_OK;
 }
 
 static nook_status plan(bake_job *job) {
@@ -134,11 +156,9 @@ static nook_status plan(bake_job *job) {
     job->parts = nook_bake_allocate(job, job->part_count, sizeof *job->parts);
     job->row_ranges = nook_bake_allocate(job, job->mesh->triangle_count, sizeof *job->row_ranges);
     if (!job->parts || !job->row_ranges) return NOOK_ERROR_MEMORY;
-    const nook_status status = find_row_ranges(job);
-    if (status != NOOK_OK) return status;
-
-    nook_bake_for(job, job->part_count, count_task, job);
-    return add_up_strips(job);
+    nook_status status = find_row_ranges(job);
+    if (status == NOOK_OK) status = count_strips(job);
+    return status == NOOK_OK ? add_up_strips(job) : status;
 }
 
 const bake_targets nook_bake_texel_targets = {true, plan, sample};

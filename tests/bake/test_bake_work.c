@@ -61,6 +61,17 @@ static void nook_test_a_table_with_three_materials_bakes(void **state) {
     assert_json(1, nook_printed_json(), "maps/2/coverage");
 }
 
+// The strips at its two edges never fill, so they take far longer than the rest.
+static void nook_test_a_road_on_a_band_of_the_map_bakes(void **state) {
+    (void)state;
+    FILE *file = start_model(1);
+    fputs("v 0 0 0\nv 0 0 1\nv 400 0 1\nv 400 0 0\nvt 0 0.1\nvt 0 0.3\nvt 400 0.3\nvt 400 0.1\n"
+          "f 1/5 2/6 3/7 4/8\n",
+          file);
+    assert_int_equal(bake_by_default(file), 0);
+    assert_int_equal(remove("m.png"), 0);
+}
+
 static void assert_refused_unless_sized(FILE *file) {
     nook_assert_error(bake_by_default(file), 1, "--size 1024 lifts the limit");
     assert_true(access("m.png", F_OK) != 0 && access("m_9.png", F_OK) != 0);
@@ -101,6 +112,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nook_test_a_crate_bakes_with_stacked_or_tiled_uvs),
         cmocka_unit_test(nook_test_a_table_with_three_materials_bakes),
+        cmocka_unit_test(nook_test_a_road_on_a_band_of_the_map_bakes),
         cmocka_unit_test(nook_test_many_maps_are_refused),
         cmocka_unit_test(nook_test_crossing_triangles_are_refused),
         cmocka_unit_test(nook_test_a_sliver_that_winds_round_the_map_is_refused),
