@@ -2,9 +2,11 @@
 
 #include "work.h"
 
-// An edge must be this many of a patch's radii from its centre. The blend is then off by less than
-// the directions' own noise.
-#define NOOK_CLEARANCE 4.0
+// An edge must be this many of a patch's radii from its centre. The blend is then off by about as
+// much as the directions' own noise, so more directions ask for more room.
+static double clearance_of(const bake_job *job) {
+    return 4 * sqrt(greater(1, (double)job->options.directions / NOOK_BAKE_DEFAULT_DIRECTIONS));
+}
 
 // Among more boxes and triangles than this, looking would cost more than a patch saves.
 enum { NOOK_MAX_LOOKS = 96 };
@@ -97,16 +99,16 @@ static bool is_clear(const bake_scene *scene, const dome *space, int *looks) {
 }
 
 static bool is_clear_of_ground(const bake_job *job, spread place) {
-    return NOOK_CLEARANCE * extent_along(&place, job->up) <=
+    return clearance_of(job) * extent_along(&place, job->up) <=
            fabs(point_dot(place.mean, job->up) - job->ground);
 }
 
 bool nook_bake_is_smooth(const bake_job *job, const sample_block *corners, double *cost) {
     const spread place = spread_of(corners->position), normal = spread_of(corners->normal);
-    const dome space = {place, point_in_lane(corners->face, 0), NOOK_CLEARANCE * radius_of(place),
-                        job->options.max_distance > 0};
+    const dome space = {place, point_in_lane(corners->face, 0),
+                        clearance_of(job) * radius_of(place), job->options.max_distance > 0};
     int looks = 0;
-    const bool smooth = 2 * NOOK_CLEARANCE * radius_of(normal) <= point_length(normal.mean) &&
+    const bool smooth = 2 * clearance_of(job) * radius_of(normal) <= point_length(normal.mean) &&
                         is_clear_of_ground(job, place) && is_clear(&job->scene, &space, &looks);
     *cost += NOOK_PATCH_COST + NOOK_LOOK_COST * looks;
     return smooth;

@@ -90,6 +90,23 @@ static void nook_test_walls_and_roofs_match_their_form_factors(void **state) {
     check_under_quad((float[]){0, 900, 0, 0, 900, 2000, 1500, 900, 2000, 1500, 900, 0});
 }
 
+// Much of this floor is blended, which must not hold its error up. By default that is 0.9 of 255.
+static void nook_test_more_directions_give_less_error(void **state) {
+    (void)state;
+    const float y = 0.3f, half = 0.4f;
+    const float roof[12] = {-half, y, -half, -half, y, half, half, y, half, half, y, -half};
+    shape scene = floor_of(1);
+    nook_add_quad(&scene, roof, nook_no_map);
+    const small_map map = nook_bake_shape(&scene, (nook_bake_options){.directions = 4 * 784});
+    double squares = 0;
+    for (int row = 0; row < NOOK_SIDE; row++)
+        for (int column = 0; column < NOOK_SIDE; column++) {
+            const double point[3] = {texel_place(column, 1), 0, texel_place(row, 1)};
+            squares += pow(map.at[row][column] - 255 * nook_open_under_polygon(point, roof, 4), 2);
+        }
+    assert_near(sqrt(squares) / NOOK_SIDE, 0, 0.58);
+}
+
 static void nook_test_a_close_cover_hides_what_is_under_it(void **state) {
     (void)state;
     shape scene = floor_of(1);
@@ -221,6 +238,7 @@ int nook_run_shade_cases(void) {
         cmocka_unit_test(nook_test_b2_a_lid_shades_the_floor_whichever_way_it_faces),
         cmocka_unit_test(nook_test_b2_scale_and_place_change_nothing),
         cmocka_unit_test(nook_test_walls_and_roofs_match_their_form_factors),
+        cmocka_unit_test(nook_test_more_directions_give_less_error),
         cmocka_unit_test(nook_test_a_close_cover_hides_what_is_under_it),
         cmocka_unit_test(nook_test_a_vast_floor_around_the_mesh_casts_nothing),
         cmocka_unit_test(nook_test_the_sky_lights_by_the_tilt_from_up),
