@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(nook VERSION 0.1.0 DESCRIPTION "Voxel meshing with baked ambient occlusion" LANGUAGES C)
+project(nook VERSION 0.1.1 DESCRIPTION "Voxel meshing with baked ambient occlusion" LANGUAGES C)
 
 option(NOOK_BUILD_TOOLS "Build nook::io, the command and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(NOOK_BUILD_TESTS "Build the tests and benchmarks" OFF)

@@ -23,7 +23,7 @@ typedef struct nook_shade {
 
 /** Shades `count` points. On the side `face` of its cell, a point gets the shade that a cube's face
  *  has there. On the opposite side it gets that of the face behind it, as a carpet does the
- * floor's. In between, the two are blended.
+ *  floor's. In between, the two are blended.
  *
  *  Of `options`, which may be NULL, it uses `blocks`, `ao` and `lighting`. A NULL `brightness` is
  *  the default preset. Any thread may call it. It is fastest when the points of a cell's face come

@@ -24,9 +24,9 @@ typedef struct nook_vertex {
 } nook_vertex;
 
 /** A quad record. The low word packs `x:6 y:6 z:6 face:3 occlusion:8 flipped:1 open:1`, and the
- * high word `texture:16 width:6 height:6`. The width runs along axis `(face / 2 + 1) % 3` and the
- * height along the one after. Corner `c` lies `c & 1` widths and `c >> 1` heights from `position`.
- */
+ *  high word `texture:16 width:6 height:6`. The width runs along axis `(face / 2 + 1) % 3` and the
+ *  height along the one after. Corner `c` lies `c & 1` widths and `c >> 1` heights from
+ *  `position`. */
 typedef struct nook_quad {
     uint8_t position[3];
     uint8_t face;

@@ -2,7 +2,7 @@
  *
  *  The mesher also reads the halo, the shell of cells around the chunk, which hides and shades
  *  faces but has none of its own. It is one cell thick, or more for kernel AO. It lies in the
- * chunk's array, or in the neighbours' arrays. */
+ *  chunk's array, or in the neighbours' arrays. */
 #ifndef NOOK_VIEW_H
 #define NOOK_VIEW_H
 
@@ -58,7 +58,7 @@ typedef struct nook_view {
 nook_view nook_view_padded_u16(const uint16_t *ids);
 
 /** Views (size + 2 * halo)^3 ids: a cube of `size` cells inside its halo; x fastest, then y, then
- * z. `light` is NULL, or as many bytes in the same order. */
+ *  z. `light` is NULL, or as many bytes in the same order. */
 nook_view nook_view_padded(const void *ids, const uint8_t *light, int id_bytes, int size, int halo);
 
 /** Views size^3 ids, x fastest, then y, then z, whose halo comes from `neighbours`.
