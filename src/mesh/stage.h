@@ -75,7 +75,10 @@ NOOK_INLINE vec copy_row(const part_cells *part, ptrdiff_t row, row_format forma
                     : load_spaced(from + x * pitch, pitch);
             cells = vec_first_lanes(vec_field(cells, 0, 8 * bytes), count - x);
             values = vec_or(values, cells);
-            (format.to_bytes == 1 ? vec_store_u8 : vec_store_u16)(to + x * format.to_bytes, cells);
+            if (format.to_bytes == 1)
+                vec_store_u8(to + x, cells);
+            else
+                vec_store_u16(to + 2 * x, cells);
         }
         return values;
     }
