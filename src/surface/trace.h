@@ -10,10 +10,10 @@
 typedef struct {
     uint32_t start[3][NOOK_BATCH_VERTICES], step[3][NOOK_BATCH_VERTICES];
     uint32_t point[3][NOOK_BATCH_VERTICES];
-    uint32_t at[NOOK_BATCH_VERTICES]; // Where `pairs` has the point's cell.
-    float climb[NOOK_BATCH_VERTICES]; // The cosine to the normal.
+    uint32_t at[NOOK_BATCH_VERTICES];      // Where `pairs` has the point's cell.
+    float climb[NOOK_BATCH_VERTICES];      // The cosine to the normal.
     float per_radius[NOOK_BATCH_VERTICES]; // Turns the field's values into radii at the point.
-    float clearance[NOOK_BATCH_VERTICES]; // The least that the field has been, in radii.
+    float clearance[NOOK_BATCH_VERTICES];  // The least that the field has been, in radii.
     float blocked[NOOK_BATCH_VERTICES], weight[NOOK_BATCH_VERTICES]; // Sums over the cones so far.
 } cone_batch;
 
@@ -58,9 +58,11 @@ NOOK_KERNEL void aim_cones(const nook_surface_job *job, int cone, size_t count, 
 }
 
 // `number` counts the steps from 1.
-NOOK_KERNEL void step_cones(const nook_surface_job *job, int number, size_t count, cone_batch *cones) {
+NOOK_KERNEL void step_cones(const nook_surface_job *job, int number, size_t count,
+                            cone_batch *cones) {
     const nook_cones *shape = &job->cones;
-    const vecf first_radius = vecf_splat(shape->spread * shape->lift), widest = vecf_splat(shape->widest);
+    const vecf first_radius = vecf_splat(shape->spread * shape->lift),
+               widest = vecf_splat(shape->widest);
     const vecf widening = vecf_splat(shape->spread * shape->step * (float)number);
     const int side = pairs_side(job->halo);
     uint32_t(*from)[NOOK_BATCH_VERTICES] = number == 1 ? cones->start : cones->point;
@@ -73,7 +75,8 @@ NOOK_KERNEL void step_cones(const nook_surface_job *job, int number, size_t coun
             cell[axis] = vec_shr(point, NOOK_UNIT_BITS);
         }
         vec_store(cones->at + i, index_in_cube(cell[0], cell[1], cell[2], side));
-        const vecf radius = vecf_min(vecf_mul_add(vecf_load(cones->climb + i), widening, first_radius), widest);
+        const vecf radius =
+            vecf_min(vecf_mul_add(vecf_load(cones->climb + i), widening, first_radius), widest);
         vecf_store(cones->per_radius + i, vecf_div(vecf_load(job->batch.per_slope + i), radius));
     }
 }
@@ -105,17 +108,21 @@ NOOK_KERNEL void sample_cones(const nook_surface_job *job, size_t count, cone_ba
         vecf_store(far + i, mix_square(pairs, slice, cones->at + i, x, y));
     }
     for (size_t i = 0; i < count; i += NOOK_LANES) {
-        const vecf value = mix(vecf_load(near + i), vecf_load(far + i), fraction_of_cell(vec_load(cones->point[2] + i)));
-        vecf_store(cones->clearance + i, vecf_min(vecf_mul(value, vecf_load(cones->per_radius + i)), vecf_load(cones->clearance + i)));
+        const vecf value = mix(vecf_load(near + i), vecf_load(far + i),
+                               fraction_of_cell(vec_load(cones->point[2] + i)));
+        vecf_store(cones->clearance + i, vecf_min(vecf_mul(value, vecf_load(cones->per_radius + i)),
+                                                  vecf_load(cones->clearance + i)));
     }
 }
 
 // Where its offset cancels the normal, a cone swings round the horizon, so it fades out there.
 NOOK_KERNEL void add_cones(size_t count, cone_batch *cones) {
     for (size_t i = 0; i < count; i += NOOK_LANES) {
-        const vecf bounded = vecf_max(vecf_load(cones->clearance + i), vecf_splat(-1)), climb = vecf_load(cones->climb + i);
+        const vecf bounded = vecf_max(vecf_load(cones->clearance + i), vecf_splat(-1)),
+                   climb = vecf_load(cones->climb + i);
         const vecf share = vecf_mul_add(bounded, vecf_splat(-0.5f), vecf_splat(0.5f));
-        const vecf weight = vecf_min(vecf_mul(vecf_mul(climb, climb), vecf_splat(8)), vecf_splat(1));
+        const vecf weight =
+            vecf_min(vecf_mul(vecf_mul(climb, climb), vecf_splat(8)), vecf_splat(1));
         vecf_store(cones->blocked + i, vecf_mul_add(share, weight, vecf_load(cones->blocked + i)));
         vecf_store(cones->weight + i, vecf_add(weight, vecf_load(cones->weight + i)));
     }
