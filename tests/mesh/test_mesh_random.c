@@ -145,9 +145,10 @@ static void test_gapless_arrays_match_the_reference(void **state) {
     static uint8_t light[NOOK_CELLS];
     for (size_t kind = 0; kind < sizeof kinds / sizeof *kinds; kind++) {
         const int bytes = kinds[kind].bytes, step = kinds[kind].step;
-        uint8_t *ids = malloc((size_t)((NOOK_CELLS - 1) * step + bytes));
+        const size_t last = (NOOK_CELLS - 1) * (size_t)step;
+        uint8_t *ids = malloc(last + (size_t)bytes);
         assert_non_null(ids);
-        memset(ids, 0xee, (size_t)((NOOK_CELLS - 1) * step));
+        memset(ids, 0xee, last);
         uint64_t random = kind;
         start_volume(32, 32, 32);
         for (int i = 0; i < NOOK_CELLS; i++) {
