@@ -98,18 +98,20 @@ static bool is_clear(const bake_scene *scene, const dome *space, int *looks) {
     return true;
 }
 
-static bool is_clear_of_ground(const bake_job *job, spread place) {
-    return clearance_of(job) * extent_along(&place, job->up) <=
+static bool is_clear_of_ground(const bake_job *job, spread place, double clearance) {
+    return clearance * extent_along(&place, job->up) <=
            fabs(point_dot(place.mean, job->up) - job->ground);
 }
 
 bool nook_bake_is_smooth(const bake_job *job, const sample_block *corners, double *cost) {
     const spread place = spread_of(corners->position), normal = spread_of(corners->normal);
-    const dome space = {place, point_in_lane(corners->face, 0),
-                        clearance_of(job) * radius_of(place), job->options.max_distance > 0};
+    const double clearance = clearance_of(job);
+    const dome space = {place, point_in_lane(corners->face, 0), clearance * radius_of(place),
+                        job->options.max_distance > 0};
     int looks = 0;
-    const bool smooth = 2 * clearance_of(job) * radius_of(normal) <= point_length(normal.mean) &&
-                        is_clear_of_ground(job, place) && is_clear(&job->scene, &space, &looks);
+    const bool smooth = 2 * clearance * radius_of(normal) <= point_length(normal.mean) &&
+                        is_clear_of_ground(job, place, clearance) &&
+                        is_clear(&job->scene, &space, &looks);
     *cost += NOOK_PATCH_COST + NOOK_LOOK_COST * looks;
     return smooth;
 }

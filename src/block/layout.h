@@ -41,9 +41,9 @@ typedef struct nook_span {
 } nook_span;
 
 // `side` is -1, 0 or 1.
-static inline nook_span span_of_side(int side, int size) {
-    return side < 0 ? (nook_span){-1, 0}
-           : side   ? (nook_span){size, size + 1}
+static inline nook_span span_of_side(int side, int size, int halo) {
+    return side < 0 ? (nook_span){-halo, 0}
+           : side   ? (nook_span){size, size + halo}
                     : (nook_span){0, size};
 }
 
@@ -53,8 +53,13 @@ static inline int side_of_part(int part, int axis) {
     return (axis == 0 ? part : axis == 1 ? part / 3 : part / 9) % 3 - 1;
 }
 
+static inline nook_span deep_span(const nook_layout *layout, int part, int axis, int halo) {
+    return span_of_side(side_of_part(part, axis), layout->size[axis], halo);
+}
+
+// As far as the nearest halo.
 static inline nook_span span_of_part(const nook_layout *layout, int part, int axis) {
-    return span_of_side(side_of_part(part, axis), layout->size[axis]);
+    return deep_span(layout, part, axis, 1);
 }
 
 // The caller's number for one of our faces.

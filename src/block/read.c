@@ -24,9 +24,10 @@ static copied_box box_of(const nook_layout *layout, int halo, int part, bool who
     const ptrdiff_t steps[3] = {1, sides[0], sides[0] * sides[1]};
     copied_box box = {.part = part};
     for (int axis = 0; axis < 3; axis++) {
-        const int side = side_of_part(part, axis), size = layout->size[axis];
-        box.begin[axis] = whole || side < 0 ? -halo : side * size;
-        box.count[axis] = whole ? size + 2 * halo : side ? halo : size;
+        const nook_span span = whole ? (nook_span){-halo, layout->size[axis] + halo}
+                                     : deep_span(layout, part, axis, halo);
+        box.begin[axis] = span.begin;
+        box.count[axis] = span.end - span.begin;
         box.step[axis] = steps[layout->axis[axis]];
         box.first += (box.begin[axis] + halo) * box.step[axis];
     }

@@ -124,9 +124,7 @@ void nook_block_table_destroy(nook_block_table *table) {
     nook_release(&allocator, table, table_size(table->count));
 }
 
-size_t nook_block_table_count(const nook_block_table *table) {
-    return table ? table->count : NOOK_MAX_BLOCKS;
-}
+size_t nook_block_table_count(const nook_block_table *table) { return known_id_count(table); }
 
 static nook_shape shape_of(bool cube, bool model) {
     if (cube) return model ? NOOK_SHAPE_CUBE_AND_MODEL : NOOK_SHAPE_CUBE;

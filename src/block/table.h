@@ -53,6 +53,11 @@ struct nook_block_table {
 
 static inline bool has_trait(nook_traits traits, int trait) { return traits >> trait & 1; }
 
+// Without a table, every 16-bit id is known.
+static inline uint32_t known_id_count(const nook_block_table *table) {
+    return table ? table->count : NOOK_MAX_BLOCKS;
+}
+
 // `table` may be NULL; otherwise it must hold `id`.
 static inline nook_traits traits_of_id(const nook_block_table *table, uint32_t id) {
     if (table) return table->traits[id];

@@ -50,12 +50,6 @@ static nook_status paint(void *context, const nook_frame *frame) {
     return NOOK_OK;
 }
 
-static void fill_buffer(GLenum target, GLuint *buffer, const void *data, size_t size) {
-    nook_gl.GenBuffers(1, buffer);
-    nook_gl.BindBuffer(target, *buffer);
-    nook_gl.BufferData(target, (GLsizeiptr)size, data, GL_STATIC_DRAW);
-}
-
 // Leaves the program, the looks and the vertex array bound.
 static nook_status upload(drawn_surface *surface) {
     const smooth_scene *scene = surface->scene;
@@ -74,10 +68,10 @@ static nook_status upload(drawn_surface *surface) {
     nook_gl.EnableVertexAttribArray(VERTEX_ATTRIBUTE);
     for (size_t i = 0; i < scene->chunk_count; i++) {
         const nook_surface_mesh *mesh = &scene->chunks[i].mesh;
-        fill_buffer(GL_ARRAY_BUFFER, &surface->buffers[i][0], mesh->vertices,
-                    mesh->vertex_count * sizeof *mesh->vertices);
-        fill_buffer(GL_ELEMENT_ARRAY_BUFFER, &surface->buffers[i][1], mesh->indices,
-                    3 * mesh->triangle_count * sizeof *mesh->indices);
+        nook_gl_buffer(&surface->buffers[i][0], GL_ARRAY_BUFFER, mesh->vertices,
+                       mesh->vertex_count * sizeof *mesh->vertices);
+        nook_gl_buffer(&surface->buffers[i][1], GL_ELEMENT_ARRAY_BUFFER, mesh->indices,
+                       3 * mesh->triangle_count * sizeof *mesh->indices);
     }
     return NOOK_OK;
 }

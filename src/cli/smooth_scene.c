@@ -55,9 +55,8 @@ nook_surfacer *nook_smooth_surfacer(smooth_scene *scene, int worker) {
 }
 
 static int compare_chunks(const void *left, const void *right) {
-    const nook_chunk_key a = ((const smooth_chunk *)left)->key,
-                         b = ((const smooth_chunk *)right)->key;
-    return a.z != b.z ? a.z - b.z : a.y != b.y ? a.y - b.y : a.x - b.x;
+    const smooth_chunk *a = left, *b = right;
+    return nook_compare_keys(&a->key, &b->key);
 }
 
 static int32_t least(int32_t a, int32_t b) { return a < b ? a : b; }

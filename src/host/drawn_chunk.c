@@ -20,9 +20,7 @@ static size_t quad_size(const nook_drawn_chunk *chunk) {
 static void upload_stream(nook_drawn_chunk *chunk, int stream, const void *data, size_t each) {
     if (!data) return;
     const size_t size = each * chunk->mesh.quad_count;
-    nook_gl.GenBuffers(1, &chunk->buffers[stream]);
-    nook_gl.BindBuffer(GL_ARRAY_BUFFER, chunk->buffers[stream]);
-    nook_gl.BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)size, data, GL_STATIC_DRAW);
+    nook_gl_buffer(&chunk->buffers[stream], GL_ARRAY_BUFFER, data, size);
     chunk->bytes += size;
 }
 

@@ -62,6 +62,12 @@ void nook_gl_texture(GLuint *texture, int unit, GLenum target, GLint filter) {
                           filter == GL_LINEAR ? GL_LINEAR : GL_NEAREST);
 }
 
+void nook_gl_buffer(GLuint *buffer, GLenum target, const void *data, size_t size) {
+    nook_gl.GenBuffers(1, buffer);
+    nook_gl.BindBuffer(target, *buffer);
+    nook_gl.BufferData(target, (GLsizeiptr)size, data, GL_STATIC_DRAW);
+}
+
 void nook_gl_use_frame(GLuint *buffer, const nook_frame *frame) {
     if (!*buffer) nook_gl.GenBuffers(1, buffer);
     nook_gl.BindBufferBase(GL_UNIFORM_BUFFER, 0, *buffer);

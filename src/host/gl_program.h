@@ -24,6 +24,9 @@ GLuint nook_gl_program(const char *name, const nook_shader_options *options);
 // Binds `*texture` to `unit`, having made it first if it is 0. It repeats.
 void nook_gl_texture(GLuint *texture, int unit, GLenum target, GLint filter);
 
+// Makes `*buffer` from data that will not change, and leaves it bound to `target`.
+void nook_gl_buffer(GLuint *buffer, GLenum target, const void *data, size_t size);
+
 // Gives the shaders their frame, in `*buffer`, which is made first if it is 0.
 void nook_gl_use_frame(GLuint *buffer, const nook_frame *frame);
 

@@ -125,8 +125,7 @@ static nook_status mesh_on_gpu(mesh_job *job, size_t count) {
 #define mesh_on_gpu(job, count) NOOK_ERROR_GL_CONTEXT
 #endif
 
-// Also compares chunk meshes, which start with their keys.
-static int compare_keys(const void *left, const void *right) {
+int nook_compare_keys(const void *left, const void *right) {
     const nook_chunk_key *a = left, *b = right;
     return a->z != b->z ? a->z - b->z : a->y != b->y ? a->y - b->y : a->x - b->x;
 }
@@ -142,7 +141,7 @@ nook_status nook_mesh_world(nook_crew *crew, nook_world *world, nook_mesh_option
     nook_status status = NOOK_ERROR_MEMORY;
     if (keys && job.chunks) {
         nook_world_list_chunks(world, keys, count);
-        qsort(keys, count, sizeof *keys, compare_keys);
+        qsort(keys, count, sizeof *keys, nook_compare_keys);
         for (size_t i = 0; i < count; i++) job.chunks[i].key = keys[i];
         status =
             crew->gpu ? mesh_on_gpu(&job, count) : nook_pool_for(crew->pool, count, mesh_one, &job);
@@ -162,5 +161,6 @@ void nook_world_mesh_release(nook_world_mesh *meshed) {
 }
 
 const nook_chunk_mesh *nook_world_mesh_find(const nook_world_mesh *meshed, nook_chunk_key key) {
-    return bsearch(&key, meshed->chunks, meshed->chunk_count, sizeof *meshed->chunks, compare_keys);
+    return bsearch(&key, meshed->chunks, meshed->chunk_count, sizeof *meshed->chunks,
+                   nook_compare_keys);
 }

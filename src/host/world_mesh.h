@@ -37,6 +37,9 @@ nook_status nook_mesh_world(nook_crew *crew, nook_world *world, nook_mesh_option
                             nook_world_mesh *meshed);
 void nook_world_mesh_release(nook_world_mesh *meshed);
 
+// For qsort: by z, then y, then x. It also compares any structs that start with their keys.
+int nook_compare_keys(const void *left, const void *right);
+
 // NULL if there is no such chunk.
 const nook_chunk_mesh *nook_world_mesh_find(const nook_world_mesh *meshed, nook_chunk_key key);
 

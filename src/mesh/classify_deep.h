@@ -5,14 +5,6 @@
 #include "classify_packed.h"
 #include "stage.h"
 
-// The cells of a part along an axis, with a halo of `halo` cells.
-static inline nook_span deep_span(const nook_layout *layout, int part, int axis, int halo) {
-    const nook_span nearby = span_of_part(layout, part, axis);
-    const int side = side_of_part(part, axis);
-    return (nook_span){side < 0 ? -halo : nearby.begin,
-                       side > 0 ? nearby.begin + halo : nearby.end};
-}
-
 // Adds cells to a row. Bit 0 of `line` is at x = -3.
 NOOK_INLINE void add_deep_line(deep_plane *to, int y, int z, uint64_t line) {
     to->words[deep_row(z, y)] |= (uint32_t)line;
@@ -100,7 +92,7 @@ NOOK_INLINE bool add_array_band(nook_mesh_job *job, int part, int halo, id_reade
 // Returns whether all ids are known.
 NOOK_KERNEL bool add_array_parts(nook_mesh_job *job, int halo) {
     const nook_block_table *table = job->options.blocks;
-    const id_reader any = {table ? table->traits : NULL, table ? table->count : NOOK_MAX_BLOCKS,
+    const id_reader any = {table ? table->traits : NULL, known_id_count(table),
                            job->unstaged_ids.bytes, false};
     const id_reader bare = {NULL, NOOK_MAX_BLOCKS, 2, false};
     bool known = true;

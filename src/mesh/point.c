@@ -38,7 +38,7 @@ static nook_traits read_traits(shader *context, const int cell[3]) {
     if (layout->solid >> part & 1) return NOOK_PLAIN_TRAITS;
     if (layout->unknown >> part & 1) return NOOK_TRAIT(OPAQUE);
     const uint32_t id = nook_layout_id(layout, ours);
-    const bool known = id < (table ? table->count : NOOK_MAX_BLOCKS);
+    const bool known = id < known_id_count(table);
     context->unknown_id |= !known;
     return known ? traits_of_id(table, id) : 0;
 }

@@ -16,15 +16,6 @@ typedef struct block_copy {
     nook_block_grid grid;
 } block_copy;
 
-// The cells of one of the 27 parts of the copy.
-static void spans_of_part(const block_copy *copy, int part, nook_span spans[3]) {
-    for (int axis = 0; axis < 3; axis++) {
-        const int side = side_of_part(part, axis), size = copy->view->size[axis];
-        spans[axis] = side < 0 ? (nook_span){-copy->reach, 0}
-                               : (nook_span){side * size, size + side * copy->reach};
-    }
-}
-
 static nook_status mark_solid(const block_copy *copy) {
     const nook_block_table *table = copy->options.blocks;
     const uint16_t *restrict ids = copy->ids;
@@ -45,7 +36,9 @@ static void fill_missing_solids(const block_copy *copy, const nook_missing *miss
     for (int part = 0; part < NOOK_NEIGHBOUR_COUNT; part++) {
         if (missing[part] != NOOK_MISSING_SOLID) continue;
         nook_span spans[3];
-        spans_of_part(copy, part, spans);
+        for (int axis = 0; axis < 3; axis++)
+            spans[axis] =
+                span_of_side(side_of_part(part, axis), copy->view->size[axis], copy->reach);
         for (int z = spans[2].begin; z < spans[2].end; z++)
             for (int y = spans[1].begin; y < spans[1].end; y++)
                 memset(copy->grid.solid + (copy->first + spans[0].begin + y * copy->grid.step[1] +

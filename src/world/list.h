@@ -11,7 +11,6 @@ typedef struct nook_link {
 } nook_link;
 
 static inline void list_init(nook_link *list) { list->previous = list->next = list; }
-static inline bool list_is_empty(const nook_link *list) { return list->next == list; }
 static inline bool is_listed(const nook_link *link) { return link->next != NULL; }
 
 // A member that is already listed keeps its place.

@@ -127,11 +127,6 @@ static bool upload_maps(model_preview *preview) {
     return true;
 }
 
-static void upload_buffer(GLenum target, GLuint buffer, const void *data, size_t size) {
-    nook_gl.BindBuffer(target, buffer);
-    nook_gl.BufferData(target, (GLsizeiptr)size, data, GL_STATIC_DRAW);
-}
-
 // NOLINTBEGIN(performance-no-int-to-ptr): GL takes offsets as pointers.
 static void set_attribute(GLuint location, GLint count, size_t stride, size_t offset) {
     nook_gl.VertexAttribPointer(location, count, GL_FLOAT, GL_FALSE, (GLsizei)stride,
@@ -149,15 +144,14 @@ static void upload_triangles(model_preview *preview) {
     const bake_model *model = &preview->model;
     nook_gl.GenVertexArrays(1, &preview->vertex_array);
     nook_gl.BindVertexArray(preview->vertex_array);
-    nook_gl.GenBuffers(3, preview->buffers);
-    upload_buffer(GL_ELEMENT_ARRAY_BUFFER, preview->buffers[0], model->indices,
-                  3 * model->triangle_count * sizeof *model->indices);
-    upload_buffer(GL_ARRAY_BUFFER, preview->buffers[1], model->vertices,
-                  model->vertex_count * sizeof *model->vertices);
+    nook_gl_buffer(&preview->buffers[0], GL_ELEMENT_ARRAY_BUFFER, model->indices,
+                   3 * model->triangle_count * sizeof *model->indices);
+    nook_gl_buffer(&preview->buffers[1], GL_ARRAY_BUFFER, model->vertices,
+                   model->vertex_count * sizeof *model->vertices);
     set_attribute(0, 3, sizeof(model_vertex), offsetof(model_vertex, position));
     set_attribute(1, 2, sizeof(model_vertex), offsetof(model_vertex, uv));
-    upload_buffer(GL_ARRAY_BUFFER, preview->buffers[2], model->sources,
-                  model->vertex_count * sizeof *model->sources);
+    nook_gl_buffer(&preview->buffers[2], GL_ARRAY_BUFFER, model->sources,
+                   model->vertex_count * sizeof *model->sources);
     set_attribute(2, 3, sizeof(vertex_source), offsetof(vertex_source, color));
 }
 
