@@ -160,9 +160,7 @@ static void nook_test_small_blockers_and_the_ground_keep_their_sharp_edges(void 
 
 static void nook_test_each_allocation_may_fail(void **state) {
     (void)state;
-    shape scene = {0};
-    nook_add_floor(&scene, 1, 0, nook_whole_map);
-    nook_add_clutter(&scene, 6, 40);
+    const shape scene = nook_cluttered_floor(6, 40);
     const nook_bake_mesh mesh = nook_mesh_of(&scene);
     nook_bake_call *const calls[] = {nook_device_bake_map, nook_device_bake_vertices};
     for (int i = 0; i < 2; i++) {

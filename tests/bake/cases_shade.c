@@ -193,8 +193,7 @@ static void nook_test_normals_choose_the_side_and_weigh_the_directions(void **st
 static void nook_test_random_clutter_matches_plain_rays(void **state) {
     (void)state;
     for (int seed = 0; seed < NOOK_CASES(4); seed++) {
-        shape scene = floor_of(1);
-        nook_add_clutter(&scene, (uint64_t)seed, 24);
+        const shape scene = nook_cluttered_floor((uint64_t)seed, 24);
         const float reach = seed % 2 ? 0.7f : INFINITY;
         const small_map map =
             nook_bake_shape(&scene, (nook_bake_options){.directions = 784,

@@ -46,6 +46,13 @@ void nook_add_clutter(shape *to, uint64_t seed, size_t count) {
     }
 }
 
+shape nook_cluttered_floor(uint64_t seed, size_t count) {
+    shape scene = {0};
+    nook_add_floor(&scene, 1, 0, nook_whole_map);
+    nook_add_clutter(&scene, seed, count);
+    return scene;
+}
+
 void nook_move_shape(shape *moved, float scale, float shift) {
     for (size_t i = 0; i < moved->count; i++)
         for (int axis = 0; axis < 3; axis++)

@@ -34,6 +34,8 @@ void nook_add_box(shape *to, float half, float height);
 // Seeded triangles over and through a floor that reaches 1, with no UVs.
 void nook_add_clutter(shape *to, uint64_t seed, size_t count);
 
+// That floor, with the whole map, under such triangles.
+shape nook_cluttered_floor(uint64_t seed, size_t count);
 // Each position becomes position * scale + shift.
 void nook_move_shape(shape *moved, float scale, float shift);
 

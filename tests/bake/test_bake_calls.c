@@ -6,16 +6,9 @@
 
 static const nook_bake_options few = {.directions = 24};
 
-static shape cluttered_floor(uint64_t seed) {
-    shape scene = {0};
-    nook_add_floor(&scene, 1, 0, nook_whole_map);
-    nook_add_clutter(&scene, seed, 40);
-    return scene;
-}
-
 // All its triangles have UVs, which overlap and wrap.
 static shape random_soup(uint64_t seed) {
-    shape scene = cluttered_floor(seed);
+    shape scene = nook_cluttered_floor(seed, 40);
     for (size_t i = 6; i < scene.count; i++)
         for (int axis = 0; axis < 2; axis++)
             scene.uvs[i][axis] = scene.positions[i][axis] + (float)random_below(&seed, 3) / 100;
@@ -45,7 +38,7 @@ static void nook_test_every_instruction_set_gives_the_same_bytes(void **state) {
 
 static void nook_test_formats_hold_the_same_values(void **state) {
     (void)state;
-    const shape scene = cluttered_floor(1);
+    const shape scene = nook_cluttered_floor(1, 40);
     const nook_bake_mesh mesh = nook_mesh_of(&scene);
     const small_map bytes = nook_bake_small(&mesh, few);
     uint16_t words[NOOK_SIDE * NOOK_SIDE];
@@ -63,7 +56,7 @@ static void nook_test_formats_hold_the_same_values(void **state) {
 
 static void nook_test_strides_and_indices_give_the_same_map(void **state) {
     (void)state;
-    const shape scene = cluttered_floor(2);
+    const shape scene = nook_cluttered_floor(2, 40);
     enum { STRIDE = 23 }; // Odd, so that the floats are misaligned.
     float packed[NOOK_SHAPE_VERTICES * STRIDE / 4];
     uint32_t indices[NOOK_SHAPE_VERTICES];
@@ -119,7 +112,7 @@ static nook_bake_report assert_refused(const nook_bake_mesh *mesh, nook_bake_opt
 
 static void nook_test_bad_options_are_refused(void **state) {
     (void)state;
-    const shape scene = cluttered_floor(3);
+    const shape scene = nook_cluttered_floor(3, 40);
     const nook_bake_mesh mesh = nook_mesh_of(&scene);
     const nook_bake_options bad[] = {
         {.width = -1},          {.directions = -2},   {.format = (nook_bake_format)3},
@@ -138,7 +131,7 @@ static void nook_test_bad_options_are_refused(void **state) {
 
 static void nook_test_bad_meshes_are_refused_by_name(void **state) {
     (void)state;
-    shape scene = cluttered_floor(4), other = scene;
+    shape scene = nook_cluttered_floor(4, 40), other = scene;
     nook_bake_mesh mesh = nook_mesh_of(&scene), occluder = nook_mesh_of(&other);
     other.positions[16][2] = NAN;
     nook_bake_report report =
@@ -241,7 +234,7 @@ static bool watch(void *user, double done) {
 
 static void nook_test_progress_rises_to_one_and_can_cancel_anywhere(void **state) {
     (void)state;
-    const shape scene = cluttered_floor(5);
+    const shape scene = nook_cluttered_floor(5, 40);
     const nook_bake_mesh mesh = nook_mesh_of(&scene);
     watcher seen = {0};
     const nook_bake_options options = {.directions = 48, .progress = {watch, &seen}};

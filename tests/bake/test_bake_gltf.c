@@ -77,8 +77,7 @@ static void nook_test_vertex_colours_are_multiplied_each_by_its_own_shade(void *
         0);
     nook_glb glb = nook_glb_open("colored.glb");
     size_t count;
-    const uint16_t *colors = nook_glb_data(
-        &glb, nook_json_at(glb.json, "meshes/0/primitives/0/attributes/COLOR_0")->valueint, &count);
+    const uint16_t *colors = nook_glb_array(&glb, "attributes/COLOR_0", &count);
     for (size_t i = 0; i < 4; i++) {
         const double open = i == 2 ? 0.446 : 1, expected[4] = {open, open / 2, 0, 1};
         for (size_t j = 0; j < 4; j++)
@@ -125,8 +124,7 @@ static void nook_test_copies_of_a_mesh_share_their_mean_shade(void **state) {
                      0);
     nook_glb glb = nook_glb_open("copies.glb");
     size_t count;
-    const uint16_t *colors = nook_glb_data(
-        &glb, nook_json_at(glb.json, "meshes/0/primitives/0/attributes/COLOR_0")->valueint, &count);
+    const uint16_t *colors = nook_glb_array(&glb, "attributes/COLOR_0", &count);
     for (size_t i = 0; i < 4; i++) assert_true(fabs(colors[4 * i] / 65535.0 - 0.75) < 0.02);
     nook_glb_close(&glb);
 }
@@ -172,8 +170,7 @@ static void assert_refused(const char *primitive, const char *cause) {
              "%s]}]",
              primitive);
     nook_save_gltf("bad", rest);
-    assert_int_equal(NOOK_BAKE("bad.gltf", "bad.glb"), 1);
-    assert_said(cause);
+    nook_assert_error(NOOK_BAKE("bad.gltf", "bad.glb"), 1, cause);
     assert_int_not_equal(access("bad.glb", F_OK), 0);
 }
 
@@ -189,8 +186,7 @@ static void nook_test_bad_files_are_refused_by_name(void **state) {
 
     nook_save_gltf("bad", "'skins':[{}],'scenes':[{'nodes':[0]}],'nodes':[{'mesh':0,'skin':0}],"
                           "'meshes':[{'primitives':[{'attributes':{'POSITION':0},'indices':1}]}]");
-    assert_int_equal(NOOK_BAKE("bad.gltf", "bad.png"), 1);
-    assert_said("no joints");
+    nook_assert_error(NOOK_BAKE("bad.gltf", "bad.png"), 1, "no joints");
 
     nook_save_json("bad.gltf", "{'asset':{'version':'2.0'},'buffers':[{'byteLength':8}],"
                                "'extensionsRequired':['EXT_meshopt_compression']}");
@@ -200,11 +196,9 @@ static void nook_test_bad_files_are_refused_by_name(void **state) {
     char *glb = nook_read_file("b2.glb", &size);
     nook_save_file("short.glb", glb, size - 9);
     free(glb);
-    assert_int_equal(NOOK_BAKE("short.glb", "bad.png"), 1);
-    assert_said("cut short");
+    nook_assert_error(NOOK_BAKE("short.glb", "bad.png"), 1, "cut short");
     assert_int_equal(remove("b2 data.bin"), 0);
-    assert_int_equal(NOOK_BAKE("b2.gltf", "bad.png"), 1);
-    assert_said("data.bin: No such file");
+    nook_assert_error(NOOK_BAKE("b2.gltf", "bad.png"), 1, "data.bin: No such file");
 }
 
 // Node 0 is the root, each has the next as its child `copies` times, and the last has a square.
@@ -267,8 +261,7 @@ static void nook_test_outside_models_bake_or_are_refused(void **state) {
         assert_true(fabs(nook_json_at(json, "overlap")->valuedouble - models[i].overlap) < 0.01);
     }
     snprintf(path, sizeof path, "%s/meshes/platform.glb", folder);
-    assert_int_equal(NOOK_BAKE(path, "real.png"), 1);
-    assert_said("the UVs have no area");
+    nook_assert_error(NOOK_BAKE(path, "real.png"), 1, "the UVs have no area");
 }
 
 int main(void) {

@@ -18,20 +18,13 @@ static nook_status bake_vertices(const nook_bake_mesh *mesh, const nook_bake_opt
     return nook_gpu_bake_vertices(gpu, mesh, options, values, size, report);
 }
 
-static shape cluttered_floor(void) {
-    shape scene = {0};
-    nook_add_floor(&scene, 1, 0, nook_whole_map);
-    nook_add_clutter(&scene, 5, 20);
-    return scene;
-}
-
 // Its samples take two buffers, as the floor's planks are too narrow for patches.
 static void nook_test_a_large_map_matches_the_cpu(void **state) {
     (void)state;
     enum { SIDE = 520, PLANKS = SIDE / 2 };
     static uint8_t ours[SIDE * SIDE], theirs[SIDE * SIDE];
     static float positions[6 * PLANKS][3], uvs[6 * PLANKS][2];
-    const shape scene = cluttered_floor();
+    const shape scene = nook_cluttered_floor(5, 20);
     for (int i = 0; i < 6 * PLANKS; i++) {
         const int plank = i / 6;
         uvs[i][0] = ((float)plank + scene.uvs[i % 6][0]) / PLANKS;
@@ -53,7 +46,7 @@ static void nook_test_a_large_map_matches_the_cpu(void **state) {
 
 static void nook_test_the_callers_state_does_not_matter(void **state) {
     (void)state;
-    const shape scene = cluttered_floor();
+    const shape scene = nook_cluttered_floor(5, 20);
     const nook_bake_options options = {.directions = 32};
     const small_map before = nook_bake_shape(&scene, options);
     nook_gl.Enable(GL_CULL_FACE);
@@ -79,7 +72,7 @@ static bool stop_midway(void *user, double done) {
 
 static void nook_test_errors_are_named_and_write_nothing(void **state) {
     (void)state;
-    const shape scene = cluttered_floor();
+    const shape scene = nook_cluttered_floor(5, 20);
     const nook_bake_mesh mesh = nook_mesh_of(&scene);
     const nook_bake_options options = {
         .width = 1, .directions = 128, .progress.report = stop_midway};

@@ -49,15 +49,12 @@ static void nook_test_bad_files_are_refused_by_name_and_outputs_kept(void **stat
         char text[512];
         snprintf(text, sizeof text, "%s%s\n", nook_b2_obj, endings[i][0]);
         nook_save_text("bad.obj", text);
-        assert_int_equal(NOOK_BAKE("bad.obj", "kept.png"), 1);
-        assert_said(endings[i][1]);
-        assert_int_equal(NOOK_BAKE("bad.obj", "bad.glb"), 1);
-        assert_said(endings[i][1]);
+        nook_assert_error(NOOK_BAKE("bad.obj", "kept.png"), 1, endings[i][1]);
+        nook_assert_error(NOOK_BAKE("bad.obj", "bad.glb"), 1, endings[i][1]);
     }
     nook_save_text("bad.obj", "");
     assert_int_equal(NOOK_BAKE("bad.obj", "kept.png"), 1);
-    assert_int_equal(NOOK_BAKE("absent.obj", "kept.png"), 1);
-    assert_said("No such file");
+    nook_assert_error(NOOK_BAKE("absent.obj", "kept.png"), 1, "No such file");
     assert_true(nook_file_contains("kept.png", "kept"));
 }
 
@@ -67,15 +64,13 @@ static void nook_test_a_mesh_without_uvs_is_pointed_to_vertices(void **state) {
                                  "v 0 0 0\nv 0 1 0\nv 0 0 1\nvt 0.5 0.5\nf 1/1 2/1 3/1\n"};
     for (int i = 0; i < 2; i++) {
         nook_save_text("wall.obj", texts[i]);
-        assert_int_equal(NOOK_BAKE("wall.obj", "wall.png"), 1);
-        assert_said("UV");
+        nook_assert_error(NOOK_BAKE("wall.obj", "wall.png"), 1, "UV");
         assert_said("--vertices");
     }
     assert_int_equal(NOOK_RUN("bake", "wall.obj", "-o", "wall.glb", "--vertices", "--sky"), 0);
     nook_glb glb = nook_glb_open("wall.glb");
     size_t count;
-    const uint16_t *colors = nook_glb_data(
-        &glb, nook_json_at(glb.json, "meshes/0/primitives/0/attributes/COLOR_0")->valueint, &count);
+    const uint16_t *colors = nook_glb_array(&glb, "attributes/COLOR_0", &count);
     assert_int_equal(count, 3);
     for (int i = 0; i < 12; i++)
         assert_in_range(colors[i], i % 4 == 3 ? 65535 : 32000, i % 4 == 3 ? 65535 : 33500);
@@ -101,8 +96,8 @@ static void nook_test_separate_textures_get_separate_maps(void **state) {
     assert_in_range(nook_png_texel("floor.png", 16, 16), 106, 124);
     assert_int_equal(NOOK_BAKE("set/two.obj", "one.png", "--maps", "one", "--json"), 0);
     assert_json(1, nook_printed_json(), "overlap");
-    assert_int_equal(NOOK_BAKE("set/two.obj", "none.png", "--object", "roof"), 1);
-    assert_said("'floor', 'lid'");
+    nook_assert_error(NOOK_BAKE("set/two.obj", "none.png", "--object", "roof"), 1,
+                      "'floor', 'lid'");
 
     assert_int_equal(NOOK_BAKE("set/two.obj", "two.glb"), 0);
     nook_glb glb = nook_glb_open("two.glb");

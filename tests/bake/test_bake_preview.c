@@ -44,8 +44,8 @@ static void nook_test_vertex_colours_shade_their_model(void **state) {
 
 static void nook_test_a_bad_map_is_refused(void **state) {
     (void)state;
-    assert_int_equal(NOOK_RUN("render", "b2.obj", "-o", "view.png", "--map", "b2.obj"), 1);
-    assert_said("not a PNG");
+    nook_assert_error(NOOK_RUN("render", "b2.obj", "-o", "view.png", "--map", "b2.obj"), 1,
+                      "not a PNG");
     assert_int_equal(NOOK_RUN("render", "sample.vox", "-o", "view.png", "--map", "ao.png"), 2);
 }
 

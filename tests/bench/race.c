@@ -13,7 +13,7 @@ double nook_now_us(void) {
 }
 
 void nook_flush_caches(void) {
-    static volatile char ballast[128 << 20];
+    static volatile char ballast[256 << 20];
     for (size_t i = 0; i < sizeof ballast; i += 64) ballast[i]++;
 }
 

@@ -67,9 +67,8 @@ static void save_pedestal(void) {
 // The least and the most blue of the vertices, whose own colour has all of it.
 static void find_blues(const char *path, double range[2]) {
     nook_glb glb = nook_glb_open(path);
-    const cJSON *accessor = nook_json_at(glb.json, "meshes/0/primitives/0/attributes/COLOR_0");
     size_t count;
-    const uint16_t *colors = nook_glb_data(&glb, (int)cJSON_GetNumberValue(accessor), &count);
+    const uint16_t *colors = nook_glb_array(&glb, "attributes/COLOR_0", &count);
     range[0] = 1, range[1] = 0;
     for (size_t i = 0; i < count; i++) {
         const double blue = colors[4 * i + 2] / 65535.0;

@@ -57,6 +57,11 @@ const void *nook_glb_data(const nook_glb *glb, int accessor, size_t *count) {
     return glb->binary + nook_json_at(glb->json, "bufferViews/%d/byteOffset", view)->valueint;
 }
 
+const void *nook_glb_array(const nook_glb *glb, const char *name, size_t *count) {
+    const cJSON *accessor = nook_json_at(glb->json, "meshes/0/primitives/0/%s", name);
+    return nook_glb_data(glb, accessor->valueint, count);
+}
+
 uint8_t *nook_glb_texture(const nook_glb *glb, int *width, int *height) {
     const cJSON *view = nook_json_at(glb->json, "bufferViews/%d",
                                      nook_json_at(glb->json, "images/0/bufferView")->valueint);

@@ -24,6 +24,9 @@ void nook_glb_close(nook_glb *glb);
 // The data of the accessor with this number.
 const void *nook_glb_data(const nook_glb *glb, int accessor, size_t *count);
 
+// The same for a member of the first mesh's first primitive, such as "attributes/COLOR_0".
+const void *nook_glb_array(const nook_glb *glb, const char *name, size_t *count);
+
 // The RGB texels of its first image, for stbi_image_free().
 uint8_t *nook_glb_texture(const nook_glb *glb, int *width, int *height);
 

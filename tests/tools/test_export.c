@@ -7,18 +7,13 @@
 #include "io/decimal.h"
 #include "support/random.h"
 
-static const void *attribute(const nook_glb *glb, const char *name, size_t *count) {
-    const cJSON *accessor = nook_json_at(glb->json, "meshes/0/primitives/0/attributes/%s", name);
-    return nook_glb_data(glb, accessor->valueint, count);
-}
-
 // Checks the colour of the vertices at a point of M1's floor that face up.
 static void assert_floor_color(const char *path, float x, float z, const double expected[3]) {
     nook_glb glb = nook_glb_open(path);
     size_t count, found = 0;
-    const float *at = attribute(&glb, "POSITION", &count),
-                *normals = attribute(&glb, "NORMAL", NULL);
-    const uint16_t *colors = attribute(&glb, "COLOR_0", NULL);
+    const float *at = nook_glb_array(&glb, "attributes/POSITION", &count),
+                *normals = nook_glb_array(&glb, "attributes/NORMAL", NULL);
+    const uint16_t *colors = nook_glb_array(&glb, "attributes/COLOR_0", NULL);
     for (size_t i = 0; i < count; i++) {
         if (at[3 * i] != x || at[3 * i + 1] != 1 || at[3 * i + 2] != z || normals[3 * i + 1] != 1)
             continue;
@@ -56,7 +51,7 @@ static void nook_test_a_palette_texture_keeps_color_apart_from_shade(void **stat
     assert_json(0, glb.json, "materials/0/pbrMetallicRoughness/baseColorTexture/index");
     int width, height;
     uint8_t *texels = nook_glb_texture(&glb, &width, &height);
-    const float *uv = attribute(&glb, "TEXCOORD_0", NULL);
+    const float *uv = nook_glb_array(&glb, "attributes/TEXCOORD_0", NULL);
     assert_memory_equal(texels + 3 * (size_t)(uv[0] * (float)width), "\x80\x40\xff", 3);
     stbi_image_free(texels);
     nook_glb_close(&glb);

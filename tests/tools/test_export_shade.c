@@ -63,24 +63,19 @@ typedef struct viewer {
     int width, height;
 } viewer;
 
-static const void *array_at(const nook_glb *glb, const char *name, size_t *count) {
-    const cJSON *accessor = nook_json_at(glb->json, "meshes/0/primitives/0/%s", name);
-    return nook_glb_data(glb, accessor->valueint, count);
-}
-
 // A file has either a texture or vertex colours.
 static viewer open_viewer(const char *path, bool textured) {
     viewer view = {.glb = nook_glb_open(path)};
-    view.positions = array_at(&view.glb, "attributes/POSITION", NULL);
-    view.normals = array_at(&view.glb, "attributes/NORMAL", NULL);
+    view.positions = nook_glb_array(&view.glb, "attributes/POSITION", NULL);
+    view.normals = nook_glb_array(&view.glb, "attributes/NORMAL", NULL);
     assert_int_equal(
         cJSON_GetArraySize(nook_json_at(view.glb.json, "meshes/0/primitives/0/attributes")), 3);
-    view.indices = array_at(&view.glb, "indices", &view.index_count);
+    view.indices = nook_glb_array(&view.glb, "indices", &view.index_count);
     if (textured) {
-        view.uvs = array_at(&view.glb, "attributes/TEXCOORD_0", NULL);
+        view.uvs = nook_glb_array(&view.glb, "attributes/TEXCOORD_0", NULL);
         view.texels = nook_glb_texture(&view.glb, &view.width, &view.height);
     } else {
-        view.colors = array_at(&view.glb, "attributes/COLOR_0", NULL);
+        view.colors = nook_glb_array(&view.glb, "attributes/COLOR_0", NULL);
     }
     return view;
 }

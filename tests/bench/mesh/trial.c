@@ -98,12 +98,6 @@ static void mesh_snapshot(nook_trial *trial, nook_chunk_key key) {
     nook_snapshot_release(snapshot);
 }
 
-// Writes more than any cache holds.
-static void empty_caches(void) {
-    static volatile uint8_t filler[256 << 20];
-    for (size_t i = 0; i < sizeof filler; i += 64) filler[i]++;
-}
-
 static double cold_lap(void *context) {
     static uint16_t chunks[NOOK_SAMPLE_CHUNKS][34 * 34 * 34];
     nook_trial *trial = context;
@@ -113,7 +107,7 @@ static double cold_lap(void *context) {
         read_padded(trial, trial->sample->keys[chunk]);
         memcpy(chunks[chunk], padded, sizeof chunks[chunk]);
     }
-    empty_caches();
+    nook_flush_caches();
     const double start = nook_now_us();
     for (size_t i = 0; i < count; i++) {
         const size_t chunk = count - 1 - i; // Backwards, or each would prefetch the next.
