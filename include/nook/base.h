@@ -24,7 +24,7 @@ typedef enum nook_status {
     NOOK_ERROR_SIMD,             /**< This CPU cannot run the instruction set asked for. */
     NOOK_ERROR_BUFFER_SIZE,      /**< The caller's buffer is too small. */
     NOOK_ERROR_TEXTURE_RANGE,    /**< A texture id does not fit a 32-bit vertex. */
-    NOOK_ERROR_BLOCK_ID,         /**< A block id is not in the block table. */
+    NOOK_ERROR_BLOCK_ID,         /**< A block id is above 65,535. */
     NOOK_ERROR_BLOCK_ENTRY,      /**< An entry of a block table is not valid. */
     NOOK_ERROR_VIEW_SIZE,        /**< A view's size or id width is not valid. */
     NOOK_ERROR_VIEW_STRIDE,      /**< A view's strides overlap or misalign its cells. */

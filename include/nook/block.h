@@ -58,6 +58,7 @@ typedef struct nook_block_table_options {
 } nook_block_table_options;
 
 /** Makes a table in which id `i` is `blocks[i]`. Id 0 is always air, so `blocks[0]` is ignored.
+ *  Any id past the table, as in a save from before a block was removed, is an all-zero block.
  *  The table copies `blocks` and never changes, so any number of threads may use it.
  *  Returns NOOK_ERROR_LIMIT unless `count` is 1..NOOK_MAX_BLOCKS, NOOK_ERROR_BLOCK_ENTRY for a
  *  field out of range, or NOOK_ERROR_MEMORY. After an error `*table` is NULL. */
@@ -72,7 +73,7 @@ void nook_block_table_destroy(nook_block_table *table);
 size_t nook_block_table_count(const nook_block_table *table);
 
 /** How an id behaves, with every default spelled out, and hide groups numbered anew from 1. Only a
- *  cube keeps its layer. `table` may be NULL, and an id that it lacks is air. */
+ *  cube keeps its layer. `table` may be NULL. */
 nook_block nook_block_table_get(const nook_block_table *table, uint32_t id);
 
 #ifdef __cplusplus

@@ -59,7 +59,7 @@ typedef struct nook_buffer {
 } nook_buffer;
 
 typedef struct nook_mesh_options {
-    const nook_block_table *blocks; /**< NULL: ids above 0 are opaque, and their own textures. */
+    const nook_block_table *blocks; /**< NULL: the view's, if it has one. */
     nook_format format;
     nook_ao ao;
     nook_merge merge;
@@ -122,7 +122,7 @@ void nook_mesher_destroy(nook_mesher *mesher);
  *
  *  Returns NOOK_ERROR_ARGUMENT for a NULL other than `options`; NOOK_ERROR_VALUE for a bad option;
  *  NOOK_ERROR_VIEW_SIZE, NOOK_ERROR_VIEW_STRIDE, NOOK_ERROR_HALO or NOOK_ERROR_NO_LIGHT for a bad
- *  view; NOOK_ERROR_BLOCK_ID if the chunk or halo has an id outside the table;
+ *  view; NOOK_ERROR_BLOCK_ID for a 32-bit id above 65,535;
  *  NOOK_ERROR_TEXTURE_RANGE if a face's texture does not fit the format; NOOK_ERROR_BUFFER_SIZE;
  *  NOOK_ERROR_ATLAS_SIZE; or NOOK_ERROR_MEMORY. After an error `mesher` still works and `*mesh` is
  *  empty, except that the two errors of size leave what is needed in `output_size`,

@@ -16,7 +16,7 @@ enum {
 };
 
 typedef struct nook_block_field_options {
-    const nook_block_table *blocks; /**< Its cubes are solid. NULL: every id but 0 is. */
+    const nook_block_table *blocks; /**< Its cubes are solid. NULL: the view's table. */
     unsigned layers;                /**< A mask of `1 << nook_layer`: whose cubes. 0 means all. */
     int halo; /**< Of the field, as nook_surface_halo() gives it. 0 means NOOK_SURFACE_HALO. */
 } nook_block_field_options;

@@ -6,7 +6,7 @@
 #ifndef NOOK_VIEW_H
 #define NOOK_VIEW_H
 
-#include "base.h"
+#include "block.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -50,7 +50,10 @@ typedef struct nook_view {
     /** The light of cell (0,0,0), emissive in the upper nibble and sun in the lower; or NULL. */
     const uint8_t *light;
     ptrdiff_t light_stride[3]; /**< As `stride`, for `light`. */
-    /** Private: a snapshot's cells. */
+    /** What the ids are, unless an option names another table. A snapshot's is its world's. */
+    const nook_block_table *blocks;
+    /** Private: a snapshot's cells. With them, changing any field but `blocks` is refused with
+     *  NOOK_ERROR_VALUE. */
     const struct nook_packed_region *packed;
 } nook_view;
 

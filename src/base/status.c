@@ -9,7 +9,7 @@ const char *nook_status_string(nook_status status) {
     case NOOK_ERROR_SIMD: return "this CPU cannot run the instruction set asked for";
     case NOOK_ERROR_BUFFER_SIZE: return "the output buffer is too small";
     case NOOK_ERROR_TEXTURE_RANGE: return "a texture id is over 511, too big for 32-bit vertices";
-    case NOOK_ERROR_BLOCK_ID: return "a block id is outside the block table, or over 65535";
+    case NOOK_ERROR_BLOCK_ID: return "a block id is over 65535";
     case NOOK_ERROR_BLOCK_ENTRY: return "an entry of the block table has a field out of range";
     case NOOK_ERROR_VIEW_SIZE: return "a view's size is not 1..32, or its id width not 1, 2 or 4";
     case NOOK_ERROR_VIEW_STRIDE: return "a view's strides overlap or misalign its cells";

@@ -47,9 +47,17 @@ static void mark_missing(nook_layout *layout, int part, nook_missing missing) {
     layout->unknown |= (uint32_t)(missing == NOOK_MISSING_UNKNOWN) << part;
 }
 
-static nook_status lay_out_packed(const nook_packed_region *region, bool with_light,
-                                  nook_layout *layout) {
-    if (with_light && !region->lit) return NOOK_ERROR_NO_LIGHT;
+nook_status nook_check_packed(const nook_view *view, int halo, bool with_light) {
+    bool changed = view->ids || view->id_bytes || view->halo || view->neighbours || view->light;
+    for (int axis = 0; axis < 3; axis++)
+        changed |=
+            view->size[axis] != NOOK_CHUNK_SIZE || view->stride[axis] || view->light_stride[axis];
+    if (changed) return NOOK_ERROR_VALUE;
+    if (view->packed->halo < halo) return NOOK_ERROR_HALO;
+    return with_light && !view->packed->lit ? NOOK_ERROR_NO_LIGHT : NOOK_OK;
+}
+
+static void lay_out_packed(const nook_packed_region *region, bool with_light, nook_layout *layout) {
     for (int axis = 0; axis < 3; axis++) {
         layout->axis[axis] = axis;
         layout->size[axis] = NOOK_CHUNK_SIZE;
@@ -63,7 +71,6 @@ static nook_status lay_out_packed(const nook_packed_region *region, bool with_li
         layout->light.fill[part] = loaded ? region->light[part].uniform : NOOK_OPEN_SKY;
     }
     if (with_light) find_first_cells(&layout->light, layout->size, false);
-    return NOOK_OK;
 }
 
 static nook_neighbour neighbour_of(const nook_view *view, const nook_layout *layout, int part) {
@@ -106,8 +113,10 @@ nook_status nook_layout_of(const nook_view *view, int halo, bool with_light, noo
     layout->packed = view->packed;
     layout->solid = layout->unknown = 0;
     layout->light.bytes = 1;
-    if (view->packed && view->packed->halo < halo) return NOOK_ERROR_HALO;
-    if (view->packed) return lay_out_packed(view->packed, with_light, layout);
+    if (view->packed) {
+        lay_out_packed(view->packed, with_light, layout);
+        return nook_check_packed(view, halo, with_light);
+    }
 
     if (!view->ids) return NOOK_ERROR_ARGUMENT;
     if (view->id_bytes != 1 && view->id_bytes != 2 && view->id_bytes != 4)

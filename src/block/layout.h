@@ -26,6 +26,15 @@ typedef struct nook_layout {
     uint32_t solid, unknown; // Masks of the parts that are missing in these ways. They read as air.
 } nook_layout;
 
+// The table that a call uses, given the one in its options. It may be NULL.
+static inline const nook_block_table *blocks_of(const nook_view *view,
+                                                const nook_block_table *option) {
+    return option ? option : view->blocks;
+}
+
+// The checks of nook_layout_of() for a snapshot's view, which are quick.
+nook_status nook_check_packed(const nook_view *view, int halo, bool with_light);
+
 // Returns NOOK_ERROR_ARGUMENT, _VALUE, _VIEW_SIZE, _VIEW_STRIDE or _NO_LIGHT for a bad view, and
 // NOOK_ERROR_HALO if it has less than `halo` cells of it.
 nook_status nook_layout_of(const nook_view *view, int halo, bool with_light, nook_layout *layout);

@@ -7,7 +7,7 @@
 static size_t table_size(size_t count) {
     const size_t per_id =
         sizeof(nook_traits) + NOOK_FACE_COUNT * sizeof(uint16_t) + sizeof(nook_block_light);
-    return sizeof(nook_block_table) + count * per_id;
+    return sizeof(nook_block_table) + (count + 1) * per_id;
 }
 
 static bool is_valid(const nook_block *block) {
@@ -66,8 +66,8 @@ static bool shares_a_texture(const nook_block_table *table, int face, uint16_t *
 }
 
 static void fill_table(nook_block_table *table, const nook_block *blocks, uint16_t *scratch) {
-    for (uint32_t id = 1; id < table->count; id++) {
-        const nook_block *block = &blocks[id];
+    for (uint32_t id = 1; id <= table->count; id++) {
+        const nook_block *block = id < table->count ? &blocks[id] : &(nook_block){0};
         table->traits[id] = traits_of(block);
         const bool opaque = has_trait(table->traits[id], NOOK_TRAIT_OPAQUE);
         table->light[id] =
@@ -92,8 +92,8 @@ static nook_block_table *allocate_table(const nook_allocator *allocator, size_t 
     table->allocator = *allocator;
     table->count = (uint32_t)count;
     table->traits = (nook_traits *)(table + 1);
-    uint16_t *textures = (uint16_t *)(table->traits + count);
-    for (int face = 0; face < NOOK_FACE_COUNT; face++, textures += count)
+    uint16_t *textures = (uint16_t *)(table->traits + count + 1);
+    for (int face = 0; face < NOOK_FACE_COUNT; face++, textures += count + 1)
         table->textures[face] = textures;
     table->light = (nook_block_light *)textures;
     return table;
@@ -124,7 +124,9 @@ void nook_block_table_destroy(nook_block_table *table) {
     nook_release(&allocator, table, table_size(table->count));
 }
 
-size_t nook_block_table_count(const nook_block_table *table) { return known_id_count(table); }
+size_t nook_block_table_count(const nook_block_table *table) {
+    return table ? table->count : NOOK_MAX_BLOCKS;
+}
 
 static nook_shape shape_of(bool cube, bool model) {
     if (cube) return model ? NOOK_SHAPE_CUBE_AND_MODEL : NOOK_SHAPE_CUBE;
@@ -132,7 +134,7 @@ static nook_shape shape_of(bool cube, bool model) {
 }
 
 nook_block nook_block_table_get(const nook_block_table *table, uint32_t id) {
-    if (id >= nook_block_table_count(table)) id = 0;
+    if (table) id = entry_of(table, id);
     const nook_traits traits = traits_of_id(table, id);
     const bool opaque = has_trait(traits, NOOK_TRAIT_OPAQUE);
     const uint16_t group = (uint16_t)((traits >> NOOK_TRAIT_GROUP) + 1);

@@ -53,14 +53,14 @@ struct nook_block_table {
 
 static inline bool has_trait(nook_traits traits, int trait) { return traits >> trait & 1; }
 
-// Without a table, every 16-bit id is known.
-static inline uint32_t known_id_count(const nook_block_table *table) {
-    return table ? table->count : NOOK_MAX_BLOCKS;
+// The arrays have one more entry than `count`: an opaque cube, for every id past the table.
+static inline uint32_t entry_of(const nook_block_table *table, uint32_t id) {
+    return id < table->count ? id : table->count;
 }
 
-// `table` may be NULL; otherwise it must hold `id`.
+// `table` may be NULL.
 static inline nook_traits traits_of_id(const nook_block_table *table, uint32_t id) {
-    if (table) return table->traits[id];
+    if (table) return table->traits[entry_of(table, id)];
     return id ? NOOK_PLAIN_TRAITS : 0;
 }
 

@@ -24,9 +24,8 @@ static inline const uint16_t *ids_at(const part_cells *part, ptrdiff_t y, ptrdif
 }
 
 typedef enum {
-    NOOK_READ_BARE,       // There is no table.
-    NOOK_READ_HIGHEST_ID, // The table is plain, so its ids need only a range check.
-    NOOK_READ_FOR_SEEDS   // Also what classify_seeds.h needs.
+    NOOK_READ_BARE,     // There is no table.
+    NOOK_READ_FOR_SEEDS // Also what classify_seeds.h needs.
 } read_mode;
 
 NOOK_INLINE void compare_row(cell_planes *planes, ptrdiff_t row, vec_row cells, vec_row below,
@@ -44,8 +43,7 @@ typedef struct {
 } row_reading;
 
 // Reads the rows of `part` and of the two beside it along x, or of the whole array that it starts.
-// Returns `highest`, raised to their ids.
-NOOK_INLINE vec_row read_band(nook_mesh_job *job, int part, row_reading how, vec_row highest) {
+NOOK_INLINE void read_band(nook_mesh_job *job, int part, row_reading how) {
     const nook_layout *layout = &job->layout;
     cell_planes *planes = &job->cells;
     const part_cells low = ids_of_part(layout, part - 1), middle = ids_of_part(layout, part),
@@ -65,7 +63,6 @@ NOOK_INLINE vec_row read_band(nook_mesh_job *job, int part, row_reading how, vec
             const uint32_t high_id = how.one_array ? here[width] : *ids_at(&high, y, z);
             planes->filled.words[row] = row_differs(cells, row_splat(0));
             planes->rim_ids.words[row] = low_id | high_id << 16;
-            if (how.mode == NOOK_READ_HIGHEST_ID) highest = row_max(highest, cells);
             if (how.mode != NOOK_READ_FOR_SEEDS) continue;
             const uint16_t *behind = ids_at(&middle, y, z ? z - 1 : 0);
             if (!z) behind = zs.begin < 0 ? air_row : job->seeds.rows[row - NOOK_HALO_PITCH];
@@ -74,33 +71,21 @@ NOOK_INLINE vec_row read_band(nook_mesh_job *job, int part, row_reading how, vec
             below = cells;
         }
     }
-    return highest;
 }
 
-NOOK_INLINE vec_row read_parts(nook_mesh_job *job, read_mode mode, int count) {
-    vec_row highest = row_splat(0);
+NOOK_INLINE void read_parts(nook_mesh_job *job, read_mode mode, int count) {
     if (job->layout.ids.one_array)
-        return read_band(job, 1, (row_reading){mode, count, true}, highest);
-    for (int part = 1; part < NOOK_NEIGHBOUR_COUNT; part += 3)
-        highest = read_band(job, part, (row_reading){mode, count, false}, highest);
-    return highest;
+        read_band(job, 1, (row_reading){mode, count, true});
+    else
+        for (int part = 1; part < NOOK_NEIGHBOUR_COUNT; part += 3)
+            read_band(job, part, (row_reading){mode, count, false});
 }
 
-NOOK_INLINE vec_row read_bands(nook_mesh_job *job, read_mode mode) {
-    return job->layout.size[0] > 16 ? read_parts(job, mode, 32) : read_parts(job, mode, 16);
-}
-
-NOOK_KERNEL bool rim_is_in_table(const nook_mesh_job *job) {
-    const int *size = job->layout.size;
-    const vec last_id = vec_splat(job->options.blocks->count - 1);
-    vec signs = vec_zero();
-    for (int z = -1; z <= size[2]; z++)
-        for (int y = -1; y <= size[1]; y += NOOK_LANES)
-            for (int side = 0; side < 2; side++) {
-                const vec ids = load_rim_ids(&job->cells, side, halo_row(z, y));
-                signs = vec_or(signs, vec_sub(last_id, vec_first_lanes(ids, size[1] + 1 - y)));
-            }
-    return !vec_nonzero_lanes(vec_shr(signs, 31));
+NOOK_INLINE void read_bands(nook_mesh_job *job, read_mode mode) {
+    if (job->layout.size[0] > 16)
+        read_parts(job, mode, 32);
+    else
+        read_parts(job, mode, 16);
 }
 
 NOOK_KERNEL nook_status stage_ids(nook_mesh_job *job) {
@@ -114,12 +99,8 @@ NOOK_KERNEL nook_status stage_ids(nook_mesh_job *job) {
 NOOK_KERNEL nook_status read_arrays(nook_mesh_job *job) {
     if (!reads_in_place(&job->layout) && stage_ids(job) != NOOK_OK) return NOOK_ERROR_BLOCK_ID;
     const nook_block_table *table = job->options.blocks;
-    if (!table) {
+    if (!table || table->plain) {
         read_bands(job, NOOK_READ_BARE);
-    } else if (table->plain) {
-        const vec_row last_id = row_splat((uint16_t)(table->count - 1));
-        if (row_differs(row_max(read_bands(job, NOOK_READ_HIGHEST_ID), last_id), last_id))
-            return NOOK_ERROR_BLOCK_ID;
     } else {
         read_bands(job, NOOK_READ_FOR_SEEDS);
     }
@@ -127,7 +108,7 @@ NOOK_KERNEL nook_status read_arrays(nook_mesh_job *job) {
     uint32_t *filled = job->cells.filled.words;
     if (size[0] % 16) NOOK_EACH_HALO_ROW(size)
     vec_store(filled + row, vec_field(vec_load(filled + row), 0, size[0]));
-    return !table || rim_is_in_table(job) ? NOOK_OK : NOOK_ERROR_BLOCK_ID;
+    return NOOK_OK;
 }
 
 NOOK_INLINE void compare_rows_with_faces(nook_mesh_job *job, uint32_t slices, int count) {

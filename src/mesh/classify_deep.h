@@ -27,12 +27,16 @@ NOOK_INLINE uint32_t casting_ids(id_reader *reader, const char *ids, ptrdiff_t s
     uint32_t cells = 0;
     for (int x = 0; x < count; x++) {
         const uint32_t id = read_cell(ids + x * step, reader->bytes);
-        if ((reader->traits || reader->bytes == 4) && id >= reader->id_count)
+        if (reader->bytes == 4 && id > UINT16_MAX)
             reader->unknown_id = true;
         else
-            cells |= (uint32_t)(reader->traits ? has_trait(reader->traits[id], NOOK_TRAIT_CASTS_AO)
-                                               : id != 0)
-                     << x;
+            cells |=
+                (uint32_t)(reader->traits
+                               ? has_trait(
+                                     reader->traits[id < reader->id_count ? id : reader->id_count],
+                                     NOOK_TRAIT_CASTS_AO)
+                               : id != 0)
+                << x;
     }
     return cells;
 }
@@ -92,7 +96,7 @@ NOOK_INLINE bool add_array_band(nook_mesh_job *job, int part, int halo, id_reade
 // Returns whether all ids are known.
 NOOK_KERNEL bool add_array_parts(nook_mesh_job *job, int halo) {
     const nook_block_table *table = job->options.blocks;
-    const id_reader any = {table ? table->traits : NULL, known_id_count(table),
+    const id_reader any = {table ? table->traits : NULL, table ? table->count : 0,
                            job->unstaged_ids.bytes, false};
     const id_reader bare = {NULL, NOOK_MAX_BLOCKS, 2, false};
     bool known = true;

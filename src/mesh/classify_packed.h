@@ -137,8 +137,7 @@ NOOK_KERNEL nook_status read_packed_traits(nook_mesh_job *job) {
         const nook_packed_ids *ids = job->layout.packed->ids[part];
         for (int index = 0; ids && index < ids->palette_count; index++) {
             const uint16_t id = ids->palette[index];
-            if (id >= table->count) return NOOK_ERROR_BLOCK_ID;
-            if (!id || table->traits[id] == NOOK_PLAIN_TRAITS) continue;
+            if (!id || id >= table->count || table->traits[id] == NOOK_PLAIN_TRAITS) continue;
             if (!job->present) start_rim_as_plain(job);
             mark_traits(job, part, (uint32_t)index, local_traits(job, table->traits[id]));
         }

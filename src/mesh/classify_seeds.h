@@ -31,8 +31,7 @@ NOOK_INLINE uint32_t seed_id(const seed_scratch *seeds, uint32_t seed) {
     return seeds->rows[seed / 32][seed % 32];
 }
 
-// Keeps the seeds of a round that are not plain, and notes new ids. Returns how many it kept, or -1
-// for an id outside the table.
+// Keeps the seeds of a round that are not plain, and notes new ids. Returns how many it kept.
 NOOK_KERNEL ptrdiff_t keep_unusual(nook_mesh_job *job, size_t count) {
     const nook_traits *traits = job->options.blocks->traits;
     seed_scratch *seeds = &job->seeds;
@@ -40,12 +39,11 @@ NOOK_KERNEL ptrdiff_t keep_unusual(nook_mesh_job *job, size_t count) {
     for (size_t i = 0; i < count; i++) {
         const uint32_t seed = seeds->found[i], id = seed_id(seeds, seed);
         if (seeds->seen[id & 255] != id) {
-            if (id >= job->options.blocks->count) return -1;
             seeds->seen[id & 255] = seeds->ids[seeds->id_count++ % NOOK_MAX_NOTED_IDS] =
                 (uint16_t)id;
         }
         seeds->found[kept] = seed;
-        kept += traits[id] != NOOK_PLAIN_TRAITS;
+        kept += traits[entry_of(job->options.blocks, id)] != NOOK_PLAIN_TRAITS;
     }
     return kept;
 }
@@ -93,7 +91,7 @@ NOOK_KERNEL void look_up_rim(nook_mesh_job *job, int side) {
     for (size_t i = 0; i < seeds.count; i++) {
         const uint32_t row = seeds.rows[i];
         const uint16_t id = (uint16_t)(job->cells.rim_ids.words[row] >> 16 * side);
-        const nook_traits traits = local_traits(job, job->options.blocks->traits[id]);
+        const nook_traits traits = local_traits(job, traits_of_id(job->options.blocks, id));
         words[0].words[row] = (uint32_t)traits;
         words[1].words[row] = (uint32_t)(traits >> 32);
         found |= traits;
@@ -123,7 +121,6 @@ NOOK_KERNEL nook_status read_array_traits(nook_mesh_job *job) {
     while (queue.count) {
         const size_t count = take_round(&queue, job->seeds.seeds.words, job->seeds.found);
         const ptrdiff_t unusual = keep_unusual(job, count);
-        if (unusual < 0) return NOOK_ERROR_BLOCK_ID;
         for (ptrdiff_t i = 0; i < unusual; i++) plant_seed(job, job->seeds.found[i]);
     }
     for (nook_traits traits = job->present; traits; traits &= traits - 1)

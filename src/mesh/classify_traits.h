@@ -120,7 +120,8 @@ NOOK_KERNEL uint8_t find_shared_faces(const nook_block_table *table, const uint1
         uint16_t owners[2 * NOOK_MAX_NOTED_IDS] = {0}; // A hash table of ids, by texture.
         for (size_t i = 0; i < count; i++) {
             const uint16_t id = ids[i];
-            if (!id || has_trait(table->traits[id], NOOK_TRAIT_NO_CUBE)) continue;
+            if (!id || id >= table->count || has_trait(table->traits[id], NOOK_TRAIT_NO_CUBE))
+                continue;
             size_t slot = textures[id] % (2 * NOOK_MAX_NOTED_IDS);
             while (owners[slot] && textures[owners[slot]] != textures[id])
                 slot = (slot + 1) % (2 * NOOK_MAX_NOTED_IDS);

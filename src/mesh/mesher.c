@@ -86,8 +86,8 @@ static bool is_all_opaque(const nook_packed_ids *ids, const nook_block_table *ta
     for (int index = 0; index < ids->palette_count; index++) {
         const uint16_t id = ids->palette[index];
         if (index && !id) continue;
-        if (id >= table->count || !has_trait(table->traits[id], NOOK_TRAIT_OPAQUE) ||
-            has_trait(table->traits[id], NOOK_TRAIT_MODEL))
+        const nook_traits traits = traits_of_id(table, id);
+        if (!has_trait(traits, NOOK_TRAIT_OPAQUE) || has_trait(traits, NOOK_TRAIT_MODEL))
             return false;
     }
     return true;
@@ -159,6 +159,7 @@ static void point_at_buffers(const nook_mesh_job *job, nook_mesh *mesh) {
 static nook_status mesh_view(nook_mesher *mesher, const nook_view *view, nook_mesh *mesh) {
     nook_mesh_options *options = &mesher->job.options;
     if (!options_valid(options)) return NOOK_ERROR_VALUE;
+    options->blocks = blocks_of(view, options->blocks);
     if (!options->atlas_width) options->atlas_width = 256;
     if (!options->atlas_height) options->atlas_height = 4096;
     if (!provide_buffers(mesher, options)) return NOOK_ERROR_MEMORY;
@@ -166,7 +167,7 @@ static nook_status mesh_view(nook_mesher *mesher, const nook_view *view, nook_me
 
     // A snapshot that does not suit the options takes the long way, to its error.
     const nook_packed_region *region = view->packed;
-    if (region && (region->lit || !options->lighting) && region->halo >= halo_of(options->ao)) {
+    if (region && nook_check_packed(view, halo_of(options->ao), options->lighting) == NOOK_OK) {
         const bool sky = is_all_air(region->ids[NOOK_CENTRE]);
         if (sky && options->find_connected_sides)
             memset(mesh->connected_sides, NOOK_ALL_SIDES, sizeof mesh->connected_sides);

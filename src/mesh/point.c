@@ -38,7 +38,7 @@ static nook_traits read_traits(shader *context, const int cell[3]) {
     if (layout->solid >> part & 1) return NOOK_PLAIN_TRAITS;
     if (layout->unknown >> part & 1) return NOOK_TRAIT(OPAQUE);
     const uint32_t id = nook_layout_id(layout, ours);
-    const bool known = id < known_id_count(table);
+    const bool known = id <= UINT16_MAX;
     context->unknown_id |= !known;
     return known ? traits_of_id(table, id) : 0;
 }
@@ -178,6 +178,7 @@ nook_status nook_shade_points(const nook_view *view, const nook_point *points, s
     if (!view || (count && (!points || !shades))) return NOOK_ERROR_ARGUMENT;
     shader context = {.options = options ? *options : (nook_mesh_options){0},
                       .brightness = brightness ? *brightness : nook_brightness_default()};
+    context.options.blocks = blocks_of(view, context.options.blocks);
     if (!options_valid(&context.options)) return NOOK_ERROR_VALUE;
     nook_status status = nook_layout_of(view, halo_of(context.options.ao), context.options.lighting,
                                         &context.layout);

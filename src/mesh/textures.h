@@ -89,7 +89,7 @@ NOOK_KERNEL texture_source find_textures(nook_mesh_job *job, const sheet *faces,
     texture_source source = {.way = NOOK_FROM_ARRAY, .palette = palette};
     if (job->only_id) {
         source.way = NOOK_ONE_TEXTURE;
-        palette[0] = of_id ? of_id[job->only_id] : job->only_id;
+        palette[0] = of_id ? of_id[entry_of(table, job->only_id)] : job->only_id;
         return source;
     }
     if (layout->packed) {
@@ -101,7 +101,7 @@ NOOK_KERNEL texture_source find_textures(nook_mesh_job *job, const sheet *faces,
         if (ids->plane_count <= 4) {
             source = (texture_source){NOOK_FROM_SMALL_PALETTE, job->packed_indices, palette};
             for (int i = 0; i < ids->palette_count; i++)
-                palette[i] = of_id ? of_id[ids->palette[i]] : ids->palette[i];
+                palette[i] = of_id ? of_id[entry_of(table, ids->palette[i])] : ids->palette[i];
             return source;
         }
         follow(job->packed_indices, index_bits(job), offsets, count);
@@ -114,6 +114,11 @@ NOOK_KERNEL texture_source find_textures(nook_mesh_job *job, const sheet *faces,
     }
     if (of_id) {
         follow(source.array, 16, offsets, count);
+        const vec last = vec_splat(2 * table->count);
+        for (size_t i = 0; i < count; i += NOOK_LANES) {
+            const vec found = vec_load(offsets + i);
+            vec_store(offsets + i, vec_select(vec_greater(found, last), last, found));
+        }
         source.array = of_id;
     }
     return source;
@@ -133,9 +138,12 @@ NOOK_KERNEL vec same_textures(const nook_mesh_job *job, const sheet *faces, int 
             cell[faces->axis[0]] = lowest_bit(bits);
             cell[faces->axis[1]] = first_v + lane;
             cell[faces->axis[2]] = slice;
-            const uint16_t texture = of_id[id_at(job, cell[0], cell[1], cell[2])];
+            const uint16_t texture =
+                of_id[entry_of(job->options.blocks, id_at(job, cell[0], cell[1], cell[2]))];
             cell[faces->axis[along]]--;
-            const bool differs = texture != of_id[id_at(job, cell[0], cell[1], cell[2])];
+            const bool differs =
+                texture !=
+                of_id[entry_of(job->options.blocks, id_at(job, cell[0], cell[1], cell[2]))];
             rows[lane] ^= (uint32_t)differs << lowest_bit(bits);
         }
     }

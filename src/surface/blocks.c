@@ -16,20 +16,16 @@ typedef struct block_copy {
     nook_block_grid grid;
 } block_copy;
 
-static nook_status mark_solid(const block_copy *copy) {
-    const nook_block_table *table = copy->options.blocks;
+static void mark_solid(const block_copy *copy) {
+    const nook_block_table *table = blocks_of(copy->view, copy->options.blocks);
     const uint16_t *restrict ids = copy->ids;
     uint8_t *restrict solid = copy->grid.solid;
     const size_t count = copy->grid.count;
     const unsigned layers = copy->options.layers; // The first traits are the layers.
-    uint16_t highest = 0;
-    for (size_t i = 0; table && i < count; i++) highest = ids[i] > highest ? ids[i] : highest;
-    if (table && highest >= table->count) return NOOK_ERROR_BLOCK_ID;
     if (table && !table->plain)
-        for (size_t i = 0; i < count; i++) solid[i] = (table->traits[ids[i]] & layers) != 0;
+        for (size_t i = 0; i < count; i++) solid[i] = (traits_of_id(table, ids[i]) & layers) != 0;
     else
         for (size_t i = 0; i < count; i++) solid[i] = (ids[i] != 0) & layers;
-    return NOOK_OK;
 }
 
 static void fill_missing_solids(const block_copy *copy, const nook_missing *missing) {
@@ -99,8 +95,8 @@ nook_status nook_field_from_blocks(nook_surfacer *surfacer, const nook_view *vie
     nook_status status = nook_layout_of(view, copy.reach, false, &checked);
     if (status == NOOK_OK && !provide_arrays(surfacer, &copy)) status = NOOK_ERROR_MEMORY;
     if (status == NOOK_OK) status = nook_view_read(view, copy.reach, copy.ids, NULL, missing);
-    if (status == NOOK_OK) status = mark_solid(&copy);
     if (status != NOOK_OK) return status;
+    mark_solid(&copy);
     fill_missing_solids(&copy, missing);
     surfacer->kernel->measure_distances(&copy.grid);
     *field = view_result(&copy);

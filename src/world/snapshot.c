@@ -116,7 +116,9 @@ nook_status nook_world_snapshot(nook_world *world, nook_chunk_key key, nook_snap
 nook_view nook_snapshot_view(const nook_snapshot *snapshot) {
     static const nook_view blank = {.size = {32, 32, 32}};
     nook_view view = blank;
-    view.packed = snapshot ? &snapshot->region : NULL;
+    if (!snapshot) return view;
+    view.packed = &snapshot->region;
+    view.blocks = snapshot->chunk.settings.blocks;
     return view;
 }
 

@@ -89,20 +89,41 @@ static void test_a_snapshot_must_suit_the_options(void **state) {
     nook_world_destroy(world);
 }
 
-static void test_ids_outside_the_table_are_refused_wherever_they_are(void **state) {
-    static const int places[][3] = {{5, 5, 5}, {-1, 5, 5}, {32, 32, 32}, {5, -1, 5}, {31, 5, 32}};
-    static const nook_block opaque[NOOK_KINDS];
-    nook_block_table *tables[2] = {create_table()};
-    assert_ok(nook_block_table_create(opaque, NOOK_KINDS, NULL, &tables[1]));
-    for (int i = 0; i < 10; i++) {
-        const int *at = places[i / 2];
-        const nook_mesh_options options = {.blocks = tables[i % 2]};
-        fill(-1, 32, -1, 32, -1, 32, NOOK_STONE);
-        put(at[0], at[1], at[2], NOOK_KINDS);
-        assert_refused(state, nook_view_padded_u16(ids), &options, NOOK_ERROR_BLOCK_ID);
+static void test_a_snapshot_has_its_table_and_no_other_field_may_change(void **state) {
+    nook_block_table *table = create_table();
+    nook_world *world;
+    nook_snapshot *snapshot;
+    assert_ok(nook_world_create(&(nook_world_options){.blocks = table}, &world));
+    for (uint16_t id = 0; id <= NOOK_WATER; id += NOOK_WATER) { // An empty chunk too.
+        assert_ok(nook_world_set(world, (nook_cell){5, 5, 5}, id));
+        assert_ok(nook_world_snapshot(world, (nook_chunk_key){0, 0, 0}, &snapshot));
+        nook_view views[9];
+        for (int i = 0; i < 9; i++) views[i] = nook_snapshot_view(snapshot);
+        views[0].blocks = NULL;
+        for (int i = 0; i < 2; i++) {
+            const nook_mesh mesh = nook_mesh_on_every_set(*state, &views[i], NULL);
+            assert_int_equal(mesh.layers[i ? NOOK_LAYER_TRANSLUCENT : NOOK_LAYER_OPAQUE].count,
+                             id ? 6 : 0);
+        }
+        views[1].size[1] = 16;
+        views[2].ids = ids;
+        views[3].id_bytes = 2;
+        views[4].halo = 1;
+        views[5].stride[2] = 2;
+        views[6].light = (const uint8_t *)ids;
+        views[7].light_stride[0] = 1;
+        views[8].neighbours = &(nook_neighbour){0};
+        for (int i = 1; i < 9; i++) {
+            assert_refused(state, views[i], NULL, NOOK_ERROR_VALUE);
+            assert_int_equal(nook_view_read(&views[i], 0, ids, NULL, NULL), NOOK_ERROR_VALUE);
+        }
+        nook_snapshot_release(snapshot);
     }
-    for (int i = 0; i < 2; i++) nook_block_table_destroy(tables[i]);
+    nook_world_destroy(world);
+    nook_block_table_destroy(table);
+}
 
+static void test_ids_over_16_bits_are_refused_wherever_they_are(void **state) {
     static uint32_t wide[16 * 16 * 16];
     wide[100] = 65537;
     assert_refused(state, nook_view_dense(wide, NULL, 4, 16, NULL), NULL, NOOK_ERROR_BLOCK_ID);
@@ -242,7 +263,8 @@ int main(void) {
         cmocka_unit_test(test_bad_options_are_refused),
         cmocka_unit_test(test_bad_views_are_refused),
         cmocka_unit_test(test_a_snapshot_must_suit_the_options),
-        cmocka_unit_test(test_ids_outside_the_table_are_refused_wherever_they_are),
+        cmocka_unit_test(test_a_snapshot_has_its_table_and_no_other_field_may_change),
+        cmocka_unit_test(test_ids_over_16_bits_are_refused_wherever_they_are),
         cmocka_unit_test(test_bad_tables_are_refused),
         cmocka_unit_test(test_a_small_buffer_gives_the_size_needed),
         cmocka_unit_test(test_a_small_atlas_gives_the_height_needed),

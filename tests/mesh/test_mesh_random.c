@@ -76,7 +76,10 @@ static int random_options(uint64_t *random, nook_mesh_options *options, nook_blo
     if (!random_below(random, 5)) return random_below(random, 2) ? 256 : textures;
     const int count = random_below(random, 40) ? 2 + random_below(random, 400) : NOOK_MAX_BLOCKS;
     nook_random_blocks(random, textures, blocks, count);
-    assert_ok(nook_block_table_create(blocks, (size_t)count, NULL, table));
+    // Some ids may be past the table, and so all-zero blocks.
+    const int known = random_below(random, 4) ? count : 1 + random_below(random, count);
+    memset(blocks + known, 0, (size_t)(count - known) * sizeof *blocks);
+    assert_ok(nook_block_table_create(blocks, (size_t)known, NULL, table));
     options->blocks = *table;
     volume.blocks = blocks;
     return count;

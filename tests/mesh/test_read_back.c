@@ -104,7 +104,7 @@ static void nook_test_a_table_spells_its_defaults_out(void **state) {
                 slab.hide_group == 2);
     assert_true(slab.hiding_sides == 8 && slab.light_stopping_sides == 9);
     assert_int_equal(nook_block_table_get(table, 0).shape, NOOK_SHAPE_NONE);
-    assert_int_equal(nook_block_table_get(table, 4).shape, NOOK_SHAPE_NONE);
+    assert_int_equal(nook_block_table_get(table, 4).shape, NOOK_SHAPE_CUBE);
     nook_block_table_destroy(table);
 
     const nook_block plain = nook_block_table_get(NULL, 700);

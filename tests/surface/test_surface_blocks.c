@@ -197,10 +197,14 @@ static void nook_test_the_table_and_layers_say_what_is_solid(void **state) {
         for (int id = 0; id < 5; id++)
             assert_int_equal(sample_of(&field, id, 0, 0) < 0, (layers ? layers : 7) << 1 >> id & 1);
     }
-    ids[0] = 5;
-    assert_int_equal(
-        nook_field_from_blocks(*state, &view, &(nook_block_field_options){.blocks = table}, &field),
-        NOOK_ERROR_BLOCK_ID);
+    nook_view with_table = view;
+    nook_block_table_destroy(table);
+    assert_ok(nook_block_table_create(blocks, 3, NULL, &table));
+    with_table.blocks = table;
+    assert_ok(nook_field_from_blocks(*state, &with_table, &(nook_block_field_options){.layers = 1},
+                                     &field));
+    for (int id = 0; id < 5; id++) // Ids past the table are opaque.
+        assert_int_equal(sample_of(&field, id, 0, 0) < 0, id != 0 && id != 2);
     nook_block_table_destroy(table);
 }
 
