@@ -63,9 +63,6 @@ typedef struct nook_bake_options {
     nook_tasks tasks;
     nook_progress progress;
     nook_allocator allocator; /**< Used only on the calling thread. */
-    /** For meshes from strangers, as a few triangles can ask for minutes: a bake that is estimated
-     *  to take more work is refused. The unit is about a second of one core. 0 means no limit. */
-    double max_work;
 } nook_bake_options;
 
 typedef struct nook_bake_report {
@@ -75,7 +72,6 @@ typedef struct nook_bake_report {
     /** After NOOK_ERROR_NOT_FINITE or NOOK_ERROR_INDEX_RANGE: the triangle at fault, and its mesh,
      *  which is 0 for the one baked and 1 + i for occluder i. */
     size_t bad_mesh, bad_triangle;
-    double work; /**< With `max_work`: the estimate. It is more if the bake was refused for it. */
 } nook_bake_report;
 
 /** Bakes a map of `mesh` into the `size` bytes at `values`, row after row with no gaps. Texels that
@@ -87,7 +83,7 @@ typedef struct nook_bake_report {
  *
  *  Returns NOOK_ERROR_NO_UVS if no triangle has an area in UV space, NOOK_ERROR_UV_REPEATS if the
  *  UVs cover the map over 4,096 times, NOOK_ERROR_NOT_FINITE, NOOK_ERROR_INDEX_RANGE,
- *  NOOK_ERROR_BUFFER_SIZE, NOOK_ERROR_LIMIT past a maximum above or `max_work`,
+ *  NOOK_ERROR_BUFFER_SIZE, NOOK_ERROR_LIMIT past a maximum above,
  *  NOOK_ERROR_CANCELLED, NOOK_ERROR_MEMORY, NOOK_ERROR_SIMD, NOOK_ERROR_VALUE or
  *  NOOK_ERROR_ARGUMENT. After an error `values` is untouched. */
 nook_status nook_bake_map(const nook_bake_mesh *mesh, const nook_bake_options *options,

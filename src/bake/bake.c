@@ -2,13 +2,13 @@
 #include <string.h>
 
 #include "../base/memory.h"
-#include "work.h"
+#include "job.h"
 
 static bool options_valid(const nook_bake_options *options) {
     return options->width >= 0 && options->height >= 0 && options->directions >= 0 &&
            (unsigned)options->format <= NOOK_BAKE_FLOAT && options->max_distance >= 0 &&
-           options->max_work >= 0 && point_finite(point_load(options->up)) &&
-           isfinite(options->ground_height) && nook_allocator_valid(&options->allocator);
+           point_finite(point_load(options->up)) && isfinite(options->ground_height) &&
+           nook_allocator_valid(&options->allocator);
 }
 
 static nook_status settle_options(bake_job *job) {
@@ -36,8 +36,6 @@ static size_t value_size(nook_bake_format format) {
 }
 
 static nook_status open_targets(bake_job *job) {
-    const nook_status status = nook_bake_charge(job, NOOK_TARGET_COST * (double)job->target_count);
-    if (status != NOOK_OK) return status;
     job->values = nook_bake_allocate(job, job->target_count, sizeof *job->values);
     job->states = nook_bake_allocate(job, job->target_count, sizeof *job->states);
     if (!job->values || !job->states) return NOOK_ERROR_MEMORY;

@@ -8,9 +8,6 @@
 // Only this much of the radius counts, so that folds of under 14 degrees pass for flat.
 #define NOOK_BALL_CORE 0.97f
 
-// A ball's work, in a ray's tests.
-enum { NOOK_BALL_BOX_TESTS = 2, NOOK_BALL_TRIANGLE_TESTS = 20 };
-
 NOOK_INLINE vecf gap_along(vecf at, float min, float max) {
     return vecf_max3(vecf_sub(vecf_splat(min), at), vecf_sub(at, vecf_splat(max)), vecf_zero());
 }
@@ -57,8 +54,8 @@ NOOK_INLINE vec_condition enters_ball(const ray_triangle *triangle, vec3 centre,
                       crosses(triangle, centre, normal, vecf_sub(vecf_zero(), steps), steps));
 }
 
-NOOK_KERNEL uint32_t touching_lanes(const bake_scene *scene, vec3 position, vec3 face, float radius,
-                                    uint64_t *tests) {
+NOOK_KERNEL uint32_t touching_lanes(const bake_scene *scene, vec3 position, vec3 face,
+                                    float radius) {
     const vec3 origin = ray_origin(position, face),
                centre = vec3_step(origin, face, vecf_splat(radius));
     uint32_t touching = 0;
@@ -68,8 +65,6 @@ NOOK_KERNEL uint32_t touching_lanes(const bake_scene *scene, vec3 position, vec3
             ~touching & vec_true_lanes(vecf_less(squared_distance_to_box(node, centre),
                                                  vecf_splat(radius * radius)));
         i = near ? i + 1 : after_subtree(scene->nodes, i);
-        *tests += (uint64_t)NOOK_LANES *
-                  (NOOK_BALL_BOX_TESTS + (near ? NOOK_BALL_TRIANGLE_TESTS * node->count : 0));
         for (uint32_t j = 0; near && j < node->count; j++) {
             const ray_triangle *triangle = &scene->triangles[node->link + j];
             // A cover may lie so close that it passes under the core.
@@ -82,12 +77,12 @@ NOOK_KERNEL uint32_t touching_lanes(const bake_scene *scene, vec3 position, vec3
     return touching;
 }
 
-NOOK_KERNEL uint32_t find_contacts(const bake_scene *scene, const sample_block *block, float radius,
-                                   uint64_t *tests) {
+NOOK_KERNEL uint32_t find_contacts(const bake_scene *scene, const sample_block *block,
+                                   float radius) {
     uint32_t contacts = 0;
     for (int first = 0; first < NOOK_BLOCK; first += NOOK_LANES)
         contacts |= touching_lanes(scene, vec3_load(block->position, first),
-                                   vec3_load(block->face, first), radius, tests)
+                                   vec3_load(block->face, first), radius)
                     << first;
     return contacts;
 }

@@ -12,7 +12,6 @@ typedef struct bake_part {
     size_t sample_count;
     size_t corner_count;                 // The first so many are the corners of patches.
     size_t covered, overlapping, layers; // Texels.
-    double cost;                         // Of making its samples, as in work.h.
     sample_block *blocks;                // While its batch is being shaded.
 } bake_part;
 

@@ -96,16 +96,10 @@ typedef struct nook_bake_kernels {
     void (*draw)(const bake_scene *scene, const bake_view *view, uint32_t *map);
     // Adds a sweep's directions to the samples' sums.
     void (*gather)(const bake_sweep *sweep, sample_block *blocks, size_t count);
-
-    // These two add their work to `*tests`, counted in tests of one ray against a box or a
-    // triangle.
-
     // The samples that have a blocker within about `radius`: bit i for sample i.
-    uint32_t (*find_contacts)(const bake_scene *scene, const sample_block *block, float radius,
-                              uint64_t *tests);
+    uint32_t (*find_contacts)(const bake_scene *scene, const sample_block *block, float radius);
     // Sets `seen` from a ray in each direction.
-    void (*trace)(const bake_scene *scene, const bake_sky *sky, sample_block *block,
-                  uint64_t *tests);
+    void (*trace)(const bake_scene *scene, const bake_sky *sky, sample_block *block);
 } nook_bake_kernels;
 
 NOOK_DECLARE_KERNELS(nook_bake_kernels, nook_bake_kernels);

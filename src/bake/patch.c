@@ -1,7 +1,5 @@
 #include "patch.h"
 
-#include "work.h"
-
 // An edge must be this many of a patch's radii from its centre. The blend is then off by about as
 // much as the directions' own noise, so more directions ask for more room.
 static double clearance_of(const bake_job *job) {
@@ -86,13 +84,14 @@ static bool edge_enters(const dome *space, const ray_triangle *triangle) {
            foot_matters(space, triangle, corners[0]);
 }
 
-static bool is_clear(const bake_scene *scene, const dome *space, int *looks) {
+static bool is_clear(const bake_scene *scene, const dome *space) {
+    int looks = 0;
     for (size_t i = 0; i < scene->node_count;) {
-        if (++*looks > NOOK_MAX_LOOKS) return false;
+        if (++looks > NOOK_MAX_LOOKS) return false;
         const tree_node *node = &scene->nodes[i];
         const bool near = box_enters(space, node);
         i = near ? i + 1 : after_subtree(scene->nodes, i);
-        for (uint32_t j = 0; near && j < node->count; j++, ++*looks)
+        for (uint32_t j = 0; near && j < node->count; j++, ++looks)
             if (edge_enters(space, &scene->triangles[node->link + j])) return false;
     }
     return true;
@@ -103,15 +102,11 @@ static bool is_clear_of_ground(const bake_job *job, spread place, double clearan
            fabs(point_dot(place.mean, job->up) - job->ground);
 }
 
-bool nook_bake_is_smooth(const bake_job *job, const sample_block *corners, double *cost) {
+bool nook_bake_is_smooth(const bake_job *job, const sample_block *corners) {
     const spread place = spread_of(corners->position), normal = spread_of(corners->normal);
     const double clearance = clearance_of(job);
     const dome space = {place, point_in_lane(corners->face, 0), clearance * radius_of(place),
                         job->options.max_distance > 0};
-    int looks = 0;
-    const bool smooth = 2 * clearance * radius_of(normal) <= point_length(normal.mean) &&
-                        is_clear_of_ground(job, place, clearance) &&
-                        is_clear(&job->scene, &space, &looks);
-    *cost += NOOK_PATCH_COST + NOOK_LOOK_COST * looks;
-    return smooth;
+    return 2 * clearance * radius_of(normal) <= point_length(normal.mean) &&
+           is_clear_of_ground(job, place, clearance) && is_clear(&job->scene, &space);
 }

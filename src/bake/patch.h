@@ -9,8 +9,7 @@
 // A patch's samples lie in a row: top left, top right, bottom left and bottom right.
 enum { NOOK_PATCH_CORNERS = 4, NOOK_LEAST_PATCH_SIDE = 4 };
 
-// Whether shade is smooth enough for a patch, between the first four samples of `corners`. It
-// adds its work to `*cost`, as in work.h.
-bool nook_bake_is_smooth(const bake_job *job, const sample_block *corners, double *cost);
+// Whether shade is smooth enough for a patch, between the first four samples of `corners`.
+bool nook_bake_is_smooth(const bake_job *job, const sample_block *corners);
 
 #endif

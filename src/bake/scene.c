@@ -1,6 +1,5 @@
 // Collects the triangles that cast shade.
 #include "input.h"
-#include "work.h"
 
 // A float's error grows with a triangle's size, so one that is far longer than its distance from
 // the mesh, such as a vast floor, is cut up until it is only this many times longer.
@@ -62,9 +61,8 @@ nook_status nook_bake_build_scene(bake_job *job) {
                       .reach = reach > 0 ? 1 + reach : INFINITY,
                       .cuts_left = 1 << 16};
     nook_status status = collect_meshes(job, &all) ? NOOK_OK : NOOK_ERROR_MEMORY;
-    const size_t count = all.triangles.count;
-    if (status == NOOK_OK) status = nook_bake_charge(job, NOOK_TRIANGLE_COST * (double)count);
-    if (status == NOOK_OK) status = nook_bake_build_tree(job, all.triangles.items, count);
+    if (status == NOOK_OK)
+        status = nook_bake_build_tree(job, all.triangles.items, all.triangles.count);
     nook_list_release(all.allocator, &all.triangles);
     return status;
 }

@@ -1,7 +1,6 @@
 // Takes the parts through sampling, depth maps and rays to their targets, a batch at a time.
 #include "../base/bits.h"
 #include "samples.h"
-#include "work.h"
 
 // Blocks for each task of rays, and tasks between reports of progress for each of a loop's width.
 enum { NOOK_TRACE_BLOCKS = 128, NOOK_TRACE_TASKS = 16, NOOK_MAX_TRACE_TASKS = 256 };
@@ -31,20 +30,19 @@ typedef struct ray_queue {
     sample_block block;
     float *results[NOOK_BLOCK];
     size_t count;
-    uint64_t tests; // All that its rays have taken.
 } ray_queue;
 
 static void flush_rays(const bake_job *job, ray_queue *queue) {
     if (!queue->count) return;
     pad_samples(&queue->block, queue->count);
-    job->kernels->trace(&job->scene, &job->sky, &queue->block, &queue->tests);
+    job->kernels->trace(&job->scene, &job->sky, &queue->block);
     for (size_t i = 0; i < queue->count; i++) *queue->results[i] = queue->block.seen[i];
     queue->count = 0;
 }
 
 // The maps' bias lets a little light in under the foot of a wall. That could make a buried sample
 // pass for a visible one, so a dim sample takes rays if a blocker is even fairly near.
-static uint32_t lanes_for_rays(const bake_job *job, const sample_block *block, uint64_t *tests) {
+static uint32_t lanes_for_rays(const bake_job *job, const sample_block *block) {
     uint32_t unsure = 0, dim = 0;
     for (int i = 0; i < NOOK_BLOCK; i++) {
         const float seen = block->seen[i], total = block->total[i];
@@ -54,8 +52,8 @@ static uint32_t lanes_for_rays(const bake_job *job, const sample_block *block, u
             << i;
     }
     const float radius = job->sky.contact;
-    if (dim) dim &= job->kernels->find_contacts(&job->scene, block, 5 * radius, tests);
-    return unsure | dim | job->kernels->find_contacts(&job->scene, block, radius, tests);
+    if (dim) dim &= job->kernels->find_contacts(&job->scene, block, 5 * radius);
+    return unsure | dim | job->kernels->find_contacts(&job->scene, block, radius);
 }
 
 static void trace_task(void *context, size_t index) {
@@ -66,7 +64,7 @@ static void trace_task(void *context, size_t index) {
     ray_queue queue = {0};
     size_t traced = 0;
     for (sample_block *block = batch->blocks + first; block < batch->blocks + end; block++) {
-        for (uint32_t lanes = lanes_for_rays(job, block, &queue.tests); lanes; lanes &= lanes - 1) {
+        for (uint32_t lanes = lanes_for_rays(job, block); lanes; lanes &= lanes - 1) {
             const size_t lane = (size_t)lowest_bit(lanes);
             if (block->target[lane] == NOOK_NO_TARGET) continue;
             copy_sample(&queue.block, queue.count, block, lane);
@@ -77,25 +75,6 @@ static void trace_task(void *context, size_t index) {
     }
     flush_rays(job, &queue);
     batch->traced[index] = traced;
-}
-
-// Tries a few of the batch's blocks, which stand for all.
-static nook_status charge_for_rays(const bake_batch *batch) {
-    enum { MOST_TRIALS = 256, LEAST_STRIDE = 17 };
-    bake_job *job = batch->job;
-    if (isinf(nook_bake_work_left(job))) return NOOK_OK;
-    const size_t stride = LEAST_STRIDE + batch->block_count / MOST_TRIALS;
-    nook_status status = NOOK_OK;
-    for (size_t i = 0; i < batch->block_count && status == NOOK_OK; i += stride) {
-        sample_block block = batch->blocks[i];
-        uint64_t tests = 0, ray_tests = 0;
-        uint32_t lanes = lanes_for_rays(job, &block, &tests);
-        if (lanes) job->kernels->trace(&job->scene, &job->sky, &block, &ray_tests);
-        for (; lanes; lanes &= lanes - 1) tests += ray_tests / NOOK_BLOCK;
-        status = nook_bake_charge(
-            job, NOOK_TEST_COST * (double)(tests * at_most(stride, batch->block_count - i)));
-    }
-    return status;
 }
 
 static nook_status trace_batch(bake_batch *batch) {
@@ -125,8 +104,6 @@ static void start_step(bake_job *job, double span) {
 
 static nook_status shade_batch(bake_batch *batch) {
     bake_job *job = batch->job;
-    nook_status status = nook_bake_charge_for_maps(job, batch->block_count);
-    if (status != NOOK_OK) return status;
     nook_bake_for(job, batch->part_count, sample_task, batch);
 
     // With a maximum distance, rays do most of the work.
@@ -134,9 +111,8 @@ static nook_status shade_batch(bake_batch *batch) {
     const double ray_share = job->options.max_distance > 0 ? 0.7 : 0.25;
     start_step(job, share * (0.99 - ray_share));
     const depth_pass pass = {job, &job->scene, &job->sky, batch->blocks, batch->block_count};
-    status = job->device.gather(job->device.user, &pass);
+    nook_status status = job->device.gather(job->device.user, &pass);
     start_step(job, share * ray_share);
-    if (status == NOOK_OK) status = charge_for_rays(batch);
     if (status == NOOK_OK) status = trace_batch(batch);
     if (status != NOOK_OK) return status;
 

@@ -133,7 +133,7 @@ static void take_patches(const laying *lay, strip_tile *tile, int left, int top,
     if (all == rows) {
         sample_block corners;
         add_corners(lay, &(sample_writer){&corners, 0}, tile, left, top, side);
-        if (nook_bake_is_smooth(lay->strip->job, &corners, &lay->strip->cost)) {
+        if (nook_bake_is_smooth(lay->strip->job, &corners)) {
             add_corners(lay, &lay->strip->corners, tile, left, top, side);
             for (int x = left; x < left + side; x++) tile->rows[x] &= (uint16_t)~rows;
             return;
@@ -165,7 +165,6 @@ void nook_strip_cover(map_strip *strip, const point3 corners[3], const surface_t
             tile.rows[count] =
                 take_texels(strip, tile.column + count, rows_at(corners, (double)x++ + 0.5));
         sample_tile(&lay, &tile, count);
-        strip->cost += NOOK_LINE_COST * count;
     }
 }
 
@@ -187,9 +186,7 @@ void nook_strip_touch(map_strip *strip, const point3 corners[3], const surface_t
         if (columns.low > columns.high) continue;
         // Once round the map leaves no texel of the row free.
         const int64_t end = first_centre(lesser(columns.high, columns.low + strip->width) + 0.5);
-        int64_t x = first_centre(columns.low - 0.5);
-        strip->cost += NOOK_LINE_COST + NOOK_TOUCH_COST * (double)(end - x);
-        for (; x < end; x++) {
+        for (int64_t x = first_centre(columns.low - 0.5); x < end; x++) {
             const int column = wrap(x, strip->width);
             uint8_t *layers = layers_at(strip, column, row);
             if (*layers) continue;

@@ -4,7 +4,6 @@
 
 #include "patch.h"
 #include "samples.h"
-#include "work.h"
 
 // Strips are walked by columns, so a block of samples stays compact and follows its neighbour.
 enum { NOOK_STRIP_ROWS = 16 };
@@ -19,7 +18,6 @@ typedef struct map_strip {
     uint8_t *layers;
     size_t layer_count;             // The sum of those that are not borrowed.
     sample_writer corners, singles; // Of patches, and of all other texels.
-    double cost, max_cost;          // As in work.h.
 } map_strip;
 
 static inline size_t texels_in(const map_strip *strip) {
@@ -28,8 +26,7 @@ static inline size_t texels_in(const map_strip *strip) {
 
 // Tiled or stacked UVs fill a strip long before their triangles run out.
 static inline bool is_finished(const map_strip *strip) {
-    return strip->layer_count == NOOK_MAX_LAYERS * texels_in(strip) ||
-           strip->cost > strip->max_cost;
+    return strip->layer_count == NOOK_MAX_LAYERS * texels_in(strip);
 }
 
 // The texel's centre is on no triangle, and its one sample is the nearest point of a thin one.

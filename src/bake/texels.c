@@ -33,19 +33,16 @@ static bool is_thin(const point3 corners[3]) {
 static void lay_triangle(const bake_job *job, map_strip *strip, size_t triangle, bool thin) {
     point3 corners[3];
     surface_triangle surface;
-    strip->cost += 2 * NOOK_LINE_COST;
     read_uvs(job, triangle, corners);
     if ((thin && !is_thin(corners)) || !read_surface(job, triangle, &surface)) return;
     while (max_corner(corners).y > strip->top && !is_finished(strip)) {
-        strip->cost += 2 * NOOK_LINE_COST;
         (thin ? nook_strip_touch : nook_strip_cover)(strip, corners, &surface);
         for (int i = 0; i < 3; i++) corners[i].y -= job->options.height;
     }
 }
 
 // The strip's share of the states serves as its layers, and is left to the caller to clear.
-static map_strip lay_strip(const bake_job *job, size_t part, sample_block *blocks,
-                           double max_cost) {
+static map_strip lay_strip(const bake_job *job, size_t part, sample_block *blocks) {
     const int width = job->options.width, height = job->options.height;
     const int top = (int)part * NOOK_STRIP_ROWS;
     map_strip strip = {.job = job,
@@ -54,8 +51,7 @@ static map_strip lay_strip(const bake_job *job, size_t part, sample_block *block
                        .rows = (int)at_most((size_t)(height - top), NOOK_STRIP_ROWS),
                        .layers = job->states + (size_t)top * (size_t)width,
                        .corners = {blocks, 0},
-                       .singles = {blocks, blocks ? job->parts[part].corner_count : 0},
-                       .max_cost = max_cost};
+                       .singles = {blocks, blocks ? job->parts[part].corner_count : 0}};
     const float from = (float)top, to = (float)(top + strip.rows), again = (float)(top + height);
     for (int thin = 0; thin < 2; thin++)
         for (size_t i = 0; i < job->mesh->triangle_count && !is_finished(&strip); i++) {
@@ -66,22 +62,13 @@ static map_strip lay_strip(const bake_job *job, size_t part, sample_block *block
     return strip;
 }
 
-// Strips that are counted together.
-typedef struct strip_round {
-    bake_job *job;
-    size_t first;
-    double max_cost; // Of each.
-} strip_round;
-
-static void count_task(void *context, size_t index) {
-    const strip_round *round = context;
-    bake_job *job = round->job;
-    const size_t part = round->first + index;
-    const map_strip strip = lay_strip(job, part, NULL, round->max_cost);
+// Each strip is laid twice: here to count its samples, and later to make them.
+static void count_task(void *context, size_t part) {
+    bake_job *job = context;
+    const map_strip strip = lay_strip(job, part, NULL);
     bake_part counts = {.sample_count = strip.corners.count + strip.singles.count,
                         .corner_count = strip.corners.count,
-                        .layers = strip.layer_count,
-                        .cost = strip.cost};
+                        .layers = strip.layer_count};
     for (size_t i = 0; i < texels_in(&strip); i++) {
         counts.covered += strip.layers[i] != 0;
         counts.overlapping += strip.layers[i] > 1 && strip.layers[i] != NOOK_LAYER_BORROWED;
@@ -91,7 +78,7 @@ static void count_task(void *context, size_t index) {
 }
 
 static void sample(bake_job *job, size_t part) {
-    const map_strip strip = lay_strip(job, part, job->parts[part].blocks, INFINITY);
+    const map_strip strip = lay_strip(job, part, job->parts[part].blocks);
     memset(strip.layers, NOOK_TARGET_EMPTY, texels_in(&strip));
 }
 
@@ -117,27 +104,6 @@ static nook_status find_row_ranges(bake_job *job) {
     return NOOK_OK;
 }
 
-// Each strip is laid twice: to count its samples, and to make them.
-static nook_status count_round(bake_job *job, size_t first, size_t count) {
-    strip_round round = {job, first, nook_bake_work_left(job) / (2 * (double)count)};
-    nook_bake_for(job, count, count_task, &round);
-    double cost = 0;
-    for (const bake_part *part = job->parts + first; part < job->parts + first + count; part++)
-        cost += part->cost > round.max_cost
-                    ? INFINITY
-                    : 2 * part->cost + NOOK_LAYER_COST * (double)part->layers;
-    return nook_bake_charge(job, cost);
-}
-
-// Under a limit, a round has few strips, so that one may take far more than its share.
-static nook_status count_strips(bake_job *job) {
-    const size_t width = isinf(nook_bake_work_left(job)) ? job->part_count : 8;
-    nook_status status = NOOK_OK;
-    for (size_t first = 0; first < job->part_count && status == NOOK_OK; first += width)
-        status = count_round(job, first, at_most(job->part_count - first, width));
-    return status;
-}
-
 static nook_status add_up_strips(bake_job *job) {
     size_t covered = 0, overlapping = 0;
     for (const bake_part *part = job->parts; part < job->parts + job->part_count; part++) {
@@ -156,9 +122,10 @@ static nook_status plan(bake_job *job) {
     job->parts = nook_bake_allocate(job, job->part_count, sizeof *job->parts);
     job->row_ranges = nook_bake_allocate(job, job->mesh->triangle_count, sizeof *job->row_ranges);
     if (!job->parts || !job->row_ranges) return NOOK_ERROR_MEMORY;
-    nook_status status = find_row_ranges(job);
-    if (status == NOOK_OK) status = count_strips(job);
-    return status == NOOK_OK ? add_up_strips(job) : status;
+    const nook_status status = find_row_ranges(job);
+    if (status != NOOK_OK) return status;
+    nook_bake_for(job, job->part_count, count_task, job);
+    return add_up_strips(job);
 }
 
 const bake_targets nook_bake_texel_targets = {true, plan, sample};

@@ -10,9 +10,6 @@
 
 enum { NOOK_STREAM_PACKETS = 200 }; // As many as leave room in the first-level cache.
 
-// In a packet's tests, the work of starting on a box or a triangle, and of aiming a packet.
-enum { NOOK_START_TESTS = 6, NOOK_AIM_TESTS = 4 };
-
 typedef struct {
     float axis[3], inverse[3];
     uint16_t enters[3],
@@ -25,7 +22,6 @@ typedef struct {
     vecf ends[NOOK_STREAM_PACKETS]; // A ray runs from 0 to this multiple of its axis.
     ray_packet packets[NOOK_STREAM_PACKETS];
     const bake_scene *scene;
-    uint64_t tests; // Of packets.
 } ray_stream;
 
 // Some of a stream's packets, each above the 16 bits of its lanes that have come this far.
@@ -134,12 +130,10 @@ NOOK_KERNEL void descend(ray_stream *stream, size_t index, const packet_list *li
     const box_offsets box = offsets_of(node, stream->origin);
     packet_list entering;
     if (node->count || !holds_all_origins(&box)) {
-        stream->tests += NOOK_START_TESTS + list->count;
         list_entering(stream, &box, list, &entering);
         if (!entering.count) return;
         list = &entering;
     }
-    stream->tests += node->count * (NOOK_START_TESTS + list->count);
     for (uint32_t i = 0; i < node->count; i++)
         block_rays(stream, &stream->scene->triangles[node->link + i], list);
     if (node->count) return;
@@ -165,10 +159,9 @@ NOOK_INLINE void aim(ray_stream *stream, size_t index, const bake_view *view, fl
 }
 
 NOOK_KERNEL vecf trace_lanes(const bake_scene *scene, const bake_sky *sky,
-                             const sample_lanes *samples, uint64_t *tests) {
+                             const sample_lanes *samples) {
     ray_stream stream;
     stream.scene = scene;
-    stream.tests = NOOK_AIM_TESTS * sky->view_count;
     stream.origin = ray_origin(samples->position, samples->face);
     vecf seen = vecf_zero();
     for (size_t done = 0; done < sky->view_count; done += NOOK_STREAM_PACKETS) {
@@ -185,16 +178,14 @@ NOOK_KERNEL vecf trace_lanes(const bake_scene *scene, const bake_sky *sky,
                                 vecf_from_int(vec_and(open, vec_splat(1))), seen);
         }
     }
-    *tests += NOOK_LANES * stream.tests;
     return seen;
 }
 
 // The scene has a triangle: the one that the samples are on.
-NOOK_KERNEL void trace(const bake_scene *scene, const bake_sky *sky, sample_block *block,
-                       uint64_t *tests) {
+NOOK_KERNEL void trace(const bake_scene *scene, const bake_sky *sky, sample_block *block) {
     for (int first = 0; first < NOOK_BLOCK; first += NOOK_LANES) {
         const sample_lanes samples = load_samples(sky, block, first);
-        vecf_store(block->seen + first, trace_lanes(scene, sky, &samples, tests));
+        vecf_store(block->seen + first, trace_lanes(scene, sky, &samples));
     }
 }
 

@@ -11,7 +11,7 @@ if(NOOK_BUILD_TOOLS)
     target_link_libraries(nook_bake_files PUBLIC nook_tools_support PkgConfig::stb)
     nook_add_test(test_bake_obj nook_bake_files)
     nook_add_test(test_bake_gltf nook_bake_files)
-    nook_add_test(test_bake_work nook_bake_files)
+    nook_add_test(test_bake_limits nook_bake_files)
 
     add_test(NAME example_bake_map COMMAND bake_map)
     set_tests_properties(example_bake_map PROPERTIES PASS_REGULAR_EXPRESSION "is 0.4[3-6] open")

@@ -115,9 +115,9 @@ static void nook_test_bad_options_are_refused(void **state) {
     const shape scene = nook_cluttered_floor(3, 40);
     const nook_bake_mesh mesh = nook_mesh_of(&scene);
     const nook_bake_options bad[] = {
-        {.width = -1},          {.directions = -2},   {.format = (nook_bake_format)3},
-        {.max_distance = NAN},  {.max_distance = -1}, {.up = {INFINITY}},
-        {.ground_height = NAN}, {.max_work = -1},     {.max_work = NAN}};
+        {.width = -1},         {.directions = -2},   {.format = (nook_bake_format)3},
+        {.max_distance = NAN}, {.max_distance = -1}, {.up = {INFINITY}},
+        {.ground_height = NAN}};
     for (size_t i = 0; i < sizeof bad / sizeof *bad; i++)
         assert_refused(&mesh, bad[i], NOOK_ERROR_VALUE);
     assert_refused(&mesh, (nook_bake_options){.height = NOOK_BAKE_MAX_SIZE + 1}, NOOK_ERROR_LIMIT);
@@ -186,38 +186,26 @@ static void nook_test_extreme_numbers_bake_or_are_refused(void **state) {
     }
 }
 
-static nook_bake_report bake_within(const shape *scene, int side, double max_work,
-                                    nook_status expected, uint8_t *map) {
-    const nook_bake_mesh mesh = nook_mesh_of(scene);
-    const nook_bake_options options = {.width = side, .directions = 24, .max_work = max_work};
-    nook_bake_report report;
-    assert_int_equal(nook_bake_map(&mesh, &options, map, (size_t)side * (size_t)side, &report),
-                     expected);
-    return report;
+static void *allocate_under_8_mib(void *user, size_t size) {
+    (void)user;
+    return size < 8 << 20 ? malloc(size) : NULL;
 }
 
-static void nook_test_a_limit_on_work_refuses_or_changes_nothing(void **state) {
-    (void)state;
-    const shape scene = random_soup(6);
-    uint8_t unlimited[NOOK_SIDE * NOOK_SIDE], limited[NOOK_SIDE * NOOK_SIDE] = {0};
-    bake_within(&scene, NOOK_SIDE, 0, NOOK_OK, unlimited);
-    const double work = bake_within(&scene, NOOK_SIDE, 1, NOOK_OK, limited).work;
-    assert_memory_equal(unlimited, limited, sizeof limited);
-    for (int halvings = 0; halvings < 12; halvings++) { // Each step in turn is the one to refuse.
-        const double limit = ldexp(0.999 * work, -halvings);
-        assert_true(bake_within(&scene, NOOK_SIDE, limit, NOOK_ERROR_LIMIT, limited).work > limit);
-    }
-    assert_memory_equal(unlimited, limited, sizeof limited);
+static void release(void *user, void *memory, size_t size) {
+    (void)user, (void)size;
+    free(memory);
 }
 
-// With a sample for each texel, the work would be over 0.4.
+// A sample for each texel would take 48 MiB.
 static void nook_test_open_faces_take_few_samples(void **state) {
     (void)state;
     shape floor = {0};
     nook_add_floor(&floor, 1, 0, nook_whole_map);
     const nook_bake_mesh mesh = nook_mesh_of(&floor);
     static uint8_t map[1024 * 1024];
-    assert_ok(nook_bake_map(&mesh, &(nook_bake_options){.max_work = 0.1}, map, sizeof map, NULL));
+    const nook_bake_options options = {.directions = 8,
+                                       .allocator = {allocate_under_8_mib, release}};
+    assert_ok(nook_bake_map(&mesh, &options, map, sizeof map, NULL));
 }
 
 typedef struct watcher {
@@ -256,7 +244,6 @@ int main(void) {
         cmocka_unit_test(nook_test_bad_options_are_refused),
         cmocka_unit_test(nook_test_bad_meshes_are_refused_by_name),
         cmocka_unit_test(nook_test_extreme_numbers_bake_or_are_refused),
-        cmocka_unit_test(nook_test_a_limit_on_work_refuses_or_changes_nothing),
         cmocka_unit_test(nook_test_open_faces_take_few_samples),
         cmocka_unit_test(nook_test_progress_rises_to_one_and_can_cancel_anywhere),
     };

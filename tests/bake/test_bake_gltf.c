@@ -201,46 +201,6 @@ static void nook_test_bad_files_are_refused_by_name(void **state) {
     nook_assert_error(NOOK_BAKE("b2.gltf", "bad.png"), 1, "data.bin: No such file");
 }
 
-// Node 0 is the root, each has the next as its child `copies` times, and the last has a square.
-static int bake_chain(int length, int copies) {
-    static char rest[1 << 15];
-    FILE *text = fmemopen(rest, sizeof rest, "w");
-    fputs("'scenes':[{'nodes':[0]}],'nodes':[", text);
-    for (int i = 1; i < length; i++) {
-        fputs("{'children':[", text);
-        for (int copy = 0; copy < copies; copy++) fprintf(text, "%s%d", copy ? "," : "", i);
-        fputs("]},", text);
-    }
-    fputs("{'mesh':0}],'meshes':[{'primitives':[{'attributes':{'POSITION':0,'TEXCOORD_0':2},"
-          "'indices':1}]}]",
-          text);
-    fclose(text);
-    nook_save_gltf("chain", rest);
-    return NOOK_BAKE("chain.gltf", "chain.png");
-}
-
-static void nook_test_small_files_cannot_ask_for_endless_work(void **state) {
-    (void)state;
-    assert_int_equal(bake_chain(1024, 1), 0);
-    nook_assert_error(bake_chain(1025, 1), 1, "limit of 1024 deep");
-    assert_int_equal(bake_chain(3, 2), 0);
-    assert_int_equal(bake_chain(10, 2), 0);
-    nook_assert_error(NOOK_RUN("bake", "chain.gltf", "-o", "chain.png"), 1, "--size 1024 lifts");
-    nook_assert_error(bake_chain(40, 2), 1, "shared past the limit");
-    nook_save_gltf("bad", "'scenes':[{'nodes':[0]}],'nodes':[{'children':[1]},{'children':[0]}]");
-    nook_assert_error(NOOK_BAKE("bad.gltf", "bad.png"), 1, "cycle");
-    nook_save_json("bad.gltf", "{'asset':{'version':'2.0'},'accessors':[{'count':30000000}]}");
-    nook_assert_error(NOOK_BAKE("bad.gltf", "bad.png"), 1, "30000000 items");
-    nook_save_json("bad.gltf", "{'asset':{'version':'2.0'},'accessors':[{'count':3000}]}");
-    nook_assert_error(NOOK_BAKE("bad.gltf", "bad.png"), 1, "3000 items");
-
-    nook_save_gltf("bad", "'scenes':[{'nodes':[0,0,0,0,0,0,0,0,0,0,0,0]}],"
-                          "'nodes':[{'children':[1,1,1,1,1,1,1,1,1,1,1,1]},{'mesh':0,'skin':0},{}],"
-                          "'skins':[{'joints':[2,2,2,2,2,2,2,2,2,2,2,2]}],"
-                          "'meshes':[{'primitives':[{},{},{},{},{},{},{},{},{},{},{},{}]}]");
-    nook_assert_error(NOOK_BAKE("bad.gltf", "bad.png"), 1, "16384 bones");
-}
-
 // Real files, if NOOK_TEST_DATA names a folder with these under meshes/.
 static void nook_test_outside_models_bake_or_are_refused(void **state) {
     (void)state;
@@ -273,7 +233,6 @@ int main(void) {
         cmocka_unit_test(nook_test_copies_of_a_mesh_share_their_mean_shade),
         cmocka_unit_test(nook_test_quantized_vertices_bake_as_floats_do),
         cmocka_unit_test(nook_test_bad_files_are_refused_by_name),
-        cmocka_unit_test(nook_test_small_files_cannot_ask_for_endless_work),
         cmocka_unit_test(nook_test_outside_models_bake_or_are_refused),
     };
     return cmocka_run_group_tests(tests, nook_enter_scratch, nook_leave_scratch);

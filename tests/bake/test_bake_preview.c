@@ -49,24 +49,32 @@ static void nook_test_a_bad_map_is_refused(void **state) {
     assert_int_equal(NOOK_RUN("render", "sample.vox", "-o", "view.png", "--map", "ao.png"), 2);
 }
 
-static void nook_test_a_small_file_cannot_ask_for_endless_drawing(void **state) {
+static void nook_test_only_fixed_limits_refuse_a_picture(void **state) {
     (void)state;
     FILE *file = fopen("stack.obj", "w");
     fputs("v 0 0 0\nv 0 0 1\nv 1 0 0\n", file);
     for (int i = 0; i < 400; i++) fputs("f 1 2 3\n", file);
     fclose(file);
-    nook_assert_error(NOOK_RUN("render", "stack.obj", "-o", "view.png"), 1,
-                      "100 times its bounding box's");
+    assert_int_equal(NOOK_RUN("render", "stack.obj", "-o", "view.png", "--size", "33,33"), 0);
 
-    // The header of a PNG of 8,192 pixels a side.
-    nook_save_gltf(
-        "vast",
-        "'scenes':[{'nodes':[0]}],'nodes':[{'mesh':0}],'meshes':[{'primitives':["
-        "{'attributes':{'POSITION':0,'TEXCOORD_0':2},'indices':1,'material':0}]}],"
-        "'materials':[{'occlusionTexture':{'index':0}}],'textures':[{'source':0}],'images':[{'uri':"
-        "'data:image/"
-        "png;base64,iVBORw0KGgoAAAANSUhEUgAAIAAAACAACAAAAAAAAAAAAAAAAUlEQVQAAAAAAA=='}]");
-    nook_assert_error(NOOK_RUN("render", "vast.gltf", "-o", "view.png"), 1, "16777216 pixels");
+    // Nine maps, each only the header of a PNG of 16,384 pixels a side.
+    const char *const arrays[][2] = {
+        {"'meshes':[{'primitives':[", "{'attributes':{'POSITION':0},'indices':1,'material':"},
+        {"]}],'materials':[", "{'occlusionTexture':{'index':"},
+        {"],'textures':[", "{'source':"},
+        {"],'images':[",
+         "{'uri':'data:image/png;base64,"
+         "iVBORw0KGgoAAAANSUhEUgAAQAAAAEAACAAAAAAAAAAAAAAAAUlEQVQAAAAAAA==','extras':"}};
+    char rest[4096];
+    file = fmemopen(rest, sizeof rest, "w");
+    for (int array = 0; array < 4; array++)
+        for (int i = 0; i < 9; i++)
+            fprintf(file, "%s%s%d%s", i ? "," : arrays[array][0], arrays[array][1], i,
+                    array == 1 ? "}}" : "}");
+    fputs("],'scenes':[{'nodes':[0]}],'nodes':[{'mesh':0}]", file);
+    fclose(file);
+    nook_save_gltf("vast", rest);
+    nook_assert_error(NOOK_RUN("render", "vast.gltf", "-o", "view.png"), 1, "2147483648 pixels");
 }
 
 int main(void) {
@@ -74,7 +82,7 @@ int main(void) {
         cmocka_unit_test(nook_test_a_map_shades_its_model_from_a_file_or_a_material),
         cmocka_unit_test(nook_test_vertex_colours_shade_their_model),
         cmocka_unit_test(nook_test_a_bad_map_is_refused),
-        cmocka_unit_test(nook_test_a_small_file_cannot_ask_for_endless_drawing),
+        cmocka_unit_test(nook_test_only_fixed_limits_refuse_a_picture),
     };
     return cmocka_run_group_tests(tests, nook_enter_scratch, nook_leave_scratch);
 }

@@ -54,7 +54,6 @@ static nook_bake_options take_options(fuzz_input *input) {
     options.sky = take(input, 2);
     options.ground = take(input, 2);
     options.ground_height = take_number(input, true);
-    options.max_work = options.flip_v ? 1e9 : 0; // The estimates run, and refuse nothing.
     return options;
 }
 

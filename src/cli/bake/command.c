@@ -64,7 +64,6 @@ static bake_request parse_request(int argc, const char **argv) {
     request.model.sources = request.vertices;
     request.model.document = nook_is_glb_path(request.output);
     if (request.vertices) request.sharing = NOOK_MAP_FOR_ALL;
-    request.any_work = bake->width || bake->height || bake->directions || distance > 0;
     if (!bake->directions) bake->directions = NOOK_BAKE_DEFAULT_DIRECTIONS;
     if (!bake->width) bake->width = NOOK_BAKE_DEFAULT_SIZE;
     if (!bake->height) bake->height = bake->width;

@@ -20,7 +20,6 @@ typedef struct bake_request {
     model_settings model;
     nook_bake_options options;
     int sharing;
-    bool any_work; // The user has said how large the job is, so its file's size does not limit it.
 } bake_request;
 
 // A map, or the values of all the model's vertices.
@@ -45,7 +44,6 @@ typedef struct bake_run {
     part_plan *plans; // For each part.
     baked_map *maps;
     int map_count;
-    double work_left; // In the unit of `max_work`; infinite if there is no limit.
 } bake_run;
 
 // All of these report their own errors, and return false.

@@ -98,11 +98,9 @@ int nook_document_add_identities(gltf_document *document, size_t count) {
 }
 
 size_t nook_document_vertex_count(const gltf_document *document, const cJSON *attributes) {
-    enum { BEST_COMPRESSION = 64 }; // Vertices a byte.
     const int positions = json_integer(attributes, "POSITION", -1);
-    const size_t count =
-        (size_t)json_integer(document_item(document, GLTF_ACCESSORS, positions), "count", 0);
-    return count / BEST_COMPRESSION <= document->bytes.count ? count : 0;
+    const int count = json_integer(document_item(document, GLTF_ACCESSORS, positions), "count", 0);
+    return count > 0 ? (size_t)count : 0;
 }
 
 static bool append_chunk(byte_list *glb, const char type[4], const void *data, size_t size,

@@ -26,16 +26,12 @@ typedef struct gltf_document {
     cJSON *json;                       // NULL if there is no document.
     nook_list index[GLTF_ARRAY_COUNT]; // Each one's items, as cJSON finds them only by walking.
     byte_list bytes;
-    size_t file_size; // With the files taken in so far. Its limits grow with this.
 } gltf_document;
 
 // Parses the contents of the .gltf or .glb file at `path`, and takes in the buffers that it
 // refers to. Reports its own errors, and returns false. Release the document even after one.
 bool nook_document_parse(const char *path, const char *file, size_t size, gltf_document *document);
 void nook_document_release(gltf_document *document);
-
-// Reports its own errors, and returns false.
-bool nook_document_check_limits(const char *path, const gltf_document *document);
 
 // The rest return false, or -1, only if memory runs out or the file passes 2 GiB.
 
@@ -61,7 +57,7 @@ int nook_document_add_view(gltf_document *document, const void *data, size_t siz
 int nook_document_add_colors(gltf_document *document, const uint16_t *colors, size_t count);
 int nook_document_add_identities(gltf_document *document, size_t count); // 4x4 matrices.
 
-// Of a primitive, by its attributes; 0 if that is more than the document could hold.
+// Of a primitive, by its attributes; 0 if it has none.
 size_t nook_document_vertex_count(const gltf_document *document, const cJSON *attributes);
 
 // Sets or replaces a member.

@@ -5,6 +5,7 @@
 
 #include "../report.h"
 #include "base/text.h"
+#include "caps.h"
 
 // Gives each vertex its number as a further colour.
 static bool number_vertices(gltf_document *document, cJSON *attributes) {
@@ -68,6 +69,7 @@ static bool prepare_copy(gltf_document *copy, bool with_numbers) {
         if (!nook_json_set(mesh, "name", cJSON_CreateString(name))) return false;
         cJSON_ArrayForEach(primitive, json_member(mesh, "primitives")) {
             cJSON_DeleteItemFromObjectCaseSensitive(primitive, "material");
+            cJSON_DeleteItemFromObjectCaseSensitive(primitive, "targets");
             cJSON *attributes = json_member(primitive, "attributes");
             if (!nook_document_make_floats(copy, attributes) ||
                 (with_numbers && !number_vertices(copy, attributes)))
@@ -90,8 +92,7 @@ static bool skins_have_joints(const bake_model *model) {
 
 const struct aiScene *nook_import_document(const bake_model *model) {
     const gltf_document *document = &model->document;
-    if (!skins_have_joints(model) || !nook_document_check_limits(model->path, document))
-        return NULL;
+    if (!skins_have_joints(model) || !nook_document_fits(model->path, document)) return NULL;
     gltf_document copy = {.json = cJSON_Duplicate(document->json, true)};
     byte_list glb = {0};
     const bool packed =

@@ -67,7 +67,6 @@ static bool take_buffer(const char *path, byte_span binary, cJSON *buffer,
     const size_t size = (size_t)json_integer(buffer, "byteLength", 0);
     if (size > bytes->count - start) return nook_cli_check(path, NOOK_ERROR_TRUNCATED);
     bytes->count = start + size;
-    if (uri && !holds_data(uri)) document->file_size += size;
     const bool done = nook_bytes_append(bytes, "\0\0\0", -size % 4) &&
                       nook_json_set(buffer, "start", cJSON_CreateNumber((double)start));
     return done || nook_cli_check(path, NOOK_ERROR_MEMORY);
@@ -116,7 +115,6 @@ bool nook_document_parse(const char *path, const char *file, size_t size, gltf_d
         cJSON_GetStringValue(json_member(json_member(document->json, "asset"), "version"));
     if (!version || *version != '2') return nook_cli_fail(path, "this is not a glTF 2 file");
     if (!nook_document_index(document)) return nook_cli_check(path, NOOK_ERROR_MEMORY);
-    document->file_size = size;
     return check_extensions(path, document) && join_buffers(path, binary, document);
 }
 
@@ -139,7 +137,6 @@ bool nook_document_embed_image(const char *path, gltf_document *document, cJSON 
     if (!type)
         nook_cli_fail(path, "warning: image %.200s stays a link: %s", uri,
                       found ? "it is not PNG or JPEG" : strerror(errno));
-    if (!holds_data(uri)) document->file_size += file.count;
     const int view = type ? nook_document_add_view(document, file.items, file.count) : -1;
     nook_bytes_release(&file);
     if (view < 0) return !type;

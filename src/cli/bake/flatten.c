@@ -147,8 +147,8 @@ static nook_status add_part(const flattening *job, const char *object, unsigned 
     model->part_count++;
     model->vertex_count += part.vertex_count;
     model->triangle_count += part.triangle_count;
-    if (model->triangle_count > model->most_triangles ||
-        model->vertex_count > 3 * model->most_triangles)
+    // A compressed mesh may hold more than the file said.
+    if (model->triangle_count > NOOK_BAKE_MAX_TRIANGLES || model->vertex_count > UINT32_MAX)
         return NOOK_ERROR_LIMIT;
     if (!model->parts) return NOOK_OK;
     copy_printable(part.object, sizeof part.object, object);

@@ -9,12 +9,6 @@
 #include "../save.h"
 #include "command.h"
 
-enum { NOOK_TINY_FILE = 4 << 10, NOOK_LARGE_FILE = 64 << 10 };
-
-// In the unit of `max_work`. Writing a map counts twice, as one thread does it.
-#define NOOK_TINY_FILE_WORK 1.2
-#define NOOK_WRITING_WORK 0.02
-
 // The model's triangles with one map's first. The rest cast shade.
 static void sort_triangles(const bake_run *run, int map, uint32_t *indices) {
     const bake_model *model = &run->model;
@@ -73,23 +67,6 @@ static bool skip_unusable_uvs(const bake_run *run, int map, nook_status status) 
     return true;
 }
 
-// A few bytes can ask for any number of maps, layers and crossing triangles.
-static double work_allowed(const bake_run *run) {
-    const double size = greater((double)run->model.file_size / NOOK_TINY_FILE, 1);
-    return run->request->any_work || run->model.file_size >= NOOK_LARGE_FILE
-               ? INFINITY
-               : NOOK_TINY_FILE_WORK * size * size;
-}
-
-static bool fail_for_work(const bake_run *run) {
-    return nook_cli_fail(run->model.path,
-                         "baking it is past the limit of %.1f CPU seconds for a file of its size, "
-                         "as it has many maps, "
-                         "UVs that repeat or triangles that cross; %s lifts the limit",
-                         work_allowed(run),
-                         run->request->vertices ? "--directions 784" : "--size 1024");
-}
-
 static bool bake_one(bake_run *run, int map, const bake_room *room) {
     const bake_model *model = &run->model;
     baked_map *result = &run->maps[map];
@@ -100,7 +77,6 @@ static bool bake_one(bake_run *run, int map, const bake_room *room) {
     nook_bake_options options = run->request->options;
     options.occluders = &meshes[1];
     options.occluder_count = 1;
-    options.max_work = greater(run->work_left, DBL_MIN);
     options.progress = (nook_progress){show_progress, &(map_progress){map, run->map_count}};
     const point3 up = point_unit(point_load(options.up), (point3){0, 1, 0});
     options.ground_height -= (float)point_dot(model->origin, up);
@@ -108,8 +84,6 @@ static bool bake_one(bake_run *run, int map, const bake_room *room) {
     const nook_status status =
         call_baker(run, meshes, &options, room->values, room->size, &result->report);
     result->baked = status == NOOK_OK;
-    if (result->report.work > options.max_work) return fail_for_work(run);
-    run->work_left -= result->report.work + NOOK_WRITING_WORK;
     if (status == NOOK_ERROR_NO_UVS || status == NOOK_ERROR_UV_REPEATS)
         return skip_unusable_uvs(run, map, status);
     if (status != NOOK_ERROR_NOT_FINITE)
@@ -192,7 +166,6 @@ bool nook_bake_maps(bake_run *run) {
                                                                    : texels;
     const bake_room room = {calloc(model->triangle_count, 3 * sizeof(uint32_t)), malloc(size),
                             size};
-    run->work_left = work_allowed(run);
     bool done = room.indices && room.values, any = false;
     if (!done) nook_cli_check(model->path, NOOK_ERROR_MEMORY);
     for (int map = 0; done && map < run->map_count; map++) {

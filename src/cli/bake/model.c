@@ -35,15 +35,7 @@ static void name_obj_parts(const struct aiScene *scene, bake_model *model) {
 }
 
 static bool flatten(const struct aiScene *scene, bake_model *model) {
-    const double size = (double)model->file_size;
-    model->most_triangles = (size_t)clamped(size * size / 64, 1 << 18, NOOK_BAKE_MAX_TRIANGLES);
-    const nook_status status = nook_model_flatten(scene, model);
-    if (status == NOOK_ERROR_LIMIT)
-        return nook_cli_fail(
-            model->path,
-            "it is past the limit of %zu triangles or %zu vertices for a file of its size",
-            model->most_triangles, 3 * model->most_triangles);
-    if (!nook_cli_check(model->path, status)) return false;
+    if (!nook_cli_check(model->path, nook_model_flatten(scene, model))) return false;
     return model->part_count || nook_cli_fail(model->path, "it has no triangles");
 }
 
@@ -51,7 +43,6 @@ static bool load_obj(bake_model *model) {
     byte_list text = {0};
     const struct aiScene *scene =
         nook_read_obj_text(model->path, &text) ? nook_import(model->path, &text, "obj") : NULL;
-    model->file_size = text.count;
     nook_bytes_release(&text);
     bool done = false;
     if (scene && model->settings.document) {
@@ -71,7 +62,6 @@ static bool load_gltf(bake_model *model) {
             ? nook_document_parse(model->path, file.items, file.count, &model->document)
             : nook_cli_fail(model->path, "%s", strerror(errno));
     nook_bytes_release(&file);
-    model->file_size = model->document.file_size;
     return done;
 }
 

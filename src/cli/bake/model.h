@@ -48,8 +48,6 @@ typedef struct bake_model {
     vertex_source *sources;
     uint32_t *indices;
     size_t part_count, vertex_count, triangle_count, source_count;
-    size_t file_size;      // With the buffers that it refers to.
-    size_t most_triangles; // Copies of a mesh let a few bytes ask for any number.
 } bake_model;
 
 // Whether the extension is .obj, .gltf or .glb, in any case of letters.

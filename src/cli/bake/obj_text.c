@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "../report.h"
+#include "caps.h"
 
 // What a face's corners refer to, in the order that they do.
 enum { KINDS = 3 };
@@ -15,6 +16,7 @@ typedef struct obj_reader {
     const char *path;
     size_t line;
     long counts[KINDS];
+    double triangles;
     // A positive index may refer to a later line, so the greatest is checked at the end.
     long greatest[KINDS];
     size_t greatest_line[KINDS];
@@ -34,7 +36,7 @@ static bool bad_index(const obj_reader *reader, size_t line, int kind, long inde
 }
 
 static bool check_face(obj_reader *reader, const char *text) {
-    for (int kind = 0;; text++) {
+    for (int kind = 0, corners = 0;; text++) {
         char *end;
         const long index = strtol(text, &end, 10);
         if (end != text && (index == 0 || index < -reader->counts[kind]))
@@ -43,6 +45,7 @@ static bool check_face(obj_reader *reader, const char *text) {
             reader->greatest[kind] = index;
             reader->greatest_line[kind] = reader->line;
         }
+        if (end != text && kind == 0 && ++corners > 2) reader->triangles++;
         text = end;
         if (*text != '/' && *text != ' ' && *text != '\t') return true;
         kind = *text == '/' ? (kind + 1) % KINDS : 0;
@@ -109,6 +112,7 @@ static bool tidy(const char *path, char *rest, byte_list *text) {
     for (int kind = 0; kind < KINDS; kind++)
         if (reader.greatest[kind] > reader.counts[kind])
             return bad_index(&reader, reader.greatest_line[kind], kind, reader.greatest[kind]);
+    if (!nook_model_fits(path, reader.triangles, (double)reader.counts[0])) return false;
     return reader.counts[0] > 0 ||
            nook_cli_fail(path, "this is not an OBJ file, or it has no vertices");
 }

@@ -9,13 +9,14 @@
 #include "image.h"
 #include "model.h"
 
+#define MAX_MAP_PIXELS 0x1p31
+
 typedef struct model_preview {
     bake_model model;
     const char *map; // If not NULL, the file that stands for every material's own.
     GLuint program, frame, vertex_array, buffers[3];
     GLuint *textures; // By image of the document, from 1. The first is `map`, or white.
     int texture_count;
-    double pixel_count; // In the document's maps so far.
 } model_preview;
 
 static const cJSON *occlusion_of(const bake_model *model, const model_part *part) {
@@ -47,29 +48,6 @@ static bool load(const render_request *request, bake_model *model) {
     return true;
 }
 
-// Each layer of surface is drawn, so a few bytes of stacked triangles would take minutes.
-static bool check_layers(const bake_model *model) {
-    point3 min = {DBL_MAX, DBL_MAX, DBL_MAX}, max = point_scale(min, -1);
-    double area = 0;
-    for (size_t i = 0; i < model->triangle_count; i++) {
-        point3 corners[3];
-        for (size_t k = 0; k < 3; k++)
-            corners[k] = point_load(model->vertices[model->indices[3 * i + k]].position);
-        if (!point_finite(face_normal(corners))) continue;
-        min = point_min(min, min_corner(corners));
-        max = point_max(max, max_corner(corners));
-        area += point_length(face_normal(corners)) / 2;
-    }
-    const point3 size = point_sub(max, min);
-    const double box = 2 * point_dot(size, (point3){size.y, size.z, size.x});
-    const double limit = 16 + (double)model->file_size / 256;
-    if (area <= limit * box) return true;
-    return nook_cli_fail(model->path,
-                         "its surface is %.0f times its bounding box's, past the limit of %.0f "
-                         "for a file of its size",
-                         area / box, limit);
-}
-
 static void upload_texture(GLuint *texture, const uint8_t *pixels, int width, int height) {
     nook_gl_texture(texture, NOOK_UNIT_SHADING, GL_TEXTURE_2D, GL_LINEAR);
     nook_gl.TexImage2D(GL_TEXTURE_2D, 0, GL_R8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
@@ -94,22 +72,30 @@ static bool upload_map_file(const char *path, GLuint *texture) {
     return done;
 }
 
-// An image's header may ask for any size, and many images may share their bytes.
-static bool upload_own_map(model_preview *preview, int texture) {
-    const char *path = preview->model.path;
-    gltf_document *document = &preview->model.document;
-    cJSON *image = document_item(document, GLTF_IMAGES, texture - 1);
-    if (!nook_document_embed_image(path, document, image))
-        return nook_cli_check(path, NOOK_ERROR_MEMORY);
+// The file of one of the document's images, which is empty unless it has been taken in.
+static const char *own_map(const gltf_document *document, int texture, size_t *size) {
+    const cJSON *image = document_item(document, GLTF_IMAGES, texture - 1);
     const cJSON *view = document_item(document, GLTF_VIEWS, json_integer(image, "bufferView", -1));
-    const char *file = (char *)document->bytes.items + json_integer(view, "byteOffset", 0);
-    const size_t size = (size_t)json_integer(view, "byteLength", 0);
-    const double most = pow(greater((double)document->file_size, 4096), 2);
-    preview->pixel_count += nook_count_pixels(file, size);
-    if (preview->pixel_count > most)
-        return nook_cli_fail(
-            path, "its maps are past the limit of %.0f pixels for a file of its size", most);
-    return upload_image(path, file, size, &preview->textures[texture]);
+    *size = (size_t)json_integer(view, "byteLength", 0);
+    return (char *)document->bytes.items + json_integer(view, "byteOffset", 0);
+}
+
+// Takes in the maps that are used, makes their textures, and measures them from their headers.
+static bool find_own_maps(model_preview *preview) {
+    bake_model *model = &preview->model;
+    double pixels = 0;
+    for (size_t i = 0, size; i < model->part_count; i++) {
+        const int texture = texture_of(preview, &model->parts[i]);
+        if (!texture || preview->textures[texture]) continue;
+        nook_gl_texture(&preview->textures[texture], NOOK_UNIT_SHADING, GL_TEXTURE_2D, GL_LINEAR);
+        cJSON *image = document_item(&model->document, GLTF_IMAGES, texture - 1);
+        if (!nook_document_embed_image(model->path, &model->document, image))
+            return nook_cli_check(model->path, NOOK_ERROR_MEMORY);
+        const char *file = own_map(&model->document, texture, &size);
+        pixels += nook_count_pixels(file, size);
+    }
+    return pixels <= MAX_MAP_PIXELS ||
+           nook_cli_fail(model->path, "its maps are past the limit of %.0f pixels", MAX_MAP_PIXELS);
 }
 
 static bool upload_maps(model_preview *preview) {
@@ -120,11 +106,14 @@ static bool upload_maps(model_preview *preview) {
     if (preview->map) return upload_map_file(preview->map, preview->textures);
 
     upload_texture(preview->textures, (const uint8_t[4]){255}, 1, 1);
-    for (size_t i = 0; i < model->part_count; i++) {
-        const int texture = texture_of(preview, &model->parts[i]);
-        if (!preview->textures[texture] && !upload_own_map(preview, texture)) return false;
+    bool done = find_own_maps(preview);
+    for (int i = 1; done && i < preview->texture_count; i++) {
+        size_t size;
+        const char *file = own_map(&model->document, i, &size);
+        if (preview->textures[i])
+            done = upload_image(model->path, file, size, &preview->textures[i]);
     }
-    return true;
+    return done;
 }
 
 // NOLINTBEGIN(performance-no-int-to-ptr): GL takes offsets as pointers.
@@ -191,8 +180,7 @@ static render_request adapt_request(render_request request, point3 origin) {
 // The GL objects go with the context.
 bool nook_render_model(const render_request *request, cJSON *result) {
     model_preview preview = {.map = request->map, .program = nook_gl_program("model", NULL)};
-    bool done = preview.program && load(request, &preview.model) && check_layers(&preview.model) &&
-                upload_maps(&preview);
+    bool done = preview.program && load(request, &preview.model) && upload_maps(&preview);
     if (done) {
         upload_triangles(&preview);
         const render_request adapted = adapt_request(*request, preview.model.origin);
