@@ -5,19 +5,22 @@
 #include <stdint.h>
 
 // The position of the lowest or highest set bit. `bits` must not be zero.
-#ifdef _MSC_VER
+#if defined(_MSC_VER) && !defined(__clang__)
 #include <intrin.h>
 
+// A half at a time, as 32-bit targets have no wider scan.
 static inline int lowest_bit(uint64_t bits) {
     unsigned long position;
-    _BitScanForward64(&position, bits);
-    return (int)position;
+    const int half = (uint32_t)bits ? 0 : 32;
+    _BitScanForward(&position, (uint32_t)(bits >> half));
+    return half + (int)position;
 }
 
 static inline int highest_bit(uint64_t bits) {
     unsigned long position;
-    _BitScanReverse64(&position, bits);
-    return (int)position;
+    const int half = bits >> 32 ? 32 : 0;
+    _BitScanReverse(&position, (uint32_t)(bits >> half));
+    return half + (int)position;
 }
 #else
 static inline int lowest_bit(uint64_t bits) { return __builtin_ctzll(bits); }

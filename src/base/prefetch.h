@@ -4,7 +4,7 @@
 
 #include "cpu.h"
 
-#if defined(__GNUC__)
+#if defined(__GNUC__) || defined(__clang__)
 #define NOOK_PREFETCH(address) __builtin_prefetch(address)
 #elif NOOK_X86
 #include <xmmintrin.h>

@@ -17,7 +17,7 @@
 // Every function of a kernel body has one of these two. NOOK_INLINE also specializes a function
 // for constant arguments.
 #define NOOK_KERNEL NOOK_TARGET static inline
-#ifdef _MSC_VER
+#if defined(_MSC_VER) && !defined(__clang__) // Clang needs the attribute on Windows too.
 #define NOOK_INLINE static __forceinline
 #define NOOK_ENABLE(extensions)
 #define NOOK_UNROLL

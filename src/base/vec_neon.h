@@ -11,7 +11,10 @@ enum { NOOK_LANES = 4 };
 typedef uint32x4_t vec;
 
 NOOK_INLINE vec vec_splat(uint32_t value) { return vdupq_n_u32(value); }
-NOOK_INLINE vec vec_lane_numbers(void) { return vld1q_u32((const uint32_t[]){0, 1, 2, 3}); }
+NOOK_INLINE vec vec_lane_numbers(void) {
+    static const uint32_t numbers[4] = {0, 1, 2, 3};
+    return vld1q_u32(numbers);
+}
 
 // Memory is read and written as bytes, since wider intrinsics may assume alignment.
 NOOK_INLINE vec vec_load(const void *from) { return vreinterpretq_u32_u8(vld1q_u8(from)); }
@@ -66,7 +69,8 @@ NOOK_INLINE vec vec_select(vec_condition condition, vec yes, vec no) {
 }
 
 NOOK_INLINE uint32_t neon_true_lanes(vec_condition a) {
-    return vaddvq_u32(vec_and(a, vld1q_u32((const uint32_t[]){1, 2, 4, 8})));
+    static const uint32_t lane_bits[4] = {1, 2, 4, 8};
+    return vaddvq_u32(vec_and(a, vld1q_u32(lane_bits)));
 }
 NOOK_INLINE uint32_t vec_nonzero_lanes(vec a) { return neon_true_lanes(vtstq_u32(a, a)); }
 
