@@ -22,17 +22,29 @@ endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-if(NOT MSVC)
-    # Fused multiply-adds would make float results differ between machines.
-    add_compile_options(-ffp-contract=off)
-    # Under a parent that has chosen no build type, the kernels would be many times slower.
-    if(NOT CMAKE_C_FLAGS MATCHES "(^| )-O")
-        add_compile_options($<$<CONFIG:>:-O2>)
+# Under a parent that has chosen no build type, the kernels would be many times slower.
+if(NOT MSVC AND NOT CMAKE_C_FLAGS MATCHES "(^| )-O")
+    add_compile_options($<$<CONFIG:>:-O2>)
+endif()
+
+# A parent's fast math would remove the checks for NaN, and fused multiply-adds would make results
+# differ between machines. GCC's -Ofast also allows stores that race with other threads.
+if(MSVC)
+    set(exact_math /fp:precise $<$<C_COMPILER_ID:Clang>:/clang:-ffp-contract=off>)
+else()
+    set(exact_math -fno-fast-math -ffp-contract=off)
+    # Only under a parent: clang's tools read our own builds' flags, and refuse this one.
+    if(NOT PROJECT_IS_TOP_LEVEL AND CMAKE_C_COMPILER_ID STREQUAL GNU AND
+       CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 10)
+        list(APPEND exact_math -fno-allow-store-data-races)
     endif()
 endif()
+add_compile_options(${exact_math})
+
 if(NOOK_STRICT)
     add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes
-                        -Wmissing-prototypes -Wcast-qual -Wundef -Wvla -Werror)
+                        -Wmissing-prototypes -Wcast-qual -Wundef -Wvla -Werror
+                        $<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-enum-float-conversion>)
 endif()
 
 if(EMSCRIPTEN)

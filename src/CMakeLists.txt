@@ -2,7 +2,7 @@ add_library(nook STATIC)
 add_library(nook::nook ALIAS nook)
 target_include_directories(nook PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                        $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-if(NOT MSVC)
+if(NOT WIN32)
     target_link_libraries(nook PUBLIC m)
 endif()
 
@@ -27,6 +27,15 @@ if(NOOK_BUILD_TOOLS)
     add_subdirectory(host)
     add_subdirectory(cli)
 endif()
+
+# A file's own options come last, so they also outrank those that a parent puts on our targets.
+file(GLOB_RECURSE sources *.c)
+foreach(library nook nook_io nook_gpu)
+    if(TARGET ${library})
+        set_property(SOURCE ${sources} TARGET_DIRECTORY ${library}
+                     APPEND PROPERTY COMPILE_OPTIONS ${exact_math})
+    endif()
+endforeach()
 
 install(TARGETS nook EXPORT nook-targets)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/nook TYPE INCLUDE)

@@ -15,11 +15,18 @@ target_compile_definitions(nook_test_support PUBLIC _POSIX_C_SOURCE=200809L
                                                     NOOK_CASE_DIVISOR=${NOOK_CASE_DIVISOR})
 target_link_libraries(nook_test_support PUBLIC nook::nook Threads::Threads)
 
+# A test that hangs fails. The limit is for emulators and sanitizers on a busy machine.
+function(nook_limit_test_times)
+    get_directory_property(tests TESTS)
+    set_tests_properties(${tests} PROPERTIES TIMEOUT 300)
+endfunction()
+
 # nook_add_test(NAME [LIBRARY...]) builds NAME.c in the calling folder as one cmocka suite.
 function(nook_add_test name)
     add_executable(${name} ${name}.c)
     target_link_libraries(${name} PRIVATE nook_test_support PkgConfig::cmocka ${ARGN})
     add_test(NAME ${name} COMMAND ${name})
+    cmake_language(DEFER CALL nook_limit_test_times) # At the folder's end, for its other tests too.
 endfunction()
 
 add_subdirectory(base)

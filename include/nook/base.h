@@ -1,7 +1,8 @@
 /** What every part of Nook shares: statuses, the allocator hook, instruction sets and faces.
  *
  *  Options are structs whose all-zero value is the default, and NULL options mean the same.
- *  Nook keeps no global state, starts no thread and prints nothing. */
+ *  Nook keeps no global state, starts no thread and prints nothing. Its results do not depend on
+ *  the thread's floating-point mode, and valid input raises no floating-point trap. */
 #ifndef NOOK_BASE_H
 #define NOOK_BASE_H
 
@@ -13,8 +14,10 @@
 extern "C" {
 #endif
 
-/** Cells along each side of a chunk, and in all of it. */
-enum { NOOK_CHUNK_SIZE = 32, NOOK_CHUNK_CELLS = 32 * 32 * 32 };
+/** Cells along each side of a chunk, and in all of it. Sizes and units are macros, because C++20
+ *  deprecates arithmetic between an enum and a float or another enum. */
+#define NOOK_CHUNK_SIZE 32
+#define NOOK_CHUNK_CELLS 32768
 
 typedef enum nook_status {
     NOOK_OK,
@@ -52,7 +55,8 @@ typedef enum nook_status {
 /** The cause in a few words, as a static string. */
 const char *nook_status_string(nook_status status);
 
-/** Where an object gets its memory. All zero means malloc and free; set both calls or neither.
+/** Where an object gets its memory. All zero means malloc and free. Set both calls or neither:
+ *  given only one, a call returns NOOK_ERROR_ARGUMENT, or NULL if it returns the object itself.
  *  `allocate` returns memory aligned as malloc's is, or NULL. `release` gets the size that was
  *  asked for. Both are called on whichever threads use the object. */
 typedef struct nook_allocator {

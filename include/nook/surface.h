@@ -77,7 +77,7 @@ typedef struct nook_cones {
 /** Those of `options`, which may be NULL. All zero with `no_ao`, or if they are not valid. */
 nook_cones nook_surface_cones(const nook_surface_options *options);
 
-enum { NOOK_SURFACE_UNIT = 1024 };
+#define NOOK_SURFACE_UNIT 1024
 
 /** 12 bytes, which a GPU reads as plain attributes. */
 typedef struct nook_surface_vertex {

@@ -10,10 +10,8 @@
 extern "C" {
 #endif
 
-enum {
-    NOOK_BLOCK_FIELD_REACH = 3, /**< A sample depends on the blocks this many cells around it. */
-    NOOK_BLOCK_FIELD_UNIT = 32  /**< The value of a distance of one cell. */
-};
+#define NOOK_BLOCK_FIELD_REACH 3 /**< A sample depends on the blocks this many cells around it. */
+#define NOOK_BLOCK_FIELD_UNIT 32 /**< The value of a distance of one cell. */
 
 typedef struct nook_block_field_options {
     const nook_block_table *blocks; /**< Its cubes are solid. NULL: the view's table. */

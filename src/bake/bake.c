@@ -7,14 +7,14 @@
 static bool options_valid(const nook_bake_options *options) {
     return options->width >= 0 && options->height >= 0 && options->directions >= 0 &&
            (unsigned)options->format <= NOOK_BAKE_FLOAT && options->max_distance >= 0 &&
-           point_finite(point_load(options->up)) && isfinite(options->ground_height) &&
-           nook_allocator_valid(&options->allocator);
+           point_finite(point_load(options->up)) && isfinite(options->ground_height);
 }
 
 static nook_status settle_options(bake_job *job) {
     static const nook_bake_kernels *const kernels[] = NOOK_KERNELS(nook_bake_kernels);
     nook_bake_options *options = &job->options;
     if (options->occluder_count && !options->occluders) return NOOK_ERROR_ARGUMENT;
+    if (!nook_allocator_valid(&options->allocator)) return NOOK_ERROR_ARGUMENT;
     if (!options_valid(options)) return NOOK_ERROR_VALUE;
     if (!options->width) options->width = NOOK_BAKE_DEFAULT_SIZE;
     if (!options->height) options->height = options->width;
@@ -80,7 +80,9 @@ nook_status nook_bake_run(const bake_targets *targets, bake_device device,
                           void *values, size_t size, nook_bake_report *report) {
     bake_job job = {.mesh = mesh, .targets = targets, .device = device};
     if (options) job.options = *options;
+    job.callers_mode = nook_float_mode_reset();
     const nook_status status = mesh && values ? run_steps(&job, values, size) : NOOK_ERROR_ARGUMENT;
+    nook_float_mode_restore(job.callers_mode);
     nook_bake_release_all(&job);
     if (report) *report = job.report;
     return status;

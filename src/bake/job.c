@@ -25,12 +25,28 @@ void nook_bake_release_all(bake_job *job) {
     nook_list_release(&job->options.allocator, &job->held);
 }
 
+typedef struct bound_task {
+    nook_task *task;
+    void *context;
+} bound_task;
+
+// Each of the engine's threads has a floating-point mode of its own.
+static void run_in_default_mode(void *context, size_t index) {
+    const bound_task *bound = context;
+    const nook_float_mode threads_mode = nook_float_mode_reset();
+    bound->task(bound->context, index);
+    nook_float_mode_restore(threads_mode);
+}
+
 void nook_bake_for(const bake_job *job, size_t count, nook_task *task, void *context) {
     const nook_tasks *tasks = &job->options.tasks;
-    if (tasks->parallel_for && count > 1)
-        tasks->parallel_for(tasks->user, count, task, context);
-    else
+    if (!tasks->parallel_for || count <= 1) {
         for (size_t i = 0; i < count; i++) task(context, i);
+        return;
+    }
+    nook_float_mode_restore(job->callers_mode);
+    tasks->parallel_for(tasks->user, count, run_in_default_mode, &(bound_task){task, context});
+    nook_float_mode_reset();
 }
 
 size_t nook_bake_loop_width(const bake_job *job) {
@@ -41,8 +57,10 @@ size_t nook_bake_loop_width(const bake_job *job) {
 
 nook_status nook_bake_advance(const bake_job *job, size_t done, size_t count) {
     const nook_progress *progress = &job->options.progress;
-    const double share = job->done + job->span * (double)done / (double)count;
-    return !progress->report || progress->report(progress->user, lesser(share, 1))
-               ? NOOK_OK
-               : NOOK_ERROR_CANCELLED;
+    if (!progress->report) return NOOK_OK;
+    const double share = lesser(job->done + job->span * (double)done / (double)count, 1);
+    nook_float_mode_restore(job->callers_mode);
+    const bool go_on = progress->report(progress->user, share);
+    nook_float_mode_reset();
+    return go_on ? NOOK_OK : NOOK_ERROR_CANCELLED;
 }

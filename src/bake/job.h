@@ -3,6 +3,7 @@
 #ifndef NOOK_BAKE_JOB_H
 #define NOOK_BAKE_JOB_H
 
+#include "../base/float_mode.h"
 #include "../base/list.h"
 #include "../base/point3.h"
 #include "device.h"
@@ -37,6 +38,7 @@ struct bake_job {
     const nook_bake_kernels *kernels;
     const bake_targets *targets;
     bake_device device;
+    nook_float_mode callers_mode; // Its job system and its progress callback run in this.
 
     nook_list held; // All that nook_bake_allocate() gave.
 

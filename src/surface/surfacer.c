@@ -1,6 +1,7 @@
 // The surfacer's public calls: checks, memory, and the choice of kernel.
 #include "surfacer.h"
 
+#include "../base/float_mode.h"
 #include "../base/memory.h"
 
 nook_surfacer *nook_surfacer_create(const nook_surfacer_options *options) {
@@ -60,12 +61,14 @@ nook_status nook_mesh_field(nook_surfacer *surfacer, const nook_field *field,
     nook_surface_job *job = &surfacer->job;
     job->field = *field;
     job->options = options ? *options : (nook_surface_options){0};
+    const nook_float_mode callers_mode = nook_float_mode_reset();
     job->halo = nook_surface_halo(options);
     nook_status status = nook_field_check(field, options);
     if (status == NOOK_OK) status = prepare(surfacer);
-    if (status != NOOK_OK || surfacer->kernel->is_empty(field)) return status;
-    status = surfacer->kernel->mesh(job);
-    if (status == NOOK_OK)
+    const bool has_surface = status == NOOK_OK && !surfacer->kernel->is_empty(field);
+    if (has_surface) status = surfacer->kernel->mesh(job);
+    nook_float_mode_restore(callers_mode);
+    if (has_surface && status == NOOK_OK)
         *mesh = (nook_surface_mesh){job->vertices, job->vertex_count, job->indices,
                                     job->index_count / 3};
     return status;

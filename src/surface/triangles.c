@@ -1,6 +1,7 @@
 // Unpacks a surface's vertices into the arrays that the caller asked for.
 #include <nook/surface_triangles.h>
 
+#include "../base/float_mode.h"
 #include "surfacer.h"
 
 // Those not asked for are NULL.
@@ -90,6 +91,20 @@ static void unpack_look(const unpacking *job, nook_surface_vertex vertex, size_t
     if (out->materials) out->materials[i] = vertex.material;
 }
 
+static nook_status unpack(nook_surfacer *surfacer, const nook_surface_mesh *mesh, unpacking *job) {
+    if (!settle_options(job)) return NOOK_ERROR_VALUE;
+    if (mesh->vertex_count == 0) return NOOK_OK;
+    if (!provide_arrays(surfacer, mesh->vertex_count, job)) return NOOK_ERROR_MEMORY;
+    for (size_t i = 0; i < mesh->vertex_count; i++) {
+        const nook_surface_vertex vertex = mesh->vertices[i];
+        if (job->options.palette && vertex.material >= job->options.palette_size)
+            return NOOK_ERROR_VALUE;
+        unpack_geometry(job, vertex, i);
+        unpack_look(job, vertex, i);
+    }
+    return NOOK_OK;
+}
+
 nook_status nook_triangulate_surface(nook_surfacer *surfacer, const nook_surface_mesh *mesh,
                                      const nook_surface_triangle_options *options,
                                      nook_triangles *triangles) {
@@ -98,16 +113,10 @@ nook_status nook_triangulate_surface(nook_surfacer *surfacer, const nook_surface
         return NOOK_ERROR_ARGUMENT;
     unpacking job = {.options = options ? *options : (nook_surface_triangle_options){0},
                      .srgb = &surfacer->srgb};
-    if (!settle_options(&job)) return NOOK_ERROR_VALUE;
-    if (mesh->vertex_count == 0) return NOOK_OK;
-    if (!provide_arrays(surfacer, mesh->vertex_count, &job)) return NOOK_ERROR_MEMORY;
-    for (size_t i = 0; i < mesh->vertex_count; i++) {
-        const nook_surface_vertex vertex = mesh->vertices[i];
-        if (job.options.palette && vertex.material >= job.options.palette_size)
-            return NOOK_ERROR_VALUE;
-        unpack_geometry(&job, vertex, i);
-        unpack_look(&job, vertex, i);
-    }
+    const nook_float_mode callers_mode = nook_float_mode_reset();
+    const nook_status status = unpack(surfacer, mesh, &job);
+    nook_float_mode_restore(callers_mode);
+    if (status != NOOK_OK || mesh->vertex_count == 0) return status;
     *triangles = (nook_triangles){.positions = job.out.positions,
                                   .normals = job.out.normals,
                                   .colors = job.out.colors,

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "../base/float_mode.h"
 #include "../base/memory.h"
 
 nook_triangulator *nook_triangulator_create(const nook_triangulator_options *options) {
@@ -76,9 +77,11 @@ nook_status nook_triangulate(nook_triangulator *triangulator, const nook_mesh *m
     if (!chosen.sun_altitude) chosen.sun_altitude = &overhead;
     if (!mesh->light) chosen.sun_altitude = NULL;
 
+    const nook_float_mode callers_mode = nook_float_mode_reset();
     if (!chosen.keep_t_junctions) nook_mark_corners(triangulator, mesh, &chosen);
     nook_status status = nook_cut_parts(triangulator, mesh, &chosen);
     if (status == NOOK_OK) status = nook_expand_parts(triangulator, mesh, &chosen);
+    nook_float_mode_restore(callers_mode);
     if (status == NOOK_OK)
         *triangles = (nook_triangle_mesh){triangulator->parts.items, triangulator->parts.count};
     return status;

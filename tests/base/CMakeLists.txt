@@ -11,6 +11,9 @@ foreach(set condition IN ZIP_LISTS sets conditions)
     target_link_libraries(test_vectors PRIVATE nook_operations_${set})
 endforeach()
 
+nook_add_test(test_allocator)
+nook_add_test(test_float_mode nook_bake_cases)
+
 nook_add_test(test_hashes nook_world_fixture)
 target_compile_definitions(test_hashes PRIVATE NOOK_HASHES="${CMAKE_CURRENT_SOURCE_DIR}/hashes.txt")
 add_custom_target(update_hashes COMMAND test_hashes --write)

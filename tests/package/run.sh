@@ -60,16 +60,8 @@ for command in "$prefix/bin/nook" deb/usr/bin/nook; do
     [ "$(head -c 4 island.glb)" = glTF ] || fail "$command wrote no glTF"
 done
 
-check "Each header alone, as C99 and as C++"
-strict="-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wundef -Werror -fsyntax-only"
-# shellcheck disable=SC2086 # One word for each flag.
-for header in "$prefix"/include/nook/*.h; do
-    echo "#include <nook/${header##*/}>" | tee -a all.c >one.c
-    gcc -std=c99 $strict -I "$prefix/include" one.c
-    g++ -std=c++11 $strict -Wzero-as-null-pointer-constant -I "$prefix/include" -x c++ one.c
-done
-
 check "Symbols: all start with nook_, and every function of the headers is one"
+(cd "$prefix/include" && printf '#include <%s>\n' nook/*.h) >all.c
 symbols "$lib"/libnook*.a >exported
 none "without the prefix" "$(grep -v '^nook_' exported)"
 gcc -DNOOK_NO_SHORT_NAMES -I "$prefix/include" -aux-info prototypes -fsyntax-only all.c
@@ -118,7 +110,8 @@ git -C nook add .
 git -C nook -c user.name=test -c user.email= -c commit.gpgsign=false commit --quiet --message=Nook
 build_project subproject fetched -Durl="file://$work/nook" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
 none "the parent got flags" "$(grep '"command".*first_c\.dir' fetched/compile_commands.json |
-    tr ' ' '\n' | grep '^-[^Ioc]')"
+    tr ' ' '\n' | grep '^-[^Ioc]' | grep -vx -e -Ofast -e -ffast-math)"
+quietly fetched/fast_math
 quietly cmake --install fetched --prefix parent
 [ ! -e parent ] || fail "Nook installed itself with its parent"
 

@@ -1,19 +1,20 @@
 #!/bin/sh
 # Builds the core for other machines and runs its tests there, in emulators from Debian's packages.
-# Usage: tests/platforms/run.sh [aarch64] [windows] [windows-debug] [wasm]   (default: all)
+# Usage: tests/platforms/run.sh [PLATFORM...]   (default: all of `platforms`, below)
 # NOOK_CASE_DIVISOR=1 runs every case of the property tests, rather than a tenth.
 set -eu
 cd "$(dirname "$0")/../.."
 # shellcheck source=examples/setup.sh
 . examples/setup.sh
 
+platforms="aarch64 aarch64-clang windows windows-debug wasm"
 export WINEPREFIX="$PWD/build/wine" WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml="
 
 prepare() {
     case $1 in
-    aarch64)
+    aarch64 | aarch64-clang)
         install_missing aarch64-linux-gnu-gcc:gcc-aarch64-linux-gnu qemu-aarch64:qemu-user \
-            libc6-dev-arm64-cross:libc6-dev-arm64-cross
+            libc6-dev-arm64-cross:libc6-dev-arm64-cross clang-19:clang-19
         ;;
     windows | windows-debug)
         install_missing x86_64-w64-mingw32-gcc-posix:gcc-mingw-w64-x86-64-posix wine:wine \
@@ -28,14 +29,15 @@ prepare() {
         export NODE_PATH="/usr/share/nodejs${NODE_PATH:+:$NODE_PATH}"
         ;;
     *)
-        echo "Unknown platform '$1'. Choose from aarch64, windows, windows-debug and wasm." >&2
+        echo "Unknown platform '$1'. Choose from: $platforms." >&2
         exit 2
         ;;
     esac
 }
 
 # The Debug build is for GCC's AVX spills on Windows, which it has most of.
-[ $# -gt 0 ] || set -- aarch64 windows windows-debug wasm
+# shellcheck disable=SC2086 # One word for each.
+[ $# -gt 0 ] || set -- $platforms
 for platform; do
     echo "== $platform"
     prepare "$platform"

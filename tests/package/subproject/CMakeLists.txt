@@ -2,10 +2,19 @@
 cmake_minimum_required(VERSION 3.21)
 project(subproject C CXX)
 
+# Fast math reaches Nook in each way that a game passes it on, and the programs link with it.
+add_compile_options(-Ofast)
+add_link_options(-ffast-math)
+add_library(game_options INTERFACE)
+target_compile_options(game_options INTERFACE -ffast-math)
+link_libraries(game_options)
+
 include(FetchContent)
 FetchContent_Declare(nook GIT_REPOSITORY ${url} GIT_TAG main)
 FetchContent_MakeAvailable(nook)
 include(../programs.cmake)
+add_executable(fast_math fast_math.c)
+target_link_libraries(fast_math PRIVATE nook::nook)
 
 get_property(found GLOBAL PROPERTY PACKAGES_FOUND)
 get_property(not_found GLOBAL PROPERTY PACKAGES_NOT_FOUND)
