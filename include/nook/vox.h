@@ -49,10 +49,10 @@ typedef struct nook_vox {
     const nook_vox_node *nodes;
     size_t node_count;
     nook_box bounds;      /**< Of the visible voxels; all zero if there are none. */
-    size_t file_size;     /**< In bytes. The limits on a scene grow with it. */
     uint32_t frame_count; /**< 1 unless the file is animated. */
     nook_material materials[NOOK_VOX_PALETTE_SIZE]; /**< By id. */
-    /** For the mesher: each texture is the id, glass is translucent and what glows is a lamp. */
+    /** For the mesher: each texture is the id, and what glows is a lamp. Glass and clouds are
+     *  translucent, and hide each other's faces. */
     const nook_block_table *blocks;
 } nook_vox;
 
@@ -70,6 +70,7 @@ typedef struct nook_vox_options {
 } nook_vox_options;
 
 /** Reads a file of version 150 or 200 from memory. The scene keeps no pointer to `data`.
+ *  A file with only a palette gives a scene with no models.
  *  Returns NOOK_ERROR_FORMAT, NOOK_ERROR_VERSION, NOOK_ERROR_TRUNCATED or NOOK_ERROR_DAMAGED for
  *  a bad file; NOOK_ERROR_LIMIT past a limit of docs/limits.md; NOOK_ERROR_VALUE for a frame that
  *  the file lacks; NOOK_ERROR_ARGUMENT or NOOK_ERROR_MEMORY. After an error `*vox` is NULL. */
@@ -91,9 +92,9 @@ typedef struct nook_vox_place_options {
 
 /** Writes a scene's voxels into `world`, a later node's over an earlier one's, and leaves the
  *  other cells as they are. Unless it is NULL, `*filled` gets how many cells of air were filled.
- *  Returns NOOK_ERROR_ARGUMENT, or NOOK_ERROR_LIMIT if they touch too many chunks, with the world
- *  unchanged; or NOOK_ERROR_MEMORY or NOOK_ERROR_CANCELLED, after which each chunk is either
- *  written whole or as it was. */
+ *  Its scratch memory does not grow with the number of copies of a model.
+ *  Returns NOOK_ERROR_ARGUMENT; or NOOK_ERROR_CANCELLED or an error of nook_world_set(), after
+ *  which the world has part of the scene, and placing it again gives the whole. */
 nook_status nook_vox_place(const nook_vox *vox, const nook_vox_place_options *options,
                            nook_world *world, size_t *filled);
 

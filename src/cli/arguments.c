@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "host/pool.h"
+#include "report.h"
 
 enum { MAX_OPTIONS = 40, MAX_SHOWN_VALUE = 13, MAX_HELP = 200 };
 
@@ -131,5 +132,6 @@ cli_arguments nook_cli_parse(const cli_command *command, int argc, const char **
     arguments.inputs = poptGetArgs(parser);
     if (!arguments.inputs) nook_cli_bad_usage(command, "no input file");
     while (arguments.inputs[arguments.input_count]) arguments.input_count++;
+    if (arguments.quiet || arguments.json) nook_cli_hide_summaries();
     return arguments;
 }

@@ -28,7 +28,8 @@ typedef struct scene_export {
 
 static bool same_material(const nook_material *a, const nook_material *b) {
     return a->transparency == b->transparency && a->emission == b->emission &&
-           a->metalness == b->metalness && a->roughness == b->roughness &&
+           a->metalness == b->metalness && a->roughness == b->roughness && a->power == b->power &&
+           a->ior == b->ior && a->cloud == b->cloud &&
            (a->emission == 0 || memcmp(a->color, b->color, sizeof a->color) == 0);
 }
 
@@ -202,9 +203,9 @@ bool nook_export_scene(const cli_scene *scene, const export_settings *settings, 
                         .has_atlas = nook_scene_ao(&scene->settings) == NOOK_AO_ATLAS,
                         .mesh_count = settings->objects ? scene->vox->model_count : 1,
                         .node_count = settings->objects ? scene->vox->node_count : 1};
-    job.models = calloc(job.mesh_count, sizeof *job.models);
-    job.triangles = calloc(job.mesh_count, sizeof *job.triangles);
-    job.meshes = calloc(job.mesh_count, sizeof *job.meshes);
+    job.models = calloc(job.mesh_count + 1, sizeof *job.models);
+    job.triangles = calloc(job.mesh_count + 1, sizeof *job.triangles);
+    job.meshes = calloc(job.mesh_count + 1, sizeof *job.meshes);
     job.nodes = calloc(job.node_count + 1, sizeof *job.nodes);
     const bool allocated = job.models && job.triangles && job.meshes && job.nodes;
     if (!allocated) nook_cli_check(scene->path, NOOK_ERROR_MEMORY);

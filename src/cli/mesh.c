@@ -23,37 +23,26 @@ typedef struct mesh_request {
 
 static int stem_length(const char *name) { return (int)(nook_path_extension(name) - name); }
 
-// An input, and the name of its outputs with no extension.
-typedef struct named_input {
-    const char *path;
-    char stem[NAME_MAX + 1];
-} named_input;
-
-static int compare_stems(const void *a, const void *b) {
-    return strcmp(((const named_input *)a)->stem, ((const named_input *)b)->stem);
+static int compare_stems(const void *left, const void *right) {
+    const char *a = nook_path_name(*(const char *const *)left);
+    const char *b = nook_path_name(*(const char *const *)right);
+    const int longer = stem_length(a) - stem_length(b);
+    return longer ? longer : memcmp(a, b, (size_t)stem_length(a));
 }
 
-static void check_distinct_names(const mesh_request *request) {
-    const size_t count = request->arguments.input_count;
-    named_input *inputs = calloc(count, sizeof *inputs);
+static void check_distinct_names(const cli_arguments *arguments) {
+    const size_t count = arguments->input_count;
+    const char **inputs = malloc(count * sizeof *inputs);
     if (!inputs) {
-        nook_cli_check(request->output, NOOK_ERROR_MEMORY);
+        nook_cli_check("mesh", NOOK_ERROR_MEMORY);
         exit(NOOK_EXIT_INPUT);
     }
-    for (size_t i = 0; i < count; i++) {
-        const char *path = request->arguments.inputs[i], *name = nook_path_name(path);
-        char stem[PATH_MAX];
-        snprintf(stem, sizeof stem, "%.*s", stem_length(name), name);
-        if (request->format == FORMAT_OBJ) nook_companion_stem(path, stem);
-        inputs[i].path = path;
-        snprintf(inputs[i].stem, sizeof inputs[i].stem, "%.*s", NAME_MAX, stem);
-    }
-    qsort(inputs, count, sizeof *inputs, compare_stems);
+    qsort(memcpy(inputs, arguments->inputs, count * sizeof *inputs), count, sizeof *inputs,
+          compare_stems);
     for (size_t i = 1; i < count; i++)
         if (compare_stems(&inputs[i - 1], &inputs[i]) == 0)
-            nook_cli_bad_usage(&nook_mesh_command, "%s and %s would have the same output, %s.%s",
-                               inputs[i - 1].path, inputs[i].path, inputs[i].stem,
-                               request->format == FORMAT_OBJ ? "mtl" : "glb");
+            nook_cli_bad_usage(&nook_mesh_command, "%s and %s would have the same output",
+                               inputs[i - 1], inputs[i]);
     free(inputs);
 }
 
@@ -68,7 +57,7 @@ static void check_output(mesh_request *request) {
                                                 : !*nook_path_name(output) ||
                                                       (several && !*nook_path_extension(output)));
     if (request->to_folder)
-        check_distinct_names(request);
+        check_distinct_names(&request->arguments);
     else if (several)
         nook_cli_bad_usage(&nook_mesh_command, "with several inputs, -o must name a folder/");
     else if (!names_file)
@@ -122,13 +111,11 @@ static mesh_request parse_request(int argc, const char **argv) {
 static bool export_one(const mesh_request *request, const cli_scene *scene, char *path,
                        size_t *triangles) {
     const char *name = nook_path_name(scene->path), *output = request->output;
-    const bool named =
-        request->to_folder
-            ? nook_output_folder(output) &&
-                  nook_output_path(path, "%s%s%.*s.%s", output, *nook_path_name(output) ? "/" : "",
-                                   stem_length(name), name,
-                                   request->format == FORMAT_OBJ ? "obj" : "glb")
-            : nook_output_path(path, "%s", output);
+    const bool named = request->to_folder
+                           ? nook_output_path(path, "%s%s%.*s.%s", output,
+                                              *nook_path_name(output) ? "/" : "", stem_length(name),
+                                              name, request->format == FORMAT_OBJ ? "obj" : "glb")
+                           : nook_output_path(path, "%s", output);
     return nook_output_finish(named && nook_export_scene(scene, &request->export, path, triangles));
 }
 

@@ -91,15 +91,31 @@ bool nook_output_path(char *path, const char *format, ...) {
     return length < PATH_MAX || nook_cli_fail(path, "%s", strerror(ENAMETOOLONG));
 }
 
-bool nook_output_folder(const char *path) {
-    char folder[PATH_MAX];
-    if (!nook_output_path(folder, "%s/", path)) return false;
-    for (char *slash = strchr(folder + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        if (mkdir(folder, 0777) != 0 && errno != EEXIST) return fail_with_errno(folder);
-        *slash = '/';
+// Leaves `path` as that of what it finally links to, whether or not that exists.
+static bool follow_links(char *path) {
+    enum { MAX_LINKS = 40 };
+    for (int links = 0; links < MAX_LINKS; links++) {
+        char to[PATH_MAX], joined[PATH_MAX];
+        const ssize_t length = readlink(path, to, sizeof to);
+        if (length < 0) return true;
+        const int folder_length = to[0] == '/' ? 0 : (int)(nook_path_name(path) - path);
+        if (!nook_output_path(joined, "%.*s%.*s", folder_length, path, (int)length, to))
+            return false;
+        memcpy(path, joined, sizeof joined);
     }
-    return access(folder, W_OK) == 0 || fail_with_errno(path);
+    return nook_cli_fail(path, "%s", strerror(ELOOP));
+}
+
+bool nook_output_target(const char *path, char *target) {
+    if (!nook_output_path(target, "%s", path) || !follow_links(target)) return false;
+    size_t length = (size_t)(nook_path_name(target) - target);
+    while (length > 0 && target[length - 1] == '/') length--;
+    char folder[PATH_MAX], made[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s", (int)length, target);
+    // Any other fault of the folder shows when the file is opened.
+    if (length == 0 || access(folder, F_OK) == 0 || errno != ENOENT) return true;
+    return nook_output_target(folder, made) &&
+           (mkdir(made, 0777) == 0 || errno == EEXIST || fail_with_errno(folder));
 }
 
 static bool may_replace(const char *path, const struct stat *existing) {
@@ -111,26 +127,21 @@ static bool may_replace(const char *path, const struct stat *existing) {
     return access(path, W_OK) == 0 || fail_with_errno(path);
 }
 
-// A link is followed, and a file that is replaced keeps its permissions.
+// A file that is replaced keeps its permissions.
 static bool choose_names(const char *path, pending_file *file, mode_t *mode) {
+    if (!nook_output_target(path, file->target)) return false;
     struct stat existing;
-    *mode = new_file_mode;
-    if (stat(path, &existing) == 0) {
-        if (!may_replace(path, &existing)) return false;
-        if (!realpath(path, file->target)) return fail_with_errno(path);
-        *mode = existing.st_mode & 0777;
-    } else if (errno != ENOENT) {
-        return fail_with_errno(path);
-    } else if (!nook_output_path(file->target, "%s", path)) {
-        return false;
-    }
+    const bool exists = stat(path, &existing) == 0;
+    if (!exists && errno != ENOENT) return fail_with_errno(path);
+    if (exists && !may_replace(path, &existing)) return false;
+    if (exists) *mode = existing.st_mode & 0777;
     const int folder_length = (int)(nook_path_name(file->target) - file->target);
     return nook_output_path(file->temporary, "%.*s.nook-XXXXXX", folder_length, file->target);
 }
 
 FILE *nook_output_open(const char *path) {
     pending_file *file = malloc(sizeof *file);
-    mode_t mode;
+    mode_t mode = new_file_mode;
     if (!file) fail_with_errno(path);
     if (!file || !choose_names(path, file, &mode)) {
         free(file);
@@ -142,7 +153,7 @@ FILE *nook_output_open(const char *path) {
         file->next = pending;
         pending = file;
     } else {
-        nook_cli_fail(path, "%s", errno == ENOENT ? "its folder does not exist" : strerror(errno));
+        fail_with_errno(path);
         free(file);
     }
     pthread_mutex_unlock(&lock);

@@ -16,8 +16,9 @@ void nook_output_protect(const char *input);
 
 // These report their own errors, and return NULL or false.
 
-// Makes a folder and any missing parents.
-bool nook_output_folder(const char *path);
+// Gives in `target`, of PATH_MAX bytes, where an output goes once links are followed, and makes the
+// folders that it needs. Opening a file does this too.
+bool nook_output_target(const char *path, char *target);
 
 // Any thread may open and close files. `status` is that of writing it.
 FILE *nook_output_open(const char *path);

@@ -4,12 +4,14 @@
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "base/text.h"
 
 static const char *stage;
+static bool summaries_hidden;
 static atomic_bool progress_shown;
 
 static void clear_progress(void) {
@@ -29,6 +31,17 @@ bool nook_cli_fail(const char *subject, const char *format, ...) {
 
 bool nook_cli_check(const char *subject, nook_status status) {
     return status == NOOK_OK || nook_cli_fail(subject, "%s", nook_status_string(status));
+}
+
+void nook_cli_hide_summaries(void) { summaries_hidden = true; }
+
+void nook_cli_summary(const char *format, ...) {
+    if (summaries_hidden) return;
+    clear_progress();
+    va_list arguments;
+    va_start(arguments, format);
+    vprintf(format, arguments);
+    va_end(arguments);
 }
 
 double nook_cli_seconds(void) {
@@ -59,9 +72,20 @@ void nook_cli_progress(size_t done, size_t count) {
     progress_shown = true;
 }
 
+// A name may be any bytes, and JSON must be UTF-8. A byte that is not becomes the lone surrogate
+// U+DC00 plus its value, which is how Python and others spell such names.
 void nook_json_add_path(cJSON *object, const char *key, const char *path) {
-    char text[PATH_MAX];
-    cJSON_AddStringToObject(object, key, copy_printable(text, sizeof text, path));
+    char text[6 * PATH_MAX + 8] = "\"", *to = text + 1;
+    for (const unsigned char *at = (const unsigned char *)path; *at && to < text + 6 * PATH_MAX;) {
+        const size_t length = *at == '"' || *at == '\\' ? 0 : printable_length(at);
+        const bool is_c1_control = !length && at[0] == 0xc2 && (at[1] & 0xc0) == 0x80;
+        at += is_c1_control;
+        to += length ? snprintf(to, 7, "%.*s", (int)length, at)
+                     : snprintf(to, 7, "\\u%s%02x", *at < 0x80 || is_c1_control ? "00" : "dc", *at);
+        at += length ? length : 1;
+    }
+    memcpy(to, "\"", 2);
+    cJSON_AddRawToObject(object, key, text);
 }
 
 void nook_json_add_cell(cJSON *object, const char *key, nook_cell cell) {

@@ -11,6 +11,10 @@ bool nook_cli_fail(const char *subject, const char *format, ...);
 // Returns whether `status` is NOOK_OK, and reports it if not.
 bool nook_cli_check(const char *subject, nook_status status);
 
+// Prints on standard output, unless --quiet or --json has hidden summaries.
+void nook_cli_summary(const char *format, ...);
+void nook_cli_hide_summaries(void);
+
 // Seconds since the first call.
 double nook_cli_seconds(void);
 

@@ -2,15 +2,11 @@
 #ifndef NOOK_CLI_SAVE_H
 #define NOOK_CLI_SAVE_H
 
-#include <limits.h>
 #include <nook/export.h>
 
 // In any case of letters.
 bool nook_is_obj_path(const char *path);
 bool nook_is_glb_path(const char *path);
-
-// The name, with no folder or extension, of the files that go beside an OBJ file.
-void nook_companion_stem(const char *path, char stem[PATH_MAX]);
 
 // Both write pending outputs (output.h), and report their own errors. An OBJ file gets its
 // materials and texture in files beside it.

@@ -1,7 +1,7 @@
 #include "scene.h"
 
-#include <math.h>
 #include <nook/export.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 bool nook_crew_start(nook_crew *crew, const cli_arguments *arguments) {
@@ -11,19 +11,46 @@ bool nook_crew_start(nook_crew *crew, const cli_arguments *arguments) {
     return nook_cli_check("threads", crew->pool ? NOOK_OK : NOOK_ERROR_MEMORY);
 }
 
+// How well cells and light pack is not known until they are packed, so the worlds' allocator
+// holds them to a limit.
+enum { MAX_WORLD_BYTES = 1 << 30, MAX_CHUNKS_TO_LIGHT = 1 << 18 };
+static atomic_size_t world_bytes;
+static atomic_bool world_too_large;
+
+static void *allocate_for_world(void *user, size_t size) {
+    (void)user;
+    const bool fits = world_bytes + size <= MAX_WORLD_BYTES;
+    void *memory = fits ? malloc(size) : NULL;
+    if (memory) world_bytes += size;
+    if (!fits) world_too_large = true;
+    return memory;
+}
+
+static void release_for_world(void *user, void *memory, size_t size) {
+    (void)user;
+    world_bytes -= size;
+    free(memory);
+}
+
+static bool check_world(const cli_scene *scene, nook_status status) {
+    if (atomic_exchange(&world_too_large, false) && status == NOOK_ERROR_MEMORY)
+        return nook_cli_fail(scene->path,
+                             "the scene's cells and light are past the limit of 1 GiB");
+    return nook_device_check(scene->crew->gpu, scene->path, status);
+}
+
 // `model` is NULL for the whole scene. The caller destroys `*world`, even after an error.
 static bool build_world(const cli_scene *scene, const nook_vox_model *model, nook_world **world,
                         size_t *voxels) {
-    const nook_world_options kind = {.halo = nook_ao_halo(nook_scene_ao(&scene->settings)),
+    const nook_world_options kind = {.allocator = {allocate_for_world, release_for_world, NULL},
+                                     .halo = nook_ao_halo(nook_scene_ao(&scene->settings)),
                                      .light = scene->settings.lit,
                                      .blocks = scene->vox->blocks};
     if (!nook_cli_check(scene->path, nook_world_create(&kind, world))) return false;
-    nook_vox_error error;
-    const nook_vox_place_options options = {model, &error,
-                                            nook_pool_progress_hook(scene->crew->pool)};
+    const nook_vox_place_options options = {model,
+                                            .progress = nook_pool_progress_hook(scene->crew->pool)};
     nook_cli_stage("Placing voxels");
-    return nook_vox_place(scene->vox, &options, *world, voxels) == NOOK_OK ||
-           nook_cli_fail(scene->path, "%s", error.message);
+    return check_world(scene, nook_vox_place(scene->vox, &options, *world, voxels));
 }
 
 static nook_status load_cell(nook_world *world, nook_cell cell) {
@@ -58,8 +85,8 @@ static nook_status load_air(const cli_scene *scene) {
 static bool light_scene(const cli_scene *scene) {
     nook_cli_stage("Lighting");
     nook_status status = load_air(scene);
-    const size_t limit = 16384 + scene->vox->file_size / 2;
-    if (status == NOOK_ERROR_LIMIT || nook_world_list_chunks(scene->world, NULL, 0) > limit)
+    if (status == NOOK_ERROR_LIMIT ||
+        nook_world_list_chunks(scene->world, NULL, 0) > MAX_CHUNKS_TO_LIGHT)
         return nook_cli_fail(
             scene->path,
             "the scene and the air in its shadow are past the limit of chunks to light");
@@ -69,7 +96,7 @@ static bool light_scene(const cli_scene *scene) {
     if (status == NOOK_OK && !lighter) status = NOOK_ERROR_MEMORY;
     if (status == NOOK_OK) status = nook_light_update(lighter, scene->world);
     nook_lighter_destroy(lighter);
-    return nook_cli_check(scene->path, status);
+    return check_world(scene, status);
 }
 
 nook_mesh_options nook_scene_mesh_options(const cli_scene *scene) {
@@ -85,16 +112,11 @@ nook_mesh_options nook_scene_mesh_options(const cli_scene *scene) {
 static bool mesh_world(const cli_scene *scene, nook_world *world, nook_world_mesh *meshed) {
     const nook_mesh_options options = nook_scene_mesh_options(scene);
     nook_cli_stage("Meshing");
-    return nook_device_check(scene->crew->gpu, scene->path,
-                             nook_mesh_world(scene->crew, world, options, meshed));
-}
-
-// Only a file that uses its groups many times over can ask for more.
-static bool check_faces(const cli_scene *scene) {
-    const double size = (double)scene->vox->file_size, limit = fmax(1 << 18, size * size / 64);
-    return (double)scene->meshed.faces <= limit ||
-           nook_cli_fail(scene->path, "%zu faces are past the limit of %.0f for a file of its size",
-                         scene->meshed.faces, limit);
+    const nook_status status = nook_mesh_world(scene->crew, world, options, meshed);
+    if (status != NOOK_ERROR_LIMIT || meshed->quads <= NOOK_MAX_WORLD_QUADS)
+        return check_world(scene, status);
+    return nook_cli_fail(scene->path, "the scene is past the limit of %d quads",
+                         NOOK_MAX_WORLD_QUADS);
 }
 
 bool nook_scene_open(nook_crew *crew, const char *path, scene_settings settings, cli_scene *scene) {
@@ -110,9 +132,11 @@ bool nook_scene_open(nook_crew *crew, const char *path, scene_settings settings,
         .frame = (uint32_t)settings.frame, .opaque_glass = settings.opaque, .error = &error};
     if (nook_vox_load(path, &options, &scene->vox) != NOOK_OK)
         return nook_cli_fail(path, "%s", error.message);
+    if (scene->vox->frame_count > 1)
+        nook_cli_summary("%s: an animation; kept frame %d of 0 to %u, and --frame picks another\n",
+                         path, settings.frame, scene->vox->frame_count - 1);
     return build_world(scene, NULL, &scene->world, &scene->voxels) &&
-           (!settings.lit || light_scene(scene)) &&
-           mesh_world(scene, scene->world, &scene->meshed) && check_faces(scene);
+           (!settings.lit || light_scene(scene)) && mesh_world(scene, scene->world, &scene->meshed);
 }
 
 void nook_scene_close(cli_scene *scene) {
@@ -138,5 +162,6 @@ void nook_scene_describe(const cli_scene *scene, cJSON *object) {
     cJSON_AddNumberToObject(object, "quads", (double)scene->meshed.quads);
     nook_json_add_cell(object, "min", scene->vox->bounds.min);
     nook_json_add_cell(object, "max", scene->vox->bounds.max);
+    cJSON_AddNumberToObject(object, "frame", scene->settings.frame);
     cJSON_AddNumberToObject(object, "frames", scene->vox->frame_count);
 }

@@ -22,12 +22,11 @@ typedef struct slice_job {
 static int at_most(int value, int most) { return value < most ? value : most; }
 static int divide_up(int value, int by) { return (value + by - 1) / by; }
 
-// The largest zoom at which drawing takes a few seconds at most. A small file gets less time,
-// however wide its scene is. Returns 0 if even one pixel a cell is too much.
-static int choose_zoom(const slice_job *job, int side, double cells) {
-    const double allowance = 4e7 + 8192.0 * (double)job->scene->vox->file_size;
-    if (cells > allowance) return 0;
-    const int zoom = at_most((int)sqrt(fmin(allowance, 5e8) / cells), USUAL_SIDE / side);
+static const double max_cells = 4294967296.0; // In all slices.
+
+// The largest zoom at which drawing takes a few seconds at most.
+static int choose_zoom(int side, double cells) {
+    const int zoom = at_most((int)sqrt(5e8 / cells), USUAL_SIDE / side);
     return zoom < 1 ? 1 : at_most(zoom, side < 32 ? 2 * USUAL_ZOOM : USUAL_ZOOM);
 }
 
@@ -48,7 +47,8 @@ static bool plan_slices(slice_job *job) {
     const int columns = frame.right.max - frame.right.min, rows = frame.down.max - frame.down.min;
     const int side = columns > rows ? columns : rows;
     int *zoom = &job->style.zoom;
-    if (*zoom == 0) *zoom = choose_zoom(job, side, (double)columns * rows * job->count);
+    const double cells = (double)columns * rows * job->count;
+    if (*zoom == 0) *zoom = choose_zoom(side, cells);
     if (side <= MAX_SIDE && side * *zoom > MAX_SIDE)
         return nook_cli_fail(
             path, "--zoom %d is past the limit of %d pixels a side; %d is the most for this scene",
@@ -56,11 +56,10 @@ static bool plan_slices(slice_job *job) {
     if (side > MAX_SIDE)
         return nook_cli_fail(path, "slices of %dx%d cells are past the limit of %d pixels a side",
                              columns, rows, MAX_SIDE);
-    if (*zoom == 0)
-        return nook_cli_fail(path,
-                             "%dx%dx%d cells to draw are past the limit for so small a file; "
-                             "pick some with --layers, or insist with --zoom 1",
-                             columns, rows, job->count);
+    if (cells > max_cells)
+        return nook_cli_fail(
+            path, "%dx%dx%d cells to draw are past the limit of %.0f; pick some with --layers",
+            columns, rows, job->count, max_cells);
     job->width = columns * *zoom;
     job->height = rows * *zoom;
     return true;
@@ -124,7 +123,7 @@ static nook_status make_slice(void *context, size_t index, int worker) {
 static bool make_slices(slice_job *job) {
     nook_cli_stage("Drawing slices");
     const bool done =
-        plan_slices(job) && prepare_sheet(job) && nook_output_folder(job->folder) &&
+        plan_slices(job) && prepare_sheet(job) &&
         nook_pool_for(job->scene->crew->pool, (size_t)job->count, make_slice, job) == NOOK_OK &&
         save_picture(job, "sheet", &job->sheet);
     for (int i = 0; i < NOOK_MAX_THREADS; i++) nook_canvas_release(&job->canvases[i]);

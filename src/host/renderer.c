@@ -22,7 +22,7 @@ void nook_vox_looks(const nook_vox *vox, nook_look looks[NOOK_VOX_PALETTE_SIZE])
     for (int id = 0; id < NOOK_VOX_PALETTE_SIZE; id++) {
         const nook_material *material = &vox->materials[id];
         const uint8_t *color = material->color;
-        const uint8_t alpha = (uint8_t)quantize(1 - material->transparency, 255);
+        const uint8_t alpha = (uint8_t)quantize(nook_material_alpha(material), 255);
         looks[id] = (nook_look){{color[0], color[1], color[2], alpha},
                                 .glow = material->emission > 0 ? 255 : 0};
     }

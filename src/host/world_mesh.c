@@ -2,6 +2,7 @@
 
 #include <nook/gpu_mesh.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "keep.h"
@@ -12,6 +13,7 @@ typedef struct mesh_job {
     nook_world *world;
     nook_chunk_mesh *chunks;
     pthread_mutex_t world_lock;
+    atomic_size_t quads;
 } mesh_job;
 
 void nook_crew_release(nook_crew *crew) {
@@ -56,6 +58,11 @@ nook_status nook_keep_mesh(nook_chunk_mesh *chunk) {
     return NOOK_OK;
 }
 
+static nook_status keep_one(mesh_job *job, nook_chunk_mesh *chunk) {
+    job->quads += chunk->mesh.quad_count;
+    return job->quads > NOOK_MAX_WORLD_QUADS ? NOOK_ERROR_LIMIT : nook_keep_mesh(chunk);
+}
+
 // A snapshot takes more memory than most chunks do, so each is taken only when its turn comes.
 static nook_status take_snapshot(mesh_job *job, size_t index, nook_snapshot **snapshot) {
     pthread_mutex_lock(&job->world_lock);
@@ -75,7 +82,7 @@ static nook_status mesh_one(void *context, size_t index, int worker) {
     nook_chunk_mesh *chunk = &job->chunks[index];
     status = nook_mesh_chunk(*mesher, &view, &job->options, &chunk->mesh);
     nook_snapshot_release(snapshot);
-    return status == NOOK_OK ? nook_keep_mesh(chunk) : status;
+    return status == NOOK_OK ? keep_one(job, chunk) : status;
 }
 
 #ifdef NOOK_HAS_OPENGL
@@ -100,7 +107,7 @@ static nook_status mesh_batch(mesh_job *job, nook_gpu_mesher *mesher, size_t fir
     if (status == NOOK_ERROR_BUFFER_SIZE) status = nook_gpu_reserve(mesher, quads);
     for (size_t i = first; i < end && status == NOOK_OK; i++) {
         status = nook_gpu_read_mesh(mesher, job->chunks[i].key, &job->chunks[i].mesh);
-        if (status == NOOK_OK) status = nook_keep_mesh(&job->chunks[i]);
+        if (status == NOOK_OK) status = keep_one(job, &job->chunks[i]);
     }
     for (size_t i = first; i < end && status == NOOK_OK; i++)
         status = nook_gpu_unload(mesher, job->chunks[i].key);
@@ -135,8 +142,8 @@ nook_status nook_mesh_world(nook_crew *crew, nook_world *world, nook_mesh_option
     const size_t count = nook_world_list_chunks(world, NULL, 0);
     nook_chunk_key *keys = calloc(count + 1, sizeof *keys);
     options.format = NOOK_FORMAT_RECORDS;
-    mesh_job job = {crew, options, world, calloc(count + 1, sizeof *job.chunks),
-                    PTHREAD_MUTEX_INITIALIZER};
+    mesh_job job = {
+        crew, options, world, calloc(count + 1, sizeof *job.chunks), PTHREAD_MUTEX_INITIALIZER, 0};
     *meshed = (nook_world_mesh){.chunks = job.chunks, .chunk_count = job.chunks ? count : 0};
     nook_status status = NOOK_ERROR_MEMORY;
     if (keys && job.chunks) {

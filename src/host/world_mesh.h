@@ -32,7 +32,10 @@ typedef struct nook_world_mesh {
     size_t chunk_count, faces, quads;
 } nook_world_mesh;
 
-// Gives records, whatever format `options` has. Release the result even after an error.
+enum { NOOK_MAX_WORLD_QUADS = 40000000 };
+
+// Gives records, whatever format `options` has. Stops with NOOK_ERROR_LIMIT as soon as there are
+// too many. Release the result even after an error.
 nook_status nook_mesh_world(nook_crew *crew, nook_world *world, nook_mesh_options options,
                             nook_world_mesh *meshed);
 void nook_world_mesh_release(nook_world_mesh *meshed);

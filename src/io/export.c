@@ -42,8 +42,10 @@ nook_status nook_check_materials(const FILE *file, const nook_scene *scene) {
     for (size_t i = 0; i < scene->material_count; i++) {
         const nook_material *material = &scene->materials[i];
         const float values[] = {material->transparency, material->emission, material->metalness,
-                                material->roughness};
-        if (!all_finite(values, 4)) return NOOK_ERROR_NOT_FINITE;
+                                material->roughness,    material->power,    material->ior};
+        if (!all_finite(values, 6)) return NOOK_ERROR_NOT_FINITE;
+        if (material->power > 16 || (material->ior != 0 && material->ior < 1))
+            return NOOK_ERROR_VALUE;
     }
     return NOOK_OK;
 }
@@ -88,7 +90,7 @@ nook_node nook_node_at(const nook_scene *scene, size_t index) {
 
 void nook_material_name(const nook_scene *scene, size_t index, char name[NOOK_NAME_SIZE]) {
     const nook_material material = nook_material_at(scene, index);
-    const char *kind = material.transparency > 0 ? "glass"
+    const char *kind = material.transparency > 0 ? (material.cloud ? "cloud" : "glass")
                        : material.emission > 0   ? "lamp"
                        : material.metalness > 0  ? "metal"
                                                  : "plain";

@@ -20,7 +20,7 @@ nook_node nook_node_at(const nook_scene *scene, size_t index);
 // Such as "glass3": the same in every format.
 void nook_material_name(const nook_scene *scene, size_t index, char name[NOOK_NAME_SIZE]);
 
-// The linear colour that a material gives off.
+// The linear colour that a material gives off, before its power.
 void nook_material_glow(const nook_material *material, float glow[3]);
 
 // A copy of a mesh's parts in order of material, for the caller to free; or NULL.

@@ -1,5 +1,6 @@
 // The JSON of a glTF file. The format forbids empty arrays, so each is made with its first item.
 #include <cJSON.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -104,6 +105,19 @@ static void add_meshes(document *json, const gltf_layout *layout, size_t *number
     }
 }
 
+// Gives a material an extension that has one number, and lists that in the file once.
+static void extend(document *json, cJSON *material, const char *name, const char *key,
+                   double value) {
+    cJSON *extensions = cJSON_GetObjectItemCaseSensitive(material, "extensions");
+    if (!extensions) extensions = put(json, material, "extensions", cJSON_CreateObject());
+    put_number(json, put(json, extensions, name, cJSON_CreateObject()), key, value);
+    const cJSON *used, *all = cJSON_GetObjectItemCaseSensitive(json->root, "extensionsUsed");
+    cJSON_ArrayForEach(used, all) {
+        if (strcmp(used->valuestring, name) == 0) return;
+    }
+    append(json, json->root, "extensionsUsed", cJSON_CreateString(name));
+}
+
 static void add_material(document *json, const nook_scene *scene, size_t index, bool textured) {
     const nook_material material = nook_material_at(scene, index);
     cJSON *object = append_object(json, json->root, "materials");
@@ -112,17 +126,26 @@ static void add_material(document *json, const nook_scene *scene, size_t index, 
     put_string(json, object, "name", name);
 
     cJSON *surface = put(json, object, "pbrMetallicRoughness", cJSON_CreateObject());
-    const float white[4] = {1, 1, 1, 1 - material.transparency};
+    // In glTF, alpha is how much of a surface is there at all. That suits a cloud, but not glass.
+    const float white[4] = {1, 1, 1, material.cloud ? nook_material_alpha(&material) : 1};
     put(json, surface, "baseColorFactor", cJSON_CreateFloatArray(white, 4));
     if (textured)
         put_number(json, put(json, surface, "baseColorTexture", cJSON_CreateObject()), "index", 0);
     put_number(json, surface, "metallicFactor", material.metalness);
     put_number(json, surface, "roughnessFactor", material.roughness);
-    if (material.transparency > 0) put_string(json, object, "alphaMode", "BLEND");
+    if (material.transparency > 0 && material.cloud)
+        put_string(json, object, "alphaMode", "BLEND");
+    else if (material.transparency > 0)
+        extend(json, object, "KHR_materials_transmission", "transmissionFactor",
+               material.transparency);
+    if (material.ior != 0) extend(json, object, "KHR_materials_ior", "ior", material.ior);
     if (material.emission > 0) {
         float glow[3];
         nook_material_glow(&material, glow);
         put(json, object, "emissiveFactor", cJSON_CreateFloatArray(glow, 3));
+        if (material.power > 0)
+            extend(json, object, "KHR_materials_emissive_strength", "emissiveStrength",
+                   exp2(material.power));
     }
 }
 

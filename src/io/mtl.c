@@ -21,12 +21,14 @@ static void write_material(FILE *file, const nook_scene *scene, size_t index,
     const float smoothness = 1 - material.roughness, shine = 0.5f * smoothness;
     float glow[3];
     nook_material_glow(&material, glow);
+    for (int i = 0; i < 3; i++) glow[i] *= exp2f(material.power);
 
     fprintf(file, "newmtl %s\nillum 2\nKd 1 1 1\n", name);
     write_numbers(file, "Ks", (float[]){shine, shine, shine}, 3);
     write_numbers(file, "Ns", &(float){1000 * smoothness * smoothness}, 1);
     write_numbers(file, "Ke", glow, 3);
-    write_numbers(file, "d", &(float){1 - material.transparency}, 1);
+    write_numbers(file, "d", &(float){nook_material_alpha(&material)}, 1);
+    if (material.ior != 0) write_numbers(file, "Ni", &material.ior, 1);
     write_numbers(file, "Pr", &material.roughness, 1);
     write_numbers(file, "Pm", &material.metalness, 1);
     if (texture_file) fprintf(file, "map_Kd %s\n", copy_printable(name, sizeof name, texture_file));

@@ -19,7 +19,7 @@ static chunk_reader *find_chunk_reader(const uint8_t *id) {
         {"RGBA", nook_vox_read_palette},      {"MATL", nook_vox_read_material},
         {"MATT", nook_vox_read_old_material}, {"nTRN", nook_vox_read_transform},
         {"nGRP", nook_vox_read_group},        {"nSHP", nook_vox_read_shape},
-        {"LAYR", nook_vox_read_layer},
+        {"LAYR", nook_vox_read_layer},        {"TDCZ", nook_vox_read_compressed_voxels},
     };
     for (size_t i = 0; i < sizeof known / sizeof *known; i++)
         if (memcmp(id, known[i].id, 4) == 0) return known[i].read;
@@ -77,15 +77,13 @@ static void read_chunks(vox_reader *reader, vox_cursor chunks) {
         chunk_reader *read = cursor_ok(&chunks) ? find_chunk_reader(id.file + id.at) : NULL;
         if (read) read(reader, &content);
     }
-    if (reader->awaits_voxels || reader->scene->models.count == 0)
+    if (reader->awaits_voxels)
         nook_vox_fail(&reader->fault, NOOK_ERROR_DAMAGED, chunks.end,
-                      "damaged: the file ends without %s",
-                      reader->awaits_voxels ? "the last model's XYZI chunk" : "a model");
+                      "damaged: the file ends without the last model's XYZI chunk");
 }
 
 static void read_scene(vox_reader *reader) {
     vox_scene *scene = reader->scene;
-    scene->vox.file_size = scene->file.count;
     const vox_cursor chunks =
         open_main((vox_cursor){scene->file.items, 0, scene->file.count, &reader->fault});
     nook_vox_default_materials(scene->vox.materials);
@@ -197,6 +195,9 @@ void nook_vox_destroy(nook_vox *vox) {
     vox_scene *scene = (vox_scene *)vox;
     const nook_allocator allocator = scene->allocator;
     nook_block_table_destroy(scene->blocks);
+    for (size_t i = 0; i < scene->inflated.count; i++)
+        nook_list_release(&allocator, (nook_list *)scene->inflated.items + i);
+    nook_list_release(&allocator, &scene->inflated);
     nook_list_release(&allocator, &scene->models);
     nook_list_release(&allocator, &scene->nodes);
     nook_list_release(&allocator, &scene->file);

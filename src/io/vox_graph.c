@@ -5,7 +5,8 @@
 
 typedef struct graph_walk {
     vox_reader *reader;
-    size_t visits, voxels;
+    uint64_t visits, voxels;
+    uint64_t chunks; // The most that the copies so far can touch.
     int depth;
 } graph_walk;
 
@@ -58,6 +59,14 @@ static void include_cell(nook_box *box, const int32_t cell[3], bool first) {
     }
 }
 
+static uint64_t chunks_in(nook_box box) {
+    const nook_chunk_key low = nook_chunk_key_of(box.min),
+                         high = nook_chunk_key_of(
+                             (nook_cell){box.max.x - 1, box.max.y - 1, box.max.z - 1});
+    return (uint64_t)(high.x - low.x + 1) * (uint64_t)(high.y - low.y + 1) *
+           (uint64_t)(high.z - low.z + 1);
+}
+
 // Returns the new node's number.
 static int32_t add_node(vox_reader *reader, const vox_record *record, int32_t parent) {
     nook_list *list = &reader->scene->nodes;
@@ -87,18 +96,23 @@ static void show_model(graph_walk *walk, const vox_record *shape, int32_t node_n
     node->model = shape->model;
     if (model->voxel_count == 0) return;
 
-    const nook_cell end = model->bounds.max, last = {end.x - 1, end.y - 1, end.z - 1};
-    int32_t cell[3];
-    nook_vox_locate(&node->global, model->pivot, model->bounds.min, cell);
-    include_cell(&scene->vox.bounds, cell, walk->voxels == 0);
-    nook_vox_locate(&node->global, model->pivot, last, cell);
-    include_cell(&scene->vox.bounds, cell, false);
-
+    const nook_cell end = model->bounds.max;
+    const nook_cell corners[2] = {model->bounds.min, {end.x - 1, end.y - 1, end.z - 1}};
+    nook_box box = {0};
+    for (int i = 0; i < 2; i++) {
+        int32_t cell[3];
+        nook_vox_locate(&node->global, model->pivot, corners[i], cell);
+        include_cell(&box, cell, i == 0);
+        include_cell(&scene->vox.bounds, cell, i == 0 && walk->voxels == 0);
+    }
     walk->voxels += model->voxel_count;
-    if (walk->voxels > vox_max_voxels(scene->vox.file_size))
+    walk->chunks += chunks_in(box) < model->voxel_count ? chunks_in(box) : model->voxel_count;
+    if (walk->voxels > NOOK_VOX_MAX_VOXELS)
         nook_vox_fail(fault, NOOK_ERROR_LIMIT, shape->offset,
-                      "the scene is past the limit of %zu voxels for a file of its size",
-                      vox_max_voxels(scene->vox.file_size));
+                      "the scene is past the limit of %d voxels", NOOK_VOX_MAX_VOXELS);
+    if (walk->chunks > NOOK_VOX_MAX_CHUNKS && chunks_in(scene->vox.bounds) > NOOK_VOX_MAX_CHUNKS)
+        nook_vox_fail(fault, NOOK_ERROR_LIMIT, shape->offset,
+                      "the scene is past the limit of %d chunks", NOOK_VOX_MAX_CHUNKS);
 }
 
 // Finds the node that byte `offset` refers to. Returns NULL if the walk must not go into it.
@@ -114,10 +128,9 @@ static vox_record *enter(graph_walk *walk, int32_t id, size_t offset) {
     else if (walk->depth == NOOK_VOX_MAX_DEPTH)
         nook_vox_fail(fault, NOOK_ERROR_LIMIT, offset,
                       "the scene graph is past the limit of %d nodes deep", NOOK_VOX_MAX_DEPTH);
-    else if (++walk->visits > vox_max_nodes(reader->scene->vox.file_size))
-        nook_vox_fail(fault, NOOK_ERROR_LIMIT, offset,
-                      "the scene is past the limit of %zu nodes for a file of its size",
-                      vox_max_nodes(reader->scene->vox.file_size));
+    else if (++walk->visits > NOOK_VOX_MAX_NODES)
+        nook_vox_fail(fault, NOOK_ERROR_LIMIT, offset, "the scene is past the limit of %d nodes",
+                      NOOK_VOX_MAX_NODES);
     else if (!record->hidden && !find_id(&reader->hidden_layers, record->layer, sizeof(int32_t)))
         return record;
     return NULL;
@@ -158,7 +171,7 @@ static void sort_records(vox_reader *reader) {
 
 void nook_vox_unfold_graph(vox_reader *reader) {
     nook_vox *vox = &reader->scene->vox;
-    if (reader->records.count == 0) {
+    if (reader->records.count == 0 && vox->model_count) {
         vox->frame_count = (uint32_t)vox->model_count;
         const vox_record lone = {.kind = NOOK_VOX_SHAPE,
                                  .name = "",
@@ -171,7 +184,7 @@ void nook_vox_unfold_graph(vox_reader *reader) {
         nook_vox_fail(&reader->fault, NOOK_ERROR_VALUE, NOOK_VOX_NO_OFFSET,
                       "there is no frame %u: the file's last frame is %u", reader->frame,
                       vox->frame_count - 1);
-    if (reader->fault.status != NOOK_OK) return;
+    if (reader->fault.status != NOOK_OK || reader->records.count == 0) return;
 
     const size_t first_offset = ((const vox_record *)reader->records.items)->offset;
     sort_records(reader);

@@ -5,10 +5,10 @@
 #include "vox_reader.h"
 
 // In the order of the MATT chunk's numbers.
-typedef enum material_type { DIFFUSE, METAL, GLASS, EMIT, BLEND, TYPE_COUNT } material_type;
+typedef enum material_type { DIFFUSE, METAL, GLASS, EMIT, BLEND, MEDIA, TYPE_COUNT } material_type;
 
 // What the editor starts a material at.
-static const double default_roughness = 0.1;
+static const double default_roughness = 0.1, default_density = 0.05, default_ior = 1.3;
 
 // A colour cube without its black, then ramps of red, green, blue and grey between its levels.
 static uint8_t default_channel(int id, int channel) {
@@ -35,25 +35,42 @@ void nook_vox_read_palette(vox_reader *reader, vox_cursor *content) {
 }
 
 typedef struct sliders {
-    double transparency, emission, metalness, roughness;
+    double transparency, emission, metalness, roughness, power, ior, density;
 } sliders;
 
-static float to_unit(double value) { return (float)fmin(fmax(value, 0), 1); }
+static float clamp(double value, double least, double most) {
+    return (float)fmin(fmax(value, least), most);
+}
 
 // The editor saves every slider, also those that the material's type does not use.
 static void set_material(vox_reader *reader, int32_t id, material_type type, sliders values) {
     if (id < 1 || id >= NOOK_VOX_PALETTE_SIZE) return;
+    nook_material made = {.roughness = 1};
+    if (type == METAL || type == GLASS || type == BLEND)
+        made.roughness = clamp(values.roughness, 0, 1);
+    if (type == METAL || type == BLEND) made.metalness = clamp(values.metalness, 0, 1);
+    if (type == EMIT) {
+        made.emission = clamp(values.emission, 0, 1);
+        made.power = clamp(values.power, 0, 16);
+    }
+    if ((type == GLASS || type == BLEND) && values.transparency > 0 && !reader->opaque_glass) {
+        made.transparency = clamp(values.transparency, 0, 1);
+        made.ior = clamp(values.ior, 1, 3);
+    }
+    if (type == MEDIA && !reader->opaque_glass) {
+        // Only a cloud's skin is meshed, so that stands for its whole depth. Light falls off
+        // exponentially with density, scaled so that the editor's default lets 1/e through.
+        made.transparency = (float)exp(-clamp(values.density, 0, 1) / default_density);
+        made.cloud = true;
+    }
     nook_material *material = &reader->scene->vox.materials[id];
-    const bool see_through = (type == GLASS || type == BLEND) && !reader->opaque_glass;
-    material->transparency = see_through ? to_unit(values.transparency) : 0;
-    material->emission = type == EMIT ? to_unit(values.emission) : 0;
-    material->metalness = type == METAL || type == BLEND ? to_unit(values.metalness) : 0;
-    material->roughness = type == DIFFUSE || type == EMIT ? 1 : to_unit(values.roughness);
+    memcpy(made.color, material->color, sizeof made.color);
+    *material = made;
 }
 
 static material_type find_type(vox_cursor name) {
-    static const char *const names[TYPE_COUNT] = {"_diffuse", "_metal", "_glass", "_emit",
-                                                  "_blend"};
+    static const char *const names[TYPE_COUNT] = {"_diffuse", "_metal", "_glass",
+                                                  "_emit",    "_blend", "_media"};
     for (int type = 0; type < TYPE_COUNT; type++)
         if (nook_vox_equals(name, names[type])) return (material_type)type;
     return DIFFUSE;
@@ -63,7 +80,8 @@ void nook_vox_read_material(vox_reader *reader, vox_cursor *content) {
     const int32_t id = nook_vox_int(content);
     const vox_cursor dict = nook_vox_dict(content);
     const material_type type = find_type(nook_vox_lookup(dict, "_type"));
-    sliders values = {.roughness = default_roughness};
+    sliders values = {
+        .roughness = default_roughness, .ior = default_ior, .density = default_density};
     if (type != DIFFUSE) {
         // Older files have one weight, for whatever the type is.
         double weight = 0;
@@ -74,6 +92,11 @@ void nook_vox_read_material(vox_reader *reader, vox_cursor *content) {
         nook_vox_numbers(dict, "_emit", &values.emission, 1);
         nook_vox_numbers(dict, "_metal", &values.metalness, 1);
         nook_vox_numbers(dict, "_rough", &values.roughness, 1);
+        nook_vox_numbers(dict, "_flux", &values.power, 1);
+        nook_vox_numbers(dict, "_d", &values.density, 1);
+        // Despite its name, _ior is the index less 1. Newer files also have the index, as _ri.
+        if (nook_vox_numbers(dict, "_ior", &values.ior, 1)) values.ior += 1;
+        nook_vox_numbers(dict, "_ri", &values.ior, 1);
     }
     set_material(reader, id, type, values);
 }
@@ -86,14 +109,16 @@ static double take_float(vox_cursor *content) {
 }
 
 void nook_vox_read_old_material(vox_reader *reader, vox_cursor *content) {
-    enum { HAS_PLASTIC = 1, HAS_ROUGHNESS = 2 };
+    enum { ROUGHNESS = 1, POWER = 5, MOST_POWER = 4 }; // Bits of the properties that follow.
     const int32_t id = nook_vox_int(content), type = nook_vox_int(content);
     const double weight = take_float(content);
-    const int32_t properties = nook_vox_int(content);
-    if (properties & HAS_PLASTIC) take_float(content);
-    const double roughness = properties & HAS_ROUGHNESS ? take_float(content) : default_roughness;
+    const int32_t present = nook_vox_int(content);
+    double properties[POWER + 1] = {[ROUGHNESS] = default_roughness}; // Each runs from 0 to 1.
+    for (int bit = 0; bit <= POWER; bit++)
+        if (present >> bit & 1) properties[bit] = take_float(content);
     set_material(reader, id, type >= METAL && type <= EMIT ? (material_type)type : DIFFUSE,
-                 (sliders){weight, weight, weight, roughness});
+                 (sliders){weight, weight, weight, properties[ROUGHNESS],
+                           MOST_POWER * fmin(properties[POWER], 1), default_ior, default_density});
 }
 
 static uint8_t lamp_level(float emission) {
@@ -109,6 +134,7 @@ nook_status nook_vox_make_blocks(vox_scene *scene) {
         blocks[id] = (nook_block){.textures = NOOK_TEXTURE(id),
                                   .layer = material->transparency > 0 ? NOOK_LAYER_TRANSLUCENT
                                                                       : NOOK_LAYER_OPAQUE,
+                                  .hide_group = material->transparency > 0,
                                   .emission = lamp_level(material->emission)};
     }
     const nook_block_table_options options = {.allocator = scene->allocator};

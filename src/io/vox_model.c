@@ -1,21 +1,32 @@
-// Models: the SIZE and XYZI chunks.
+// Models: the SIZE and XYZI chunks, and the TDCZ chunk that Teardown's tools write for XYZI.
+#include <libdeflate.h>
 #include <string.h>
 
+#include "../base/memory.h"
 #include "vox_reader.h"
 
-enum { MAX_SIZE = 256 };
+// Compressed models may hold as many voxels as the largest plain file.
+enum { MAX_SIZE = 256, MAX_INFLATED_VOXELS = NOOK_VOX_MAX_FILE_SIZE / 4 };
+static const uint64_t max_inflated_cells = UINT64_C(1) << 32;
+
+static void take_size(vox_reader *reader, vox_cursor *content) {
+    for (int axis = 0; axis < 3; axis++) {
+        const size_t offset = content->at;
+        const int32_t size = reader->model_size[axis] = nook_vox_int(content);
+        if (size < 0)
+            nook_vox_fail(&reader->fault, NOOK_ERROR_DAMAGED, offset,
+                          "damaged: a model's size is %d", size);
+        if (size > MAX_SIZE)
+            nook_vox_fail(&reader->fault, NOOK_ERROR_LIMIT, offset,
+                          "a model's size is %d, past the limit of %d", size, MAX_SIZE);
+    }
+}
 
 void nook_vox_read_size(vox_reader *reader, vox_cursor *content) {
     if (reader->awaits_voxels)
         nook_vox_fail(&reader->fault, NOOK_ERROR_DAMAGED, content->at,
                       "damaged: the model before this one has no XYZI chunk");
-    for (int axis = 0; axis < 3; axis++) {
-        const size_t offset = content->at;
-        const int32_t size = reader->model_size[axis] = nook_vox_int(content);
-        if (size < 0 || size > MAX_SIZE)
-            nook_vox_fail(&reader->fault, NOOK_ERROR_DAMAGED, offset,
-                          "damaged: a model's size is %d, but %d is the most", size, MAX_SIZE);
-    }
+    take_size(reader, content);
     reader->awaits_voxels = true;
 }
 
@@ -78,40 +89,97 @@ static void turn_y_up(uint8_t *bytes, size_t count, uint32_t last_y) {
     }
 }
 
-static void keep_voxels(vox_reader *reader, vox_cursor source, nook_vox_model *model) {
-    uint8_t *bytes = vox_bytes_to_rewrite(reader, source);
-    size_t count = cursor_left(&source) / 4;
-    byte_range range = range_of(bytes, count);
-    if (count && !is_inside(range.most, reader->model_size)) {
-        refuse_first_outside(reader, source);
-        return;
-    }
+// `bytes` are voxels as XYZI has them, inside the model's size. They are rewritten where they lie.
+static void add_model(vox_reader *reader, uint8_t *bytes, size_t count, byte_range range) {
     if (range.least[3] == 0) {
         count = drop_air(bytes, count);
         range = range_of(bytes, count);
     }
-    const int32_t size_y = reader->model_size[1];
-    turn_y_up(bytes, count, (uint32_t)size_y - 1);
-    model->voxels = (const nook_vox_voxel *)bytes;
-    model->voxel_count = count;
+    const int32_t *size = reader->model_size;
+    turn_y_up(bytes, count, (uint32_t)size[1] - 1);
+    nook_vox_model model = {(const nook_vox_voxel *)bytes, count,
+                            .pivot = {size[0] / 2, size[2] / 2, size[1] - size[1] / 2}};
     if (count)
-        model->bounds = (nook_box){{range.least[0], range.least[2], size_y - 1 - range.most[1]},
-                                   {range.most[0] + 1, range.most[2] + 1, size_y - range.least[1]}};
+        model.bounds = (nook_box){{range.least[0], range.least[2], size[1] - 1 - range.most[1]},
+                                  {range.most[0] + 1, range.most[2] + 1, size[1] - range.least[1]}};
+    vox_append(reader, &reader->scene->models, &model, sizeof model);
+    reader->awaits_voxels = false;
+
+    // Without a scene graph, model N is frame N, and the corner of its box is at the origin.
+    if (reader->scene->models.count - 1 == reader->frame)
+        reader->lone_model_place = vox_shift(model.pivot.x, model.pivot.y, model.pivot.z - size[1]);
 }
 
 void nook_vox_read_voxels(vox_reader *reader, vox_cursor *content) {
     if (!reader->awaits_voxels)
         nook_vox_fail(&reader->fault, NOOK_ERROR_DAMAGED, content->at,
                       "damaged: an XYZI chunk has no SIZE chunk before it");
-    reader->awaits_voxels = false;
+    const size_t count = nook_vox_count(content, 4);
     if (!cursor_ok(content)) return;
+    uint8_t *bytes = vox_bytes_to_rewrite(reader, *content);
+    const byte_range range = range_of(bytes, count);
+    if (count && !is_inside(range.most, reader->model_size))
+        refuse_first_outside(reader, *content);
+    else
+        add_model(reader, bytes, count, range);
+}
 
+// Returns whether the rest of `content` is a zlib stream of exactly `size` bytes.
+static bool inflate_cells(vox_cursor content, uint8_t *cells, size_t size) {
+    struct libdeflate_decompressor *zlib = cells ? libdeflate_alloc_decompressor() : NULL;
+    if (!zlib)
+        nook_vox_check(content.fault, NOOK_ERROR_MEMORY);
+    else if (libdeflate_zlib_decompress(zlib, content.file + content.at, cursor_left(&content),
+                                        cells, size, NULL) != LIBDEFLATE_SUCCESS)
+        nook_vox_fail(content.fault, NOOK_ERROR_DAMAGED, content.at,
+                      "a compressed Teardown model (TDCZ) does not inflate to its %zu cells", size);
+    libdeflate_free_decompressor(zlib);
+    return cursor_ok(&content);
+}
+
+static void add_dense_model(vox_reader *reader, const uint8_t *cells, size_t cell_count) {
+    size_t count = 0;
+    for (size_t i = 0; i < cell_count; i++) count += cells[i] != 0;
+    reader->inflated_voxels += count;
+    if (reader->inflated_voxels > MAX_INFLATED_VOXELS) {
+        nook_vox_fail(&reader->fault, NOOK_ERROR_LIMIT, NOOK_VOX_NO_OFFSET,
+                      "the compressed models are past the limit of %d voxels", MAX_INFLATED_VOXELS);
+        return;
+    }
+    vox_scene *scene = reader->scene;
+    nook_list voxels = {0};
+    uint8_t *bytes = nook_list_reserve(&scene->allocator, &voxels, count + 1, 4);
+    if (!bytes || !nook_list_append(&scene->allocator, &scene->inflated, &voxels, sizeof voxels)) {
+        nook_list_release(&scene->allocator, &voxels);
+        nook_vox_check(&reader->fault, NOOK_ERROR_MEMORY);
+        return;
+    }
     const int32_t *size = reader->model_size;
-    nook_vox_model model = {.pivot = {size[0] / 2, size[2] / 2, size[1] - size[1] / 2}};
-    keep_voxels(reader, nook_vox_take(content, 4 * nook_vox_count(content, 4)), &model);
-    vox_append(reader, &reader->scene->models, &model, sizeof model);
+    uint8_t *next = bytes;
+    for (int row = 0; next < bytes + 4 * count; row++) {
+        const uint8_t y = (uint8_t)(row % size[1]), z = (uint8_t)(row / size[1]);
+        for (int x = 0; x < size[0]; x++, cells++) {
+            memcpy(next, (uint8_t[]){(uint8_t)x, y, z, *cells}, 4);
+            next += *cells ? 4 : 0;
+        }
+    }
+    add_model(reader, bytes, count, range_of(bytes, count));
+}
 
-    // Without a scene graph, model N is frame N, and the corner of its box is at the origin.
-    if (reader->scene->models.count - 1 == reader->frame)
-        reader->lone_model_place = vox_shift(model.pivot.x, model.pivot.y, model.pivot.z - size[1]);
+// The model's size again, then a zlib stream of every cell's colour: x fastest, then y, then z.
+void nook_vox_read_compressed_voxels(vox_reader *reader, vox_cursor *content) {
+    take_size(reader, content);
+    if (!cursor_ok(content)) return;
+    const int32_t *size = reader->model_size;
+    const size_t count = (size_t)size[0] * (size_t)size[1] * (size_t)size[2];
+    reader->inflated_cells += count;
+    if (reader->inflated_cells > max_inflated_cells) {
+        nook_vox_fail(&reader->fault, NOOK_ERROR_LIMIT, content->at,
+                      "the compressed models are past the limit of %llu cells",
+                      (unsigned long long)max_inflated_cells);
+        return;
+    }
+    uint8_t *cells = nook_allocate(&reader->scene->allocator, count + 1);
+    if (inflate_cells(*content, cells, count)) add_dense_model(reader, cells, count);
+    nook_release(&reader->scene->allocator, cells, count + 1);
 }

@@ -10,29 +10,20 @@ enum {
     NOOK_VOX_MAX_FILE_SIZE = 1 << 30,
     NOOK_VOX_MAX_DEPTH = 256,
     NOOK_VOX_MAX_NAME = 255,
-    NOOK_VOX_MAX_TRANSLATION = 1000000
+    NOOK_VOX_MAX_TRANSLATION = 1000000,
+    // These count each copy.
+    NOOK_VOX_MAX_NODES = 1 << 21,
+    NOOK_VOX_MAX_VOXELS = 1 << 30,
+    NOOK_VOX_MAX_CHUNKS = 1 << 19
 };
-
-// Copies let a few bytes ask for any amount of work, so these limits grow with the file.
-static inline size_t vox_allowance(size_t least, uint64_t earned, size_t most) {
-    return earned < least ? least : earned > most ? most : (size_t)earned;
-}
-static inline size_t vox_max_nodes(size_t file_size) {
-    return vox_allowance(1 << 15, file_size / 2, 1 << 22);
-}
-static inline size_t vox_max_voxels(size_t file_size) {
-    return vox_allowance(1 << 17, (uint64_t)file_size * file_size / 32, 1 << 28);
-}
-static inline size_t vox_max_chunks(size_t file_size) {
-    return vox_allowance(1 << 10, file_size / 4, 1 << 19);
-}
 
 typedef struct vox_scene {
     nook_vox vox; // First, so that a nook_vox is its scene.
     nook_allocator allocator;
     nook_list models, nodes;
     nook_block_table *blocks;
-    nook_list file; // Its bytes. Voxels and names are rewritten where they lie in it.
+    nook_list file;     // Its bytes. Voxels and names are rewritten where they lie in it.
+    nook_list inflated; // A nook_list of voxels for each compressed model.
 } vox_scene;
 
 typedef enum vox_kind { NOOK_VOX_TRANSFORM, NOOK_VOX_GROUP, NOOK_VOX_SHAPE } vox_kind;
@@ -56,6 +47,7 @@ typedef struct vox_reader {
     bool opaque_glass;
     int32_t model_size[3]; // From the last SIZE chunk, Z up.
     bool awaits_voxels;
+    uint64_t inflated_cells, inflated_voxels;
     nook_vox_transform lone_model_place; // Used if there is no scene graph.
     nook_list records, hidden_layers;
 } vox_reader;
@@ -76,6 +68,7 @@ static inline nook_vox_transform vox_shift(int32_t x, int32_t y, int32_t z) {
 // One for each kind of chunk, given its content.
 void nook_vox_read_size(vox_reader *reader, vox_cursor *content);
 void nook_vox_read_voxels(vox_reader *reader, vox_cursor *content);
+void nook_vox_read_compressed_voxels(vox_reader *reader, vox_cursor *content);
 void nook_vox_read_palette(vox_reader *reader, vox_cursor *content);
 void nook_vox_read_material(vox_reader *reader, vox_cursor *content);
 void nook_vox_read_old_material(vox_reader *reader, vox_cursor *content);

@@ -31,7 +31,7 @@ static size_t check_scene(const nook_vox *vox) {
     size_t work = vox->node_count;
     for (size_t i = 0; i < vox->node_count; i++) {
         const nook_vox_node *node = &vox->nodes[i];
-        assert_in_range(strlen(node->name), 0, vox->file_size);
+        assert_in_range(strlen(node->name), 0, 255);
         assert_in_range(node->parent + 1, 0, i);
         assert_in_range(node->model + 1, 0, vox->model_count);
         if (node->model != NOOK_VOX_NONE) work += vox->models[node->model].voxel_count;

@@ -1,5 +1,6 @@
 // The command's counts, usage, errors and care for existing files.
 #include <signal.h>
+#include <stdio.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -78,8 +79,6 @@ static void nook_test_bad_usage_exits_with_2(void **state) {
     nook_assert_error(NOOK_RUN("mesh", "sample.vox", "-o", "sample.vox"), 2, ".glb or .obj");
     nook_assert_error(NOOK_RUN("mesh", "a.vox", "b.vox", "-o", "c.glb"), 2, "folder");
     nook_assert_error(NOOK_RUN("mesh", "a/c.vox", "b/c.VOX", "-o", "d/"), 2, "same output");
-    nook_assert_error(NOOK_RUN("mesh", "a b.vox", "z.vox", "a_b.vox", "-o", "d/", "--format=obj"),
-                      2, "same output, a_b.mtl");
     nook_assert_error(NOOK_RUN("slices", "sample.vox", "-o", "d", "--layers=2,1"), 2, "lower");
     nook_assert_error(NOOK_RUN("mesh", "sample.vox", "--objects", "--light"), 2, "--objects");
     nook_assert_error(NOOK_RUN("mesh", "sample.vox", "--ao=atlas", "--palette"), 2, "--palette");
@@ -123,9 +122,74 @@ static void nook_test_an_input_is_never_written_over(void **state) {
     assert_int_equal(symlink("sample.vox", "link.glb"), 0);
     nook_assert_error(NOOK_RUN("mesh", "sample.vox", "-o", "link.glb"), 1, "input file");
     assert_int_equal(link("sample.vox", "model.mtl"), 0);
-    nook_assert_error(NOOK_RUN("mesh", "model.mtl", "-o", "model.obj"), 1, "input file");
-    assert_int_not_equal(access("model.obj", F_OK), 0);
+    assert_int_equal(NOOK_RUN("mesh", "model.mtl", "-o", "model.obj"), 0);
     assert_true(nook_file_contains("link.glb", "VOX "));
+}
+
+static void nook_test_another_models_materials_are_kept(void **state) {
+    (void)state;
+    assert_int_equal(NOOK_RUN("mesh", "sample.vox", "-o", "mtl/my_tree.obj", "--palette"), 0);
+    for (int run = 0; run < 2; run++) {
+        assert_int_equal(NOOK_RUN("mesh", "sample.vox", "-o", "mtl/my tree.obj"), 0);
+        assert_true(nook_file_contains("mtl/my tree.obj", "mtllib my_tree-2.mtl\n"));
+        assert_true(nook_file_contains("mtl/my_tree.mtl", "map_Kd"));
+        assert_int_equal(nook_count_files("mtl"), 5);
+    }
+    // A model's own materials are replaced, until another model names them too.
+    assert_int_equal(NOOK_RUN("mesh", "sample.vox", "-o", "mtl/my_tree.obj"), 0);
+    assert_false(nook_file_contains("mtl/my_tree.mtl", "map_Kd"));
+    const char other[] = "# From elsewhere\r\nmtllib a.mtl ./my_tree.mtl\r\n";
+    nook_save_file("mtl/other.OBJ", other, sizeof other - 1);
+    assert_int_equal(NOOK_RUN("mesh", "sample.vox", "-o", "mtl/my_tree.obj", "--palette"), 0);
+    assert_false(nook_file_contains("mtl/my_tree.mtl", "map_Kd"));
+    assert_true(nook_file_contains("mtl/my_tree-3.mtl", "map_Kd my_tree-3.texture.png\n"));
+}
+
+static void nook_test_outputs_follow_links_and_make_folders(void **state) {
+    (void)state;
+    const char tile[] = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\n";
+    nook_save_file("tile.obj", tile, sizeof tile - 1);
+    const char *const runs[][4] = {
+        {"mesh", "sample.vox", "a.glb", "a.glb"},     {"smooth", "sample.vox", "b.obj", "b.mtl"},
+        {"slices", "sample.vox", "c", "c/sheet.png"}, {"bake", "tile.obj", "d.png", "d.png"},
+#ifdef NOOK_HAS_OPENGL
+        {"render", "sample.vox", "e.png", "e.png"},
+#endif
+    };
+    assert_int_equal(mkdir("links", 0777), 0);
+    for (size_t i = 0; i < sizeof runs / sizeof *runs; i++) {
+        char link_path[64], target[64], made[64];
+        snprintf(link_path, sizeof link_path, "links/to_%s", runs[i][2]);
+        snprintf(target, sizeof target, "../new%zu/deep/%s", i, runs[i][2]);
+        snprintf(made, sizeof made, "new%zu/deep/%s", i, runs[i][3]);
+        assert_int_equal(symlink(target, link_path), 0);
+        assert_int_equal(NOOK_RUN(runs[i][0], runs[i][1], "-o", link_path), 0);
+        assert_int_equal(access(made, F_OK), 0);
+        assert_true(readlink(link_path, target, sizeof target) > 0);
+    }
+    assert_int_equal(symlink("loop.glb", "loop.glb"), 0);
+    nook_assert_error(NOOK_RUN("mesh", "sample.vox", "-o", "loop.glb"), 1, "symbolic links");
+    nook_assert_error(NOOK_RUN("mesh", "sample.vox", "-o", "tile.obj/a.glb"), 1, "Not a directory");
+}
+
+static void nook_test_json_has_the_true_name(void **state) {
+    (void)state;
+    const char *odd = "a\tb\n\"\\\x7f\xc2\x85\xc3\xa9.glb";
+    assert_int_equal(NOOK_RUN("mesh", "sample.vox", "-o", odd, "--json"), 0);
+    assert_string_equal(nook_json_at(nook_printed_json(), "output")->valuestring, odd);
+    assert_int_equal(NOOK_RUN("mesh", "sample.vox", "-o", "caf\xe9.glb", "--json"), 0);
+    assert_true(nook_file_contains("stdout", "\"caf\\udce9.glb\""));
+}
+
+static void nook_test_an_animation_says_which_frame_was_kept(void **state) {
+    (void)state;
+    assert_int_equal(NOOK_RUN("mesh", "sample.vox", "-o", "frame.glb"), 0);
+    assert_true(nook_file_contains("stdout", "kept frame 0 of 0 to 2"));
+    assert_int_equal(NOOK_RUN("smooth", "sample.vox", "-o", "frame.glb", "--frame=2", "--json"), 0);
+    assert_json(2, nook_printed_json(), "frame");
+    nook_save_m1("still.vox");
+    assert_int_equal(NOOK_RUN("mesh", "still.vox", "-o", "still.glb"), 0);
+    assert_false(nook_file_contains("stdout", "frame"));
 }
 
 static void nook_test_a_failed_write_leaves_the_old_file(void **state) {
@@ -178,6 +242,10 @@ int main(void) {
         cmocka_unit_test(nook_test_help_has_examples),
         cmocka_unit_test(nook_test_a_bad_input_does_not_stop_the_others),
         cmocka_unit_test(nook_test_an_input_is_never_written_over),
+        cmocka_unit_test(nook_test_another_models_materials_are_kept),
+        cmocka_unit_test(nook_test_outputs_follow_links_and_make_folders),
+        cmocka_unit_test(nook_test_json_has_the_true_name),
+        cmocka_unit_test(nook_test_an_animation_says_which_frame_was_kept),
         cmocka_unit_test(nook_test_a_failed_write_leaves_the_old_file),
         cmocka_unit_test(nook_test_an_interrupt_leaves_the_old_files),
     };

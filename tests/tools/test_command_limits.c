@@ -64,13 +64,13 @@ static void nook_test_a_probe_lights_only_what_can_reach_it(void **state) {
 
 static void nook_test_shared_groups_cannot_multiply_a_scene_without_bound(void **state) {
     (void)state;
-    save_doubled(8);
+    save_doubled(10);
     assert_int_equal(NOOK_RUN("mesh", "in.vox", "--json"), 0);
-    assert_json(6 * 128 * 256, nook_printed_json(), "faces");
-    save_doubled(9);
-    assert_all_refuse("393216 faces are past the limit of 262144");
+    assert_json(6 * 128 * 1024, nook_printed_json(), "faces");
+    save_doubled(16);
+    nook_assert_error(NOOK_RUN("mesh", "in.vox"), 1, "limit of 40000000 quads");
     save_doubled(40);
-    nook_assert_error(NOOK_RUN("probe", "in.vox", "--at=0,0,0"), 1, "for a file of its size");
+    assert_all_refuse("past the limit of");
 }
 
 int main(void) {

@@ -73,8 +73,7 @@ static void nook_test_materials_carry_over(void **state) {
     assert_null(nook_json_at(materials, "0/alphaMode"));
     assert_json(0.75, materials, "1/pbrMetallicRoughness/metallicFactor");
     assert_json(0.25, materials, "1/pbrMetallicRoughness/roughnessFactor");
-    assert_string_equal(nook_json_at(materials, "2/alphaMode")->valuestring, "BLEND");
-    assert_json(0.75, materials, "2/pbrMetallicRoughness/baseColorFactor/3");
+    assert_json(0.25, materials, "2/extensions/KHR_materials_transmission/transmissionFactor");
     assert_json(0.1329, materials, "3/emissiveFactor/2"); // 0x66, made linear.
     nook_glb_close(&glb);
 
@@ -83,6 +82,54 @@ static void nook_test_materials_carry_over(void **state) {
     assert_true(nook_file_contains("s.mtl", "\nd 0.75\n"));
     assert_true(nook_file_contains("s.mtl", "\nKe 1 1 0.1329\n"));
     assert_true(nook_file_contains("s.mtl", "\nPm 0.75\n"));
+}
+
+// The last glass and the last lamp differ from the first only in refraction and power.
+static void nook_test_glass_lamps_and_clouds_have_their_own_gltf_forms(void **state) {
+    (void)state;
+    const char *const dicts[] = {"_type=_glass;_trans=1;_ior=0.5", "_type=_emit;_emit=0.5",
+                                 "_type=_media;_d=0.05", "_type=_glass;_trans=1;_ri=2",
+                                 "_type=_emit;_emit=0.5;_flux=4"};
+    static nook_vox_file file;
+    nook_file_begin(&file, 150);
+    nook_file_model(&file, 9, 1, 1,
+                    (uint8_t[]){0, 0, 0, 1, 2, 0, 0, 2, 4, 0, 0, 3, 6, 0, 0, 4, 8, 0, 0, 5}, 5);
+    uint8_t white[1024];
+    nook_file_chunk(&file, "RGBA", "b", sizeof white, memset(white, 255, sizeof white));
+    for (int i = 0; i < 5; i++) nook_file_chunk(&file, "MATL", "id", i + 1, dicts[i]);
+    nook_save_file("kinds.vox", file.bytes, file.size);
+    assert_int_equal(NOOK_RUN("mesh", "kinds.vox", "-o", "kinds.glb"), 0);
+    nook_glb glb = nook_glb_open("kinds.glb");
+    const cJSON *materials = nook_json_at(glb.json, "materials");
+    assert_null(nook_json_at(materials, "0/alphaMode"));
+    assert_json(1, materials, "0/pbrMetallicRoughness/baseColorFactor/3");
+    assert_json(1, materials, "0/extensions/KHR_materials_transmission/transmissionFactor");
+    assert_json(1.5, materials, "0/extensions/KHR_materials_ior/ior");
+    assert_json(2, materials, "3/extensions/KHR_materials_ior/ior");
+    assert_null(nook_json_at(materials, "1/extensions"));
+    assert_json(0.5, materials, "4/emissiveFactor/0");
+    assert_json(16, materials, "4/extensions/KHR_materials_emissive_strength/emissiveStrength");
+    assert_string_equal(nook_json_at(materials, "2/alphaMode")->valuestring, "BLEND");
+    assert_json(1 - exp(-1), materials, "2/pbrMetallicRoughness/baseColorFactor/3");
+    assert_int_equal(cJSON_GetArraySize(nook_json_at(glb.json, "extensionsUsed")), 3);
+    nook_glb_close(&glb);
+
+    assert_int_equal(NOOK_RUN("mesh", "kinds.vox", "-o", "kinds.obj"), 0);
+    assert_true(nook_file_contains("kinds.mtl", "\nd 0.125\nNi 1.5\n"));
+    assert_true(nook_file_contains("kinds.mtl", "\nKe 8 8 8\n"));
+}
+
+static void nook_test_shades_of_glass_hide_each_others_faces(void **state) {
+    (void)state;
+    static nook_vox_file file;
+    nook_file_begin(&file, 150);
+    nook_file_model(&file, 3, 1, 1, (uint8_t[]){0, 0, 0, 1, 1, 0, 0, 2, 2, 0, 0, 3}, 3);
+    for (int id = 1; id <= 3; id++)
+        nook_file_chunk(&file, "MATL", "id", id,
+                        id < 3 ? "_type=_glass;_trans=0.7" : "_type=_media");
+    nook_save_file("shades.vox", file.bytes, file.size);
+    assert_int_equal(NOOK_RUN("mesh", "shades.vox", "--json"), 0);
+    assert_json(3 * 4 + 2, nook_printed_json(), "faces");
 }
 
 static void nook_test_every_form_is_watertight_and_in_place(void **state) {
@@ -131,10 +178,11 @@ static void nook_test_an_empty_scene_has_no_buffer(void **state) {
     (void)state;
     static nook_vox_file file;
     nook_file_begin(&file, 150);
-    nook_file_model(&file, 1, 1, 1, NULL, 0);
-    nook_save_file("empty.vox", file.bytes, file.size);
-    for (int i = 0; i < 2; i++) {
-        const char *textured = i ? "--ao=atlas" : "--palette";
+    for (int i = 0; i < 4; i++) {
+        if (i == 2) nook_file_model(&file, 1, 1, 1, NULL, 0);
+        nook_save_file("empty.vox", file.bytes, file.size);
+        assert_int_equal(NOOK_RUN("mesh", "empty.vox", "-o", "empty.glb", "--objects"), 0);
+        const char *textured = i % 2 ? "--ao=atlas" : "--palette";
         assert_int_equal(NOOK_RUN("mesh", "empty.vox", "-o", "empty.obj", textured), 0);
         assert_int_equal(NOOK_RUN("mesh", "empty.vox", "-o", "empty.glb", textured), 0);
         nook_glb glb = nook_glb_open("empty.glb");
@@ -260,6 +308,8 @@ int main(void) {
         cmocka_unit_test(nook_test_e1_vertex_colors_are_linear),
         cmocka_unit_test(nook_test_a_palette_texture_keeps_color_apart_from_shade),
         cmocka_unit_test(nook_test_materials_carry_over),
+        cmocka_unit_test(nook_test_glass_lamps_and_clouds_have_their_own_gltf_forms),
+        cmocka_unit_test(nook_test_shades_of_glass_hide_each_others_faces),
         cmocka_unit_test(nook_test_every_form_is_watertight_and_in_place),
         cmocka_unit_test(nook_test_objects_keep_names_as_text_and_share_meshes),
         cmocka_unit_test(nook_test_an_empty_scene_has_no_buffer),

@@ -3,6 +3,7 @@
 #include <nook/vox.h>
 #include <stdio.h>
 
+#include "support/allocator.h"
 #include "support/random.h"
 #include "support/test.h"
 #include "vox_file.h"
@@ -235,7 +236,6 @@ static void nook_test_materials_use_only_their_types_sliders(void **state) {
         float transparency, emission, metalness, roughness;
     } cases[] = {
         {"_type=_diffuse;_trans=0.5;_emit=1;_metal=1;_rough=0.1", 0, 0, 0, 1},
-        {"_type=_media;_alpha=0.5", 0, 0, 0, 1},
         {"_type=_glass;_alpha=0.75;_rough=0.5", 0.75f, 0, 0, 0.5f},
         {"_type=_glass;_weight=0,25;_metal=1", 0.25f, 0, 0, 0.1f},
         {"_type=_glass", 0, 0, 0, 0.1f},
@@ -263,24 +263,139 @@ static void nook_test_materials_use_only_their_types_sliders(void **state) {
     }
 }
 
+static void nook_test_power_refraction_and_clouds_are_read(void **state) {
+    (void)state;
+    const char *const dicts[] = {
+        "_type=_emit;_emit=0.5;_flux=3", "_type=_glass;_trans=1;_ior=0.5;_flux=3",
+        "_type=_glass;_alpha=0.5;_ior=0.3;_ri=2", "_type=_media;_d=0.02", "_type=_media;_d=900"};
+    nook_file_begin(&file, 150);
+    for (int i = 0; i < 5; i++) nook_file_chunk(&file, "MATL", "id", i + 1, dicts[i]);
+    nook_file_chunk(&file, "MATT", "iibib", 6, 3, sizeof(float), (float[]){1}, 0x28,
+                    2 * sizeof(float), (float[]){0.1f, 0.5f});
+    nook_vox *vox = read_frame(0);
+    const nook_material *of = vox->materials;
+    assert_true(of[1].power == 3 && of[2].power == 0 && of[6].power == 2);
+    assert_true(of[1].ior == 0 && of[2].ior == 1.5f && of[3].ior == 2);
+    assert_true(!of[3].cloud && of[4].cloud && of[4].transparency > 0.5f &&
+                of[5].transparency < 0.01f);
+    assert_int_equal(nook_block_table_get(vox->blocks, 1).emission, 8);
+    for (uint32_t id = 2; id <= 5; id++) {
+        assert_int_equal(nook_block_table_get(vox->blocks, id).layer, NOOK_LAYER_TRANSLUCENT);
+        assert_int_equal(nook_block_table_get(vox->blocks, id).hide_group, 1);
+    }
+    nook_vox_destroy(vox);
+}
+
+static void nook_test_a_palette_alone_is_an_empty_scene(void **state) {
+    (void)state;
+    nook_file_begin(&file, 150);
+    nook_file_chunk(&file, "RGBA", "b", (size_t)1024, (uint8_t[1024]){9, 8, 7});
+    nook_vox *vox = read_frame(0);
+    assert_color(vox, 1, 9, 8, 7);
+    nook_world_destroy(place(vox, 0));
+    nook_vox_destroy(vox);
+}
+
+static void nook_test_compressed_models_have_x_fastest(void **state) {
+    (void)state;
+    uint8_t cells[4][3][5];
+    size_t count = 0;
+    uint64_t seed = 1;
+    for (int i = 0; i < 60; i++)
+        count += (cells[i / 15][i / 5 % 3][i % 5] = (uint8_t)random_below(&seed, 4)) != 0;
+    nook_file_begin(&file, 150);
+    nook_file_compressed_model(&file, 0, 3, 4, NULL, 0);
+    nook_file_compressed_model(&file, 5, 3, 4, (const uint8_t *)cells, 60);
+    nook_vox *vox = read_frame(1);
+    nook_world *world = place(vox, count);
+    for (int i = 0; i < 60; i++)
+        assert_int_equal(nook_world_get(world, (nook_cell){i % 5, i / 15, -1 - i / 5 % 3}),
+                         cells[i / 15][i / 5 % 3][i % 5]);
+    nook_world_destroy(world);
+    nook_vox_destroy(vox);
+}
+
+// Shows model 0 on a square of `side` by `side` places, `step` apart.
+static void add_copies(int side, int step) {
+    int32_t children[32 * 32];
+    for (int i = 0; i < side * side; i++) {
+        char frame[32];
+        snprintf(frame, sizeof frame, "_t=%d %d 0", i % side * step, i / side * step);
+        nook_file_transform(&file, children[i] = 2 + i, "", 1, -1, frame);
+    }
+    nook_file_shape(&file, 1, 0);
+    nook_file_group(&file, 0, children, (size_t)side * (size_t)side);
+}
+
+static void nook_test_sparse_copies_are_placed(void **state) {
+    (void)state;
+    uint8_t flakes[512][4];
+    for (int i = 0; i < 512; i++)
+        memcpy(flakes[i],
+               (uint8_t[]){(uint8_t)(i * 32), (uint8_t)(i / 8 * 32), (uint8_t)(i / 64 * 32), 7}, 4);
+    nook_file_begin(&file, 150);
+    nook_file_model(&file, 256, 256, 256, flakes, 512);
+    add_copies(5, 256);
+    nook_vox *vox = read_frame(0);
+    nook_world *world = place(vox, 25 * 512);
+    assert_int_equal(nook_world_list_chunks(world, NULL, 0), 25 * 512);
+    assert_int_equal(nook_world_get(world, (nook_cell){896, -128, 127}), 7);
+    nook_world_destroy(world);
+    nook_vox_destroy(vox);
+}
+
+static bool note_bytes(void *user, double done) {
+    (void)done;
+    assert_in_range(((const nook_test_heap *)user)->bytes, 0, 2 << 20);
+    return true;
+}
+
+// Each copy covers half of the last. The scratch memory is all that the scene's allocator gives.
+static void nook_test_overlapping_copies_take_no_memory_for_each_voxel(void **state) {
+    (void)state;
+    static uint8_t block[32 * 32 * 32][4];
+    for (int i = 0; i < 32 * 32 * 32; i++)
+        memcpy(block[i], (uint8_t[]){i & 31, i >> 5 & 31, (uint8_t)(i >> 10), 1 + (i & 31)}, 4);
+    nook_file_begin(&file, 150);
+    nook_file_model(&file, 32, 32, 32, block, 32 * 32 * 32);
+    add_copies(12, 16);
+    nook_test_heap heap = {0};
+    nook_vox *vox;
+    nook_world *world;
+    size_t filled;
+    assert_ok(nook_vox_read(file.bytes, file.size,
+                            &(nook_vox_options){.allocator = nook_test_allocator(&heap)}, &vox));
+    assert_ok(nook_world_create(NULL, &world));
+    assert_ok(nook_vox_place(vox, &(nook_vox_place_options){.progress = {note_bytes, &heap}}, world,
+                             &filled));
+    assert_int_equal(filled, 13 * 16 * 13 * 16 * 32);
+    for (int x = 0; x < 13 * 16; x++)
+        assert_int_equal(nook_world_get(world, (nook_cell){x - 16, x % 32 - 16, 15 - x}),
+                         1 + x % 16 + 16 * (x >= 12 * 16));
+    nook_world_destroy(world);
+    nook_vox_destroy(vox);
+}
+
 static bool count_down(void *user, double done) {
     assert_true(done >= 0 && done < 1);
     return --*(int *)user > 0;
 }
 
-static void nook_test_placing_can_be_cancelled_between_chunks(void **state) {
+static void nook_test_placing_can_be_cancelled_and_finished_later(void **state) {
     (void)state;
     nook_file_sample(&file);
     nook_vox *vox = read_frame(0);
     nook_status status = NOOK_ERROR_CANCELLED;
-    size_t chunks = 0;
+    size_t chunks = 0, first, rest;
     for (int allowed = 1; status == NOOK_ERROR_CANCELLED; allowed++) {
         nook_world *world;
         assert_ok(nook_world_create(NULL, &world));
         const nook_vox_place_options options = {.progress = {count_down, &(int){allowed}}};
-        status = nook_vox_place(vox, &options, world, NULL);
+        status = nook_vox_place(vox, &options, world, &first);
         chunks += allowed > (int)vox->node_count + 1;
         assert_int_equal(nook_world_list_chunks(world, NULL, 0), chunks);
+        assert_ok(nook_vox_place(vox, NULL, world, &rest));
+        assert_int_equal(first + rest, NOOK_SAMPLE_VOXELS);
         nook_world_destroy(world);
     }
     assert_ok(status);
@@ -295,7 +410,12 @@ int main(void) {
         cmocka_unit_test(nook_test_v3_only_visible_copies_appear),
         cmocka_unit_test(nook_test_nested_transforms_follow_the_placement_rule),
         cmocka_unit_test(nook_test_later_voxels_win_and_other_cells_stay),
-        cmocka_unit_test(nook_test_placing_can_be_cancelled_between_chunks),
+        cmocka_unit_test(nook_test_placing_can_be_cancelled_and_finished_later),
+        cmocka_unit_test(nook_test_sparse_copies_are_placed),
+        cmocka_unit_test(nook_test_overlapping_copies_take_no_memory_for_each_voxel),
+        cmocka_unit_test(nook_test_compressed_models_have_x_fastest),
+        cmocka_unit_test(nook_test_a_palette_alone_is_an_empty_scene),
+        cmocka_unit_test(nook_test_power_refraction_and_clouds_are_read),
         cmocka_unit_test(nook_test_nodes_keep_names_and_share_models),
         cmocka_unit_test(nook_test_frames_slide_nodes_and_swap_models),
         cmocka_unit_test(nook_test_without_a_graph_each_model_is_a_frame),

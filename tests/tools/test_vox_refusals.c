@@ -56,8 +56,6 @@ static void nook_test_bad_headers_are_named(void **state) {
     assert_int_equal(refusal(NOOK_ERROR_VERSION, "version 201"), 4);
     file.bytes[0] = 'P';
     assert_int_equal(refusal(NOOK_ERROR_FORMAT, "not a MagicaVoxel file"), 0);
-    nook_file_begin(&file, 150);
-    assert_int_equal(refusal(NOOK_ERROR_DAMAGED, "without a model"), 20);
 
     begin_with_one_voxel();
     const size_t end = file.size;
@@ -77,7 +75,15 @@ static void nook_test_bad_models_are_named(void **state) {
     assert_int_equal(refusal(NOOK_ERROR_DAMAGED, "more than its chunk holds"), offset - 4);
     begin_with_one_voxel();
     offset = nook_file_chunk(&file, "SIZE", "iii", 1, 2000000000, 1);
-    assert_int_equal(refusal(NOOK_ERROR_DAMAGED, "size is 2000000000"), offset + 4);
+    assert_int_equal(refusal(NOOK_ERROR_LIMIT, "size is 2000000000"), offset + 4);
+    begin_with_one_voxel();
+    nook_file_chunk(&file, "SIZE", "iii", 1, 1, 1);
+    refusal(NOOK_ERROR_DAMAGED, "without the last model's XYZI");
+    for (size_t cells = 7; cells <= 9; cells += 2) {
+        nook_file_begin(&file, 150);
+        nook_file_compressed_model(&file, 2, 2, 2, (uint8_t[9]){1}, cells);
+        refusal(NOOK_ERROR_DAMAGED, "(TDCZ) does not inflate to its 8 cells");
+    }
     begin_with_one_voxel();
     offset = nook_file_chunk(&file, "XYZI", "i", 0);
     assert_int_equal(refusal(NOOK_ERROR_DAMAGED, "no SIZE"), offset);
@@ -112,10 +118,11 @@ static void nook_test_bad_graphs_are_named(void **state) {
 }
 
 // Adds groups that each hold the next one twice, side by side: 2^levels copies of model 0.
-static void add_doubling_groups(int levels) {
+static void add_doubling_groups(int levels, int step) {
     for (int level = 0; level < levels; level++) {
         char frame[32];
-        snprintf(frame, sizeof frame, "_t=%d 0 0", 256 << level % 6);
+        snprintf(frame, sizeof frame, "_t=%d %d 0", step << level / 2 % 8,
+                 level % 2 * step << level / 2 % 8);
         nook_file_group(&file, 2 * level, (int32_t[]){2 * level + 1, 2 * level + 2}, 2);
         nook_file_transform(&file, 2 * level + 1, "", 2 * level + 2, -1, frame);
     }
@@ -125,21 +132,20 @@ static void add_doubling_groups(int levels) {
 static void nook_test_tiny_files_cannot_ask_for_huge_scenes(void **state) {
     (void)state;
     begin_with_one_voxel();
-    add_doubling_groups(60);
-    refusal(NOOK_ERROR_LIMIT, "nodes for a file of its size");
+    add_doubling_groups(60, 1);
+    refusal(NOOK_ERROR_LIMIT, "limit of 2097152 nodes");
 
-    uint8_t scattered[512][4];
-    for (int i = 0; i < 512; i++)
+    static uint8_t scattered[4096][4];
+    for (int i = 0; i < 4096; i++)
         memcpy(scattered[i],
-               (uint8_t[]){(uint8_t)(i * 32), (uint8_t)(i / 8 * 32), (uint8_t)(i / 64 * 32), 1}, 4);
-    nook_file_begin(&file, 150);
-    nook_file_model(&file, 256, 256, 256, scattered, 512);
-    add_doubling_groups(13);
-    refusal(NOOK_ERROR_LIMIT, "voxels for a file of its size");
-    nook_file_begin(&file, 150);
-    nook_file_model(&file, 256, 256, 256, scattered, 512);
-    add_doubling_groups(2);
-    refusal(NOOK_ERROR_LIMIT, "chunks for a file of its size");
+               (uint8_t[]){(uint8_t)(i * 16), (uint8_t)(i / 16 * 16), (uint8_t)(i / 256 * 16), 1},
+               4);
+    for (int apart = 0; apart < 2; apart++) {
+        nook_file_begin(&file, 150);
+        nook_file_model(&file, 256, 256, 256, scattered, 4096);
+        add_doubling_groups(19, 256 * apart);
+        refusal(NOOK_ERROR_LIMIT, apart ? "limit of 524288 chunks" : "limit of 1073741824 voxels");
+    }
 
     begin_with_one_voxel();
     for (int id = 0; id < 1000; id++) nook_file_group(&file, id, (int32_t[]){id + 1}, 1);
@@ -195,6 +201,7 @@ static void nook_test_every_allocation_may_fail(void **state) {
     (void)state;
     nook_file_sample(&file);
     nook_file_chunk(&file, "LAYR", "idi", 9, "_hidden=1", -1);
+    nook_file_compressed_model(&file, 1, 1, 1, (uint8_t[]){1}, 1);
     nook_save_file("layered.vox", file.bytes, file.size);
     for (size_t call = 1;; call++) {
         nook_test_heap heap = {.fail_at = call};
@@ -230,7 +237,7 @@ static void nook_test_a_path_may_be_a_pipe_or_too_large(void **state) {
     nook_vox *vox;
     assert_ok(nook_vox_load(path, NULL, &vox));
     pclose(pipe);
-    assert_int_equal(vox->file_size, file.size);
+    assert_int_equal(vox->node_count, 4);
     nook_vox_destroy(vox);
 
     assert_int_equal(truncate("long.vox", (1 << 30) + 1), 0);

@@ -66,6 +66,22 @@ size_t nook_file_model(nook_vox_file *file, int size_x, int size_y, int size_z, 
     return nook_file_chunk(file, "XYZI", "ib", (int)count, 4 * count, voxels) + 4;
 }
 
+// A zlib stream of one stored block (RFC 1950 and 1951).
+void nook_file_compressed_model(nook_vox_file *file, int size_x, int size_y, int size_z,
+                                const uint8_t *cells, size_t count) {
+    uint32_t a = 1, b = 0;
+    for (size_t i = 0; i < count; i++) {
+        a = (a + cells[i]) % 65521;
+        b = (b + a) % 65521;
+    }
+    const uint8_t low = (uint8_t)count, high = (uint8_t)(count >> 8);
+    const uint8_t head[] = {0x78, 0x01, 0x01, low, high, (uint8_t)~low, (uint8_t)~high};
+    const uint8_t sum[] = {(uint8_t)(b >> 8), (uint8_t)b, (uint8_t)(a >> 8), (uint8_t)a};
+    nook_file_chunk(file, "SIZE", "iii", size_x, size_y, size_z);
+    nook_file_chunk(file, "TDCZ", "iiibbb", size_x, size_y, size_z, sizeof head, head, count, cells,
+                    sizeof sum, sum);
+}
+
 size_t nook_file_transform(nook_vox_file *file, int id, const char *attributes, int child,
                            int layer, const char *frame) {
     return nook_file_chunk(file, "nTRN", "idiiiid", id, attributes, child, -1, layer, 1, frame);

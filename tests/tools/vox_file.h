@@ -23,6 +23,10 @@ size_t nook_file_chunk(nook_vox_file *file, const char *id, const char *layout, 
 size_t nook_file_model(nook_vox_file *file, int size_x, int size_y, int size_z, const void *voxels,
                        size_t count);
 
+// Teardown's form: a colour for each of `count` cells, x fastest. `count` is below 65,536.
+void nook_file_compressed_model(nook_vox_file *file, int size_x, int size_y, int size_z,
+                                const uint8_t *cells, size_t count);
+
 size_t nook_file_transform(nook_vox_file *file, int id, const char *attributes, int child,
                            int layer, const char *frame);
 size_t nook_file_group(nook_vox_file *file, int id, const int32_t *children, size_t count);
