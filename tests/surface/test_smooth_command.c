@@ -90,7 +90,7 @@ static void nook_test_colors_are_linear_and_shaded(void **state) {
     assert_true(range[0] == 1);
 }
 
-// The triangles whose material has `key`, such as "alphaMode".
+// The triangles whose material has `key`, such as "emissiveFactor".
 static size_t count_triangles_with(const char *path, const char *key) {
     nook_glb glb = nook_glb_open(path);
     size_t triangles = 0, indices;
@@ -116,7 +116,8 @@ static void nook_test_glass_and_lamps_keep_their_materials(void **state) {
     for (int opaque = 0; opaque < 2; opaque++) {
         assert_int_equal(NOOK_RUN("smooth", "row.vox", "-o", "row.glb", opaque ? "--opaque" : "-q"),
                          0);
-        assert_int_equal(count_triangles_with("row.glb", "alphaMode"), opaque ? 0 : 12);
+        assert_int_equal(count_triangles_with("row.glb", "extensions/KHR_materials_transmission"),
+                         opaque ? 0 : 12);
         assert_int_equal(count_triangles_with("row.glb", "emissiveFactor"), 12);
         assert_int_equal(nook_surface_of_glb("row.glb").triangles, opaque ? 32 : 36);
     }
