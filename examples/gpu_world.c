@@ -38,13 +38,6 @@ static void update(nook_world *world) {
     check(nook_gpu_mesh(mesher));
 }
 
-static void make_room(void) {
-    size_t quads;
-    const nook_status status = nook_gpu_finish(mesher, &quads);
-    check(status == NOOK_ERROR_BUFFER_SIZE ? nook_gpu_reserve(mesher, 2 * quads) : status);
-    printf("%zu quads on %s\n", quads, nook_gpu_renderer(gpu));
-}
-
 static nook_world *make_hills(void) {
     nook_world *world;
     check(nook_world_create(&(nook_world_options){.halo = nook_ao_halo(NOOK_AO_KERNEL3)}, &world));
@@ -87,7 +80,7 @@ int main(int argc, char **argv) {
     start(context.load);
     nook_world *world = make_hills();
     update(world);
-    make_room();
+    printf("Meshed on %s\n", nook_gpu_renderer(gpu));
 
     check(nook_world_fill(world, (nook_box){{58, 0, 58}, {68, 36, 68}}, BRICK));
     update(world); // Of the hills, only the rows that the tower changed go up.

@@ -54,17 +54,21 @@ static nook_world *load_scene(const char *path, game *play, nook_vox **vox) {
 
 static void open_window(game *play) {
     glfwInit();
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, true);
     glfwWindowHint(GLFW_SRGB_CAPABLE, true);
-    play->window =
-        glfwCreateWindow(play->camera.width, play->camera.width * 9 / 16, "Nook", NULL, NULL);
+    // Some drivers give exactly the version asked for. Meshing on the GPU needs 4.3, and
+    // drawing 3.3.
+    for (int major = 4; major >= 3 && !play->window; major--) {
+        glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, major);
+        play->window =
+            glfwCreateWindow(play->camera.width, play->camera.width * 9 / 16, "Nook", NULL, NULL);
+    }
     if (!play->window) fail("window", "it needs a display with OpenGL 3.3");
     glfwMakeContextCurrent(play->window);
     glfwSwapInterval(1);
-    nook_gl_load(glfwGetProcAddress);
+    fill_gl_table(glfwGetProcAddress, &nook_gl);
     nook_gpu_create(glfwGetProcAddress, NULL, &play->gpu); // Without it, only the CPU meshes.
     listen_to_player(play);
 }

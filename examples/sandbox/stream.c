@@ -111,11 +111,8 @@ static void mesh_on_gpu(stream *chunks, const nook_chunk_key *keys, size_t count
         CHECK(nook_gpu_upload(chunks->gpu_mesher, keys[i], &view));
         nook_snapshot_release(snapshot);
     }
-    // This waits, to time it and to make room. With room to spare, nook_gpu_mesh() need not.
-    size_t quads;
-    nook_status status = nook_gpu_finish(chunks->gpu_mesher, &quads);
-    if (status == NOOK_ERROR_BUFFER_SIZE) status = nook_gpu_reserve(chunks->gpu_mesher, 2 * quads);
-    check_status("meshing on the GPU", status);
+    size_t quads; // This waits, to time it. A game calls nook_gpu_mesh(), which does not.
+    check_status("meshing on the GPU", nook_gpu_finish(chunks->gpu_mesher, &quads));
     chunks->mesh_seconds += glfwGetTime() - start;
     chunks->mesh_count += count;
     chunks->waiting += (int)count;

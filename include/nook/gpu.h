@@ -3,8 +3,8 @@
  *
  *  Every call that takes a nook_gpu, or an object made from one, needs that context to be current
  *  on its thread. Those that return a status give NOOK_ERROR_GL_CONTEXT if none is, and
- *  NOOK_ERROR_GL if glGetError() reports anything, whether from before the call or during it.
- *  docs/gpu.md lists the GL state that each call changes. */
+ *  NOOK_ERROR_GL for a GL error of their own or a lost context. They clear, and ignore, any error
+ *  that was pending. docs/gpu.md lists the GL state that each call changes. */
 #ifndef NOOK_GPU_H
 #define NOOK_GPU_H
 

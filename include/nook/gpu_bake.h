@@ -2,7 +2,9 @@
  *
  *  Finding the texels, the rays at contacts and the cleaning of the map are the same code as there,
  *  and run on the CPU through `options->tasks`. Values differ from the CPU's by about as much as
- *  two sets of depth maps do. docs/bake.md lists the GL state that these calls change. */
+ *  two sets of depth maps do.
+ *
+ *  Callbacks find the caller's GL state, and may draw or change it. These calls leave it alone. */
 #ifndef NOOK_GPU_BAKE_H
 #define NOOK_GPU_BAKE_H
 

@@ -18,16 +18,16 @@ typedef struct nook_gpu_mesher nook_gpu_mesher;
 
 /** The first four mean what they do in nook_mesh_options. */
 typedef struct nook_gpu_mesher_options {
-    const nook_block_table *blocks; /**< It is copied to the GPU. */
+    const nook_block_table *blocks; /**< It is copied. NULL: each view's own. */
     nook_ao ao;                     /**< NOOK_AO_VERTEX, _NONE, _KERNEL3 or _KERNEL5. */
     nook_merge merge;
     nook_lighting lighting;
     size_t chunk_capacity; /**< The most chunks at once; those of air take no room. 0 means 1024. */
-    size_t quad_capacity;  /**< The most quads in all of them. 0 means 2048 for each chunk. */
+    size_t quad_capacity;  /**< A fixed budget of quads. With 0, buffers grow as needed. */
 } nook_gpu_mesher_options;
 
-/** The names of the GL buffers to draw from. The mesher owns them, and they do not change until
- *  nook_gpu_reserve(). Each chunk has a slot, and a run of the quads. */
+/** The names of the GL buffers to draw from. The mesher owns them, and they never change, though
+ *  their sizes may. Each chunk has a slot, and a run of the quads. */
 typedef struct nook_gpu_buffers {
     uint32_t records; /**< Two words a quad; see nook_quad. */
     uint32_t light;   /**< Four nook_vertex_light a quad, by corner; 0 without lighting. */
@@ -44,10 +44,9 @@ typedef struct nook_gpu_buffers {
 
 enum { NOOK_GPU_SLOT_SIZE = 32 };
 
-/** Takes all the memory that it will need but for read-back, and compiles the shaders unless `gpu`
- *  has them already. Returns NOOK_ERROR_VALUE for a bad option, NOOK_ERROR_LIMIT for a capacity
- *  that is past Nook's limit or this GPU's, or NOOK_ERROR_MEMORY. After an error `*mesher` is NULL.
- */
+/** Takes the memory for its chunks, and compiles the shaders unless `gpu` has them already. Returns
+ *  NOOK_ERROR_VALUE for a bad option, NOOK_ERROR_LIMIT for a capacity that is past Nook's limit or
+ *  this GPU's, or NOOK_ERROR_MEMORY. After an error `*mesher` is NULL. */
 nook_status nook_gpu_mesher_create(nook_gpu *gpu, const nook_gpu_mesher_options *options,
                                    nook_gpu_mesher **mesher);
 
@@ -56,16 +55,17 @@ void nook_gpu_mesher_destroy(nook_gpu_mesher *mesher);
 
 /** Copies a view's chunk and halo to the GPU, as the chunk at `key`. If that is there already, it
  *  sends only the rows that differ. Returns nook_mesh_chunk()'s errors for a bad view or id,
- *  NOOK_ERROR_COORDINATE_RANGE, or NOOK_ERROR_LIMIT if every slot is taken; after these, nothing
- *  has changed. */
+ *  NOOK_ERROR_COORDINATE_RANGE, NOOK_ERROR_LIMIT if every slot is taken, or NOOK_ERROR_VALUE if its
+ *  table and that of the other chunks disagree about an id; after these, nothing has changed. */
 nook_status nook_gpu_upload(nook_gpu_mesher *mesher, nook_chunk_key key, const nook_view *view);
 
 /** Frees the slot of the chunk at `key`, if any. Its quads go at the next nook_gpu_mesh(). */
 nook_status nook_gpu_unload(nook_gpu_mesher *mesher, nook_chunk_key key);
 
-/** Meshes the chunks that changed since the last call, or all of them, in one dispatch. It does not
- *  wait, and draws that follow see the result. A chunk whose quads do not fit draws nothing, which
- *  nook_gpu_finish() reports. */
+/** Meshes the chunks that changed since the last call, or all of them, in one dispatch. It makes
+ *  room first, or returns NOOK_ERROR_MEMORY, and draws that follow see the result. It waits only at
+ *  the largest buffers that the GPU allows, to return NOOK_ERROR_BUFFER_SIZE if they are too small.
+ *  With a `quad_capacity`, chunks past it draw nothing, which nook_gpu_finish() reports. */
 nook_status nook_gpu_mesh(nook_gpu_mesher *mesher);
 nook_status nook_gpu_mesh_all(nook_gpu_mesher *mesher);
 
@@ -80,8 +80,8 @@ int nook_gpu_slot(const nook_gpu_mesher *mesher, nook_chunk_key key);
  *  NOOK_ERROR_BUFFER_SIZE if they are more than the capacity. */
 nook_status nook_gpu_finish(nook_gpu_mesher *mesher, size_t *quad_count);
 
-/** Replaces the quad buffers with ones of a new capacity, and meshes all chunks into them. After
- *  NOOK_ERROR_VALUE for 0, NOOK_ERROR_LIMIT or NOOK_ERROR_MEMORY, the old ones are still in use. */
+/** Sets the quad capacity, and meshes all chunks again. A mesher with no budget still grows. After
+ *  NOOK_ERROR_VALUE for 0, NOOK_ERROR_LIMIT or NOOK_ERROR_MEMORY, the capacity is as it was. */
 nook_status nook_gpu_reserve(nook_gpu_mesher *mesher, size_t quad_capacity);
 
 /** For tools: meshes what has changed, waits, and reads one chunk's records back, with no models.

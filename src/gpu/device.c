@@ -13,18 +13,12 @@ static bool is_recent_enough(const char *version) {
     return major > 4 || (major == 4 && *rest == '.' && strtol(rest + 1, NULL, 10) >= 3);
 }
 
-static nook_status load_functions(nook_gl_loader *loader, nook_gl *gl) {
+static nook_status load_functions(nook_gl_loader *loader, nook_gl_table *gl) {
     gl->GetString = (PFNGLGETSTRINGPROC)loader("glGetString");
     const GLubyte *version = gl->GetString ? gl->GetString(GL_VERSION) : NULL;
     if (!version) return NOOK_ERROR_GL_CONTEXT;
     if (!is_recent_enough((const char *)version)) return NOOK_ERROR_GL_VERSION;
-    bool found = true;
-#define NOOK_GL_LOAD(type, name)                                                                   \
-    gl->name = (type)loader("gl" #name);                                                           \
-    found &= gl->name != NULL;
-    NOOK_GL_FUNCTIONS(NOOK_GL_LOAD)
-#undef NOOK_GL_LOAD
-    return found ? NOOK_OK : NOOK_ERROR_GL_VERSION;
+    return fill_gl_table(loader, gl) ? NOOK_OK : NOOK_ERROR_GL_VERSION;
 }
 
 static void describe(nook_gpu *gpu) {
@@ -87,7 +81,7 @@ static const char *error_name(GLenum error) {
 }
 
 // GL may hold several errors. This returns the first and clears them all.
-static GLenum take_error(const nook_gl *gl) {
+static GLenum take_error(const nook_gl_table *gl) {
     const GLenum first = gl->GetError();
     for (int more = first ? 8 : 0; more && gl->GetError(); more--) continue;
     return first;
@@ -95,10 +89,9 @@ static GLenum take_error(const nook_gl *gl) {
 
 nook_status nook_gpu_begin(nook_gpu *gpu) {
     gpu->message[0] = '\0';
-    const GLenum error = take_error(&gpu->gl);
-    if (!gpu->gl.GetString(GL_VERSION) && error != GL_CONTEXT_LOST) return NOOK_ERROR_GL_CONTEXT;
-    if (!error) return NOOK_OK;
-    return nook_gpu_fail(gpu, NOOK_ERROR_GL, "%s, from before the call", error_name(error));
+    if (take_error(&gpu->gl) == GL_CONTEXT_LOST)
+        return nook_gpu_fail(gpu, NOOK_ERROR_GL, "%s", error_name(GL_CONTEXT_LOST));
+    return gpu->gl.GetString(GL_VERSION) ? NOOK_OK : NOOK_ERROR_GL_CONTEXT;
 }
 
 nook_status nook_gpu_check(nook_gpu *gpu) {
@@ -106,4 +99,126 @@ nook_status nook_gpu_check(nook_gpu *gpu) {
     if (!error) return NOOK_OK;
     return nook_gpu_fail(gpu, error == GL_OUT_OF_MEMORY ? NOOK_ERROR_MEMORY : NOOK_ERROR_GL, "%s",
                          error_name(error));
+}
+
+nook_status nook_gpu_size_buffer(nook_gpu *gpu, size_t size, const void *data, GLuint *buffer) {
+    const nook_gl_table *gl = &gpu->gl;
+    if (size > gpu->max_buffer_size)
+        return nook_gpu_fail(gpu, NOOK_ERROR_LIMIT, "a buffer needs %zu bytes; this GPU allows %zu",
+                             size, gpu->max_buffer_size);
+    const bool is_new = !*buffer;
+    if (is_new) gl->GenBuffers(1, buffer);
+    gl->BindBuffer(GL_SHADER_STORAGE_BUFFER, *buffer);
+    gl->BufferData(GL_SHADER_STORAGE_BUFFER, (GLsizeiptr)size, data, GL_DYNAMIC_COPY);
+    nook_status status = nook_gpu_check(gpu);
+    if (status == NOOK_OK && !data) {
+        gl->ClearBufferData(GL_SHADER_STORAGE_BUFFER, GL_R8UI, GL_RED_INTEGER, GL_UNSIGNED_BYTE,
+                            NULL);
+        status = nook_gpu_check(gpu);
+    }
+    if (status == NOOK_OK || !is_new) return status;
+    gl->DeleteBuffers(1, buffer);
+    *buffer = 0;
+    return status;
+}
+
+void nook_gpu_write_buffer(nook_gpu *gpu, GLuint buffer, size_t offset, size_t size,
+                           const void *data) {
+    gpu->gl.BindBuffer(GL_SHADER_STORAGE_BUFFER, buffer);
+    gpu->gl.BufferSubData(GL_SHADER_STORAGE_BUFFER, (GLintptr)offset, (GLsizeiptr)size, data);
+}
+
+void nook_gpu_read_buffer(nook_gpu *gpu, GLuint buffer, size_t offset, size_t size, void *data) {
+    gpu->gl.MemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+    gpu->gl.BindBuffer(GL_SHADER_STORAGE_BUFFER, buffer);
+    gpu->gl.GetBufferSubData(GL_SHADER_STORAGE_BUFFER, (GLintptr)offset, (GLsizeiptr)size, data);
+}
+
+nook_status nook_gpu_create_texture(nook_gpu *gpu, GLenum target, GLenum format, const int size[3],
+                                    GLuint *texture) {
+    const nook_gl_table *gl = &gpu->gl;
+    *texture = 0;
+    const int most = target == GL_TEXTURE_3D ? gpu->max_size_3d : gpu->max_size_2d;
+    for (int axis = 0; axis < 3; axis++)
+        if (size[axis] > most)
+            return nook_gpu_fail(gpu, NOOK_ERROR_LIMIT,
+                                 "a texture needs %d texels a side; this GPU allows %d", size[axis],
+                                 most);
+    gl->GenTextures(1, texture);
+    nook_gpu_bind_texture(gpu, 0, target, *texture);
+    gl->TexStorage3D(target, 1, format, size[0], size[1], size[2]);
+    gl->TexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    gl->TexParameteri(target, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    gl->TexParameteri(target, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    gl->TexParameteri(target, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    gl->TexParameteri(target, GL_TEXTURE_WRAP_R, GL_CLAMP_TO_EDGE);
+    const nook_status status = nook_gpu_check(gpu);
+    if (status == NOOK_OK) return NOOK_OK;
+    gl->DeleteTextures(1, texture);
+    *texture = 0;
+    return status;
+}
+
+void nook_gpu_bind_texture(nook_gpu *gpu, GLuint unit, GLenum target, GLuint texture) {
+    gpu->gl.ActiveTexture(GL_TEXTURE0 + unit);
+    gpu->gl.BindTexture(target, texture);
+    gpu->gl.BindSampler(unit, 0);
+}
+
+void nook_gpu_reset_pixel_state(nook_gpu *gpu) {
+    static const GLenum zero_by_default[] = {
+        GL_UNPACK_SWAP_BYTES, GL_UNPACK_ROW_LENGTH,  GL_UNPACK_IMAGE_HEIGHT, GL_UNPACK_SKIP_PIXELS,
+        GL_UNPACK_SKIP_ROWS,  GL_UNPACK_SKIP_IMAGES, GL_PACK_SWAP_BYTES,     GL_PACK_ROW_LENGTH,
+        GL_PACK_IMAGE_HEIGHT, GL_PACK_SKIP_PIXELS,   GL_PACK_SKIP_ROWS,      GL_PACK_SKIP_IMAGES};
+    for (size_t i = 0; i < sizeof zero_by_default / sizeof *zero_by_default; i++)
+        gpu->gl.PixelStorei(zero_by_default[i], 0);
+    gpu->gl.PixelStorei(GL_UNPACK_ALIGNMENT, 4);
+    gpu->gl.PixelStorei(GL_PACK_ALIGNMENT, 4);
+    gpu->gl.BindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+    gpu->gl.BindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+}
+
+static bool attach(nook_gpu *gpu, GLuint program, GLenum stage, const char *const *source) {
+    const nook_gl_table *gl = &gpu->gl;
+    GLsizei count = 0;
+    while (source[count]) count++;
+    const GLuint shader = gl->CreateShader(stage);
+    gl->ShaderSource(shader, count, source, NULL);
+    gl->CompileShader(shader);
+    GLint compiled = 0;
+    gl->GetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    if (compiled)
+        gl->AttachShader(program, shader);
+    else
+        gl->GetShaderInfoLog(shader, sizeof gpu->message, NULL, gpu->message);
+    gl->DeleteShader(shader); // The program keeps it alive.
+    return compiled;
+}
+
+static nook_status link_program(nook_gpu *gpu, bool compiled, GLuint *program) {
+    const nook_gl_table *gl = &gpu->gl;
+    GLint linked = 0;
+    if (compiled) {
+        gl->LinkProgram(*program);
+        gl->GetProgramiv(*program, GL_LINK_STATUS, &linked);
+        if (!linked) gl->GetProgramInfoLog(*program, sizeof gpu->message, NULL, gpu->message);
+    }
+    const nook_status status = nook_gpu_check(gpu);
+    if (status == NOOK_OK && linked) return NOOK_OK;
+    gl->DeleteProgram(*program);
+    *program = 0;
+    return status == NOOK_OK ? NOOK_ERROR_GL : status;
+}
+
+nook_status nook_gpu_compute_program(nook_gpu *gpu, const char *const *source, GLuint *program) {
+    *program = gpu->gl.CreateProgram();
+    return link_program(gpu, attach(gpu, *program, GL_COMPUTE_SHADER, source), program);
+}
+
+nook_status nook_gpu_draw_program(nook_gpu *gpu, const char *const *vertex,
+                                  const char *const *fragment, GLuint *program) {
+    *program = gpu->gl.CreateProgram();
+    const bool compiled = attach(gpu, *program, GL_VERTEX_SHADER, vertex) &&
+                          attach(gpu, *program, GL_FRAGMENT_SHADER, fragment);
+    return link_program(gpu, compiled, program);
 }

@@ -11,7 +11,7 @@
 #include "gl.h"
 
 struct nook_gpu {
-    nook_gl gl;
+    nook_gl_table gl;
     nook_allocator allocator;
     size_t max_buffer_size; // Of one storage block, in bytes.
     int max_size_2d, max_size_3d;
@@ -21,7 +21,8 @@ struct nook_gpu {
     char message[1024];
 };
 
-// Clears the message, and checks that a context is current and has no error waiting.
+// Clears the message and the errors that the engine left pending, and checks that a context is
+// current.
 nook_status nook_gpu_begin(nook_gpu *gpu);
 
 // Returns NOOK_ERROR_GL, or NOOK_ERROR_MEMORY if the GPU's ran out, for any error since the last
@@ -38,9 +39,10 @@ nook_status nook_gpu_compute_program(nook_gpu *gpu, const char *const *source, G
 nook_status nook_gpu_draw_program(nook_gpu *gpu, const char *const *vertex,
                                   const char *const *fragment, GLuint *program);
 
-// Makes a buffer that holds `data`, or zeros if that is NULL. Returns NOOK_ERROR_LIMIT if it is too
-// big for a storage block. These three leave it bound to GL_SHADER_STORAGE_BUFFER.
-nook_status nook_gpu_create_buffer(nook_gpu *gpu, size_t size, const void *data, GLuint *buffer);
+// Makes `*buffer` hold `data`, or zeros if that is NULL, having made it first if it is 0. Returns
+// NOOK_ERROR_LIMIT if it is too big for a storage block. These three leave it bound to
+// GL_SHADER_STORAGE_BUFFER.
+nook_status nook_gpu_size_buffer(nook_gpu *gpu, size_t size, const void *data, GLuint *buffer);
 void nook_gpu_write_buffer(nook_gpu *gpu, GLuint buffer, size_t offset, size_t size,
                            const void *data);
 // Waits for the shaders that write it.

@@ -1,10 +1,42 @@
-// Running the GPU mesher's shaders.
+// Making room for the GPU mesher's quads, and running its shaders.
 #include "mesher.h"
 
 // What reads or overwrites the shaders' output: the next dispatch, a draw, or a transfer.
 static const GLbitfield output_uses = GL_SHADER_STORAGE_BARRIER_BIT | GL_COMMAND_BARRIER_BIT |
                                       GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT |
                                       GL_TEXTURE_FETCH_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT;
+
+static nook_status size_buffers(const nook_gpu_mesher *mesher, size_t capacity, GLuint *buffers) {
+    nook_status status = NOOK_OK;
+    for (int i = 0; i < NOOK_QUAD_BUFFERS && status == NOOK_OK; i++)
+        if (quad_size(mesher, i))
+            status = nook_gpu_size_buffer(mesher->gpu, capacity * quad_size(mesher, i), NULL,
+                                          &buffers[i]);
+    return status;
+}
+
+nook_status nook_gpu_size_quad_buffers(nook_gpu_mesher *mesher, size_t capacity) {
+    if (capacity > most_quads(mesher->gpu))
+        return nook_gpu_fail(mesher->gpu, NOOK_ERROR_LIMIT, "%zu quads, where the most is %zu",
+                             capacity, most_quads(mesher->gpu));
+    // Resizing a buffer loses its quads even if it fails, so a trial finds out first.
+    GLuint trial[NOOK_QUAD_BUFFERS] = {0};
+    nook_status status = size_buffers(mesher, capacity, trial);
+    mesher->gpu->gl.DeleteBuffers(NOOK_QUAD_BUFFERS, trial);
+    if (status != NOOK_OK) return status;
+    status = size_buffers(mesher, capacity, &mesher->buffers[NOOK_RECORD_BUFFER]);
+    mesher->control->quad_capacity = status == NOOK_OK ? (uint32_t)capacity : 0;
+    mesher->all_due = true;
+    return status;
+}
+
+// A quarter to spare makes repacking rare, and doubling makes growth rare.
+static nook_status grow(nook_gpu_mesher *mesher) {
+    const uint64_t faces = mesher->face_bound, most = most_quads(mesher->gpu);
+    const uint32_t capacity = mesher->control->quad_capacity;
+    if (faces + faces / 4 <= capacity || capacity == most) return NOOK_OK;
+    return nook_gpu_size_quad_buffers(mesher, (size_t)(2 * faces < most ? 2 * faces : most));
+}
 
 static void send_work(nook_gpu_mesher *mesher, bool all) {
     const index_span stale = mesher->stale_slots;
@@ -31,7 +63,7 @@ static void bind_objects(nook_gpu_mesher *mesher) {
                               mesher->textures[i]);
 }
 
-static void run(const nook_gl *gl, GLuint program, GLuint groups) {
+static void run(const nook_gl_table *gl, GLuint program, GLuint groups) {
     gl->UseProgram(program);
     gl->DispatchCompute(groups, 1, 1);
     gl->MemoryBarrier(output_uses);
@@ -39,7 +71,7 @@ static void run(const nook_gl *gl, GLuint program, GLuint groups) {
 
 // The last dispatch has no groups unless the quad buffers ran out.
 static void repack_if_full(const nook_gpu_mesher *mesher) {
-    const nook_gl *gl = &mesher->gpu->gl;
+    const nook_gl_table *gl = &mesher->gpu->gl;
     run(gl, mesher->gpu->repack_program, 1);
     gl->UseProgram(mesher->program);
     gl->BindBuffer(GL_DISPATCH_INDIRECT_BUFFER, mesher->buffers[NOOK_CONTROL_BUFFER]);
@@ -47,12 +79,13 @@ static void repack_if_full(const nook_gpu_mesher *mesher) {
     gl->MemoryBarrier(output_uses);
 }
 
-static nook_status mesh(nook_gpu_mesher *mesher, bool all) {
-    if (!mesher) return NOOK_ERROR_ARGUMENT;
-    nook_status status = nook_gpu_begin(mesher->gpu);
-    all |= mesher->all_due;
+nook_status nook_gpu_dispatch(nook_gpu_mesher *mesher) {
+    nook_status status = mesher ? nook_gpu_begin(mesher->gpu) : NOOK_ERROR_ARGUMENT;
+    if (status == NOOK_OK) status = grow(mesher);
+    if (status != NOOK_OK) return status;
+    const bool all = mesher->all_due;
     const GLuint groups = all ? (GLuint)mesher->map.count : mesher->job_count;
-    if (status != NOOK_OK || !groups) return status;
+    if (!groups) return NOOK_OK;
     send_work(mesher, all);
     bind_objects(mesher);
     run(&mesher->gpu->gl, mesher->program, groups);
@@ -66,6 +99,22 @@ static nook_status mesh(nook_gpu_mesher *mesher, bool all) {
     return NOOK_OK;
 }
 
-nook_status nook_gpu_mesh(nook_gpu_mesher *mesher) { return mesh(mesher, false); }
+nook_status nook_gpu_mesh(nook_gpu_mesher *mesher) {
+    const nook_status status = nook_gpu_dispatch(mesher);
+    if (status != NOOK_OK || mesher->face_bound <= mesher->control->quad_capacity) return status;
+    // The buffers are as large as this GPU allows, so only it can tell whether the quads fit.
+    return nook_gpu_finish(mesher, &(size_t){0});
+}
 
-nook_status nook_gpu_mesh_all(nook_gpu_mesher *mesher) { return mesh(mesher, true); }
+nook_status nook_gpu_mesh_all(nook_gpu_mesher *mesher) {
+    if (mesher) mesher->all_due = true;
+    return nook_gpu_mesh(mesher);
+}
+
+nook_status nook_gpu_reserve(nook_gpu_mesher *mesher, size_t quad_capacity) {
+    nook_status status = mesher ? nook_gpu_begin(mesher->gpu) : NOOK_ERROR_ARGUMENT;
+    if (status == NOOK_OK)
+        status =
+            quad_capacity ? nook_gpu_size_quad_buffers(mesher, quad_capacity) : NOOK_ERROR_VALUE;
+    return status == NOOK_OK ? nook_gpu_mesh(mesher) : status;
+}

@@ -26,7 +26,7 @@ static void count_quads(const nook_chunk_result *result, nook_mesh *mesh) {
 
 nook_status nook_gpu_finish(nook_gpu_mesher *mesher, size_t *quad_count) {
     if (quad_count) *quad_count = 0;
-    nook_status status = quad_count ? nook_gpu_mesh(mesher) : NOOK_ERROR_ARGUMENT;
+    nook_status status = quad_count ? nook_gpu_dispatch(mesher) : NOOK_ERROR_ARGUMENT;
     if (status != NOOK_OK) return status;
     enum { batch = 256 };
     uint64_t total = 0;
@@ -76,8 +76,8 @@ static void find_bounds(nook_mesh *mesh) {
     for (size_t i = 0; i < mesh->quad_count; i++) {
         const nook_quad quad = nook_quad_unpack(mesh->records[i]);
         const int extent[3] = {0, quad.width, quad.height}; // From the normal's axis on.
-        for (int turn = 0; turn < 3; turn++) {
-            const int axis = (quad.face / 2 + turn) % 3, end = quad.position[axis] + extent[turn];
+        for (int step = 0; step < 3; step++) {
+            const int axis = (quad.face / 2 + step) % 3, end = quad.position[axis] + extent[step];
             if (quad.position[axis] < mesh->min[axis]) mesh->min[axis] = quad.position[axis];
             if (end > mesh->max[axis]) mesh->max[axis] = (uint8_t)end;
         }
@@ -87,7 +87,7 @@ static void find_bounds(nook_mesh *mesh) {
 nook_status nook_gpu_read_mesh(nook_gpu_mesher *mesher, nook_chunk_key key, nook_mesh *mesh) {
     if (!mesh) return NOOK_ERROR_ARGUMENT;
     *mesh = (nook_mesh){0};
-    nook_status status = nook_gpu_mesh(mesher);
+    nook_status status = nook_gpu_dispatch(mesher);
     const int slot = nook_gpu_slot(mesher, key);
     if (status != NOOK_OK || slot == NOOK_NO_SLOT) return status;
 

@@ -1,5 +1,6 @@
 #include "mesh_slots.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "../base/hash.h"
@@ -30,13 +31,10 @@ int nook_slot_map_find(const nook_slot_map *map, nook_chunk_key key) { return *l
 int nook_slot_map_take(nook_slot_map *map, nook_chunk_key key) {
     int *link = link_to(map, key);
     if (*link != NOOK_NO_SLOT) return *link;
-    int slot = map->first_free;
-    if (slot != NOOK_NO_SLOT)
-        map->first_free = map->links[slot].next;
-    else if (map->count < map->capacity)
-        slot = map->count++;
-    else
-        return NOOK_NO_SLOT;
+    assert(map->taken < map->capacity);
+    const int slot = map->first_free == NOOK_NO_SLOT ? map->count++ : map->first_free;
+    if (slot == map->first_free) map->first_free = map->links[slot].next;
+    map->taken++;
     map->links[slot].key = key;
     map->links[slot].next = NOOK_NO_SLOT;
     return *link = slot;
@@ -46,6 +44,7 @@ int nook_slot_map_remove(nook_slot_map *map, nook_chunk_key key) {
     int *link = link_to(map, key);
     const int slot = *link;
     if (slot == NOOK_NO_SLOT) return slot;
+    map->taken--;
     *link = map->links[slot].next;
     map->links[slot].next = map->first_free;
     return map->first_free = slot;

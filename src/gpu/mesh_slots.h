@@ -15,6 +15,7 @@ typedef struct nook_slot_map {
     } * links;
     int capacity;
     int count; // Slots that have ever been taken: the lowest ones.
+    int taken; // Those that are now.
     int first_free;
 } nook_slot_map;
 
@@ -22,7 +23,7 @@ typedef struct nook_slot_map {
 bool nook_slot_map_init(const nook_allocator *allocator, int capacity, nook_slot_map *map);
 void nook_slot_map_release(const nook_allocator *allocator, nook_slot_map *map);
 
-// Each returns the key's slot, or NOOK_NO_SLOT if it has none, or gets none as all are taken.
+// Each returns the key's slot, or NOOK_NO_SLOT if it has none. Taking a new one needs a free slot.
 int nook_slot_map_find(const nook_slot_map *map, nook_chunk_key key);
 int nook_slot_map_take(nook_slot_map *map, nook_chunk_key key);
 int nook_slot_map_remove(nook_slot_map *map, nook_chunk_key key);

@@ -1,11 +1,13 @@
 // Sending chunks to the GPU mesher, and taking them away.
 #include <string.h>
 
+#include "../block/layout.h"
 #include "mesher.h"
 
 _Static_assert(sizeof(nook_chunk_slot) == NOOK_GPU_SLOT_SIZE, "the public stride is the slot's");
 
-// It is one to one in each argument, so rows that differ in a single word never hash alike.
+// One step of a hash. It is one to one in each argument, so rows that differ in a single word never
+// hash alike.
 static inline uint64_t add_word(uint64_t hash, uint64_t word) {
     hash = (hash ^ word) * UINT64_C(0xd6e8feb86659fd93);
     hash = (hash ^ hash >> 32) * UINT64_C(0x9e3779b97f4a7c15);
@@ -59,7 +61,7 @@ static bool upload_changes(nook_gpu_mesher *mesher, int slot, int texture) {
     if (y.begin == y.end || z.begin == z.end) return false;
     state->digests[texture] = digest;
 
-    const nook_gl *gl = &mesher->gpu->gl;
+    const nook_gl_table *gl = &mesher->gpu->gl;
     const uint16_t *texel = mesher->slots[slot].texel;
     const int first = brick_row(brick, y.begin, z.begin), halo = brick->halo;
     nook_gpu_bind_texture(mesher->gpu, (GLuint)(NOOK_MESH_BUFFERS + texture), GL_TEXTURE_3D,
@@ -81,15 +83,14 @@ static void queue(nook_gpu_mesher *mesher, int slot) {
     mesher->states[slot].queued = true;
 }
 
-// The GPU gets it with the next dispatch, so that no draw sees old quads at a new origin.
+// The GPU gets the description with the next dispatch, so that no draw sees old quads at a new
+// origin.
 static void describe_slot(nook_gpu_mesher *mesher, int slot, nook_chunk_slot description) {
     if (!memcmp(&mesher->slots[slot], &description, sizeof description)) return;
     if (memcmp(mesher->slots[slot].size, description.size, sizeof description.size) != 0)
         mesher->states[slot].written = false;
     mesher->slots[slot] = description;
-    index_span *stale = &mesher->stale_slots;
-    if (stale->begin == stale->end || slot < stale->begin) stale->begin = slot;
-    if (slot >= stale->end) stale->end = slot + 1;
+    add_to_span(&mesher->stale_slots, slot);
     queue(mesher, slot);
 }
 
@@ -108,21 +109,51 @@ static nook_chunk_slot description_of(const nook_gpu_mesher *mesher, int slot, n
     return description;
 }
 
+static bool brick_is_air(const nook_brick *brick) {
+    static const uint16_t air[NOOK_CHUNK_SIZE];
+    const int halo = brick->halo;
+    const size_t row_size = (size_t)(brick->sides[0] - 2 * halo) * sizeof *air;
+    for (int z = halo; z < brick->sides[2] - halo; z++)
+        for (int y = halo; y < brick->sides[1] - halo; y++)
+            if (memcmp(&brick->ids[brick_row(brick, y, z) + halo], air, row_size) != 0)
+                return false;
+    return true;
+}
+
+// Much of a world is sky, which a snapshot's palette shows without a look at its cells.
+static bool is_sky(const nook_view *view, const nook_brick *brick) {
+    if (!view->packed || nook_check_packed(view, brick->halo, brick->lit) != NOOK_OK) return false;
+    const nook_packed_ids *ids = view->packed->ids[NOOK_CENTRE];
+    return ids->plane_count == 0 && ids->palette[0] == 0;
+}
+
+static void set_face_bound(nook_gpu_mesher *mesher, int slot, uint32_t bound) {
+    mesher->face_bound = mesher->face_bound - mesher->states[slot].face_bound + bound;
+    mesher->states[slot].face_bound = bound;
+}
+
 nook_status nook_gpu_upload(nook_gpu_mesher *mesher, nook_chunk_key key, const nook_view *view) {
     if (!mesher || !view) return NOOK_ERROR_ARGUMENT;
     nook_status status = nook_gpu_begin(mesher->gpu);
     if (status != NOOK_OK) return status;
     const nook_box box = nook_chunk_box(key);
     if (box.min.x == box.max.x) return NOOK_ERROR_COORDINATE_RANGE;
-    const uint32_t blocks = mesher->control->block_count;
-    status = nook_brick_fill(&mesher->brick, view, blocks ? (uint16_t)(blocks - 1) : UINT16_MAX);
+    nook_brick *brick = &mesher->brick;
+    if (is_sky(view, brick)) return nook_gpu_unload(mesher, key);
+    status = nook_view_read(view, brick->halo, brick->ids, brick->lit ? brick->light : NULL,
+                            brick->missing);
     if (status != NOOK_OK) return status;
-    if (nook_brick_is_air(&mesher->brick)) return nook_gpu_unload(mesher, key);
-
-    const int slot = nook_slot_map_take(&mesher->map, key);
-    if (slot == NOOK_NO_SLOT)
+    for (int axis = 0; axis < 3; axis++) brick->sides[axis] = view->size[axis] + 2 * brick->halo;
+    if (brick_is_air(brick)) return nook_gpu_unload(mesher, key);
+    if (nook_gpu_slot(mesher, key) == NOOK_NO_SLOT && mesher->map.taken == mesher->map.capacity)
         return nook_gpu_fail(mesher->gpu, NOOK_ERROR_LIMIT, "all %d slots for chunks are taken",
                              mesher->map.capacity);
+    status = nook_gpu_classify_brick(mesher, view->blocks);
+    if (status == NOOK_OK) status = nook_gpu_send_blocks(mesher, view->blocks);
+    if (status != NOOK_OK) return status;
+
+    const int slot = nook_slot_map_take(&mesher->map, key);
+    if (mesher->grows) set_face_bound(mesher, slot, nook_brick_face_bound(brick));
     describe_slot(mesher, slot, description_of(mesher, slot, box.min));
     for (int texture = 0; texture < NOOK_MESH_TEXTURES; texture++)
         if (mesher->textures[texture] && upload_changes(mesher, slot, texture)) queue(mesher, slot);
@@ -136,7 +167,9 @@ nook_status nook_gpu_unload(nook_gpu_mesher *mesher, nook_chunk_key key) {
     const nook_status status = nook_gpu_begin(mesher->gpu);
     if (status != NOOK_OK) return status;
     const int slot = nook_slot_map_remove(&mesher->map, key);
-    if (slot != NOOK_NO_SLOT) describe_slot(mesher, slot, (nook_chunk_slot){0});
+    if (slot == NOOK_NO_SLOT) return NOOK_OK;
+    describe_slot(mesher, slot, (nook_chunk_slot){0});
+    set_face_bound(mesher, slot, 0);
     return NOOK_OK;
 }
 

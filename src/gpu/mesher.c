@@ -6,7 +6,7 @@
 
 #include "../base/memory.h"
 
-enum { NOOK_DEFAULT_CHUNKS = 1024, NOOK_DEFAULT_QUADS_EACH = 2048 };
+enum { NOOK_DEFAULT_CHUNKS = 1024, NOOK_FIRST_QUADS = 1 << 14 };
 
 static const char mesh_source[] =
 #include "mesh.comp.inc"
@@ -14,11 +14,6 @@ static const char mesh_source[] =
 static const char repack_source[] =
 #include "mesh_repack.comp.inc"
     ;
-
-static nook_status check_limit(nook_gpu *gpu, const char *what, size_t count, size_t most) {
-    if (count <= most) return NOOK_OK;
-    return nook_gpu_fail(gpu, NOOK_ERROR_LIMIT, "%zu %s, where the most is %zu", count, what, most);
-}
 
 static nook_status settle_options(nook_gpu *gpu, nook_gpu_mesher_options *options) {
     if ((unsigned)options->merge > NOOK_MERGE_NONE ||
@@ -29,12 +24,9 @@ static nook_status settle_options(nook_gpu *gpu, nook_gpu_mesher_options *option
         return nook_gpu_fail(gpu, NOOK_ERROR_VALUE,
                              "on the GPU, AO is vertex, kernel3, kernel5 or none");
     if (!options->chunk_capacity) options->chunk_capacity = NOOK_DEFAULT_CHUNKS;
-    if (!options->quad_capacity) {
-        const size_t wanted = options->chunk_capacity * NOOK_DEFAULT_QUADS_EACH;
-        const size_t most = gpu->max_buffer_size / sizeof(uint64_t);
-        options->quad_capacity = wanted < most ? wanted : most;
-    }
-    return check_limit(gpu, "chunks", options->chunk_capacity, NOOK_GPU_MAX_CHUNKS);
+    if (options->chunk_capacity <= NOOK_GPU_MAX_CHUNKS) return NOOK_OK;
+    return nook_gpu_fail(gpu, NOOK_ERROR_LIMIT, "%zu chunks, where the most is %d",
+                         options->chunk_capacity, NOOK_GPU_MAX_CHUNKS);
 }
 
 static size_t control_size(size_t capacity) {
@@ -59,11 +51,9 @@ static nook_status allocate_slots(nook_gpu_mesher *mesher, const nook_gpu_mesher
                                                  1 << NOOK_LAYER_OPAQUE | 1 << NOOK_LAYER_CUTOUT,
                                              [NOOK_MERGE_ALL] = (1 << NOOK_LAYER_COUNT) - 1,
                                              [NOOK_MERGE_NONE] = 0};
-    *mesher->control = (nook_mesh_control){
-        .repack_groups = {0, 1, 1},
-        .chunk_capacity = (uint32_t)capacity,
-        .block_count = options->blocks ? (uint32_t)nook_block_table_count(options->blocks) : 0,
-        .merged_layers = merged_layers[options->merge]};
+    *mesher->control = (nook_mesh_control){.repack_groups = {0, 1, 1},
+                                           .chunk_capacity = (uint32_t)capacity,
+                                           .merged_layers = merged_layers[options->merge]};
     return NOOK_OK;
 }
 
@@ -91,25 +81,9 @@ static nook_status create_chunk_buffers(nook_gpu_mesher *mesher, const nook_bloc
     nook_status status = NOOK_OK;
     for (int i = 0; i < NOOK_RECORD_BUFFER && status == NOOK_OK; i++)
         status = i == NOOK_BLOCK_BUFFER
-                     ? nook_gpu_create_block_buffer(mesher->gpu, blocks, &mesher->buffers[i])
-                     : nook_gpu_create_buffer(mesher->gpu, sizes[i], NULL, &mesher->buffers[i]);
+                     ? nook_gpu_create_blocks(mesher, blocks)
+                     : nook_gpu_size_buffer(mesher->gpu, sizes[i], NULL, &mesher->buffers[i]);
     return status;
-}
-
-// After an error the old ones stay.
-static nook_status replace_quad_buffers(nook_gpu_mesher *mesher, size_t capacity) {
-    nook_gpu *gpu = mesher->gpu;
-    GLuint made[NOOK_QUAD_BUFFERS] = {0}, *kept = &mesher->buffers[NOOK_RECORD_BUFFER];
-    nook_status status = check_limit(gpu, "quads", capacity, NOOK_GPU_MAX_QUADS);
-    for (int i = 0; i < NOOK_QUAD_BUFFERS && status == NOOK_OK; i++)
-        if (quad_size(mesher, i))
-            status = nook_gpu_create_buffer(gpu, capacity * quad_size(mesher, i), NULL, &made[i]);
-    gpu->gl.DeleteBuffers(NOOK_QUAD_BUFFERS, status == NOOK_OK ? kept : made);
-    if (status != NOOK_OK) return status;
-    memcpy(kept, made, sizeof made);
-    mesher->control->quad_capacity = (uint32_t)capacity;
-    mesher->all_due = true;
-    return NOOK_OK;
 }
 
 static nook_status compile(nook_gpu_mesher *mesher, const nook_gpu_mesher_options *options) {
@@ -139,10 +113,13 @@ nook_status nook_gpu_mesher_create(nook_gpu *gpu, const nook_gpu_mesher_options 
     if (!made) return NOOK_ERROR_MEMORY;
     made->gpu = gpu;
     made->soft = settled.ao == NOOK_AO_KERNEL3 || settled.ao == NOOK_AO_KERNEL5;
+    made->grows = !settled.quad_capacity;
     made->brick.halo = nook_ao_halo(settled.ao);
     made->brick.lit = settled.lighting != NOOK_LIGHTING_NONE;
     status = allocate_slots(made, &settled);
-    if (status == NOOK_OK) status = replace_quad_buffers(made, settled.quad_capacity);
+    if (status == NOOK_OK)
+        status = nook_gpu_size_quad_buffers(made,
+                                            made->grows ? NOOK_FIRST_QUADS : settled.quad_capacity);
     if (status == NOOK_OK) status = create_chunk_buffers(made, settled.blocks);
     if (status == NOOK_OK) status = create_textures(made);
     if (status == NOOK_OK) status = compile(made, &settled);
@@ -155,7 +132,7 @@ nook_status nook_gpu_mesher_create(nook_gpu *gpu, const nook_gpu_mesher_options 
 
 void nook_gpu_mesher_destroy(nook_gpu_mesher *mesher) {
     if (!mesher) return;
-    const nook_gl *gl = &mesher->gpu->gl;
+    const nook_gl_table *gl = &mesher->gpu->gl;
     gl->DeleteBuffers(NOOK_MESH_BUFFERS, mesher->buffers);
     gl->DeleteTextures(NOOK_MESH_TEXTURES, mesher->textures);
 
@@ -167,14 +144,6 @@ void nook_gpu_mesher_destroy(nook_gpu_mesher *mesher) {
     nook_release(allocator, mesher->states, capacity * sizeof *mesher->states);
     nook_slot_map_release(allocator, &mesher->map);
     nook_release(allocator, mesher, sizeof *mesher);
-}
-
-nook_status nook_gpu_reserve(nook_gpu_mesher *mesher, size_t quad_capacity) {
-    if (!mesher) return NOOK_ERROR_ARGUMENT;
-    nook_status status = nook_gpu_begin(mesher->gpu);
-    if (status == NOOK_OK)
-        status = quad_capacity ? replace_quad_buffers(mesher, quad_capacity) : NOOK_ERROR_VALUE;
-    return status == NOOK_OK ? nook_gpu_mesh(mesher) : status;
 }
 
 nook_gpu_buffers nook_gpu_mesher_buffers(const nook_gpu_mesher *mesher) {

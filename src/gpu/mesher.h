@@ -6,7 +6,6 @@
 
 #include "../base/list.h"
 #include "device.h"
-#include "mesh_brick.h"
 #include "mesh_slots.h"
 
 // Storage buffers, by binding. The textures' units follow them.
@@ -49,9 +48,51 @@ typedef struct nook_chunk_result {
 
 enum { NOOK_COMMAND_SIZE = 4 * sizeof(uint32_t) };
 
+enum { NOOK_MAX_BRICK_SIDE = NOOK_CHUNK_SIZE + 2 * NOOK_MAX_HALO };
+enum { NOOK_BRICK_CELLS = NOOK_MAX_BRICK_SIDE * NOOK_MAX_BRICK_SIDE * NOOK_MAX_BRICK_SIDE };
+
+// A chunk and its halo as they lie in the textures, and as nook_view_read() gives them.
+typedef struct nook_brick {
+    int halo;
+    bool lit;
+    int sides[3];
+    nook_missing missing[NOOK_NEIGHBOUR_COUNT];
+    uint16_t ids[NOOK_BRICK_CELLS + 8]; // With room to read a word from any cell on.
+    uint8_t light[NOOK_BRICK_CELLS + 8];
+    uint8_t kinds[NOOK_BRICK_CELLS]; // How each cell hides faces; see mesh_blocks.c.
+} nook_brick;
+
+// The room that a brick has along a side of the textures.
+static inline int brick_pitch(const nook_brick *brick) { return NOOK_CHUNK_SIZE + 2 * brick->halo; }
+
+// Where a row starts. `y` and `z` count from the halo's first cell.
+static inline int brick_row(const nook_brick *brick, int y, int z) {
+    return brick->sides[0] * (y + brick->sides[1] * z);
+}
+
 typedef struct index_span {
     int begin, end;
 } index_span;
+
+static inline void add_to_span(index_span *span, int index) {
+    if (span->begin == span->end || index < span->begin) span->begin = index;
+    if (index >= span->end) span->end = index + 1;
+}
+
+typedef struct nook_block_entry {
+    uint32_t traits;
+    uint16_t textures[NOOK_FACE_COUNT];
+} nook_block_entry;
+
+// What each id is. The options' table settles them all; otherwise each is learnt from the first
+// view that has it, and later views must agree.
+typedef struct nook_gpu_blocks {
+    bool from_options;
+    nook_block_entry entries[NOOK_MAX_BLOCKS];
+    bool known[NOOK_MAX_BLOCKS];    // The GPU has the entry.
+    uint8_t kinds[NOOK_MAX_BLOCKS]; // 0 for an id that the brick does not have.
+    index_span unsent;              // It holds the brick's ids that are not yet known.
+} nook_gpu_blocks;
 
 // What a brick of a texture holds: the sums of its rows' hashes, for each y and for each z.
 typedef struct nook_brick_digest {
@@ -60,8 +101,9 @@ typedef struct nook_brick_digest {
 
 typedef struct nook_slot_state {
     nook_brick_digest digests[NOOK_MESH_TEXTURES];
-    bool written; // The digests hold.
-    bool queued;  // It is one of the jobs.
+    uint32_t face_bound; // The chunk has no more faces than this, and so no more quads.
+    bool written;        // The digests hold.
+    bool queued;         // It is one of the jobs.
 } nook_slot_state;
 
 struct nook_gpu_mesher {
@@ -77,8 +119,11 @@ struct nook_gpu_mesher {
     index_span stale_slots; // Those that the GPU does not yet have.
     nook_mesh_control *control;
     uint32_t job_count;
-    bool all_due; // The chunks' runs of the quad buffers cannot be trusted.
+    bool all_due;        // The chunks' runs of the quad buffers cannot be trusted.
+    bool grows;          // The quad buffers do, to hold `face_bound` quads.
+    uint64_t face_bound; // The sum of the slots'; 0 if they do not grow.
 
+    nook_gpu_blocks blocks;
     nook_list read_back;
     nook_brick brick; // The chunk on its way up.
 };
@@ -91,8 +136,28 @@ static inline size_t quad_size(const nook_gpu_mesher *mesher, int buffer) {
     return sizes[buffer];
 }
 
-// `table` may be NULL.
-nook_status nook_gpu_create_block_buffer(nook_gpu *gpu, const nook_block_table *table,
-                                         GLuint *buffer);
+// mesh_blocks.c. Tables may be NULL.
+
+nook_status nook_gpu_create_blocks(nook_gpu_mesher *mesher, const nook_block_table *table);
+
+// Sets the brick's kinds. Returns NOOK_ERROR_VALUE if `table` disagrees about a known id.
+nook_status nook_gpu_classify_brick(nook_gpu_mesher *mesher, const nook_block_table *table);
+
+// These two follow that.
+nook_status nook_gpu_send_blocks(nook_gpu_mesher *mesher, const nook_block_table *table);
+uint32_t nook_brick_face_bound(const nook_brick *brick);
+
+// mesh_dispatch.c
+
+// Keeps the buffers' names, and makes all chunks due.
+nook_status nook_gpu_size_quad_buffers(nook_gpu_mesher *mesher, size_t capacity);
+
+// Meshes what is due, without asking whether it fits.
+nook_status nook_gpu_dispatch(nook_gpu_mesher *mesher);
+
+// At most NOOK_GPU_MAX_QUADS, since no buffer is over 2 GiB.
+static inline size_t most_quads(const nook_gpu *gpu) {
+    return gpu->max_buffer_size / sizeof(uint64_t);
+}
 
 #endif

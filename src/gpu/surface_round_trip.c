@@ -24,7 +24,7 @@ static nook_status provide_objects(nook_gpu *gpu, round_trip *trip) {
         status = nook_gpu_create_texture(gpu, GL_TEXTURE_3D, GL_R16UI, size, &trip->materials);
     for (int i = 0; i < 3; i++)
         if (!*buffers[i] && status == NOOK_OK)
-            status = nook_gpu_create_buffer(gpu, sizes[i], NULL, buffers[i]);
+            status = nook_gpu_size_buffer(gpu, sizes[i], NULL, buffers[i]);
     return status;
 }
 

@@ -25,7 +25,7 @@ static nook_status create_objects(nook_gpu_surfacer *surfacer) {
         status = nook_gpu_compute_program(gpu, (const char *[]){shade_source, NULL},
                                           &surfacer->shade_program);
     if (status == NOOK_OK)
-        status = nook_gpu_create_buffer(gpu, largest_job, NULL, &surfacer->job_buffer);
+        status = nook_gpu_size_buffer(gpu, largest_job, NULL, &surfacer->job_buffer);
     if (status != NOOK_OK) return status;
     // With GL's default filters, a texture that has no mipmaps would read as zeros.
     gpu->gl.GenSamplers(1, &surfacer->sampler);
@@ -52,7 +52,7 @@ nook_status nook_gpu_surfacer_create(nook_gpu *gpu, nook_gpu_surfacer **surfacer
 
 void nook_gpu_surfacer_destroy(nook_gpu_surfacer *surfacer) {
     if (!surfacer) return;
-    const nook_gl *gl = &surfacer->gpu->gl;
+    const nook_gl_table *gl = &surfacer->gpu->gl;
     const nook_allocator *allocator = &surfacer->gpu->allocator;
     round_trip *trip = &surfacer->trip;
     gl->DeleteProgram(surfacer->nets_program);
@@ -72,7 +72,7 @@ typedef struct texture_facts {
 } texture_facts;
 
 static texture_facts bind_texture(const nook_gpu_surfacer *surfacer, GLuint unit, GLuint texture) {
-    const nook_gl *gl = &surfacer->gpu->gl;
+    const nook_gl_table *gl = &surfacer->gpu->gl;
     nook_gpu_bind_texture(surfacer->gpu, unit, GL_TEXTURE_3D, texture);
     gl->BindSampler(unit, surfacer->sampler);
     texture_facts facts = {0};
@@ -137,7 +137,7 @@ static nook_status describe_chunks(nook_gpu *gpu, const nook_gpu_field *field, i
 }
 
 static void run_passes(const nook_gpu_surfacer *surfacer, GLuint chunk_count) {
-    const nook_gl *gl = &surfacer->gpu->gl;
+    const nook_gl_table *gl = &surfacer->gpu->gl;
     gl->UseProgram(surfacer->nets_program);
     gl->DispatchCompute(chunk_count, 1, 1);
     gl->MemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);

@@ -14,13 +14,16 @@ enum { MAX_DEVICES = 16 };
 #define EGL(name) ((__typeof__(&egl##name))context->load("egl" #name))
 
 static bool open_display(nook_gl_context *context, EGLenum platform, void *device) {
-    static const EGLint wanted[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3,
-                                    EGL_NONE};
     EGLDisplay display = EGL(GetPlatformDisplay)(platform, device, NULL);
     if (!display || !EGL(Initialize)(display, NULL, NULL)) return false;
     context->display = display;
-    if (EGL(BindAPI)(EGL_OPENGL_API))
+    // Some drivers give exactly the version asked for. Compute shaders need 4.3, and drawing 3.3.
+    for (EGLint major = 4; major >= 3 && !context->handle && EGL(BindAPI)(EGL_OPENGL_API);
+         major--) {
+        const EGLint wanted[] = {EGL_CONTEXT_MAJOR_VERSION, major, EGL_CONTEXT_MINOR_VERSION, 3,
+                                 EGL_NONE};
         context->handle = EGL(CreateContext)(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, wanted);
+    }
     if (context->handle && EGL(MakeCurrent)(display, NULL, NULL, context->handle)) return true;
     nook_gl_close(context);
     return false;
@@ -53,7 +56,7 @@ const char *nook_gl_open(nook_gl_context *context) {
     if (!open_gpu(context) && !open_display(context, EGL_PLATFORM_SURFACELESS_MESA, NULL))
         return "no driver gives OpenGL 3.3 without a window. Install your GPU's, or libegl-mesa0 "
                "and libgl1-mesa-dri (Debian's names), which need no GPU";
-    nook_gl_load(context->load);
+    fill_gl_table(context->load, &nook_gl);
     context->renderer = (const char *)nook_gl.GetString(GL_RENDERER);
     return NULL;
 }

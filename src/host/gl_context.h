@@ -11,7 +11,7 @@ typedef struct nook_gl_context {
     void *display, *handle;
 } nook_gl_context;
 
-// Makes a core context of the driver's newest version, at least 3.3, current on this thread, and
+// Makes a core context of OpenGL 4.3 or later, or failing that 3.3, current on this thread, and
 // fills in nook_gl (gl.h). A GPU is preferred to a software renderer. Returns NULL, or a static
 // sentence that says what is missing and what to install.
 const char *nook_gl_open(nook_gl_context *context);

@@ -1,4 +1,5 @@
 #include "host/gl.h"
+#include "host/gl_context.h"
 #include "support/test.h"
 
 static void test_a_context_opens_again_after_closing(void **state) {

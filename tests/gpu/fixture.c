@@ -12,7 +12,13 @@ static void APIENTRY count_texels(GLenum target, GLint level, GLint x, GLint y, 
         target, level, x, y, z, width, height, depth, format, type, texels);
 }
 
+static void APIENTRY count_reads(GLenum target, GLintptr offset, GLsizeiptr size, void *data) {
+    nook_fixture.reads++;
+    nook_gl.GetBufferSubData(target, offset, size, data);
+}
+
 static nook_gl_function load_counting(const char *name) {
+    if (!strcmp(name, "glGetBufferSubData")) return (nook_gl_function)count_reads;
     return strcmp(name, "glTexSubImage3D") ? nook_fixture.context.load(name)
                                            : (nook_gl_function)count_texels;
 }

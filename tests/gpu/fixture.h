@@ -5,6 +5,7 @@
 #include <nook/gpu_mesh.h>
 
 #include "host/gl.h"
+#include "host/gl_context.h"
 #include "mesh/check.h"
 #include "mesh/generate.h"
 #include "support/test.h"
@@ -14,6 +15,7 @@ typedef struct nook_gpu_fixture {
     nook_gpu *gpu;
     nook_mesher *cpu;
     size_t texels_sent; // Through `gpu`, so far.
+    size_t reads;       // Of buffers, each of which waits for the GPU.
 } nook_gpu_fixture;
 
 extern nook_gpu_fixture nook_fixture;

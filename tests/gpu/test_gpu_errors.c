@@ -1,7 +1,9 @@
 // What nook::gpu does with no context, an old one, GL errors, bad input and no memory.
+#include <nook/gpu_surface.h>
 #include <pthread.h>
 
 #include "fixture.h"
+#include "host/gl_program.h"
 #include "support/allocator.h"
 
 static const nook_chunk_key key;
@@ -85,10 +87,6 @@ static void test_gl_errors_are_named_and_lose_no_work(void **state) {
     (void)state;
     nook_gpu_mesher *mesher = nook_fixture_mesher((nook_gpu_mesher_options){.chunk_capacity = 1});
     const nook_view view = nook_view_padded_u16(ids);
-    nook_gl.Enable(0);
-    assert_int_equal(nook_gpu_upload(mesher, key, &view), NOOK_ERROR_GL);
-    assert_string_equal(nook_gpu_message(nook_fixture.gpu),
-                        "GL_INVALID_ENUM, from before the call");
     assert_ok(nook_gpu_upload(mesher, key, &view));
 
     // A buffer that the caller has left mapped cannot be written.
@@ -164,9 +162,9 @@ static void test_bad_chunks_are_refused_and_change_nothing(void **state) {
     nook_gpu_mesher *mesher =
         nook_fixture_mesher((nook_gpu_mesher_options){table, .chunk_capacity = 1});
     assert_six_quads(mesher);
-    const uint32_t wide_ids[] = {2, 0x10001};
+    const uint32_t huge_ids[] = {0x10000, 0x10001};
     for (int i = 0; i < 2; i++) {
-        const nook_view view = nook_view_dense(&wide_ids[i], NULL, 4, 1, NULL);
+        const nook_view view = nook_view_dense(&huge_ids[i], NULL, 4, 1, NULL);
         assert_int_equal(nook_gpu_upload(mesher, key, &view), NOOK_ERROR_BLOCK_ID);
     }
     const nook_view view = nook_view_padded_u16(ids), no_size = {.ids = ids, .id_bytes = 2};
@@ -219,6 +217,121 @@ static void test_every_allocation_may_fail(void **state) {
     nook_block_table_destroy(table);
 }
 
+// Makes a call while an error of the engine's is pending.
+#define assert_ok_after_error(call) assert_ok((nook_gl.Enable(0), call))
+
+static void test_the_engines_pending_error_fails_no_call(void **state) {
+    (void)state;
+    const nook_view view = nook_view_padded_u16(ids);
+    nook_gpu *gpu;
+    nook_gpu_mesher *mesher;
+    nook_mesh mesh;
+    size_t quads;
+    assert_ok_after_error(nook_gpu_create(nook_fixture.context.load, NULL, &gpu));
+    assert_ok_after_error(
+        nook_gpu_mesher_create(gpu, &(nook_gpu_mesher_options){.chunk_capacity = 1}, &mesher));
+    assert_ok_after_error(nook_gpu_upload(mesher, key, &view));
+    assert_ok_after_error(nook_gpu_mesh(mesher));
+    assert_ok_after_error(nook_gpu_mesh_all(mesher));
+    assert_ok_after_error(nook_gpu_reserve(mesher, 10));
+    assert_ok_after_error(nook_gpu_finish(mesher, &quads));
+    assert_ok_after_error(nook_gpu_read_mesh(mesher, key, &mesh));
+    assert_true(quads == 6 && mesh.quad_count == 6);
+    assert_ok_after_error(nook_gpu_unload(mesher, key));
+    nook_gpu_mesher_destroy(mesher);
+
+    enum { SIDE = 1 + 2 * NOOK_SURFACE_HALO, MIDDLE = SIDE * SIDE * SIDE / 2 };
+    static float samples[SIDE * SIDE * SIDE];
+    for (int i = 0; i < SIDE * SIDE * SIDE; i++) samples[i] = i == MIDDLE ? -1 : 1;
+    const nook_field field = {.samples = samples + MIDDLE,
+                              .size = {1, 1, 1},
+                              .halo = NOOK_SURFACE_HALO,
+                              .stride = {4, 4 * SIDE, 4 * SIDE * SIDE}};
+    nook_gpu_surfacer *surfacer;
+    nook_surface_mesh surface;
+    nook_gpu_surface_counts counts;
+    assert_ok_after_error(nook_gpu_surfacer_create(gpu, &surfacer));
+    assert_ok_after_error(nook_gpu_mesh_field(surfacer, &field, NULL, &surface));
+    assert_ok_after_error(nook_gpu_surface_finish(surfacer, &counts));
+    assert_true(surface.triangle_count == 6 && counts.triangles == 6);
+
+    GLuint texture, buffers[3];
+    nook_gl.GenTextures(1, &texture);
+    nook_gl.BindTexture(GL_TEXTURE_3D, texture);
+    nook_gl.TexImage3D(GL_TEXTURE_3D, 0, GL_R32F, SIDE, SIDE, SIDE, 0, GL_RED, GL_FLOAT, samples);
+    for (int i = 0; i < 3; i++) nook_gl_buffer(&buffers[i], GL_ARRAY_BUFFER, NULL, 1024);
+    const nook_gpu_field uploaded = {
+        texture, 0, {1, 1, 1}, (int[]){SIDE / 2, SIDE / 2, SIDE / 2}, 1};
+    assert_ok_after_error(
+        nook_gpu_mesh_texture(surfacer, &uploaded, NULL,
+                              &(nook_gpu_surface_buffers){buffers[0], buffers[1], buffers[2]}));
+    nook_gpu_surfacer_destroy(surfacer);
+    nook_gpu_destroy(gpu);
+}
+
+// Lone voxels, which make 24,576 quads.
+static nook_view crowded_view(void) {
+    static uint16_t crowd[NOOK_CHUNK_CELLS];
+    for (int i = 0; i < NOOK_CHUNK_CELLS; i++) crowd[i] = !(i & 0x421);
+    return nook_view_dense(crowd, NULL, 2, 32, NULL);
+}
+
+static void APIENTRY get_small_limit(GLenum name, GLint64 *value) {
+    assert_int_equal(name, GL_MAX_SHADER_STORAGE_BLOCK_SIZE);
+    *value = 1 << 20; // Room for five crowded chunks.
+}
+
+static void test_quads_past_the_gpus_limit_fail_meshing(void **state) {
+    (void)state;
+    nook_gpu *gpu;
+    nook_gpu_mesher *mesher;
+    assert_ok(create_with("glGetInteger64v", (nook_gl_function)get_small_limit, &gpu));
+    assert_ok(
+        nook_gpu_mesher_create(gpu, &(nook_gpu_mesher_options){.chunk_capacity = 6}, &mesher));
+    const nook_view view = crowded_view();
+    for (int x = 0; x < 6; x++) {
+        assert_ok(nook_gpu_upload(mesher, (nook_chunk_key){x, 0, 0}, &view));
+        assert_int_equal(nook_gpu_mesh(mesher), x < 5 ? NOOK_OK : NOOK_ERROR_BUFFER_SIZE);
+    }
+    assert_int_equal(nook_gpu_mesh(mesher), NOOK_ERROR_BUFFER_SIZE);
+    assert_six_quads(mesher); // In place of the first.
+    assert_ok(nook_gpu_mesh(mesher));
+    nook_gpu_mesher_destroy(mesher);
+    nook_gpu_destroy(gpu);
+}
+
+static bool buffers_fail;
+
+static void APIENTRY give_data_or_fail(GLenum target, GLsizeiptr size, const void *data,
+                                       GLenum usage) {
+    nook_gl.BufferData(target, buffers_fail ? 0 : size, data, usage);
+    if (buffers_fail) nook_gl.Enable(0);
+}
+
+static void test_growth_that_fails_keeps_the_old_quads(void **state) {
+    (void)state;
+    nook_gpu *gpu;
+    nook_gpu_mesher *mesher;
+    assert_ok(create_with("glBufferData", (nook_gl_function)give_data_or_fail, &gpu));
+    assert_ok(
+        nook_gpu_mesher_create(gpu, &(nook_gpu_mesher_options){.chunk_capacity = 2}, &mesher));
+    assert_six_quads(mesher);
+    const nook_view view = crowded_view();
+    assert_ok(nook_gpu_upload(mesher, (nook_chunk_key){1, 0, 0}, &view));
+    buffers_fail = true;
+    assert_int_equal(nook_gpu_mesh(mesher), NOOK_ERROR_GL);
+    buffers_fail = false;
+    uint64_t record = 0;
+    nook_gl.BindBuffer(GL_COPY_READ_BUFFER, nook_gpu_mesher_buffers(mesher).records);
+    nook_gl.GetBufferSubData(GL_COPY_READ_BUFFER, 0, sizeof record, &record);
+    assert_int_equal(nook_quad_unpack(record).texture, 1);
+    size_t quads;
+    assert_ok(nook_gpu_finish(mesher, &quads));
+    assert_int_equal(quads, 6 + 24576);
+    nook_gpu_mesher_destroy(mesher);
+    nook_gpu_destroy(gpu);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_only_desktop_gl_from_4_3_will_do),
@@ -229,6 +342,9 @@ int main(void) {
         cmocka_unit_test(test_bad_options_are_refused),
         cmocka_unit_test(test_bad_chunks_are_refused_and_change_nothing),
         cmocka_unit_test(test_every_allocation_may_fail),
+        cmocka_unit_test(test_the_engines_pending_error_fails_no_call),
+        cmocka_unit_test(test_quads_past_the_gpus_limit_fail_meshing),
+        cmocka_unit_test(test_growth_that_fails_keeps_the_old_quads),
     };
     return cmocka_run_group_tests(tests, nook_open_fixture, nook_close_fixture);
 }

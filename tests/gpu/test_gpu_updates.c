@@ -217,6 +217,115 @@ static void test_a_full_buffer_is_named_and_never_overrun(void **state) {
     nook_gpu_mesher_destroy(mesher);
 }
 
+static const nook_block see_through[] = {[1] = {NOOK_TEXTURE(1)},
+                                         [2] = {NOOK_TEXTURE(2), .layer = NOOK_LAYER_CUTOUT},
+                                         [3] = {NOOK_TEXTURE(3), .layer = NOOK_LAYER_TRANSLUCENT},
+                                         [4] = {NOOK_TEXTURE(4), .layer = NOOK_LAYER_TRANSLUCENT}};
+
+// With no merging the quads are as many as they can be: up to 196,608, for a chunk of leaves.
+static void test_by_default_every_chunk_is_drawn_with_no_waiting(void **state) {
+    (void)state;
+    enum { chunks = 6 };
+    nook_block_table *table;
+    assert_ok(nook_block_table_create(see_through, 5, NULL, &table));
+    const nook_mesh_options same = {table, NOOK_FORMAT_RECORDS, .merge = NOOK_MERGE_NONE};
+    uint64_t random = 3;
+    for (int scene = 0; scene < 4; scene++) {
+        nook_gpu_mesher *mesher = nook_fixture_mesher(
+            (nook_gpu_mesher_options){table, .merge = NOOK_MERGE_NONE, .chunk_capacity = chunks});
+        const GLuint records = nook_gpu_mesher_buffers(mesher).records;
+        nook_range expected[chunks][NOOK_LAYER_COUNT];
+        nook_fixture.reads = 0;
+        for (int number = 0; number < chunks; number++) {
+            nook_clear_cells(&volume);
+            for (int i = 0; i < NOOK_REFERENCE_CELLS; i++) {
+                const int ids[] = {random_below(&random, 2), 2, 3 + random_below(&random, 2),
+                                   random_below(&random, 6)};
+                volume.ids[i] = (uint16_t)ids[scene];
+            }
+            upload(mesher, number);
+            if (number % 2) assert_ok(nook_gpu_mesh(mesher));
+            const nook_view view = nook_view_of_cells(&volume);
+            nook_mesh mesh;
+            assert_ok(nook_mesh_chunk(nook_fixture.cpu, &view, &same, &mesh));
+            memcpy(expected[number], mesh.layers, sizeof mesh.layers);
+        }
+        assert_int_equal(nook_fixture.reads, 0);
+        assert_int_equal(nook_gpu_mesher_buffers(mesher).records, records);
+        for (int number = 0; number < chunks; number++)
+            for (nook_layer layer = 0; layer < NOOK_LAYER_COUNT; layer++)
+                assert_int_equal(
+                    command_of(mesher, nook_gpu_slot(mesher, key_of(number)), layer).vertex_count,
+                    6 * expected[number][layer].count);
+        nook_gpu_mesher_destroy(mesher);
+    }
+    nook_block_table_destroy(table);
+}
+
+// Uploads a snapshot of a world that has one block, and then destroys the world and its table.
+static nook_status upload_block(nook_gpu_mesher *mesher, int number, size_t table_size,
+                                uint16_t id) {
+    nook_block_table *table = NULL;
+    nook_world *world;
+    nook_snapshot *snapshot;
+    if (table_size) assert_ok(nook_block_table_create(see_through, table_size, NULL, &table));
+    assert_ok(nook_world_create(&(nook_world_options){.blocks = table}, &world));
+    assert_ok(nook_world_set(world, (nook_cell){5, 5, 5}, 1));
+    assert_ok(nook_world_fill(world, (nook_box){{0, 0, 0}, {32, 32, 32}}, 0));
+    assert_ok(nook_world_set(world, (nook_cell){5, 5, 5}, id));
+    assert_ok(nook_world_snapshot(world, (nook_chunk_key){0, 0, 0}, &snapshot));
+    const nook_view view = nook_snapshot_view(snapshot);
+    const nook_status status = nook_gpu_upload(mesher, key_of(number), &view);
+    nook_snapshot_release(snapshot);
+    nook_world_destroy(world);
+    nook_block_table_destroy(table);
+    return status;
+}
+
+static void assert_cube(nook_gpu_mesher *mesher, int number, nook_layer layer, int texture) {
+    nook_mesh mesh;
+    assert_ok(nook_gpu_read_mesh(mesher, key_of(number), &mesh));
+    assert_true(mesh.quad_count == 6 && mesh.layers[layer].count == 6);
+    assert_int_equal(nook_quad_unpack(mesh.records[0]).texture, texture);
+}
+
+static void test_a_snapshot_brings_its_table(void **state) {
+    (void)state;
+    nook_gpu_mesher *mesher = nook_fixture_mesher((nook_gpu_mesher_options){.chunk_capacity = 4});
+    assert_ok(upload_block(mesher, 0, 0, 300));
+    assert_ok(upload_block(mesher, 1, 5, 3));
+    assert_ok(upload_block(mesher, 2, 5, 2));
+    assert_ok(upload_block(mesher, 3, 5, 65535));
+    for (size_t size = 0; size <= 3; size += 3) // Neither has water as its id 3.
+        assert_int_equal(upload_block(mesher, 2, size, 3), NOOK_ERROR_VALUE);
+    assert_non_null(strstr(nook_gpu_message(nook_fixture.gpu), "id 3"));
+    assert_ok(nook_gpu_mesh_all(mesher));
+    assert_cube(mesher, 0, NOOK_LAYER_OPAQUE, 300);
+    assert_cube(mesher, 1, NOOK_LAYER_TRANSLUCENT, 3);
+    assert_cube(mesher, 2, NOOK_LAYER_CUTOUT, 2);
+    assert_cube(mesher, 3, NOOK_LAYER_OPAQUE, 0);
+
+    // Once sky has replaced them all, any table will do.
+    for (int number = 0; number < 4; number++) assert_ok(upload_block(mesher, number, 5, 0));
+    assert_ok(upload_block(mesher, 0, 3, 3));
+    assert_cube(mesher, 0, NOOK_LAYER_OPAQUE, 0);
+    nook_gpu_mesher_destroy(mesher);
+}
+
+static void test_the_options_table_overrides_a_snapshots(void **state) {
+    (void)state;
+    nook_block_table *table;
+    assert_ok(nook_block_table_create(see_through, 4, NULL, &table));
+    nook_gpu_mesher *mesher =
+        nook_fixture_mesher((nook_gpu_mesher_options){table, .chunk_capacity = 2});
+    nook_block_table_destroy(table);
+    assert_ok(upload_block(mesher, 0, 2, 3));
+    assert_ok(upload_block(mesher, 1, 5, 4));
+    assert_cube(mesher, 0, NOOK_LAYER_TRANSLUCENT, 3);
+    assert_cube(mesher, 1, NOOK_LAYER_OPAQUE, 0); // Past the table, whose last block is water.
+    nook_gpu_mesher_destroy(mesher);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_an_edit_sends_only_its_row),
@@ -225,6 +334,9 @@ int main(void) {
         cmocka_unit_test(test_slots_are_freed_by_unloading_and_by_air),
         cmocka_unit_test(test_chunks_that_come_go_and_grow_stay_right),
         cmocka_unit_test(test_a_full_buffer_is_named_and_never_overrun),
+        cmocka_unit_test(test_by_default_every_chunk_is_drawn_with_no_waiting),
+        cmocka_unit_test(test_a_snapshot_brings_its_table),
+        cmocka_unit_test(test_the_options_table_overrides_a_snapshots),
     };
     return cmocka_run_group_tests(tests, nook_open_fixture, nook_close_fixture);
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "host/gl.h"
+#include "host/gl_context.h"
 #include "race.h"
 #include "support/scenes.h"
 
