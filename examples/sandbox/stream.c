@@ -150,8 +150,7 @@ void set_meshing(stream *chunks, nook_ao ao, nook_gpu *gpu) {
     nook_gpu_mesher_destroy(chunks->gpu_mesher);
     chunks->gpu_mesher = NULL;
     const nook_gpu_mesher_options options = {chunks->blocks, ao, .lighting = NOOK_LIGHTING_SMOOTH,
-                                             .chunk_capacity = chunks->slot_count,
-                                             .quad_capacity = 1 << 18};
+                                             .chunk_capacity = chunks->slot_count};
     if (gpu) CHECK(nook_gpu_mesher_create(gpu, &options, &chunks->gpu_mesher));
     for (size_t i = 0; i < chunks->slot_count; i++) {
         if (gpu) nook_drawn_chunk_clear(&chunks->drawn[i]);
