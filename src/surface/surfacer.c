@@ -17,7 +17,7 @@ nook_surfacer *nook_surfacer_create(const nook_surfacer_options *options) {
     memset(&surfacer->kernel, 0, sizeof *surfacer - offsetof(nook_surfacer, kernel));
     surfacer->kernel = kernels[simd];
     surfacer->allocator = settings.allocator;
-    fill_srgb_tables(&surfacer->srgb);
+    fill_srgb_tables(&surfacer->arrays.srgb);
     return surfacer;
 }
 
@@ -26,7 +26,7 @@ void nook_surfacer_destroy(nook_surfacer *surfacer) {
     const nook_allocator allocator = surfacer->allocator;
     nook_list_release(&allocator, &surfacer->pairs);
     nook_list_release(&allocator, &surfacer->blocks);
-    nook_list_release(&allocator, &surfacer->triangles);
+    nook_list_release(&allocator, &surfacer->arrays.memory);
     nook_release_aligned(&allocator, surfacer, sizeof *surfacer);
 }
 

@@ -2,8 +2,7 @@
 #ifndef NOOK_SURFACE_SURFACER_H
 #define NOOK_SURFACE_SURFACER_H
 
-#include "../base/color.h"
-#include "../base/list.h"
+#include "../triangles/arrays.h"
 #include "job.h"
 
 struct nook_surfacer {
@@ -11,8 +10,8 @@ struct nook_surfacer {
     const nook_surface_kernel *kernel;
     nook_allocator allocator;
     bool has_cases;
-    nook_list pairs, blocks, triangles;
-    srgb_tables srgb;
+    nook_list pairs, blocks;
+    vertex_arrays arrays;
 };
 
 #endif

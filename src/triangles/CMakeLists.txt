@@ -1,1 +1,1 @@
-target_sources(nook PRIVATE attributes.c corners.c parts.c triangulator.c)
+target_sources(nook PRIVATE arrays.c cubes.c triangulator.c)

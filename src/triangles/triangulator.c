@@ -1,10 +1,17 @@
-// The public calls: a triangulator's life, and the checking of options.
-#include "triangulator.h"
-
+// Groups a mesh's quads into parts of one layer and material, has each kind of quad cut into
+// indexed triangles, and then turns all their vertices into arrays.
 #include <string.h>
 
 #include "../base/float_mode.h"
 #include "../base/memory.h"
+#include "cubes.h"
+
+struct nook_triangulator {
+    nook_allocator allocator;
+    nook_list order, vertices, indices, short_indices, parts;
+    vertex_arrays arrays;
+    cube_grid grid;
+};
 
 nook_triangulator *nook_triangulator_create(const nook_triangulator_options *options) {
     const nook_allocator allocator = options ? options->allocator : (nook_allocator){0};
@@ -13,7 +20,7 @@ nook_triangulator *nook_triangulator_create(const nook_triangulator_options *opt
     if (!triangulator) return NULL;
     memset(triangulator, 0, sizeof *triangulator);
     triangulator->allocator = allocator;
-    fill_srgb_tables(&triangulator->srgb);
+    fill_srgb_tables(&triangulator->arrays.srgb);
     return triangulator;
 }
 
@@ -24,30 +31,138 @@ void nook_triangulator_destroy(nook_triangulator *triangulator) {
     nook_list_release(&allocator, &triangulator->vertices);
     nook_list_release(&allocator, &triangulator->indices);
     nook_list_release(&allocator, &triangulator->parts);
-    nook_list_release(&allocator, &triangulator->arrays);
+    nook_list_release(&allocator, &triangulator->short_indices);
+    nook_list_release(&allocator, &triangulator->arrays.memory);
     nook_release(&allocator, triangulator, sizeof *triangulator);
 }
 
-static bool is_amount(float value) { return isfinite(value) && value >= 0; }
+// An entry of the order in which quads are taken: its material above its number.
+static uint16_t entry_material(uint64_t entry) { return (uint16_t)(entry >> 32); }
+
+// One stable pass of a radix sort, on the byte at `shift`.
+static void sort_by_byte(const uint64_t *from, uint64_t *to, size_t count, int shift) {
+    uint32_t starts[257] = {0};
+    for (size_t i = 0; i < count; i++) starts[(from[i] >> shift & 255) + 1]++;
+    for (int i = 1; i < 256; i++) starts[i] += starts[i - 1];
+    for (size_t i = 0; i < count; i++) to[starts[from[i] >> shift & 255]++] = from[i];
+}
+
+// `order` has room for twice the layer. Returns false if a texture is outside the palette.
+static bool order_by_material(const nook_mesh *mesh, nook_range layer,
+                              const nook_triangle_options *options, uint64_t *order) {
+    bool sorted = true;
+    for (size_t i = 0; i < layer.count; i++) {
+        const size_t quad = order[i] = layer.first + i;
+        if (!options->palette) continue;
+        const uint16_t texture = mesh->records
+                                     ? nook_quad_unpack(mesh->records[quad]).texture
+                                     : nook_vertex_unpack(mesh->vertices[4 * quad]).texture;
+        if (texture >= options->palette_size) return false;
+        order[i] |= (uint64_t)options->palette[texture].material << 32;
+        sorted = sorted && (i == 0 || order[i - 1] < order[i]);
+    }
+    if (!sorted) {
+        sort_by_byte(order, order + layer.count, layer.count, 32);
+        sort_by_byte(order + layer.count, order, layer.count, 40);
+    }
+    return true;
+}
+
+// Adds a batch of quads to `*part`, whose data ends the lists. Returns how many it took, which is
+// 0 at another material or when the part is full; or SIZE_MAX if memory runs out.
+static size_t fill_part(nook_triangulator *triangulator, const nook_mesh *mesh,
+                        const uint64_t *order, size_t count, nook_triangles *part) {
+    // Index 65,535 is left out: it may mean "restart" to a GPU.
+    enum { BATCH = 64, MAX_SHORT_VERTICES = 65535 };
+    const nook_triangle_options *options = &triangulator->arrays.options;
+    const size_t fitting = options->short_indices
+                               ? (MAX_SHORT_VERTICES - part->vertex_count) / NOOK_MAX_OUTLINE
+                               : BATCH;
+    size_t taken = 0;
+    while (taken < count && taken < BATCH && taken < fitting &&
+           entry_material(order[taken]) == part->material)
+        taken++;
+    nook_list *vertices = &triangulator->vertices, *indices = &triangulator->indices;
+    packed_vertex *vertex_end = nook_list_reserve(&triangulator->allocator, vertices,
+                                                  BATCH * NOOK_MAX_OUTLINE, sizeof *vertex_end);
+    uint32_t *index_end = nook_list_reserve(&triangulator->allocator, indices,
+                                            BATCH * NOOK_MAX_OUTLINE * 3, sizeof *index_end);
+    if (!vertex_end || !index_end) return SIZE_MAX;
+
+    part_builder builder = {&triangulator->grid, vertex_end - part->vertex_count, index_end,
+                            .vertex_count = (uint32_t)part->vertex_count};
+    nook_cubes_cut(&builder, mesh, order, taken, !options->keep_t_junctions);
+    vertices->count += builder.vertex_count - part->vertex_count;
+    indices->count += (size_t)(builder.indices - index_end);
+    part->vertex_count = builder.vertex_count;
+    part->triangle_count += (size_t)(builder.indices - index_end) / 3;
+    return taken;
+}
+
+static nook_status cut_layer(nook_triangulator *triangulator, const nook_mesh *mesh,
+                             nook_layer layer) {
+    const nook_allocator *allocator = &triangulator->allocator;
+    const size_t count = mesh->layers[layer].count;
+    uint64_t *order = nook_list_reserve(allocator, &triangulator->order, 2 * count, sizeof *order);
+    if (!order) return NOOK_ERROR_MEMORY;
+    if (!order_by_material(mesh, mesh->layers[layer], &triangulator->arrays.options, order))
+        return NOOK_ERROR_VALUE;
+
+    for (size_t done = 0; done < count;) {
+        nook_triangles part = {.layer = layer, .material = entry_material(order[done])};
+        for (size_t taken = 1; taken > 0; done += taken) {
+            taken = fill_part(triangulator, mesh, order + done, count - done, &part);
+            if (taken == SIZE_MAX) return NOOK_ERROR_MEMORY;
+        }
+        if (!nook_list_append(allocator, &triangulator->parts, &part, sizeof part))
+            return NOOK_ERROR_MEMORY;
+    }
+    return NOOK_OK;
+}
+
+static nook_status expand_parts(nook_triangulator *triangulator, const nook_mesh *mesh) {
+    vertex_arrays *arrays = &triangulator->arrays;
+    const size_t short_count = arrays->options.short_indices ? triangulator->indices.count : 0;
+    const uint32_t *indices = triangulator->indices.items;
+    uint16_t *short_indices =
+        short_count ? nook_list_reserve(&triangulator->allocator, &triangulator->short_indices,
+                                        short_count, sizeof *short_indices)
+                    : NULL;
+    if ((short_count && !short_indices) ||
+        !nook_arrays_reserve(arrays, &triangulator->allocator, triangulator->vertices.count))
+        return NOOK_ERROR_MEMORY;
+    for (size_t i = 0; i < short_count; i++) short_indices[i] = (uint16_t)indices[i];
+    // With an atlas, colours are not shaded.
+    for (int i = 0; (arrays->colors || arrays->linear_colors) && i < 256; i++)
+        arrays->at_occlusion[i] =
+            mesh->atlas.places ? 1 : nook_brightness_at(&arrays->brightness, (float)i / 85);
+    nook_cubes_place(arrays, mesh, triangulator->vertices.items, triangulator->vertices.count);
+    nook_arrays_paint(arrays, 0, triangulator->vertices.items, triangulator->vertices.count);
+
+    for (size_t i = 0, vertex = 0, index = 0; i < triangulator->parts.count; i++) {
+        nook_triangles *part = (nook_triangles *)triangulator->parts.items + i;
+        nook_arrays_share(arrays, vertex, part);
+        part->short_indices = short_count ? short_indices + index : NULL;
+        part->indices = short_count ? NULL : indices + index;
+        vertex += part->vertex_count;
+        index += 3 * part->triangle_count;
+    }
+    return NOOK_OK;
+}
 
 // Returns false if an option has a value that it cannot take.
-static bool fill_in_defaults(nook_triangle_options *options, const nook_mesh *mesh,
-                             const nook_brightness *brightness) {
-    if (options->attributes == 0)
-        options->attributes = NOOK_POSITIONS | NOOK_NORMALS | NOOK_UVS | NOOK_COLORS |
-                              (mesh->atlas.places ? NOOK_ATLAS_UVS : 0);
-    if (options->scale == 0) options->scale = 1;
-    if (!options->brightness) options->brightness = brightness;
-
-    bool valid = options->attributes < 2 * NOOK_ATLAS_UVS && is_amount(options->scale) &&
-                 (options->palette || !options->palette_uvs);
-    for (int i = 0; i < 4; i++) valid = valid && is_amount(options->brightness->at_occlusion[i]);
-    for (int axis = 0; axis < 3; axis++) {
-        int *size = &options->chunk_size[axis];
+static bool configure(vertex_arrays *arrays, const nook_mesh *mesh, nook_triangle_options options) {
+    static const float overhead = 1;
+    if (!options.sun_altitude) options.sun_altitude = &overhead;
+    if (!mesh->light) options.sun_altitude = NULL;
+    if (options.attributes == 0)
+        options.attributes = NOOK_POSITIONS | NOOK_NORMALS | NOOK_UVS | NOOK_COLORS |
+                             (mesh->atlas.places ? NOOK_ATLAS_UVS : 0);
+    for (int *size = options.chunk_size; size < options.chunk_size + 3; size++) {
         if (*size == 0) *size = NOOK_CHUNK_SIZE;
-        valid = valid && *size > 0 && *size <= NOOK_CHUNK_SIZE && isfinite(options->origin[axis]);
+        if (*size < 0 || *size > NOOK_CHUNK_SIZE) return false;
     }
-    return valid;
+    return options.attributes < 2 * NOOK_ATLAS_UVS && nook_arrays_configure(arrays, options);
 }
 
 // Whether the mesh can give these arrays, without colours that silently lack its shade.
@@ -69,18 +184,19 @@ nook_status nook_triangulate(nook_triangulator *triangulator, const nook_mesh *m
     for (int i = 0; chosen.neighbours && i < NOOK_NEIGHBOUR_COUNT; i++)
         if (i != NOOK_NEIGHBOUR(0, 0, 0) && lacks_quads(chosen.neighbours[i]))
             return NOOK_ERROR_ARGUMENT;
-    const nook_brightness brightness = nook_brightness_default();
-    if (!fill_in_defaults(&chosen, mesh, &brightness)) return NOOK_ERROR_VALUE;
+    vertex_arrays *arrays = &triangulator->arrays;
+    if (!configure(arrays, mesh, chosen)) return NOOK_ERROR_VALUE;
     if (mesh->quad_count == 0) return NOOK_OK;
-    if (!can_give(mesh, chosen.attributes)) return NOOK_ERROR_VALUE;
-    const float overhead = 1;
-    if (!chosen.sun_altitude) chosen.sun_altitude = &overhead;
-    if (!mesh->light) chosen.sun_altitude = NULL;
+    if (!can_give(mesh, arrays->options.attributes)) return NOOK_ERROR_VALUE;
 
     const nook_float_mode callers_mode = nook_float_mode_reset();
-    if (!chosen.keep_t_junctions) nook_mark_corners(triangulator, mesh, &chosen);
-    nook_status status = nook_cut_parts(triangulator, mesh, &chosen);
-    if (status == NOOK_OK) status = nook_expand_parts(triangulator, mesh, &chosen);
+    if (!chosen.keep_t_junctions)
+        nook_cubes_mark_corners(&triangulator->grid, mesh, &arrays->options);
+    triangulator->vertices.count = triangulator->indices.count = triangulator->parts.count = 0;
+    nook_status status = NOOK_OK;
+    for (int layer = 0; layer < NOOK_LAYER_COUNT && status == NOOK_OK; layer++)
+        if (mesh->layers[layer].count) status = cut_layer(triangulator, mesh, (nook_layer)layer);
+    if (status == NOOK_OK) status = expand_parts(triangulator, mesh);
     nook_float_mode_restore(callers_mode);
     if (status == NOOK_OK)
         *triangles = (nook_triangle_mesh){triangulator->parts.items, triangulator->parts.count};

@@ -1,0 +1,41 @@
+// Cube quads as a source of triangles. Their corners lie on the chunk's grid, which is how they are
+// shared, and how edges are split where a corner lies on them.
+#ifndef NOOK_TRIANGLES_CUBES_H
+#define NOOK_TRIANGLES_CUBES_H
+
+#include "arrays.h"
+
+enum {
+    NOOK_GRID_SIDE = NOOK_CHUNK_SIZE + 1,
+    NOOK_MAX_OUTLINE = 4 * NOOK_CHUNK_SIZE // The most vertices, or triangles, that a quad gives.
+};
+
+typedef struct cube_grid {
+    // For each line of the grid along each axis, a bit for each point where a quad has a corner.
+    uint64_t corners[3][NOOK_GRID_SIDE][NOOK_GRID_SIDE];
+    // The last vertex made at each point. An entry may be stale, so its vertex is compared.
+    uint32_t last_vertex[NOOK_GRID_SIDE][NOOK_GRID_SIDE][NOOK_GRID_SIDE];
+} cube_grid;
+
+// A part that is being built.
+typedef struct part_builder {
+    cube_grid *grid;
+    packed_vertex *vertices; // The part's first.
+    uint32_t *indices;       // Where the next ones go.
+    uint32_t vertex_count;
+    uint32_t shareable; // The vertices made before the present quad.
+} part_builder;
+
+// Finds the points at which edges must be split: the corners of a mesh and of its neighbours.
+void nook_cubes_mark_corners(cube_grid *grid, const nook_mesh *mesh,
+                             const nook_triangle_options *options);
+
+// Adds the quads whose numbers are in the low 32 bits of `quads` to a part with room for them.
+void nook_cubes_cut(part_builder *part, const nook_mesh *mesh, const uint64_t *quads, size_t count,
+                    bool split);
+
+// Writes the positions, normals and UVs of the vertices that cutting made.
+void nook_cubes_place(const vertex_arrays *arrays, const nook_mesh *mesh,
+                      const packed_vertex *vertices, size_t count);
+
+#endif
