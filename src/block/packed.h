@@ -34,6 +34,10 @@ typedef struct nook_packed_region {
     void (*unpack_ids)(const nook_packed_ids *ids, int z, uint16_t *slab);
 } nook_packed_region;
 
+static inline bool is_all_air(const nook_packed_ids *ids) {
+    return !ids->plane_count && !ids->palette[0];
+}
+
 static inline uint32_t packed_index(const nook_packed_ids *ids, int x, int y, int z) {
     uint32_t index = 0;
     for (int plane = 0; plane < ids->plane_count; plane++)

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "bake/model.h"
+#include "bake/load.h"
 #include "output.h"
 
 static const double max_coordinate = NOOK_WORLD_EXTENT;

@@ -1,4 +1,4 @@
-add_library(nook_gpu STATIC bake.c bake_state.c device.c mesh_blocks.c mesh_dispatch.c mesh_read.c
+add_library(nook_gpu STATIC bake.c bake_state.c device.c mesh_blocks.c mesh_dispatch.c
                             mesh_slots.c mesh_upload.c mesher.c surface_round_trip.c surfacer.c)
 add_library(nook::gpu ALIAS nook_gpu)
 set_target_properties(nook_gpu PROPERTIES EXPORT_NAME gpu)

@@ -25,7 +25,7 @@ static inline uint64_t hash_row(const char *row, int size, uint64_t hash) {
     return add_word(hash, word << 8 * (8 - size));
 }
 
-// A copy of each brick would tell what changed too, but at a hundred times the memory.
+// Hashes show which rows changed, in a hundredth of the memory that a copy of the brick would take.
 static nook_brick_digest digest_of(const nook_brick *brick, const char *cells, int bytes) {
     nook_brick_digest digest = {{{0}}};
     for (int z = 0; z < brick->sides[2]; z++)
@@ -122,9 +122,8 @@ static bool brick_is_air(const nook_brick *brick) {
 
 // Much of a world is sky, which a snapshot's palette shows without a look at its cells.
 static bool is_sky(const nook_view *view, const nook_brick *brick) {
-    if (!view->packed || nook_check_packed(view, brick->halo, brick->lit) != NOOK_OK) return false;
-    const nook_packed_ids *ids = view->packed->ids[NOOK_CENTRE];
-    return ids->plane_count == 0 && ids->palette[0] == 0;
+    return view->packed && nook_check_packed(view, brick->halo, brick->lit) == NOOK_OK &&
+           is_all_air(view->packed->ids[NOOK_CENTRE]);
 }
 
 static void set_face_bound(nook_gpu_mesher *mesher, int slot, uint32_t bound) {

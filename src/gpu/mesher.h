@@ -102,7 +102,7 @@ typedef struct nook_brick_digest {
 typedef struct nook_slot_state {
     nook_brick_digest digests[NOOK_MESH_TEXTURES];
     uint32_t face_bound; // The chunk has no more faces than this, and so no more quads.
-    bool written;        // The digests hold.
+    bool written;        // The digests describe what the textures hold.
     bool queued;         // It is one of the jobs.
 } nook_slot_state;
 
@@ -147,17 +147,7 @@ nook_status nook_gpu_classify_brick(nook_gpu_mesher *mesher, const nook_block_ta
 nook_status nook_gpu_send_blocks(nook_gpu_mesher *mesher, const nook_block_table *table);
 uint32_t nook_brick_face_bound(const nook_brick *brick);
 
-// mesh_dispatch.c
-
-// Keeps the buffers' names, and makes all chunks due.
+// mesh_dispatch.c. It keeps the buffers' names, and makes all chunks due.
 nook_status nook_gpu_size_quad_buffers(nook_gpu_mesher *mesher, size_t capacity);
-
-// Meshes what is due, without asking whether it fits.
-nook_status nook_gpu_dispatch(nook_gpu_mesher *mesher);
-
-// At most NOOK_GPU_MAX_QUADS, since no buffer is over 2 GiB.
-static inline size_t most_quads(const nook_gpu *gpu) {
-    return gpu->max_buffer_size / sizeof(uint64_t);
-}
 
 #endif

@@ -102,9 +102,6 @@ static nook_status upload_one(mesh_job *job, nook_gpu_mesher *mesher, size_t ind
 static nook_status mesh_batch(mesh_job *job, nook_gpu_mesher *mesher, size_t first, size_t end) {
     nook_status status = NOOK_OK;
     for (size_t i = first; i < end && status == NOOK_OK; i++) status = upload_one(job, mesher, i);
-    size_t quads = 0;
-    if (status == NOOK_OK) status = nook_gpu_finish(mesher, &quads);
-    if (status == NOOK_ERROR_BUFFER_SIZE) status = nook_gpu_reserve(mesher, quads);
     for (size_t i = first; i < end && status == NOOK_OK; i++) {
         status = nook_gpu_read_mesh(mesher, job->chunks[i].key, &job->chunks[i].mesh);
         if (status == NOOK_OK) status = keep_one(job, &job->chunks[i]);

@@ -93,8 +93,6 @@ static bool is_all_opaque(const nook_packed_ids *ids, const nook_block_table *ta
     return true;
 }
 
-static bool is_all_air(const nook_packed_ids *ids) { return !ids->plane_count && !ids->palette[0]; }
-
 // Most of a world is sky or buried rock, which the palettes alone can tell.
 static bool is_buried(const nook_packed_region *region, const nook_block_table *table) {
     static const int steps[] = {0, 1, -1, 3, -3, 9, -9};

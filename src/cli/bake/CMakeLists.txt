@@ -8,7 +8,7 @@ else()
 endif()
 
 add_library(nook_model STATIC bytes.c caps.c document.c document_floats.c document_import.c
-                              document_parse.c flatten.c importer.c model.c
+                              document_parse.c flatten.c importer.c load.c
                               obj_text.c)
 target_include_directories(nook_model SYSTEM PRIVATE ${assimp_INCLUDE_DIRS})
 target_compile_definitions(nook_model PRIVATE NOOK_ASSIMP_LIBRARY="${assimp_library}")

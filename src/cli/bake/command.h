@@ -5,7 +5,7 @@
 #include <limits.h>
 
 #include "../device.h"
-#include "model.h"
+#include "load.h"
 
 // Which parts share a map, in the order of the option's words.
 typedef enum map_sharing { NOOK_MAP_BY_TEXTURE, NOOK_MAP_BY_OBJECT, NOOK_MAP_FOR_ALL } map_sharing;

@@ -7,7 +7,7 @@
 #include "../report.h"
 #include "host/gl_program.h"
 #include "image.h"
-#include "model.h"
+#include "load.h"
 
 #define MAX_MAP_PIXELS 0x1p31
 

@@ -27,7 +27,7 @@ const int HALO = NOOK_AO == NOOK_AO_KERNEL5 ? 3 : NOOK_AO == NOOK_AO_KERNEL3 ? 2
 int thread() { return int(gl_LocalInvocationIndex); }
 
 // Waits for the other threads, and for what they wrote to shared memory.
-void meet() {
+void sync_threads() {
     memoryBarrierShared();
     barrier();
 }
@@ -45,12 +45,12 @@ void main() {
     for (int face = 0; face < 6 && has_faces; face++) {
         cull(face);
         merge(face);
-        meet();
+        sync_threads();
     }
 
     if (thread() < 3 * 6) results[slot].quad_counts[thread()] = quad_counts[thread()];
     if (thread() == 0) first_quad = place_chunk(slot);
-    meet();
+    sync_threads();
     uint next = first_quad;
     for (int i = 0; i < 3 * 6 && first_quad != NO_ROOM; i++) {
         if (quad_counts[i] != 0u) emit(i / 6, i % 6, next);

@@ -4,7 +4,7 @@
 
 #include "../corners.glsl"
 #include "mesh_cells.glsl"
-#include "mesh_sheet.glsl"
+#include "mesh_masks.glsl"
 
 // Whether the cells within `reach` along u of cell (0, v, n) cast AO. (0,0,0) is `front`, and n
 // leads away from the face.
@@ -16,7 +16,7 @@ uint casting_row(ivec3 front, int face, int reach, int v, int n) {
     return row;
 }
 
-// A window, as in corners.glsl.
+// The 3x3 cells around `front` that cast AO, as the mask that corners.glsl takes.
 uint casting_window(ivec3 front, int face) {
     return casting_row(front, face, 1, -1, 0) | casting_row(front, face, 1, 0, 0) << 3 |
            casting_row(front, face, 1, 1, 0) << 6;
@@ -42,15 +42,16 @@ const uint TOTAL_WEIGHT = 90u;
 const uint RING0 = 0x0001000u, RING1 = 0x0022880u, RING2 = 0x0050140u, RING4 = 0x0404404u,
            RING5 = 0x0a8822au;
 
-// A cell on the rim is also solid if the next one toward the middle is.
-uvec3 shadow_rim(uvec3 layer) {
+// A cell on the kernel's border counts as solid if it is hidden behind the next one inward.
+uvec3 occlude_border(uvec3 layer) {
     const uint left = 0x0108421u, bottom = 0x1fu;
     return layer | layer >> 1 & left | layer << 1 & left << 4 | layer >> 5 & bottom |
            layer << 5 & bottom << 20;
 }
 
 uvec3 density(uvec3 layers[RADIUS + 1]) {
-    uvec3 near = shadow_rim(layers[0]), middle = shadow_rim(layers[1]), far = layers[2] | layers[1];
+    uvec3 near = occlude_border(layers[0]), middle = occlude_border(layers[1]);
+    uvec3 far = layers[2] | layers[1];
     return 4u * (count_in(near, RING1) + count_in(middle, RING0)) +
            3u * (count_in(near, RING2) + count_in(middle, RING1)) +
            2u * (count_in(near, RING4) + count_in(middle, RING2) + count_in(far, RING0)) +
@@ -58,7 +59,8 @@ uvec3 density(uvec3 layers[RADIUS + 1]) {
 }
 #endif
 
-// The density of each cell of the window: u is the component. Three kernels slide along v.
+// The density at each of the 3x3 cells around `front`, with a vector for each row. Three kernels,
+// one for each u, slide along v together.
 void window_densities(ivec3 front, int face, out uvec3 below, out uvec3 level, out uvec3 above) {
     uvec3 layers[RADIUS + 1];
     for (int n = 0; n <= RADIUS; n++) layers[n] = uvec3(0);

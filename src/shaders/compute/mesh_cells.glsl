@@ -8,7 +8,7 @@ struct chunk_slot {
     ivec3 origin;
     uint size;           // A byte an axis. 0 if the slot is free.
     uvec2 brick;         // The texel of cell (0,0,0): x and y in the halves of one word, then z.
-    uint solid, unknown; // Masks, by NOOK_NEIGHBOUR(), of those missing in these ways. Ids there are 0.
+    uint solid, unknown; // Masks of missing neighbours, by NOOK_NEIGHBOUR(). Their ids are 0.
 };
 
 // `traits` is, low to high, `layer:2 casts_ao:1 ignores_ao:1 hiding_sides:6 stopping_sides:6
@@ -16,7 +16,7 @@ struct chunk_slot {
 // other's faces, so each translucent block needs one.
 struct block_entry {
     uint traits;
-    uint textures[3]; // In halves, by face.
+    uint textures[3]; // 16 bits for each face.
 };
 
 layout(std430, binding = 1) restrict readonly buffer slot_buffer { chunk_slot slots[]; };
@@ -55,8 +55,8 @@ uint kind_of(uint traits) {
     return traits == NO_CUBE ? EMPTY : OTHER;
 }
 
-// Three planes of a bit a cell, x fastest, with no gaps: the two bits of the kind, with one cell of
-// halo, and whether a cell casts AO, with all of it.
+// Three bit planes, x fastest, with no padding. Two hold the kinds of the chunk and one cell of
+// halo. The third says which cells cast AO, and covers the whole halo.
 const int SIDE = 32 + 2 * HALO, KIND_CELLS = 34 * 34 * 34;
 const int CELL_WORDS = (2 * KIND_CELLS + SIDE * SIDE * SIDE) / 32 + 2;
 shared uint cell_bits[CELL_WORDS];
@@ -95,30 +95,30 @@ uint kind_at(ivec3 cell) {
     return read_bit(kind_place(cell)) | read_bit(kind_place(cell) + KIND_CELLS) << 1;
 }
 
-// What one thread has met, so that it needs few atomics.
-struct cell_census {
+// The kinds and groups in one thread's cells, gathered first so that it needs few atomics.
+struct cell_summary {
     uint kinds, lowest_group, highest_group;
 };
 
 // The three planes' bits for `count` cells along x.
-uvec3 classify(ivec3 first, int count, inout cell_census census) {
+uvec3 classify(ivec3 first, int count, inout cell_summary summary) {
     uvec3 bits = uvec3(0);
     for (int i = 0; i < count; i++) {
         uint traits = traits_of(id_at(first + ivec3(i, 0, 0))), kind = kind_of(traits);
         bits |= uvec3(kind & 1u, kind >> 1, uint((traits & CASTS_AO) != 0u)) << i;
-        census.kinds |= 1u << kind;
+        summary.kinds |= 1u << kind;
         if (kind != GROUPED_CUBE) continue;
-        census.lowest_group = min(census.lowest_group, group_of(traits));
-        census.highest_group = max(census.highest_group, group_of(traits));
+        summary.lowest_group = min(summary.lowest_group, group_of(traits));
+        summary.highest_group = max(summary.highest_group, group_of(traits));
     }
     return bits;
 }
 
 // Loads the part of a row that lies before the chunk (`side` 0), in it (1) or after it (2).
-void load_span(chunk_slot slot, int side, ivec2 row, inout cell_census census) {
+void load_span(chunk_slot slot, int side, ivec2 row, inout cell_summary summary) {
     ivec3 first = ivec3(side == 0 ? -HALO : side == 1 ? 0 : chunk_size.x, row);
     int count = side == 1 ? chunk_size.x : HALO;
-    uvec3 bits = classify(first, count, census);
+    uvec3 bits = classify(first, count, summary);
 
     ivec2 row_side = 1 + ivec2(greaterThanEqual(row, chunk_size.yz)) - ivec2(row.x < 0, row.y < 0);
     uint neighbour = 1u << side + 3 * row_side.x + 9 * row_side.y;
@@ -139,20 +139,20 @@ void load_chunk(chunk_slot slot) {
     block_count = control.block_count;
     for (int i = thread(); i < CELL_WORDS; i += THREADS) cell_bits[i] = 0u;
     if (thread() == 0) kinds_present = 0u, lowest_group = ~0u, highest_group = 0u;
-    meet();
+    sync_threads();
 
-    cell_census census = cell_census(0u, ~0u, 0u);
+    cell_summary summary = cell_summary(0u, ~0u, 0u);
     for (int i = thread(); i < SIDE * SIDE && slot.size != 0u; i += THREADS) {
         ivec2 row = ivec2(i % SIDE, i / SIDE) - HALO;
         if (any(greaterThanEqual(row, chunk_size.yz + HALO))) continue;
-        for (int side = 0; side < 3; side++) load_span(slot, side, row, census);
+        for (int side = 0; side < 3; side++) load_span(slot, side, row, summary);
     }
-    atomicOr(kinds_present, census.kinds);
-    if (census.highest_group != 0u) {
-        atomicMin(lowest_group, census.lowest_group);
-        atomicMax(highest_group, census.highest_group);
+    atomicOr(kinds_present, summary.kinds);
+    if (summary.highest_group != 0u) {
+        atomicMin(lowest_group, summary.lowest_group);
+        atomicMax(highest_group, summary.highest_group);
     }
-    meet();
+    sync_threads();
 }
 
 #endif

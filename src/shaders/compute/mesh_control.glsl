@@ -8,7 +8,7 @@ layout(std430, binding = 0) restrict buffer control_buffer {
     uint repacking;        // Work group i meshes slot i, and no chunk has room yet.
     uint slot_count;
     uint chunk_capacity, quad_capacity;
-    uint block_count;   // 0 without a block table.
+    uint block_count;   // 0 without a block table. The last entry serves all later ids.
     uint merged_layers; // A mask.
     uint jobs[];        // Unless repacking, the slot of each work group.
 } control;

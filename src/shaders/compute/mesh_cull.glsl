@@ -3,21 +3,21 @@
 #define NOOK_MESH_CULL_GLSL
 
 #include "mesh_cells.glsl"
-#include "mesh_sheet.glsl"
+#include "mesh_masks.glsl"
 
-// For a cell with no opaque cube in front of it.
+// The exact test, from the ids. The caller has ruled out an opaque cube in front.
 bool shows_face(ivec3 cell, int face) {
     uint own = traits_of(id_at(cell)), front = traits_of(id_at(cell + normal_of(face)));
     return layer_of(own) != NO_CUBE && (hiding_sides_of(front) >> (face ^ 1) & 1u) == 0u &&
            (group_of(own) == 0u || group_of(own) != group_of(front));
 }
 
-// Of a row of cells along x.
+// The visible faces of a row of cells along x. The kinds settle most, and ids the rest.
 uint visible_faces(ivec3 first, int face) {
     if (any(greaterThanEqual(first.yz, chunk_size.yz))) return 0u;
     uvec2 own = kinds_from(first), front = kinds_from(first + normal_of(face));
     uint visible = (own.x | own.y) & ~(front.x & ~front.y) & low_bits(chunk_size.x);
-    // With one group in the chunk, the inside of a lake needs no ids.
+    // Fast path: if the chunk has only one hide group, any two grouped cubes hide each other.
     if (lowest_group == highest_group) visible &= ~(own.y & ~own.x & front.y & ~front.x);
     for (uint unsure = visible & (own.x & own.y | front.y); unsure != 0u; unsure &= unsure - 1u) {
         int x = findLSB(unsure);
@@ -26,21 +26,21 @@ uint visible_faces(ivec3 first, int face) {
     return visible;
 }
 
-// Sets `marks` to the visible faces.
+// Sets `face_mask` to the visible faces.
 void cull(int face) {
-    for (int i = 0; i < ROWS_EACH; i++) marks[own_row(i)] = 0u;
-    meet();
+    for (int i = 0; i < ROWS_EACH; i++) face_mask[own_row(i)] = 0u;
+    sync_threads();
     for (int i = 0; i < ROWS_EACH; i++) {
         int row = own_row(i);
         // For X faces, threads side by side take cells along y, whose words are in different banks.
         ivec3 first = cell_of(face < 2 ? 4 : face, row, 0);
         uint visible = visible_faces(first, face);
-        if (face >= 2) marks[row] = visible;
-        // The rows of an X sheet run along z. Few bits are set, so they are turned one by one.
+        if (face >= 2) face_mask[row] = visible;
+        // The rows of X faces run along z. Few bits are set, so the transpose goes bit by bit.
         for (; face < 2 && visible != 0u; visible &= visible - 1u)
-            atomicOr(marks[32 * findLSB(visible) + first.y], 1u << first.z);
+            atomicOr(face_mask[32 * findLSB(visible) + first.y], 1u << first.z);
     }
-    meet();
+    sync_threads();
 }
 
 #endif

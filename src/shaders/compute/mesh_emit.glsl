@@ -54,16 +54,16 @@ uint place_chunk(uint slot) {
     return first;
 }
 
-// `last_u` is the last face of the quad's first run. `joins_v` now holds the runs that continue.
+// `last_u` is the last face of the quad's first run. `merge_v` now holds the runs that continue.
 void emit_quad(int face, int row, int last_u, uint number) {
-    int u = findMSB(~joins_u[row] & low_bits(last_u + 1)), height = 1;
-    while ((row & 31) + height < 32 && (joins_v[row + height] >> last_u & 1u) != 0u) height++;
+    int u = findMSB(~merge_u[row] & low_bits(last_u + 1)), height = 1;
+    while ((row & 31) + height < 32 && (merge_v[row + height] >> last_u & 1u) != 0u) height++;
     uvec2 size = uvec2(last_u + 1 - u, height);
 
     ivec3 cell = cell_of(face, row, u);
     uint id = id_at(cell);
     face_shade shade = shade_face(cell, face, traits_of(id));
-    if (face < 4) // The sheet's u is the quad's height.
+    if (face < 4) // The face mask's u is the quad's height.
         size = size.yx, shade.ao = shade.ao.xzyw, shade.light = shade.light.xzyw;
 
     uvec4 occlusion = HALO > 1 ? (shade.ao + 42u) / 85u : shade.ao;
@@ -82,17 +82,17 @@ void emit_quad(int face, int row, int last_u, uint number) {
 void emit(int layer, int face, uint first) {
     for (int i = 0; i < ROWS_EACH; i++) {
         int row = own_row(i), kept = ROWS_EACH * face + i;
-        marks[row] = merged[kept].quads[layer];
-        joins_u[row] = merged[kept].joins_u;
-        joins_v[row] = merged[kept].continues;
+        face_mask[row] = merged[kept].quads[layer];
+        merge_u[row] = merged[kept].merge_u;
+        merge_v[row] = merged[kept].continues;
     }
-    uint count = rank_marks();
+    uint count = rank_faces();
     for (uint rank = uint(thread()); rank < count; rank += uint(THREADS)) {
         int row, last_u;
-        find_mark(rank, row, last_u);
+        find_face(rank, row, last_u);
         emit_quad(face, row, last_u, first + rank);
     }
-    meet();
+    sync_threads();
 }
 
 #endif

@@ -7,9 +7,10 @@
 
 // What a thread keeps of one of its rows, until the chunk has a place for its quads.
 struct merged_row {
-    uint quads[3];  // By layer, the last face of each run that begins a quad,
-    uint continues; // and of each run that does not.
-    uint joins_u;
+    // Each run is marked by its last face.
+    uint quads[3];  // By layer, the runs that begin a quad.
+    uint continues; // The runs that continue the quad of the row before.
+    uint merge_u;
 };
 merged_row merged[6 * ROWS_EACH];
 shared uint quad_counts[3 * 6]; // By layer, then by face.
@@ -17,29 +18,30 @@ shared uint quad_counts[3 * 6]; // By layer, then by face.
 // Each corner's AO and light as one number.
 uvec4 corner_values(face_shade shade) { return shade.light << 8 | shade.ao; }
 
-// Parts a face from the one before it along u (`axis` 0) or v (1).
-void part(int row, int u, int axis) {
+// Stops a face from merging with the one before it along u (`axis` 0) or v (1).
+void split(int row, int u, int axis) {
     if (axis == 0)
-        atomicAnd(joins_u[row], ~(1u << u));
+        atomicAnd(merge_u[row], ~(1u << u));
     else
-        atomicAnd(joins_v[row], ~(1u << u));
+        atomicAnd(merge_v[row], ~(1u << u));
 }
 
-// Parts a face from those on both sides.
+// Stops a face from merging with either neighbour along an axis.
 void isolate(int row, int u, int axis) {
-    part(row, u, axis);
-    if (axis == 0 && u < 31) part(row, u + 1, 0);
-    if (axis == 1 && (row & 31) < 31) part(row + 1, u, 1);
+    split(row, u, axis);
+    if (axis == 0 && u < 31) split(row, u + 1, 0);
+    if (axis == 1 && (row & 31) < 31) split(row + 1, u, 1);
 }
 
 bool follows_a_face(int row, int u, int axis) {
-    if (axis == 0) return (marks[row] << 1 >> u & 1u) != 0u;
-    return (row & 31) > 0 && (marks[max(row - 1, 0)] >> u & 1u) != 0u;
+    if (axis == 0) return (face_mask[row] << 1 >> u & 1u) != 0u;
+    return (row & 31) > 0 && (face_mask[max(row - 1, 0)] >> u & 1u) != 0u;
 }
 
-// Two faces join if they look alike and are each shaded evenly along the axis. Their shades are
-// then the same, unless there is a seam. Returns whether the shades remain to be compared.
-bool part_unlike_along(int axis, int face, int row, int u, uint id, face_shade shade) {
+// Two faces merge if they have the same layer and texture, and the shade of each is constant along
+// the axis. They share two corners, so their shades are then equal unless there is a seam between
+// them. Returns true if there may be one, and the shades must be compared.
+bool split_unlike_along(int axis, int face, int row, int u, uint id, face_shade shade) {
     uvec4 values = corner_values(shade);
     bool even = axis == 0 ? values.xz == values.yw : values.xy == values.zw;
     if (!even || (control.merged_layers >> layer_of(traits_of(id)) & 1u) == 0u) {
@@ -51,13 +53,13 @@ bool part_unlike_along(int axis, int face, int row, int u, uint id, face_shade s
     uint differences = traits_of(before) ^ traits_of(id);
     if (layer_of(differences) == 0u && texture_of(before, face) == texture_of(id, face))
         return shade.seam[axis] || (differences & IGNORES_AO) != 0u;
-    part(row, u, axis);
+    split(row, u, axis);
     return false;
 }
 
-// One loop shades the face (bit 2 of `due`) and, if need be, those before it along u and v (bits 0
-// and 1), so that the shader holds a single copy of the shading for all three.
-void part_unlike(int face, int row, int u) {
+// Shades the face (bit 2 of `due`) and, if a seam calls for it, those before it along u and v (bits
+// 0 and 1). It is a loop because compilers inline every call, and shade_face() is large.
+void split_unlike(int face, int row, int u) {
     uvec4 own = uvec4(0);
     for (uint due = 4u; due != 0u;) {
         int which = findMSB(due);
@@ -68,19 +70,20 @@ void part_unlike(int face, int row, int u) {
         if (which == 2) {
             own = corner_values(shade);
             for (int axis = 0; axis < 2; axis++)
-                due |= uint(part_unlike_along(axis, face, row, u, id, shade)) << axis;
+                due |= uint(split_unlike_along(axis, face, row, u, id, shade)) << axis;
         } else if (corner_values(shade) != own) {
-            part(row, u, which);
+            split(row, u, which);
         }
     }
 }
 
 merged_row merge_row(int face, int row) {
-    uint visible = marks[row], joins = joins_u[row];
+    uint visible = face_mask[row], joins = merge_u[row];
     uint starts = visible & ~joins, ends = visible & ~(joins >> 1);
-    uint unlike = joins ^ joins_u[max(row - 1, 0)];
-    uint good = joins_v[row] & ~(unlike | unlike >> 1);
-    // A carry from a run's start reaches its end only if every face on the way is good.
+    uint unlike = joins ^ merge_u[max(row - 1, 0)];
+    uint good = merge_v[row] & ~(unlike | unlike >> 1);
+    // A face is good if it merges along v, and the row before has the same run boundaries there.
+    // Adding 1 at a run's start carries through to its end only if all its faces are good.
     uint continues = (good & ~ends) + (starts & good) & ends & good;
 
     uvec3 quads = uvec3(ends ^ continues, 0, 0);
@@ -92,21 +95,21 @@ merged_row merge_row(int face, int row) {
     return merged_row(uint[3](quads.x, quads.y, quads.z), continues, joins);
 }
 
-// Merges the faces in `marks`, and counts the quads.
+// Merges the faces in `face_mask`, and counts the quads.
 void merge(int face) {
     for (int i = 0; i < ROWS_EACH; i++) {
         int row = own_row(i);
-        joins_u[row] = marks[row] & marks[row] << 1;
-        joins_v[row] = (row & 31) > 0 ? marks[row] & marks[max(row - 1, 0)] : 0u;
+        merge_u[row] = face_mask[row] & face_mask[row] << 1;
+        merge_v[row] = (row & 31) > 0 ? face_mask[row] & face_mask[max(row - 1, 0)] : 0u;
     }
-    uint face_count = rank_marks();
+    uint face_count = rank_faces();
     if (face_count == 0u) return;
     for (uint rank = uint(thread()); rank < face_count; rank += uint(THREADS)) {
         int row, u;
-        find_mark(rank, row, u);
-        part_unlike(face, row, u);
+        find_face(rank, row, u);
+        split_unlike(face, row, u);
     }
-    meet();
+    sync_threads();
 
     ivec3 counts = ivec3(0);
     for (int i = 0; i < ROWS_EACH; i++) {

@@ -1,7 +1,7 @@
 #version 430
 #extension GL_GOOGLE_include_directive : require
 // Runs after mesh.comp. Chunks that grew have left gaps in the quad buffers. If those have run out,
-// this asks for all chunks to be meshed again from the start, with no word to the CPU.
+// this asks for all chunks to be meshed again from the start, without involving the CPU.
 #include "mesh_control.glsl"
 
 layout(local_size_x = 1) in;

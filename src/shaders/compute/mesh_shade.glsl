@@ -1,4 +1,4 @@
-// All that decides how one face looks. Corners and windows are along the sheet's u and v.
+// The AO and light at one face's corners, which are ordered along the face mask's u and v.
 #ifndef NOOK_MESH_SHADE_GLSL
 #define NOOK_MESH_SHADE_GLSL
 
@@ -24,9 +24,9 @@ uint stopping_sides_at(ivec3 cell) {
 }
 
 void add_light(ivec3 front, int face, inout face_shade shade) {
-    int high_u = face < 2 ? 4 : 0, high_v = face >> 1 == 1 ? 4 : 2; // As faces.
+    int high_u = face < 2 ? 4 : 0, high_v = face >> 1 == 1 ? 4 : 2; // The numbers of those sides.
     uvec3 light = uvec3(0);
-    uvec4 stops = uvec4(0); // Windows, for the sides toward high u, low u, high v and low v.
+    uvec4 stops = uvec4(0); // 3x3 masks of cells that stop light at high u, low u, high v, low v.
     for (int v = 0; v < 3; v++) {
         light = uvec3(light.yz, 0);
         for (int u = 0; u < 3; u++) {

@@ -17,7 +17,7 @@ shared bool is_finite, fits;
 int thread() { return int(gl_LocalInvocationIndex); }
 
 // Waits for the other threads, and for what they wrote.
-void meet() {
+void sync_threads() {
     groupMemoryBarrier();
     barrier();
 }
@@ -55,7 +55,7 @@ uvec2 crossed_cells(int row) {
     return uvec2(across & 1u, own.x | above.x | behind.x | both.x | across | across >> 1);
 }
 
-// Turns each row's counts into those of the rows before it: within a slice, then across them.
+// A prefix sum of the rows' counts: first within each slice, then across the slices.
 shared uvec2 slice_totals[SIDE];
 
 void add_up_rows() {
@@ -123,7 +123,8 @@ vec3 mean_crossing(float corners[8]) {
     return clamp(sum / count, 0.0, 1.0);
 }
 
-// As signed integers, the inside corner that is nearest the surface has the least bits.
+// Read as signed integers, negative floats rise with their magnitude. So the least is the inside
+// corner that is nearest the surface.
 int nearest_inside(float corners[8]) {
     int best = 0x7fffffff;
     for (int i = 0; i < 8; i++)
@@ -182,24 +183,24 @@ void main() {
     uint chunk = gl_WorkGroupID.x;
     origin = job.chunks[chunk].origin;
     if (thread() == 0) is_finite = true;
-    meet();
+    sync_threads();
     for (int row = thread(); row < ROWS; row += THREADS) inside[row] = read_row(row);
     if (met_not_finite) is_finite = false;
-    meet();
+    sync_threads();
     for (int row = thread(); row < ROWS; row += THREADS) {
         ivec2 cells = bitCount(crossed_cells(row));
         ivec3 edges = bitCount(crossed_edges(row));
         vertices_before[row] = uint(cells.x + cells.y);
         quads_before[row] = uint(edges.x + edges.y + edges.z);
     }
-    meet();
+    sync_threads();
     add_up_rows();
-    meet();
+    sync_threads();
     add_up_slices();
-    meet();
+    sync_threads();
     if (thread() == 0) take_room(chunk);
-    meet();
+    sync_threads();
     for (int i = thread(); fits && i < int(vertices_before[ROWS]); i += THREADS) write_vertex(uint(i));
-    meet();
+    sync_threads();
     for (int i = thread(); fits && i < int(quads_before[ROWS]); i += THREADS) write_quad(uint(i));
 }

@@ -8,7 +8,7 @@ layout(local_size_x = 64) in;
 
 vec3 fraction_of_cell(ivec3 position) { return vec3(position & UNIT - 1) / float(UNIT); }
 
-// Of three samples in a line, the spline's value and slope.
+// The value and slope of the spline over three samples in a line.
 vec2 spline(vec3 three, float share) {
     vec2 rises = three.yz - three.xy, weights = vec2(1.0 - share, share);
     return vec2(three.y + dot(rises, vec2(-0.5, 0.5) * weights * weights), dot(rises, weights));
@@ -31,7 +31,7 @@ vec3 gradient_at(ivec3 position) {
     return vec3(spline(dx, share.z).x, spline(dy, share.z).x, spline(value, share.z).y);
 }
 
-// A texture unit would filter more coarsely, and differently for each place of the chunk in it.
+// Filters by hand: a texture unit is coarser, and its result depends on where the chunk lies.
 float field_at(ivec3 point) {
     ivec3 cell = point >> UNIT_BITS;
     vec3 share = fraction_of_cell(point);

@@ -1,5 +1,4 @@
-// Loads a model through Assimp.
-#include "model.h"
+#include "load.h"
 
 #include <errno.h>
 #include <stdlib.h>
