@@ -137,6 +137,16 @@ static inline nook_status mesh_chunk(nook_mesher *mesher, const nook_view *view,
 }
 #endif
 
+/** Copies a mesh and all its arrays into one block, which outlives the mesher's next call and may
+ *  be handed to another thread. `allocator` may be NULL for malloc. Returns NOOK_ERROR_ARGUMENT for
+ *  any other NULL, NOOK_ERROR_VALUE for a half-set allocator, or NOOK_ERROR_MEMORY. After an error
+ *  `*copy` is NULL. */
+nook_status nook_mesh_copy(const nook_mesh *mesh, const nook_allocator *allocator,
+                           nook_mesh **copy);
+
+/** Frees what nook_mesh_copy() made, on any thread. NULL is ignored. */
+void nook_mesh_destroy(nook_mesh *copy);
+
 /** Writes six indices for each translucent quad, back to front for a camera at `camera`, in the
  *  chunk's coordinates. Unmerged quads are in exact order, which holds until the camera enters
  *  another cell; merged ones go by their centres. It reads only the translucent range and the

@@ -109,7 +109,8 @@ static nook_status lay_out_arrays(const nook_view *view, bool with_light, nook_l
     return NOOK_OK;
 }
 
-nook_status nook_layout_of(const nook_view *view, int halo, bool with_light, nook_layout *layout) {
+static nook_status lay_out(const nook_view *view, int halo, bool with_light, bool sorted,
+                           nook_layout *layout) {
     layout->packed = view->packed;
     layout->solid = layout->unknown = 0;
     layout->light.bytes = 1;
@@ -133,7 +134,17 @@ nook_status nook_layout_of(const nook_view *view, int halo, bool with_light, noo
         return NOOK_ERROR_VIEW_STRIDE;
     if (!order_axes(view, view->stride, view->id_bytes, layout->axis))
         return NOOK_ERROR_VIEW_STRIDE;
+    for (int axis = 0; axis < 3 && !sorted; axis++) layout->axis[axis] = axis;
     return lay_out_arrays(view, with_light, layout);
+}
+
+nook_status nook_layout_of(const nook_view *view, int halo, bool with_light, nook_layout *layout) {
+    return lay_out(view, halo, with_light, true, layout);
+}
+
+nook_status nook_layout_unsorted(const nook_view *view, int halo, bool with_light,
+                                 nook_layout *layout) {
+    return lay_out(view, halo, with_light, false, layout);
 }
 
 int nook_layout_part(const nook_layout *layout, const int cell[3]) {

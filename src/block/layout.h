@@ -1,5 +1,7 @@
-// A checked view, in the order of its memory: axis 0 has the smallest stride. The kernels call
-// these axes x, y and z, and only their output is turned back into the caller's axes.
+// A checked view, with its axes sorted by stride: axis 0 has the smallest. The kernels call these
+// axes x, y and z, and map only their output back to the caller's axes.
+//
+// The chunk and its halo are cut into 27 parts, one for each chunk that they lie in.
 #ifndef NOOK_BLOCK_LAYOUT_H
 #define NOOK_BLOCK_LAYOUT_H
 
@@ -39,6 +41,10 @@ nook_status nook_check_packed(const nook_view *view, int halo, bool with_light);
 // NOOK_ERROR_HALO if it has less than `halo` cells of it.
 nook_status nook_layout_of(const nook_view *view, int halo, bool with_light, nook_layout *layout);
 
+// The same, with the caller's axes as they are.
+nook_status nook_layout_unsorted(const nook_view *view, int halo, bool with_light,
+                                 nook_layout *layout);
+
 // Cells may be anywhere in the chunk or its halo.
 int nook_layout_part(const nook_layout *layout, const int cell[3]);
 uint32_t nook_layout_id(const nook_layout *layout, const int cell[3]);
@@ -62,13 +68,13 @@ static inline int side_of_part(int part, int axis) {
     return (axis == 0 ? part : axis == 1 ? part / 3 : part / 9) % 3 - 1;
 }
 
-static inline nook_span deep_span(const nook_layout *layout, int part, int axis, int halo) {
+static inline nook_span span_with_halo(const nook_layout *layout, int part, int axis, int halo) {
     return span_of_side(side_of_part(part, axis), layout->size[axis], halo);
 }
 
 // As far as the nearest halo.
 static inline nook_span span_of_part(const nook_layout *layout, int part, int axis) {
-    return deep_span(layout, part, axis, 1);
+    return span_with_halo(layout, part, axis, 1);
 }
 
 // The caller's number for one of our faces.

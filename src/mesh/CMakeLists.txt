@@ -1,1 +1,1 @@
-target_sources(nook PRIVATE atlas.c connect.c mesher.c point.c quad.c sort.c ${kernel_files})
+target_sources(nook PRIVATE atlas.c connect.c mesh.c mesher.c point.c ${kernel_files})

@@ -1,19 +1,16 @@
+// Connect: which sides of a chunk see each other through it.
 // Floods each cavity a row of cells at a time, and notes the sides that it touches.
-#include "connect.h"
-
-#include <string.h>
+#include "job.h"
 
 typedef struct {
     const int *size;
-    uint32_t *open;    // For each row, the open cells that no flood has reached.
-    uint32_t *pending; // The cells of each row on the stack that are still to spread.
-    uint32_t *stack;
+    uint32_t *open, *pending, *stack; // As in connect_scratch.
     size_t depth;
 } flood;
 
-// The whole runs of `open` that hold a cell of `seeds`.
-static uint32_t runs_through(uint32_t open, uint32_t seeds) {
-    uint32_t runs = seeds | (open & ~(open + seeds)); // Upwards by carry, downwards by doubling.
+// The whole runs of `open` that hold a cell of `cells`.
+static uint32_t runs_through(uint32_t open, uint32_t cells) {
+    uint32_t runs = cells | (open & ~(open + cells)); // Upwards by carry, downwards by doubling.
     if (!(open & runs >> 1 & ~runs)) return runs;
     for (int reach = 1; reach < 32; open &= open >> reach, reach *= 2) runs |= open & runs >> reach;
     return runs;
@@ -63,13 +60,13 @@ static void connect(nook_mesh_job *job, int sides) {
 void nook_connect_sides(nook_mesh_job *job) {
     const int *size = job->layout.size;
     const uint32_t inside = low_bits(size[0]), ends = 1u | 1u << (size[0] - 1);
-    // The queue's arrays are free once the quads are out.
-    flood cavity = {size, job->faces.queue.quads, job->faces.queue.grows, job->faces.queue.place,
-                    0};
-    memset(cavity.pending, 0, sizeof job->faces.queue.grows);
+    assert(job->phase == NOOK_PHASE_CONNECT);
+    connect_scratch *scratch = &job->connect_scratch;
+    flood cavity = {size, scratch->open, scratch->pending, scratch->stack, 0};
+    memset(scratch->pending, 0, sizeof scratch->pending);
     for (int z = 0; z < size[2]; z++)
         for (int y = 0; y < size[1]; y++) {
-            const uint32_t *opaque = job->cells.opaque.words + halo_row(z, y);
+            const uint32_t *opaque = job->cells.opaque.words + padded_row(z, y);
             cavity.open[inner_row(z, y)] =
                 inside & ~(opaque[NOOK_BEFORE] >> 1 | opaque[NOOK_AFTER] << 1);
         }

@@ -1,9 +1,10 @@
-// Stage 4, emit: a batch of listed quads becomes vertices or records, a vector of quads at a time.
+// Emit: a batch of listed quads becomes the mesh's streams, a vector of quads at a time. The atlas
+// and the volume, which hold the shade in some AO modes, are written here too.
 #ifndef NOOK_MESH_EMIT_H
 #define NOOK_MESH_EMIT_H
 
-#include "emit_atlas.h"
-#include "textures.h"
+#include "classify.h"
+#include "shade.h"
 
 // Where the fields of a vertex start. A record's low word is the same up to the occlusion.
 enum { NOOK_VERTEX_FACE = 18, NOOK_VERTEX_OCCLUSION = 21, NOOK_VERTEX_TEXTURE = 23 };
@@ -14,18 +15,19 @@ enum {
     NOOK_RECORD_HEIGHT = 22
 };
 
-// What is the same for all quads of a batch.
+// What is the same for all quads of a batch. Some is copied from the pass, to stay in registers.
 typedef struct {
-    int shift[2]; // This and the next line are copied from the sheet, to stay in registers.
+    int shift[2];
     bool swapped, negative;
-    texture_source textures;
+    id_lookup textures;
     uint32_t origin; // The face, the step to a cell's far side, and any flags.
+    const mesh_scratch *scratch;
+    const light_scratch *light;
 } emit_plan;
 
-// The side streams that are written.
-typedef struct {
-    bool light, soft_ao;
-} streams;
+static inline bool has_stream(uint32_t needs, int stream) {
+    return has_all(needs, streams[stream].needs);
+}
 
 // A vector of quads, with its corners in the caller's order: see nook_quad.
 typedef struct {
@@ -42,8 +44,10 @@ NOOK_INLINE void swap_vectors(vec *a, vec *b) {
     *b = old_a;
 }
 
-NOOK_INLINE shaded_quads load_quads(const face_scratch *scratch, const emit_plan *plan,
-                                    size_t first, streams with) {
+NOOK_INLINE shaded_quads load_quads(const emit_plan *plan, size_t first, uint32_t needs) {
+    const mesh_scratch *scratch = plan->scratch;
+    const bool lit = has_stream(needs, NOOK_STREAM_LIGHT),
+               soft = has_stream(needs, NOOK_STREAM_SOFT_AO);
     const vec listed = vec_load(scratch->batch.quads + first), one = vec_splat(1);
     shaded_quads quads;
     quads.origin = vec_add(vec_field(listed, 0, NOOK_QUAD_EXTRA_WIDTH), vec_splat(plan->origin));
@@ -52,18 +56,15 @@ NOOK_INLINE shaded_quads load_quads(const face_scratch *scratch, const emit_plan
     NOOK_UNROLL
     for (int corner = 0; corner < 4; corner++) {
         const int ours = our_corner(plan->swapped, corner);
-        quads.light[corner] =
-            with.light ? vec_load(scratch->shades.light[ours] + first) : vec_zero();
-        quads.soft_ao[corner] =
-            with.soft_ao ? vec_load(scratch->shades.soft_ao[ours] + first) : vec_zero();
+        quads.light[corner] = lit ? vec_load(plan->light->corners[ours] + first) : vec_zero();
+        quads.soft_ao[corner] = soft ? vec_load(scratch->shades.ao[ours] + first) : vec_zero();
         quads.occlusion[corner] =
-            with.soft_ao
-                ? vec_shl(nearest_level(quads.soft_ao[corner]), NOOK_VERTEX_OCCLUSION)
-                : vec_and(vec_shr(listed, NOOK_QUAD_OCCLUSION + 2 * ours - NOOK_VERTEX_OCCLUSION),
-                          vec_splat(3u << NOOK_VERTEX_OCCLUSION));
+            soft ? vec_shl(nearest_level(quads.soft_ao[corner]), NOOK_VERTEX_OCCLUSION)
+                 : vec_and(vec_shr(listed, NOOK_QUAD_OCCLUSION + 2 * ours - NOOK_VERTEX_OCCLUSION),
+                           vec_splat(3u << NOOK_VERTEX_OCCLUSION));
     }
-    quads.flipped = with.soft_ao ? is_flipped(quads.soft_ao, 8, with.light ? quads.light : NULL)
-                                 : is_flipped(quads.occlusion, 2, with.light ? quads.light : NULL);
+    quads.flipped = soft ? is_flipped(quads.soft_ao, 8, lit ? quads.light : NULL)
+                         : is_flipped(quads.occlusion, 2, lit ? quads.light : NULL);
     return quads;
 }
 
@@ -101,90 +102,250 @@ NOOK_INLINE void write_records(const emit_plan *plan, const shaded_quads *quads,
     vec_interleave2(to, vec_select(quads->flipped, flipped, low), high);
 }
 
-NOOK_INLINE void write_light(const emit_plan *plan, shaded_quads *quads, nook_format format,
-                             void *to) {
-    if (format == NOOK_FORMAT_VERTICES) wind(plan, quads->flipped, quads->light);
+NOOK_INLINE vec pack_bytes(const vec bytes[4]) {
+    return vec_or(vec_or3(bytes[0], vec_shl(bytes[1], 8), vec_shl(bytes[2], 16)),
+                  vec_shl(bytes[3], 24));
+}
+
+NOOK_INLINE void write_light(const emit_plan *plan, shaded_quads *quads, uint32_t needs, void *to) {
+    if (needs & NOOK_NEED_VERTICES) wind(plan, quads->flipped, quads->light);
     const vec *light = quads->light;
     vec_interleave2(to, vec_or(join_light(light[0]), vec_shl(join_light(light[1]), 16)),
                     vec_or(join_light(light[2]), vec_shl(join_light(light[3]), 16)));
 }
 
-NOOK_INLINE void write_soft_ao(const emit_plan *plan, shaded_quads *quads, nook_format format,
+NOOK_INLINE void write_soft_ao(const emit_plan *plan, shaded_quads *quads, uint32_t needs,
                                void *to) {
-    if (format == NOOK_FORMAT_VERTICES) wind(plan, quads->flipped, quads->soft_ao);
+    if (needs & NOOK_NEED_VERTICES) wind(plan, quads->flipped, quads->soft_ao);
     vec_store(to, pack_bytes(quads->soft_ao));
 }
 
-// The last vector of quads goes through the stack, so that nothing after the mesh is written in the
-// caller's buffers.
+// `needs` has all that the job has among those that the streams ask for.
 NOOK_INLINE void write_batch(nook_mesh_job *job, const emit_plan plan, size_t count,
-                             nook_format format, streams with) {
-    const size_t bytes = quad_bytes(format), done = job->mesh->quad_count;
+                             uint32_t needs) {
     const size_t whole = count / NOOK_LANES * NOOK_LANES;
-    char *const output = (char *)job->options.output.data + done * bytes;
-    char *const light =
-        with.light ? (char *)job->options.light_output.data + done * NOOK_QUAD_LIGHT_BYTES : NULL;
-    vec last[4], last_light[2], texture_bits = vec_zero();
-    const uint32_t *offsets = job->faces.batch.textures;
-    vec next_textures = load_textures(&plan.textures, offsets); // Early, as they are slow to come.
+    // A last vector that is not full goes through the stack, so that nothing is written after the
+    // mesh.
+    vec last[NOOK_STREAM_COUNT][4], texture_bits = vec_zero();
+    char *first[NOOK_STREAM_COUNT];
+    NOOK_UNROLL
+    for (int s = 0; s < NOOK_STREAM_COUNT; s++)
+        first[s] = has_stream(needs, s)
+                       ? job->streams[s] + job->mesh->quad_count * streams[s].quad_bytes
+                       : NULL;
+
+    vec next_textures = load_values(&plan.textures, 0); // Early, as they are slow to come.
     for (size_t i = 0; i < count; i += NOOK_LANES) {
         const vec textures = next_textures;
-        if (i + NOOK_LANES < count)
-            next_textures = load_textures(&plan.textures, offsets + i + NOOK_LANES);
-        shaded_quads quads = load_quads(&job->faces, &plan, i, with);
+        if (i + NOOK_LANES < count) next_textures = load_values(&plan.textures, i + NOOK_LANES);
         texture_bits = vec_or(texture_bits, textures);
-        void *to = i < whole ? (void *)(output + i * bytes) : last;
-        if (format == NOOK_FORMAT_RECORDS)
-            write_records(&plan, &quads, textures, to);
-        else
-            write_vertices(&plan, &quads, textures, to);
-        if (with.light)
-            write_light(&plan, &quads, format,
-                        i < whole ? (void *)(light + i * NOOK_QUAD_LIGHT_BYTES) : last_light);
-        if (with.soft_ao) write_soft_ao(&plan, &quads, format, (uint32_t *)job->beside + done + i);
+        shaded_quads quads = load_quads(&plan, i, needs);
+        NOOK_UNROLL
+        for (int s = 0; s < NOOK_STREAM_COUNT; s++) {
+            if (!has_stream(needs, s)) continue;
+            void *to = i < whole ? (void *)(first[s] + i * streams[s].quad_bytes) : last[s];
+            switch (s) {
+            case NOOK_STREAM_VERTICES: write_vertices(&plan, &quads, textures, to); break;
+            case NOOK_STREAM_RECORDS: write_records(&plan, &quads, textures, to); break;
+            case NOOK_STREAM_LIGHT: write_light(&plan, &quads, needs, to); break;
+            case NOOK_STREAM_SOFT_AO: write_soft_ao(&plan, &quads, needs, to); break;
+            default: assert(false); // A stream has no writer.
+            }
+        }
     }
-    memcpy(output + whole * bytes, last, (count - whole) * bytes);
-    if (with.light)
-        memcpy(light + whole * NOOK_QUAD_LIGHT_BYTES, last_light,
-               (count - whole) * NOOK_QUAD_LIGHT_BYTES);
-    job->texture_too_big |= format == NOOK_FORMAT_VERTICES &&
+    NOOK_UNROLL
+    for (int s = 0; s < NOOK_STREAM_COUNT; s++)
+        if (has_stream(needs, s))
+            memcpy(first[s] + whole * streams[s].quad_bytes, last[s],
+                   (count - whole) * streams[s].quad_bytes);
+    job->texture_too_big |= needs & NOOK_NEED_VERTICES &&
                             vec_nonzero_lanes(vec_shr(texture_bits, 32 - NOOK_VERTEX_TEXTURE));
 }
 
-NOOK_KERNEL void write_quads(nook_mesh_job *job, const sheet *faces, size_t count) {
-    const nook_mesh_options *options = &job->options;
-    const uint32_t *quads = job->faces.batch.quads;
-    const emit_plan plan = {{faces->shift[0], faces->shift[1]},
-                            faces->swapped,
-                            faces->face & 1,
-                            find_textures(job, faces, quads, count, job->faces.batch.textures),
-                            (uint32_t)callers_face(&job->layout, faces->face) << NOOK_VERTEX_FACE |
-                                (uint32_t)(front_step(faces) > 0) << faces->shift[2] |
-                                (uint32_t)(faces->ignores_ao && options->ao == NOOK_AO_SHADER)
-                                    << NOOK_RECORD_OPEN};
-    const streams with = {has_light_stream(options), has_soft_ao_stream(options->ao)}, none = {0};
-    if (with.light) find_corner_light(job, faces, quads, count);
-    if (with.soft_ao) find_corner_ao(job, faces, quads, count);
-    if (with.soft_ao)
-        write_batch(job, plan, count, options->format, (streams){with.light, true});
-    else if (with.light)
-        write_batch(job, plan, count, options->format, (streams){true, false});
-    else if (options->format == NOOK_FORMAT_RECORDS)
-        write_batch(job, plan, count, NOOK_FORMAT_RECORDS, none);
-    else
-        write_batch(job, plan, count, NOOK_FORMAT_VERTICES, none);
+// Whether `needs` ask for the same streams as the constant `wanted`.
+NOOK_INLINE bool same_streams(uint32_t needs, uint32_t wanted) {
+    bool same = true;
+    NOOK_UNROLL
+    for (int s = 0; s < NOOK_STREAM_COUNT; s++)
+        same &= has_stream(needs, s) == has_stream(wanted, s);
+    return same;
 }
 
-// Once a buffer is full, quads are only counted.
-NOOK_KERNEL void emit(nook_mesh_job *job, const sheet *faces, size_t count) {
-    nook_mesh *mesh = job->mesh;
+NOOK_KERNEL void write_quads(nook_mesh_job *job, const face_pass *pass, size_t count) {
+    const uint32_t needs = job->needs & ~(uint32_t)NOOK_NEED_ATLAS; // The packer writes the places.
+    const uint32_t *quads = mesh_scratch_of(job)->batch.quads;
+    const nook_block_table *table = job->options.blocks;
+    const int face = callers_face(&job->layout, pass->face);
+    const emit_plan plan = {
+        {pass->shift[0], pass->shift[1]},
+        pass->swapped,
+        pass->face & 1,
+        find_values(job, table ? table->textures[face] : NULL, quads, count),
+        (uint32_t)face << NOOK_VERTEX_FACE | (uint32_t)(front_step(pass) > 0) << pass->shift[2] |
+            (uint32_t)(pass->ignores_ao && needs & NOOK_NEED_VOLUME) << NOOK_RECORD_OPEN,
+        mesh_scratch_of(job),
+        job->light_scratch};
+    if (has_stream(needs, NOOK_STREAM_LIGHT)) find_corner_light(job, pass, quads, count);
+    if (has_stream(needs, NOOK_STREAM_SOFT_AO)) find_corner_ao(job, pass, quads, count);
+    // The usual sets of streams get code of their own. Any other takes the general form.
+    const uint32_t lit_records = NOOK_NEED_RECORDS | streams[NOOK_STREAM_LIGHT].needs;
+    if (same_streams(needs, NOOK_NEED_VERTICES))
+        write_batch(job, plan, count, NOOK_NEED_VERTICES);
+    else if (same_streams(needs, NOOK_NEED_RECORDS))
+        write_batch(job, plan, count, NOOK_NEED_RECORDS);
+    else if (same_streams(needs, lit_records))
+        write_batch(job, plan, count, lit_records);
+    else
+        write_batch(job, plan, count, needs);
+}
+
+// The atlas. The faces of a quad agree on the corners that they share, so every second one in each
+// direction is enough. They are listed and shaded like quads.
+
+// Shades the listed faces, and turns each into a block of 2x2 texels.
+NOOK_KERNEL void make_blocks(nook_mesh_job *job, const face_pass *pass, size_t count) {
+    mesh_scratch *scratch = mesh_scratch_of(job);
+    const bool lit = job->options.lighting;
+    vec_store(scratch->patches.faces + count, vec_splat(scratch->patches.faces[0]));
+    find_corner_ao(job, pass, scratch->patches.faces, count);
+    if (lit) find_corner_light(job, pass, scratch->patches.faces, count);
+    for (size_t i = 0; i < count; i += NOOK_LANES) {
+        vec texels[4];
+        for (int corner = 0; corner < 4; corner++) {
+            const int ours = our_corner(pass->swapped, corner);
+            texels[corner] = vec_load(scratch->shades.ao[ours] + i);
+            if (lit)
+                texels[corner] = vec_or3(
+                    texels[corner], vec_splat(0xff000000),
+                    vec_shl(join_light(vec_load(light_scratch_of(job)->corners[ours] + i)), 8));
+        }
+        if (lit)
+            vec_interleave4(job->atlas->blocks + 4 * i, texels[0], texels[1], texels[2], texels[3]);
+        else
+            vec_store(job->atlas->blocks + i, pack_bytes(texels));
+    }
+}
+
+// Orders a batch so that quads with the same number of blocks each way come together, at least the
+// small ones. The loops over their blocks are then predictable.
+NOOK_KERNEL void order_by_size(mesh_scratch *scratch, size_t count) {
+    enum { NOOK_SIZES = 9 };
+    uint32_t *sizes = scratch->patches.sizes;
+    for (size_t i = 0; i < count; i += NOOK_LANES) {
+        const vec extra[2] = {
+            vec_field(vec_load(scratch->batch.quads + i), NOOK_QUAD_EXTRA_WIDTH, 5),
+            vec_load(scratch->batch.extra_height + i)};
+        vec blocks[2]; // Less one, and at most 2.
+        for (int along = 0; along < 2; along++)
+            blocks[along] = vec_select(vec_greater(extra[along], vec_splat(2)), vec_splat(2),
+                                       vec_shr(vec_add(extra[along], vec_splat(1)), 1));
+        const vec size = vec_add(vec_mul(blocks[0], vec_splat(3)), blocks[1]);
+        vec_store(sizes + i, vec_first_lanes(vec_add(size, vec_splat(1)), (int)(count - i)));
+    }
+    bit_queue order = {scratch->patches.order, 0};
+    for (uint32_t size = 1; size <= NOOK_SIZES; size++)
+        for (size_t i = 0; i < count; i += NOOK_LANES)
+            queue_rows(&order, (int)i,
+                       vec_select(vec_equal(vec_load(sizes + i), vec_splat(size)), vec_splat(1),
+                                  vec_zero()));
+}
+
+NOOK_KERNEL void place_in_atlas(nook_mesh_job *job, const face_pass *pass, size_t count) {
+    _Static_assert((int)NOOK_BATCH_ROOM <= NOOK_ATLAS_BATCH, "the packer takes a whole batch");
+    mesh_scratch *scratch = mesh_scratch_of(job);
+    const bool swapped = pass->swapped;
+    const uint32_t across = 1u << pass->shift[swapped], up = 1u << pass->shift[!swapped];
+    uint32_t *list = scratch->patches.faces;
+    order_by_size(scratch, count);
+    for (size_t next = 0; next < count;) {
+        nook_patch *const patches = job->atlas->patches, *patch = patches;
+        size_t listed = 0;
+        for (; next < count && listed + NOOK_MAX_PATCH_BLOCKS + NOOK_MAX_LANES <= NOOK_BATCH_ROOM;
+             next++) {
+            const uint32_t number = scratch->patches.order[next],
+                           quad = scratch->batch.quads[number];
+            const int along_u = (int)(quad >> NOOK_QUAD_EXTRA_WIDTH & 31) + 1;
+            const int along_v = (int)scratch->batch.extra_height[number] + 1;
+            const int width = swapped ? along_v : along_u, height = swapped ? along_u : along_v;
+            *patch++ = (nook_patch){(uint16_t)number, (uint8_t)width, (uint8_t)height};
+            if (width + height == 2) {
+                list[listed++] = quad;
+                continue;
+            }
+            for (int t = 0; t <= height; t += 2) {
+                const uint32_t row = quad + up * (uint32_t)block_start(t, height);
+                for (int block = 0; block < width / 2; block += NOOK_LANES)
+                    vec_store(list + listed + block,
+                              vec_add(vec_mul(vec_count_from(block), vec_splat(2 * across)),
+                                      vec_splat(row)));
+                listed += (size_t)width / 2;
+                list[listed++] = row + across * (uint32_t)(width - 1);
+            }
+        }
+        make_blocks(job, pass, listed);
+        nook_atlas_place(job->atlas, (size_t)(patch - patches),
+                         (uint32_t *)job->streams[NOOK_STREAM_ATLAS_PLACES] +
+                             job->mesh->quad_count);
+    }
+}
+
+// Emits the batch. Once a caller's buffer is full, quads are only counted.
+NOOK_KERNEL void emit(nook_mesh_job *job, const face_pass *pass, size_t count) {
+    uint32_t *quads = mesh_scratch_of(job)->batch.quads;
+    assert(count > 0 && count + NOOK_LANES <= NOOK_BATCH_ROOM);
     // Lanes after the last quad look things up too, so they get copies of a real one.
-    vec_store(job->faces.batch.quads + count, vec_splat(job->faces.batch.quads[0]));
-    mesh->output_size += count * quad_bytes(job->options.format);
-    if (has_light_stream(&job->options)) mesh->light_output_size += count * NOOK_QUAD_LIGHT_BYTES;
-    if (output_fits(job)) write_quads(job, faces, count);
-    if (has_atlas(job->options.ao)) place_in_atlas(job, faces, count);
-    mesh->quad_count += count;
+    vec_store(quads + count, vec_splat(quads[0]));
+    if (job->mesh->quad_count + count <= job->quad_room) write_quads(job, pass, count);
+    if (job->needs & NOOK_NEED_ATLAS) place_in_atlas(job, pass, count);
+    job->mesh->quad_count += count;
+}
+
+// The volume, as nook_volume describes it.
+
+// Copies a plane's rows within `cells`, and zeros for the rest. Returns the word after it.
+NOOK_KERNEL uint32_t *write_plane(const halo_plane *from, const int cells[3], uint32_t *to) {
+    const uint64_t line = (UINT64_C(1) << cells[0]) - 1;
+    for (int z = 0; z < 34; z++, to += 2 * 34)
+        for (int y = 0; y < 34; y += NOOK_LANES) {
+            const halo_rows rows = load_halo(from, padded_row(z - 1, y - 1));
+            const int count = z < cells[2] ? cells[1] - y : 0;
+            vec_interleave2(
+                to + 2 * y, vec_first_lanes(vec_and(rows.before, vec_splat((uint32_t)line)), count),
+                vec_first_lanes(vec_and(rows.after, vec_splat((uint32_t)(line >> 2))), count));
+        }
+    return to;
+}
+
+NOOK_KERNEL uint32_t *write_light_bytes(nook_mesh_job *job, const int cells[3], uint32_t *to) {
+    const size_t bytes = (size_t)34 * 34 * 34;
+    if (cells[0] + cells[1] + cells[2] < 3 * 34) memset(to, 0, bytes);
+    stage_light(job, (uint8_t *)to);
+    return to + bytes / sizeof *to;
+}
+
+NOOK_KERNEL void write_volume(nook_mesh_job *job) {
+    const int *axis = job->layout.axis, *size = job->layout.size;
+    const int cells[3] = {size[0] + 2, size[1] + 2, size[2] + 2};
+    const nook_lighting lighting = job->options.lighting;
+    uint32_t *const words = job->volume;
+    words[0] = (uint32_t)(axis[0] | axis[1] << 2 | axis[2] << 4 | (int)lighting << 6);
+    words[1] = words[2] = words[3] = 0;
+    uint32_t *next = write_plane(job->casts_ao, cells, words + 4);
+    if (lighting == NOOK_LIGHTING_SMOOTH &&
+        (job->casts_ao != &job->cells.opaque || job->present & NOOK_STOPPING_TRAITS)) {
+        words[1] = (uint32_t)(next - words);
+        for (int along = 0; along < 3; along++) {
+            int gaps[3] = {cells[0], cells[1], cells[2]};
+            gaps[along]--;
+            next = write_plane(&light_scratch_of(job)->walls[along], gaps, next);
+        }
+    }
+    if (lighting) {
+        words[2] = (uint32_t)(next - words);
+        next = write_light_bytes(job, cells, next);
+    }
+    while ((next - words) % NOOK_VOLUME_WIDTH) *next++ = 0;
+    job->mesh->volume = (nook_volume){words, (int)((next - words) / NOOK_VOLUME_WIDTH)};
 }
 
 #endif

@@ -1,12 +1,163 @@
-// The mesher, once for all instruction sets: classify, shade, merge, emit.
-// A kernel_<set>.c includes its vec_<set>.h and then this.
+// The mesher, once for all instruction sets. A kernel_<set>.c includes its vec_<set>.h and then
+// this, which takes each layer and direction through the stages.
 #ifndef NOOK_MESH_KERNEL_BODY_H
 #define NOOK_MESH_KERNEL_BODY_H
 
-#include "classify.h"
-#include "emit_volume.h"
-#include "mesh_sheet.h"
-#include "turn_axis.h"
+#include "list.h"
+#include "transpose.h"
+
+NOOK_INLINE vec load_visible(const mesh_scratch *scratch, const face_pass *pass, bool kept,
+                             int slice, int v) {
+    const vec valid = vec_load(scratch->valid + v);
+    if (kept) return vec_and(valid, vec_load(row_at(pass->visible, slice, v)));
+    const halo_rows own = load_halo(pass->casts_ao, padded_row(slice, v));
+    const halo_rows front = load_halo(pass->casts_ao, padded_row(slice + front_step(pass), v));
+    const vec visible = own_cells(
+        (halo_rows){vec_and_not(own.before, front.before), vec_and_not(own.after, front.after)});
+    return vec_and(valid, visible);
+}
+
+// What the inner loop branches on. Each field is a constant on a fast path.
+typedef struct {
+    uint32_t rules;
+    bool kept; // The pass has a plane of its visible faces.
+    bool shared_textures;
+} pass_kind;
+
+// Merges a pass, and queues its rows. Returns the length of the queue.
+// A vector is queued one step late, once the next says which of its quads are tall.
+NOOK_INLINE size_t merge_pass(nook_mesh_job *job, const face_pass pass, pass_kind kind) {
+    mesh_scratch *scratch = mesh_scratch_of(job);
+    const vec first_place = first_places(&pass);
+    merged_rows late = {vec_zero(), vec_zero(), vec_zero()};
+    uint32_t late_step = 0;
+    size_t length = 0;
+    for (uint32_t slices = pass.slices; slices; slices &= slices - 1) {
+        const int slice = lowest_bit(slices);
+        const joined_rows none = {vec_zero(), {vec_zero(), vec_zero()}, vec_zero()};
+        joined_rows before = none;
+        for (int v = pass.rows.begin; v < pass.rows.end; v += NOOK_LANES) {
+            if (!(pass.occupied[(unsigned)v / NOOK_LANES] >> slice & 1)) {
+                before = none;
+                continue;
+            }
+            const vec visible = load_visible(scratch, &pass, kind.kept, slice, v);
+            const joined_rows rows =
+                find_joins(job, &pass, kind.rules, kind.shared_textures, slice, v, visible, before);
+            const merged_rows merged =
+                merge(visible, rows.joins[0], rows.joins[1], before.joins[0]);
+            length = queue_merged(scratch, length, first_place, late_step, late, merged.continues);
+            late = merged;
+            late_step = place_step(&pass, slice, v);
+            before = rows;
+        }
+    }
+    return queue_merged(scratch, length, first_place, late_step, late, vec_zero());
+}
+
+// The usual kinds of pass get code of their own. Any other, so any with a new rule, takes the
+// general form.
+NOOK_KERNEL void run_pass(nook_mesh_job *job, const face_pass *pass) {
+    const uint32_t rules = rules_of(job, pass);
+    const bool kept = pass->visible.first;
+    const bool shared = job->shared_faces >> callers_face(&job->layout, pass->face) & 1;
+    assert(kept || pass->casts_ao);
+    size_t length;
+    if (rules == NOOK_RULE_EVEN_LEVELS && !kept && !shared)
+        length = merge_pass(job, *pass, (pass_kind){NOOK_RULE_EVEN_LEVELS, false, false});
+    else if (rules == NOOK_RULE_EVEN_LEVELS)
+        length = merge_pass(job, *pass, (pass_kind){NOOK_RULE_EVEN_LEVELS, kept, shared});
+    else if (!rules)
+        length = merge_pass(job, *pass, (pass_kind){0, kept, shared});
+    else
+        length = merge_pass(job, *pass, (pass_kind){rules, kept, shared});
+    drain_queue(job, pass, length);
+}
+
+// Runs `pass` on those of its faces that are set in `marks` XOR `flip`.
+NOOK_KERNEL void run_part_of_pass(nook_mesh_job *job, face_pass pass, plane_rows marks,
+                                  uint32_t flip) {
+    mesh_scratch *scratch = mesh_scratch_of(job);
+    uint32_t occupied[32 / NOOK_LANES], all_slices = 0;
+    for (int v = pass.rows.begin; v < pass.rows.end; v += NOOK_LANES) {
+        uint32_t slices = 0;
+        for (uint32_t left = pass.occupied[v / NOOK_LANES]; left; left &= left - 1) {
+            const int slice = lowest_bit(left);
+            const vec wanted = vec_xor(vec_load(row_at(marks, slice, v)), vec_splat(flip));
+            const vec chosen = vec_and(load_visible(scratch, &pass, true, slice, v), wanted);
+            vec_store(scratch->chosen.words + inner_row(slice, v), chosen);
+            slices |= (uint32_t)(vec_nonzero_lanes(chosen) != 0) << slice;
+        }
+        occupied[v / NOOK_LANES] = slices;
+        all_slices |= slices;
+    }
+    pass.visible = rows_of(&scratch->chosen);
+    pass.occupied = occupied;
+    pass.slices = all_slices;
+    if (all_slices) run_pass(job, &pass);
+}
+
+// Faces that take no AO get a pass of their own, so that no stage needs a case for them.
+NOOK_KERNEL void run_with_and_without_ao(nook_mesh_job *job, face_pass pass,
+                                         plane_rows ignores_ao) {
+    run_part_of_pass(job, pass, ignores_ao, ~0u);
+    pass.ignores_ao = true;
+    pass.casts_ao = NULL;
+    pass.halo3 = NULL;
+    run_part_of_pass(job, pass, ignores_ao, 0);
+}
+
+// The extent for work that all layers share, given the first layer's. With several layers it is the
+// whole chunk, since doing that once is cheaper than doing a part for each.
+NOOK_KERNEL extent for_every_layer(const nook_mesh_job *job, extent where) {
+    if (job->present & (NOOK_TRAIT(CUTOUT) | NOOK_TRAIT(TRANSLUCENT)))
+        for (int axis = 0; axis < 3; axis++) where.mask[axis] = low_bits(job->layout.size[axis]);
+    return where;
+}
+
+NOOK_KERNEL void transpose_light(nook_mesh_job *job, extent where, face_pass *pass) {
+    light_scratch *light = light_scratch_of(job);
+    // Without a step in the light, only a wall between two open cells can part two faces.
+    const bool thin_walls = job->present & NOOK_STOPPING_TRAITS;
+    if (!job->light_varies && !thin_walls) return;
+    if (!thin_walls && job->casts_ao == &job->cells.opaque) pass->closed = pass->casts_ao;
+    // An atlas can hold smooth light that is uneven, but not a step of flat light.
+    const bool needs_steps = job->light_varies && pass->merges &&
+                             (job->needs & NOOK_NEED_CORNERS || !(job->needs & NOOK_NEED_SMOOTH));
+    for (int i = 0; i < 2; i++) {
+        const int axis = pass->axis[i], normal = pass->axis[2];
+        if (!pass->closed)
+            pass->walls[i] = transpose_halo(job, normal, &light->walls[axis], where,
+                                            &light->transposed.walls[i]);
+        if (needs_steps)
+            pass->light_steps[i] = transpose_halo(job, normal, &light->steps[axis], where,
+                                                  &light->transposed.steps[i]);
+    }
+}
+
+// Sets up what the two passes along an axis share, and transposes the planes that they need.
+NOOK_KERNEL face_pass start_axis(nook_mesh_job *job, nook_layer layer, int normal, extent where) {
+    mesh_scratch *scratch = mesh_scratch_of(job);
+    face_pass pass = {.axis = {u_axis(normal), v_axis(normal), normal}};
+    for (int i = 0; i < 3; i++) pass.shift[i] = 6 * job->layout.axis[pass.axis[i]];
+    pass.merges = job->options.merge == NOOK_MERGE_ALL ||
+                  (job->options.merge == NOOK_MERGE_SORTABLE && layer != NOOK_LAYER_TRANSLUCENT);
+    pass.swapped = job->layout.axis[pass.axis[0]] != (job->layout.axis[normal] + 1) % 3;
+    if (job->needs & NOOK_NEED_LEVELS && !job->transposed_casts_ao[normal])
+        job->transposed_casts_ao[normal] =
+            transpose_halo(job, normal, job->casts_ao, for_every_layer(job, where),
+                           &scratch->transposed.casts_ao[normal % 2]);
+    pass.casts_ao = job->transposed_casts_ao[normal];
+    if (job->needs & NOOK_NEED_SOFT_AO)
+        pass.halo3 = transpose_halo3(normal, &job->cells.casts_soft_ao, where,
+                                     &scratch->transposed.casts_soft_ao);
+    if (rules_of(job, &pass) & NOOK_RULE_EVEN_SOFT_AO) prepare_soft_masks(job, &pass, where);
+    for (int i = 0; i < 2 && pass.merges; i++)
+        pass.differs[i] = transpose(job, normal, inner_rows_of(&job->cells.differs[pass.axis[i]]),
+                                    where, &scratch->transposed.differs[i]);
+    if (job->needs & NOOK_NEED_LIGHT) transpose_light(job, where, &pass);
+    return pass;
+}
 
 NOOK_KERNEL void grow_bounds(nook_mesh_job *job, int face, extent where) {
     for (int axis = 0; axis < 3; axis++) {
@@ -15,13 +166,13 @@ NOOK_KERNEL void grow_bounds(nook_mesh_job *job, int face, extent where) {
     }
 }
 
-// Planes are turned only where there are faces, so the rest of a sheet's vectors is masked.
-NOOK_KERNEL void mark_valid_cells(nook_mesh_job *job, const sheet *faces, extent where) {
-    const vec rows = vec_splat(where.mask[faces->axis[1]]);
-    const vec inside = vec_splat(low_bits(job->layout.size[faces->axis[0]]));
-    for (int v = faces->rows.begin; v < faces->rows.end; v += NOOK_LANES) {
+// Planes are transposed only where there are faces, so the rest of a pass's vectors is masked.
+NOOK_KERNEL void mark_valid_cells(nook_mesh_job *job, const face_pass *pass, extent where) {
+    const vec rows = vec_splat(where.mask[pass->axis[1]]);
+    const vec inside = vec_splat(low_bits(job->layout.size[pass->axis[0]]));
+    for (int v = pass->rows.begin; v < pass->rows.end; v += NOOK_LANES) {
         const vec has_faces = vec_field(vec_shr_each(rows, vec_count_from(v)), 0, 1);
-        vec_store(job->faces.valid + v, vec_and(inside, vec_sub(vec_zero(), has_faces)));
+        vec_store(mesh_scratch_of(job)->valid + v, vec_and(inside, vec_sub(vec_zero(), has_faces)));
     }
 }
 
@@ -29,69 +180,60 @@ NOOK_KERNEL void mesh_axis(nook_mesh_job *job, nook_layer layer, int normal,
                            const face_places sides[2]) {
     const extent both = both_extents(sides[0].where, sides[1].where);
     if (!both.mask[0]) return;
-    face_scratch *scratch = &job->faces;
-    sheet faces = turn_axis(job, layer, normal, both);
+    mesh_scratch *scratch = mesh_scratch_of(job);
+    face_pass pass = start_axis(job, layer, normal, both);
     plane_rows ignores_ao = {NULL, 0};
     if (job->options.ao != NOOK_AO_NONE && has_trait(job->present, NOOK_TRAIT_IGNORES_AO))
-        ignores_ao = turn(job, normal, inner_rows_of(&job->cells.traits[NOOK_TRAIT_IGNORES_AO]),
-                          both, &scratch->turned.ignores_ao);
+        ignores_ao =
+            transpose(job, normal, inner_rows_of(&job->traits->cells[NOOK_TRAIT_IGNORES_AO]), both,
+                      &scratch->transposed.ignores_ao);
     for (int side = 0; side < 2; side++) {
         const extent where = sides[side].where;
         if (!where.mask[0]) continue;
-        faces.face = 2 * normal + side;
-        faces.slices = where.mask[normal];
-        faces.occupied = sides[side].slices;
-        faces.rows = vector_span(where.mask[faces.axis[1]]);
-        mark_valid_cells(job, &faces, where);
-        if (!job->bare)
-            faces.visible = turn(job, normal, rows_of(&scratch->visible[faces.face]), where,
-                                 &scratch->turned.visible);
+        pass.face = 2 * normal + side;
+        pass.slices = where.mask[normal];
+        pass.occupied = sides[side].slices;
+        pass.rows = vector_span(where.mask[pass.axis[1]]);
+        mark_valid_cells(job, &pass, where);
+        if (!faces_follow_casters(job))
+            pass.visible = transpose(job, normal, rows_of(&scratch->visible[pass.face]), where,
+                                     &scratch->transposed.visible);
         const size_t first = job->mesh->quad_count;
         if (ignores_ao.first)
-            mesh_with_and_without_ao(job, &faces, ignores_ao);
+            run_with_and_without_ao(job, pass, ignores_ao);
         else
-            mesh_sheet(job, &faces);
-        job->mesh->faces[layer][callers_face(&job->layout, faces.face)].count =
+            run_pass(job, &pass);
+        job->mesh->faces[layer][callers_face(&job->layout, pass.face)].count =
             (uint32_t)(job->mesh->quad_count - first);
-        grow_bounds(job, faces.face, where);
+        grow_bounds(job, pass.face, where);
     }
 }
 
-// What is left until a chunk is known to have faces.
+// Work that waits until a chunk is known to have faces.
 NOOK_KERNEL void prepare_for_faces(nook_mesh_job *job, extent where) {
-    memset(job->faces.batch.extra_height, 0, sizeof job->faces.batch.extra_height);
-    if (job->reads_light) read_light(job);
-    if (job->layout.packed) {
-        compare_packed_ids(job, where);
-        spread_indices(job, where);
-    } else {
-        compare_array_ids(job, where);
-    }
+    mesh_scratch *scratch = mesh_scratch_of(job);
+    memset(scratch->batch.extra_height, 0, sizeof scratch->batch.extra_height);
+    if (job->options.lighting) find_walls(job);
+    if (job->needs & NOOK_NEED_LIGHT) find_light_steps(job);
+    prepare_lookups(job, where);
 }
 
-// Writes the quads, and sets the count of each face's range.
-NOOK_TARGET static nook_status mesh_job(nook_mesh_job *job) {
-    job->present = job->own_group = 0;
-    job->only_id = 0;
-    job->reads_light = job->options.lighting && job->options.ao != NOOK_AO_SHADER;
+// The mesh phase: writes the quads, and sets the count of each face's range.
+NOOK_TARGET static void mesh_job(nook_mesh_job *job) {
     job->light_varies = job->texture_too_big = false;
-    memset(job->turned_casts_ao, 0, sizeof job->turned_casts_ao);
-    memset(job->corners, 0, sizeof job->corners);
-    const nook_status status = classify_cells(job);
-    if (status != NOOK_OK) return status;
+    memset(job->transposed_casts_ao, 0, sizeof job->transposed_casts_ao);
     int normals[3]; // Quads come in the order of the caller's axes.
     for (int axis = 0; axis < 3; axis++) normals[job->layout.axis[axis]] = axis;
     bool has_faces = false;
     for (nook_layer layer = 0; layer < NOOK_LAYER_COUNT; layer++) {
         face_places faces[NOOK_FACE_COUNT];
-        const extent all = classify_faces(job, layer, faces);
+        const extent all = find_faces(job, layer, faces);
         if (!all.mask[0]) continue;
         if (!has_faces) prepare_for_faces(job, for_every_layer(job, all));
         has_faces = true;
         for (int i = 0; i < 3; i++) mesh_axis(job, layer, normals[i], faces + 2 * normals[i]);
     }
-    if (has_faces && job->options.ao == NOOK_AO_SHADER) write_volume(job);
-    return NOOK_OK;
+    if (has_faces && job->needs & NOOK_NEED_VOLUME) write_volume(job);
 }
 
 #endif

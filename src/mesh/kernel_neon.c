@@ -5,5 +5,5 @@
 
 #include "kernel_body.h"
 
-const nook_mesh_kernel nook_mesh_kernel_neon = {mesh_job};
+const nook_mesh_kernel nook_mesh_kernel_neon = {classify_job, mesh_job};
 #endif

@@ -2,4 +2,4 @@
 
 #include "kernel_body.h"
 
-const nook_mesh_kernel nook_mesh_kernel_portable = {mesh_job};
+const nook_mesh_kernel nook_mesh_kernel_portable = {classify_job, mesh_job};

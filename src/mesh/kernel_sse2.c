@@ -5,5 +5,5 @@
 
 #include "kernel_body.h"
 
-const nook_mesh_kernel nook_mesh_kernel_sse2 = {mesh_job};
+const nook_mesh_kernel nook_mesh_kernel_sse2 = {classify_job, mesh_job};
 #endif

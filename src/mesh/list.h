@@ -1,4 +1,4 @@
-// Turns merged rows into a list of quads, and hands it to emit a batch at a time.
+// List: merged rows become a list of quads, which goes to emit a batch at a time.
 //
 // Rows with quads wait in a queue. A round takes the first quad left in each row of a group, which
 // keeps all lanes busy and gives the same order at any vector width. While a third of a group's
@@ -6,31 +6,32 @@
 #ifndef NOOK_MESH_LIST_H
 #define NOOK_MESH_LIST_H
 
-#include "batch.h"
+#include "emit.h"
 #include "merge.h"
 
-// A row's place is its packed position, with its number in a halo plane above that.
+// A row's place is its packed position, and from this bit up its number in a padded plane.
 enum { NOOK_PLACE_ROW = 18 };
 
 typedef struct {
     vec place, quads;
-    vec grows; // At a face in `quads`, the quad goes on along v; at others, the run along u.
+    vec grows; // At a face in `quads`, the quad goes on along v. At any other, its run goes on.
 } queued_rows;
 
-static inline uint32_t place_step(const sheet *faces, int slices, int rows) {
-    const int step = (slices << faces->shift[2]) + (rows << faces->shift[1]);
-    return (uint32_t)(step + ((slices * NOOK_HALO_PITCH + rows) << NOOK_PLACE_ROW));
+static inline uint32_t place_step(const face_pass *pass, int slices, int rows) {
+    const int step = (slices << pass->shift[2]) + (rows << pass->shift[1]);
+    return (uint32_t)(step + ((slices * NOOK_PITCH + rows) << NOOK_PLACE_ROW));
 }
 
 // The places of the first vector of rows in slice 0.
-NOOK_INLINE vec first_places(const sheet *faces) {
-    return vec_add(vec_mul(vec_lane_numbers(), vec_splat(place_step(faces, 0, 1))),
-                   vec_splat((uint32_t)halo_row(0, 0) << NOOK_PLACE_ROW));
+NOOK_INLINE vec first_places(const face_pass *pass) {
+    return vec_add(vec_mul(vec_lane_numbers(), vec_splat(place_step(pass, 0, 1))),
+                   vec_splat((uint32_t)padded_row(0, 0) << NOOK_PLACE_ROW));
 }
 
 // Appends the rows that have quads left. Returns the new length of the queue.
-NOOK_INLINE size_t enqueue(face_scratch *scratch, size_t length, queued_rows rows) {
+NOOK_INLINE size_t enqueue(mesh_scratch *scratch, size_t length, queued_rows rows) {
     const uint32_t lanes = vec_nonzero_lanes(rows.quads);
+    assert(length + NOOK_LANES <= NOOK_QUEUE_ROWS);
     vec_store_lanes(scratch->queue.place + length, rows.place, lanes);
     vec_store_lanes(scratch->queue.quads + length, rows.quads, lanes);
     vec_store_lanes(scratch->queue.grows + length, rows.grows, lanes);
@@ -38,16 +39,16 @@ NOOK_INLINE size_t enqueue(face_scratch *scratch, size_t length, queued_rows row
 }
 
 // Queues the vector that lies `step` from `first_place`, given what continues in the next one.
-NOOK_INLINE size_t queue_merged(face_scratch *scratch, size_t length, vec first_place,
+NOOK_INLINE size_t queue_merged(mesh_scratch *scratch, size_t length, vec first_place,
                                 uint32_t step, merged_rows rows, vec continues_after) {
     const vec goes_on = vec_next_lanes(rows.continues, continues_after);
-    vec_store(scratch->goes_on.words + halo_row(0, -1) + (step >> NOOK_PLACE_ROW), goes_on);
+    vec_store(scratch->goes_on.words + padded_row(0, -1) + (step >> NOOK_PLACE_ROW), goes_on);
     return enqueue(scratch, length,
                    (queued_rows){vec_add(first_place, vec_splat(step)), rows.quads,
                                  vec_blend(rows.quads, goes_on, rows.inner)});
 }
 
-NOOK_INLINE queued_rows queued_at(const face_scratch *scratch, size_t i) {
+NOOK_INLINE queued_rows queued_at(const mesh_scratch *scratch, size_t i) {
     return (queued_rows){vec_load(scratch->queue.place + i), vec_load(scratch->queue.quads + i),
                          vec_load(scratch->queue.grows + i)};
 }
@@ -57,54 +58,71 @@ typedef struct {
     size_t first, count;
 } row_group;
 
-// Of a wide plane's two words, the first serves quads that end before u = 30, and the second serves
-// a row with none before u = 2.
-NOOK_INLINE vec_condition uses_second_word(vec quads) {
-    return vec_equal(vec_and(quads, vec_splat(3)), vec_zero());
-}
-
-NOOK_INLINE vec served_quads(vec quads) {
-    return vec_select(uses_second_word(quads), quads, vec_field(quads, 0, 30));
-}
-
-// Fetches the three rows in front of each row of a group.
-NOOK_KERNEL void fetch_fronts(face_scratch *scratch, const sheet *faces, row_group rows) {
-    const vec to_front = vec_splat((uint32_t)(front_step(faces) * NOOK_HALO_PITCH - 1));
-    const uint32_t *casts_ao =
-        faces->casts_ao && faces->at_vertices ? faces->casts_ao->words : NULL;
-    uint32_t *words = scratch->group.window_rows[0];
+// Picks the quads that each row of a group can give now, and fetches what shades them.
+NOOK_KERNEL void start_group(mesh_scratch *scratch, const face_pass *pass,
+                             const halo_plane *casts_ao, row_group rows) {
+    const vec to_front = vec_splat((uint32_t)(front_step(pass) * NOOK_PITCH - 1));
     for (size_t i = 0; i < rows.count; i += NOOK_LANES) {
         const queued_rows some = queued_at(scratch, rows.first + i);
         const vec row = vec_add(vec_shr(some.place, NOOK_PLACE_ROW), to_front);
-        vec_store(words + i, vec_select(uses_second_word(some.quads),
-                                        vec_add(row, vec_splat(NOOK_AFTER)), row));
+        vec_store(
+            scratch->group.front_words + i,
+            vec_select(uses_second_word(some.quads), vec_add(row, vec_splat(NOOK_AFTER)), row));
         vec_store(scratch->group.ready + i, served_quads(some.quads));
     }
-    for (size_t i = 0; i < rows.count; i += NOOK_LANES) {
-        vec front[4] = {vec_zero(), vec_zero(), vec_zero()};
-        if (casts_ao) vec_gather4(casts_ao, words + i, front);
-        for (int v = 0; v < 3; v++) vec_store(scratch->group.window_rows[v] + i, front[v]);
-    }
+    fetch_fronts(scratch, casts_ao, rows.count);
 }
 
 // The listed quads that end at the one face of each row in `end`. The rows are from `i` in a group.
-NOOK_INLINE vec quads_ending_at(const face_scratch *scratch, size_t i, queued_rows rows, vec end,
+NOOK_INLINE vec quads_ending_at(const mesh_scratch *scratch, size_t i, queued_rows rows, vec end,
                                 int shift_u) {
     const vec last_u = vec_highest_bit(end), up_to_end = vec_or(end, vec_sub(end, vec_splat(1)));
     const vec joined = vec_shl(vec_and_not(rows.grows, rows.quads), 1);
     const vec u = vec_highest_bit(vec_and_not(up_to_end, joined));
-    const vec skipped =
-        vec_select(uses_second_word(rows.quads), vec_sub(last_u, vec_splat(2)), last_u);
-    vec window[3];
-    for (int v = 0; v < 3; v++)
-        window[v] = vec_shr_each(vec_load(scratch->group.window_rows[v] + i), skipped);
     return vec_or3(vec_or(vec_field(rows.place, 0, NOOK_PLACE_ROW), vec_shl(u, shift_u)),
                    vec_shl(vec_sub(last_u, u), NOOK_QUAD_EXTRA_WIDTH),
-                   vec_shl(corner_occlusion(window), NOOK_QUAD_OCCLUSION));
+                   vec_shl(occlusion_in_rows(scratch, i, rows.quads, last_u), NOOK_QUAD_OCCLUSION));
+}
+
+// How many quads wait in the batch: those of one row, and the taller ones that are kept apart.
+typedef struct {
+    size_t low, tall;
+} batch_size;
+
+// Puts the tall quads after the others, and follows each down its column.
+NOOK_KERNEL void add_tall_quads(mesh_scratch *scratch, const face_pass *pass, batch_size size) {
+    uint32_t *ends = scratch->tall.ends, *first_rows = scratch->tall.first_rows;
+    for (size_t i = 0; i < size.tall; i += NOOK_LANES) {
+        const vec quads = vec_load(scratch->tall.quads + i);
+        vec_store(scratch->batch.quads + size.low + i, quads);
+        const vec last_u =
+            vec_add(vec_shr(quads, pass->shift[0]), vec_shr(quads, NOOK_QUAD_EXTRA_WIDTH));
+        vec_store(ends + i, vec_shr_each(vec_splat(1u << 31), vec_and_not(vec_splat(31), last_u)));
+        vec_store(first_rows + i,
+                  vec_add(vec_mul(vec_field(quads, pass->shift[2], 5), vec_splat(NOOK_PITCH)),
+                          vec_field(quads, pass->shift[1], 5)));
+    }
+    for (size_t i = 0; i < size.tall; i++) {
+        const uint32_t *rows = scratch->goes_on.words + padded_row(0, -1) + first_rows[i];
+        int more = 0, step;
+        do {
+            step =
+                lowest_bit(~vec_nonzero_lanes(vec_and(vec_load(rows + more), vec_splat(ends[i]))));
+            more += step;
+        } while (step == NOOK_LANES);
+        scratch->batch.extra_height[size.low + i] = (uint32_t)more;
+    }
+}
+
+NOOK_KERNEL void flush_batch(nook_mesh_job *job, const face_pass *pass, batch_size size) {
+    add_tall_quads(mesh_scratch_of(job), pass, size);
+    emit(job, pass, size.low + size.tall);
+    for (size_t i = 0; i < size.tall; i += NOOK_LANES)
+        vec_store(mesh_scratch_of(job)->batch.extra_height + size.low + i, vec_zero());
 }
 
 // Moves each row's first quad to the batch. Returns the number of rows with more to give.
-NOOK_KERNEL size_t take_quads(face_scratch *scratch, int shift_u, row_group rows,
+NOOK_KERNEL size_t take_quads(mesh_scratch *scratch, int shift_u, row_group rows,
                               batch_size *size) {
     batch_size listed = *size;
     size_t more = 0;
@@ -119,7 +137,7 @@ NOOK_KERNEL size_t take_quads(face_scratch *scratch, int shift_u, row_group rows
         const uint32_t tall = vec_nonzero_lanes(vec_and(end, some.grows));
         const uint32_t low = vec_nonzero_lanes(vec_and_not(end, some.grows));
         vec_store_lanes(scratch->batch.quads + listed.low, quads, low);
-        vec_store_lanes(scratch->batch.tall + listed.tall, quads, tall);
+        vec_store_lanes(scratch->tall.quads + listed.tall, quads, tall);
         listed.low += vec_count_lanes(low);
         listed.tall += vec_count_lanes(tall);
     }
@@ -128,7 +146,7 @@ NOOK_KERNEL size_t take_quads(face_scratch *scratch, int shift_u, row_group rows
 }
 
 // Moves the rows of a group that have quads left to `length` in the queue. Returns the new length.
-NOOK_KERNEL size_t requeue(face_scratch *scratch, row_group rows, size_t length) {
+NOOK_KERNEL size_t requeue(mesh_scratch *scratch, row_group rows, size_t length) {
     for (size_t i = 0; i < rows.count; i += NOOK_LANES) {
         queued_rows some = queued_at(scratch, rows.first + i);
         const vec taken = vec_xor(served_quads(some.quads), vec_load(scratch->group.ready + i));
@@ -140,29 +158,30 @@ NOOK_KERNEL size_t requeue(face_scratch *scratch, row_group rows, size_t length)
 }
 
 // Lists and emits all quads of the `length` rows in the queue.
-NOOK_KERNEL void drain_queue(nook_mesh_job *job, const sheet *faces, size_t length) {
-    face_scratch *scratch = &job->faces;
+NOOK_KERNEL void drain_queue(nook_mesh_job *job, const face_pass *pass, size_t length) {
+    mesh_scratch *scratch = mesh_scratch_of(job);
+    const halo_plane *casts_ao = job->needs & NOOK_NEED_CORNERS ? pass->casts_ao : NULL;
     batch_size listed = {0, 0};
     while (length) {
         vec_store(scratch->queue.quads + length, vec_zero());
-        vec_store(scratch->queue.place + length, first_places(faces));
+        vec_store(scratch->queue.place + length, first_places(pass));
         size_t kept = 0;
         for (row_group rows = {0, 0}; rows.first < length; rows.first += NOOK_GROUP_ROWS) {
             rows.count =
                 length - rows.first < NOOK_GROUP_ROWS ? length - rows.first : NOOK_GROUP_ROWS;
-            fetch_fronts(scratch, faces, rows);
+            start_group(scratch, pass, casts_ao, rows);
             size_t more;
             do {
-                more = take_quads(scratch, faces->shift[0], rows, &listed);
+                more = take_quads(scratch, pass->shift[0], rows, &listed);
                 if (listed.low + listed.tall < NOOK_BATCH_QUADS) continue;
-                flush_batch(job, faces, listed);
+                flush_batch(job, pass, listed);
                 listed = (batch_size){0, 0};
             } while (more && (3 * more >= rows.count || rows.count <= NOOK_MAX_LANES));
             kept = requeue(scratch, rows, kept);
         }
         length = kept;
     }
-    if (listed.low + listed.tall) flush_batch(job, faces, listed);
+    if (listed.low + listed.tall) flush_batch(job, pass, listed);
 }
 
 #endif

@@ -1,8 +1,20 @@
-// The mesher's public calls: checks, memory, and the choice of kernel.
-#include <string.h>
-
+// The mesher's public calls: checks, memory, and the order of the phases.
 #include "../base/memory.h"
-#include "connect.h"
+#include "job.h"
+
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define NOOK_ASAN
+#endif
+#endif
+#if defined(NOOK_ASAN) || defined(__SANITIZE_ADDRESS__)
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(memory, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(memory, size) ((void)0)
+#endif
+
+enum { NOOK_MIN_ATLAS_WIDTH = NOOK_CHUNK_SIZE + 1, NOOK_MAX_ATLAS_SIDE = 1 << 14 };
 
 struct nook_mesher {
     nook_mesh_job job;
@@ -10,10 +22,41 @@ struct nook_mesher {
     nook_allocator allocator;
     // Each has room for the worst chunk, so that no later one allocates. Pages that no mesh
     // reaches are never touched.
-    nook_buffer quads, light, models, beside, atlas;
+    nook_buffer streams[NOOK_STREAM_COUNT], traits, light, models, volume, atlas;
 };
 
-int nook_ao_halo(nook_ao ao) { return halo_of(ao); }
+int nook_ao_halo(nook_ao ao) {
+    if (ao == NOOK_AO_KERNEL3 || ao == NOOK_AO_KERNEL3_ATLAS) return 2;
+    return ao == NOOK_AO_KERNEL5 || ao == NOOK_AO_KERNEL5_ATLAS ? 3 : 1;
+}
+
+uint32_t nook_needs_of(const nook_mesh_options *options) {
+    static const uint32_t of_ao[NOOK_AO_COUNT] = {
+        [NOOK_AO_VERTEX] = NOOK_NEED_LEVELS | NOOK_NEED_CORNERS,
+        [NOOK_AO_NONE] = NOOK_NEED_CORNERS,
+        [NOOK_AO_ATLAS] = NOOK_NEED_LEVELS | NOOK_NEED_ATLAS,
+        [NOOK_AO_SHADER] = NOOK_NEED_VOLUME,
+        [NOOK_AO_KERNEL3] = NOOK_NEED_SOFT_AO | NOOK_NEED_CORNERS,
+        [NOOK_AO_KERNEL5] = NOOK_NEED_SOFT_AO | NOOK_NEED_CORNERS,
+        [NOOK_AO_KERNEL3_ATLAS] = NOOK_NEED_SOFT_AO | NOOK_NEED_ATLAS,
+        [NOOK_AO_KERNEL5_ATLAS] = NOOK_NEED_SOFT_AO | NOOK_NEED_ATLAS};
+    const bool records = options->format == NOOK_FORMAT_RECORDS;
+    const int width = options->atlas_width, height = options->atlas_height;
+    const bool valid =
+        (unsigned)options->format <= NOOK_FORMAT_RECORDS && (unsigned)options->ao < NOOK_AO_COUNT &&
+        (unsigned)options->merge <= NOOK_MERGE_NONE &&
+        (unsigned)options->lighting <= NOOK_LIGHTING_FLAT &&
+        (records || options->ao != NOOK_AO_SHADER) &&
+        !((uintptr_t)options->output.data & (records ? 7 : 3)) &&
+        (!width || (width >= NOOK_MIN_ATLAS_WIDTH && width <= NOOK_MAX_ATLAS_SIDE)) &&
+        height >= 0 && height <= NOOK_MAX_ATLAS_SIDE;
+    if (!valid) return 0;
+    uint32_t needs = of_ao[options->ao] | (records ? NOOK_NEED_RECORDS : NOOK_NEED_VERTICES);
+    if (options->lighting && options->ao != NOOK_AO_SHADER) needs |= NOOK_NEED_LIGHT;
+    if (options->lighting == NOOK_LIGHTING_SMOOTH) needs |= NOOK_NEED_SMOOTH;
+    if (options->blocks && !options->blocks->plain) needs |= NOOK_NEED_TRAITS;
+    return needs;
+}
 
 nook_mesher *nook_mesher_create(const nook_mesher_options *options) {
     static const nook_mesh_kernel *const kernels[] = NOOK_KERNELS(nook_mesh_kernel);
@@ -33,15 +76,18 @@ nook_mesher *nook_mesher_create(const nook_mesher_options *options) {
 void nook_mesher_destroy(nook_mesher *mesher) {
     if (!mesher) return;
     const nook_allocator allocator = mesher->allocator;
-    const nook_buffer buffers[] = {mesher->quads, mesher->light, mesher->models, mesher->beside,
-                                   mesher->atlas};
-    for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++)
-        nook_release_aligned(&allocator, buffers[i].data, buffers[i].size);
+    const nook_buffer others[] = {mesher->traits, mesher->light, mesher->models, mesher->volume,
+                                  mesher->atlas};
+    for (size_t i = 0; i < sizeof others / sizeof *others; i++)
+        nook_release_aligned(&allocator, others[i].data, others[i].size);
+    for (int i = 0; i < NOOK_STREAM_COUNT; i++)
+        nook_release_aligned(&allocator, mesher->streams[i].data, mesher->streams[i].size);
     nook_release_aligned(&allocator, mesher, sizeof *mesher);
 }
 
-static bool reserve(nook_mesher *mesher, nook_buffer *buffer, size_t size) {
-    if (buffer->size >= size) return true;
+// Grows one of the mesher's buffers if the job needs it. Returns false if memory runs out.
+static bool reserve(nook_mesher *mesher, bool needed, nook_buffer *buffer, size_t size) {
+    if (!needed || buffer->size >= size) return true;
     void *data = nook_allocate_aligned(&mesher->allocator, size);
     if (!data) return false;
     nook_release_aligned(&mesher->allocator, buffer->data, buffer->size);
@@ -49,36 +95,86 @@ static bool reserve(nook_mesher *mesher, nook_buffer *buffer, size_t size) {
     return true;
 }
 
-static int atlas_channels(const nook_mesh_options *options) { return options->lighting ? 4 : 1; }
+// The same for scratch memory, which starts as zeros, as the job's own does.
+static bool reserve_scratch(nook_mesher *mesher, bool needed, nook_buffer *buffer, size_t size) {
+    if (!needed || buffer->data) return true;
+    return reserve(mesher, true, buffer, size) && memset(buffer->data, 0, size);
+}
 
-// Lends the job the mesher's own arrays wherever the caller gave none.
-static bool provide_buffers(nook_mesher *mesher, nook_mesh_options *options) {
+static nook_buffer callers_buffer(const nook_mesh_options *options, int stream) {
+    if (stream == NOOK_STREAM_VERTICES || stream == NOOK_STREAM_RECORDS) return options->output;
+    return stream == NOOK_STREAM_LIGHT ? options->light_output : (nook_buffer){0};
+}
+
+// Points the job and its mesh at the caller's buffers, or else at the mesher's own.
+static bool provide_streams(nook_mesher *mesher) {
+    nook_mesh_job *job = &mesher->job;
     // With opaque cubes alone, a checkerboard is the worst.
-    const bool plain = !options->blocks || options->blocks->plain;
-    const size_t most_quads = plain ? NOOK_MAX_QUADS / 2 : NOOK_MAX_QUADS;
-    if (!options->output.data) {
-        if (!reserve(mesher, &mesher->quads, most_quads * quad_bytes(options->format)))
+    job->quad_room = job->needs & NOOK_NEED_TRAITS ? NOOK_MAX_QUADS : NOOK_MAX_QUADS / 2;
+    const size_t most_quads = job->quad_room;
+    for (int i = 0; i < NOOK_STREAM_COUNT; i++) {
+        if (!has_all(job->needs, streams[i].needs)) continue;
+        nook_buffer buffer = callers_buffer(&job->options, i);
+        if (!reserve(mesher, !buffer.data, &mesher->streams[i], most_quads * streams[i].quad_bytes))
             return false;
-        options->output = mesher->quads;
+        if (!buffer.data)
+            buffer = mesher->streams[i];
+        else if (buffer.size / streams[i].quad_bytes < job->quad_room)
+            job->quad_room = buffer.size / streams[i].quad_bytes;
+        job->streams[i] = buffer.data;
+        memcpy((char *)job->mesh + streams[i].field, &buffer.data, sizeof buffer.data);
     }
-    if (has_light_stream(options) && !options->light_output.data) {
-        if (!reserve(mesher, &mesher->light, most_quads * NOOK_QUAD_LIGHT_BYTES)) return false;
-        options->light_output = mesher->light;
-    }
-    if (!plain && !reserve(mesher, &mesher->models, NOOK_CHUNK_CELLS * sizeof(nook_model)))
-        return false;
-    // A word a quad is more than a volume takes.
-    if (options->ao != NOOK_AO_VERTEX && options->ao != NOOK_AO_NONE &&
-        !reserve(mesher, &mesher->beside, (most_quads + NOOK_MAX_LANES) * sizeof(uint32_t)))
-        return false;
-    if (has_atlas(options->ao) &&
-        !reserve(mesher, &mesher->atlas,
-                 nook_atlas_packer_size(options->atlas_width, atlas_channels(options))))
-        return false;
-    mesher->job.models = mesher->models.data;
-    mesher->job.beside = mesher->beside.data;
-    mesher->job.atlas = mesher->atlas.data;
     return true;
+}
+
+static bool provide_memory(nook_mesher *mesher) {
+    enum { MOST_VOLUME_WORDS = 20 * 1024 }; // Four planes and the light, with room for a vector.
+    nook_mesh_job *job = &mesher->job;
+    const bool traits = job->needs & NOOK_NEED_TRAITS, atlas = job->needs & NOOK_NEED_ATLAS;
+    const int width = job->options.atlas_width, channels = job->options.lighting ? 4 : 1;
+    if (!provide_streams(mesher) ||
+        !reserve_scratch(mesher, traits, &mesher->traits, sizeof *job->traits) ||
+        !reserve_scratch(mesher, job->options.lighting, &mesher->light,
+                         sizeof *job->light_scratch) ||
+        !reserve(mesher, traits, &mesher->models, NOOK_CHUNK_CELLS * sizeof *job->models) ||
+        !reserve(mesher, job->needs & NOOK_NEED_VOLUME, &mesher->volume,
+                 MOST_VOLUME_WORDS * sizeof *job->volume) ||
+        (atlas && !reserve(mesher, true, &mesher->atlas, nook_atlas_packer_size(width, channels))))
+        return false;
+    job->traits = mesher->traits.data;
+    job->light_scratch = mesher->light.data;
+    job->mesh->models = job->models = mesher->models.data;
+    job->volume = mesher->volume.data;
+    job->atlas = mesher->atlas.data;
+    if (atlas)
+        job->mesh->atlas =
+            (nook_atlas){job->atlas->texels, width, 0, channels, job->mesh->atlas.places};
+    return true;
+}
+
+// A debug build fills a phase's scratch with junk as the phase starts, so that nothing can depend
+// on an earlier job. With ASan, touching it in any other phase is an error.
+static void enter_phase(nook_mesh_job *job, nook_phase phase) {
+    assert(phase == NOOK_PHASE_NONE || phase == job->phase + 1);
+    job->phase = phase;
+#ifndef NDEBUG
+    const struct {
+        nook_phase phase;
+        void *memory;
+        size_t size;
+    } scratch[] = {{NOOK_PHASE_CLASSIFY, &job->classify_scratch, sizeof job->classify_scratch},
+                   {NOOK_PHASE_MESH, &job->mesh_scratch, sizeof job->mesh_scratch},
+                   {NOOK_PHASE_MESH, job->light_scratch, sizeof *job->light_scratch},
+                   {NOOK_PHASE_CONNECT, &job->connect_scratch, sizeof job->connect_scratch}};
+    for (size_t i = 0; i < sizeof scratch / sizeof *scratch; i++) {
+        if (!scratch[i].memory) continue;
+        ASAN_UNPOISON_MEMORY_REGION(scratch[i].memory, scratch[i].size);
+        if (scratch[i].phase == phase)
+            memset(scratch[i].memory, 0xa5, scratch[i].size);
+        else if (phase != NOOK_PHASE_NONE) // Between jobs, the allocator may take the memory back.
+            ASAN_POISON_MEMORY_REGION(scratch[i].memory, scratch[i].size);
+    }
+#endif
 }
 
 static bool is_all_opaque(const nook_packed_ids *ids, const nook_block_table *table) {
@@ -103,7 +199,7 @@ static bool is_buried(const nook_packed_region *region, const nook_block_table *
     return true;
 }
 
-// Turns the count of each face into ranges, and the corners reached into bounds.
+// Makes ranges of the faces' counts, and bounds of the corners reached.
 static void describe_mesh(const nook_mesh_job *job, nook_mesh *mesh) {
     uint32_t next = 0;
     for (int layer = 0; layer < NOOK_LAYER_COUNT; layer++) {
@@ -120,58 +216,58 @@ static void describe_mesh(const nook_mesh_job *job, nook_mesh *mesh) {
     }
 }
 
-static nook_status run_kernel(nook_mesher *mesher, const nook_view *view, nook_mesh *mesh) {
+static nook_status run_phases(nook_mesher *mesher, const nook_view *view) {
     nook_mesh_job *job = &mesher->job;
-    const nook_mesh_options *options = &job->options;
-    nook_status status =
-        nook_layout_of(view, halo_of(options->ao), options->lighting, &job->layout);
+    nook_mesh *mesh = job->mesh;
+    nook_status status = nook_layout_of(view, job->halo, job->options.lighting, &job->layout);
     if (status != NOOK_OK) return status;
-    job->mesh = mesh;
-    if (has_atlas(options->ao))
+    enter_phase(job, NOOK_PHASE_CLASSIFY);
+    status = mesher->kernel->classify(job);
+    if (status != NOOK_OK) return status;
+
+    enter_phase(job, NOOK_PHASE_MESH);
+    if (job->needs & NOOK_NEED_ATLAS)
         nook_atlas_start(job->atlas, mesh->atlas.width, mesh->atlas.channels);
-    status = mesher->kernel->mesh(job);
-    if (status != NOOK_OK) return status;
-    if (has_atlas(options->ao)) mesh->atlas.height = job->atlas->height;
-    if (!output_fits(job)) return NOOK_ERROR_BUFFER_SIZE;
-    if (mesh->atlas.height > options->atlas_height) return NOOK_ERROR_ATLAS_SIZE;
+    mesher->kernel->mesh(job);
+    if (job->needs & NOOK_NEED_ATLAS) mesh->atlas.height = job->atlas->height;
+    mesh->output_size =
+        mesh->quad_count *
+        streams[mesh->records ? NOOK_STREAM_RECORDS : NOOK_STREAM_VERTICES].quad_bytes;
+    if (mesh->light)
+        mesh->light_output_size = mesh->quad_count * streams[NOOK_STREAM_LIGHT].quad_bytes;
+    if (mesh->quad_count > job->quad_room) return NOOK_ERROR_BUFFER_SIZE;
+    if (mesh->atlas.height > job->options.atlas_height) return NOOK_ERROR_ATLAS_SIZE;
     if (job->texture_too_big) return NOOK_ERROR_TEXTURE_RANGE;
-    if (options->find_connected_sides) nook_connect_sides(job);
     describe_mesh(job, mesh);
+
+    enter_phase(job, NOOK_PHASE_CONNECT);
+    if (job->options.find_connected_sides) nook_connect_sides(job);
     return NOOK_OK;
 }
 
-static void point_at_buffers(const nook_mesh_job *job, nook_mesh *mesh) {
-    const nook_mesh_options *options = &job->options;
-    if (options->format == NOOK_FORMAT_RECORDS)
-        mesh->records = options->output.data;
-    else
-        mesh->vertices = options->output.data;
-    if (has_light_stream(options)) mesh->light = options->light_output.data;
-    if (has_soft_ao_stream(options->ao)) mesh->soft_ao = job->beside;
-    if (has_atlas(options->ao))
-        mesh->atlas = (nook_atlas){job->atlas->texels, options->atlas_width, 0,
-                                   atlas_channels(options), job->beside};
-    mesh->models = job->models;
-}
-
 static nook_status mesh_view(nook_mesher *mesher, const nook_view *view, nook_mesh *mesh) {
-    nook_mesh_options *options = &mesher->job.options;
-    if (!options_valid(options)) return NOOK_ERROR_VALUE;
+    nook_mesh_job *job = &mesher->job;
+    nook_mesh_options *options = &job->options;
     options->blocks = blocks_of(view, options->blocks);
+    job->needs = nook_needs_of(options);
+    if (!job->needs) return NOOK_ERROR_VALUE;
+    job->halo = nook_ao_halo(options->ao);
+    job->mesh = mesh;
     if (!options->atlas_width) options->atlas_width = 256;
     if (!options->atlas_height) options->atlas_height = 4096;
-    if (!provide_buffers(mesher, options)) return NOOK_ERROR_MEMORY;
-    point_at_buffers(&mesher->job, mesh);
+    if (!provide_memory(mesher)) return NOOK_ERROR_MEMORY;
 
-    // A snapshot that does not suit the options takes the long way, to its error.
-    const nook_packed_region *region = view->packed;
-    if (region && nook_check_packed(view, halo_of(options->ao), options->lighting) == NOOK_OK) {
-        const bool sky = is_all_air(region->ids[NOOK_CENTRE]);
+    if (view->packed) {
+        const nook_status status = nook_check_packed(view, job->halo, options->lighting);
+        if (status != NOOK_OK) return status;
+        const bool sky = is_all_air(view->packed->ids[NOOK_CENTRE]);
         if (sky && options->find_connected_sides)
             memset(mesh->connected_sides, NOOK_ALL_SIDES, sizeof mesh->connected_sides);
-        if (sky || is_buried(region, options->blocks)) return NOOK_OK;
+        if (sky || is_buried(view->packed, options->blocks)) return NOOK_OK;
     }
-    return run_kernel(mesher, view, mesh);
+    const nook_status status = run_phases(mesher, view);
+    enter_phase(job, NOOK_PHASE_NONE);
+    return status;
 }
 
 nook_status nook_mesh_chunk(nook_mesher *mesher, const nook_view *view,

@@ -3,7 +3,8 @@
 
 #include <nook/point.h>
 
-#include "soft_ao.h"
+#include "corners.h"
+#include "job.h"
 
 typedef struct {
     nook_layout layout;
@@ -86,7 +87,7 @@ static windows read_windows(shader *context, const int front[3], int normal) {
 }
 
 static void find_soft_ao(shader *context, const int front[3], nook_face face, vec soft_ao[4]) {
-    const int halo = halo_of(context->options.ao), normal = (int)face / 2;
+    const int halo = nook_ao_halo(context->options.ao), normal = (int)face / 2;
     soft_window window = {0};
     for (int n = 0; n < halo; n++)
         for (int v = 0; v <= 2 * halo; v++)
@@ -105,7 +106,7 @@ static unit_face shade_face(shader *context, const int front[3], nook_face side,
     const windows around = read_windows(context, front, (int)side / 2);
     unit_face face = {.dark = around.dark};
     vec soft_ao[4] = {0}, light[4];
-    if (takes_ao && halo_of(context->options.ao) > 1)
+    if (takes_ao && nook_ao_halo(context->options.ao) > 1)
         find_soft_ao(context, front, side, soft_ao);
     else if (takes_ao)
         for (int corner = 0; corner < 4; corner++)
@@ -179,9 +180,9 @@ nook_status nook_shade_points(const nook_view *view, const nook_point *points, s
     shader context = {.options = options ? *options : (nook_mesh_options){0},
                       .brightness = brightness ? *brightness : nook_brightness_default()};
     context.options.blocks = blocks_of(view, context.options.blocks);
-    if (!options_valid(&context.options)) return NOOK_ERROR_VALUE;
-    nook_status status = nook_layout_of(view, halo_of(context.options.ao), context.options.lighting,
-                                        &context.layout);
+    if (!nook_needs_of(&context.options)) return NOOK_ERROR_VALUE;
+    nook_status status = nook_layout_of(view, nook_ao_halo(context.options.ao),
+                                        context.options.lighting, &context.layout);
     unit_face faces[2];
     for (size_t i = 0; i < count && status == NOOK_OK; i++) {
         const nook_point *point = &points[i];

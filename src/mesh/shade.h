@@ -1,99 +1,191 @@
-// Stage 2, shade: which faces may join the one before them along u or v.
-//
-// Two faces may join along an axis if they look alike, each is shaded evenly along that axis, and
-// they agree on the vertices that they share. No shade is worked out here, only where it changes.
+// Shade: the AO and light at the corners of listed quads, by the rules in corners.h. Only the first
+// face of each is looked at, since merging has made sure that it stands for the whole quad.
 #ifndef NOOK_MESH_SHADE_H
 #define NOOK_MESH_SHADE_H
 
-#include "breaks_light.h"
-#include "breaks_soft.h"
-#include "textures.h"
+#include "corners.h"
+#include "plane.h"
 
-NOOK_INLINE void add_any_ao_breaks(const nook_mesh_job *job, const sheet *faces, int slice, int v,
-                                   shade_breaks *breaks) {
-    const bool casters_in_front = has_trait(job->present, NOOK_TRAIT_ODD_CASTS_AO);
-    if (faces->casts_ao) {
-        const front_rows ao = load_front(faces->casts_ao, halo_row(slice + front_step(faces), v));
-        if (faces->at_vertices) add_ao_breaks(ao, breaks);
-        if (casters_in_front) add_ao_seams(ao, breaks);
-    } else if (!faces->deep) {
-        return;
-    } else if (!faces->at_vertices) {
-        if (casters_in_front) add_soft_ao_seams(faces, slice, v, breaks);
-    } else {
-        add_soft_ao_breaks(job, faces, slice, v, breaks);
+// Four levels of AO. These come so cheaply with a whole row that the list stage asks for them as it
+// takes each quad, and keeps them in the listed quad.
+
+// Of a halo plane's two words, the first serves quads that end before u = 30, and the second serves
+// a row with none before u = 2.
+NOOK_INLINE vec_condition uses_second_word(vec quads) {
+    return vec_equal(vec_and(quads, vec_splat(3)), vec_zero());
+}
+
+NOOK_INLINE vec served_quads(vec quads) {
+    return vec_select(uses_second_word(quads), quads, vec_field(quads, 0, 30));
+}
+
+// Fetches the three rows in front of each of a group's rows, given their words in `casts_ao`.
+NOOK_INLINE void fetch_fronts(mesh_scratch *scratch, const halo_plane *casts_ao, size_t count) {
+    for (size_t i = 0; i < count; i += NOOK_LANES) {
+        vec front[4] = {vec_zero(), vec_zero(), vec_zero()};
+        if (casts_ao) vec_gather4(casts_ao->words, scratch->group.front_words + i, front);
+        for (int v = 0; v < 3; v++) vec_store(scratch->group.fronts[v] + i, front[v]);
     }
 }
 
-// What can keep a sheet's faces apart, besides their looks. The common cases get their own code.
-typedef enum { NOOK_NO_BREAKS, NOOK_PLAIN_AO_BREAKS, NOOK_ANY_BREAKS } break_kind;
-
-static inline break_kind break_kind_of(const nook_mesh_job *job, const sheet *faces) {
-    if (!faces->merges || faces->deep || faces->walls[0] || faces->closed ||
-        has_trait(job->present, NOOK_TRAIT_ODD_CASTS_AO))
-        return NOOK_ANY_BREAKS;
-    return faces->casts_ao && faces->at_vertices ? NOOK_PLAIN_AO_BREAKS : NOOK_NO_BREAKS;
+// The occlusion of the faces at `u` in a group's rows from number `i`, whose quads are `quads`.
+NOOK_INLINE vec occlusion_in_rows(const mesh_scratch *scratch, size_t i, vec quads, vec u) {
+    const vec skipped = vec_select(uses_second_word(quads), vec_sub(u, vec_splat(2)), u);
+    vec window[3];
+    for (int v = 0; v < 3; v++)
+        window[v] = vec_shr_each(vec_load(scratch->group.fronts[v] + i), skipped);
+    return corner_occlusion(window);
 }
 
-NOOK_INLINE shade_breaks find_breaks(const nook_mesh_job *job, const sheet *faces, int slice, int v,
-                                     break_kind kind) {
-    const int row = halo_row(slice + front_step(faces), v);
-    shade_breaks breaks = {{vec_zero(), vec_zero()}, {vec_zero(), vec_zero()}};
-    if (kind == NOOK_PLAIN_AO_BREAKS) add_ao_breaks(load_front(faces->casts_ao, row), &breaks);
-    if (kind != NOOK_ANY_BREAKS) return breaks;
-    add_any_ao_breaks(job, faces, slice, v, &breaks);
-    if (faces->walls[0] && job->present & NOOK_STOPPING_TRAITS)
-        add_light_seams(faces->walls, row, &breaks);
-    if (faces->light_steps[0] && job->options.lighting == NOOK_LIGHTING_FLAT)
-        add_light_seams(faces->light_steps, row, &breaks);
-    else if (faces->light_steps[0])
-        add_smooth_light_breaks(faces, row, &breaks);
-    return breaks;
+// Any list of faces.
+
+// Finds the word of each face's window, given that of the face at (0,0,0). A window lies whole in a
+// plane's first word if u < 16, and else in its second, which is `after` words on.
+NOOK_KERNEL void find_windows(const face_pass *pass, const uint32_t *list, size_t count, int first,
+                              int after, uint32_t *windows) {
+    for (size_t i = 0; i < count; i += NOOK_LANES) {
+        const vec listed = vec_load(list + i);
+        const vec word =
+            vec_mul(vec_field(listed, pass->shift[0] + 4, 1), vec_splat((uint32_t)after));
+        const vec slice = vec_mul(vec_field(listed, pass->shift[2], 5), vec_splat(NOOK_PITCH));
+        vec_store(windows + i, vec_add(vec_add(word, vec_splat((uint32_t)first)),
+                                       vec_add(slice, vec_field(listed, pass->shift[1], 5))));
+    }
 }
 
-// A vector of rows, and which of their faces may join the one before them along u and v.
-typedef struct {
-    vec visible, joins[2];
-    vec even_along_v;
-} shaded_rows;
-
-// For a bare job, it takes less time to find the faces again than to keep and turn them.
-NOOK_INLINE vec load_visible(const face_scratch *scratch, const sheet *faces, int slice, int v,
-                             bool bare) {
-    const vec valid = vec_load(scratch->valid + v);
-    if (!bare) return vec_and(valid, vec_load(row_at(faces->visible, slice, v)));
-    const wide_rows own = load_wide(faces->casts_ao, halo_row(slice, v));
-    const wide_rows front = load_wide(faces->casts_ao, halo_row(slice + front_step(faces), v));
-    const vec visible = wide_middle(
-        (wide_rows){vec_and_not(own.before, front.before), vec_and_not(own.after, front.after)});
-    return vec_and(valid, visible);
+// The bit of its word at which each face's window starts.
+NOOK_INLINE vec window_start(const face_pass *pass, const uint32_t *list, int halo) {
+    const vec u = vec_field(vec_load(list), pass->shift[0], 5);
+    return vec_select(vec_greater(u, vec_splat(15)), vec_sub(u, vec_splat(2 * (uint32_t)halo)), u);
 }
 
-// `before` is the previous vector of the slice, or all zero.
-NOOK_INLINE shaded_rows shade(const nook_mesh_job *job, const sheet *faces, int slice, int v,
-                              vec visible, shaded_rows before, break_kind kind,
-                              bool shared_textures) {
-    shaded_rows rows = {visible, {vec_zero(), vec_zero()}, vec_zero()};
-    if (kind == NOOK_ANY_BREAKS && !faces->merges) return rows;
-    const shade_breaks breaks = find_breaks(job, faces, slice, v, kind);
-    const vec even_along_u = vec_and_not(rows.visible, breaks.uneven[0]);
-    rows.even_along_v = vec_and_not(rows.visible, breaks.uneven[1]);
-    const vec pairs[2] = {
-        vec_and(even_along_u, vec_shl(even_along_u, 1)),
-        vec_and(rows.even_along_v, vec_previous_lanes(before.even_along_v, rows.even_along_v))};
-    vec unlike[2];
+// Loads up to four rows of each window.
+NOOK_INLINE void load_window(const uint32_t *words, const uint32_t *windows, vec start, int count,
+                             vec *rows) {
+    vec whole[4];
+    vec_gather4(words, windows, whole);
     NOOK_UNROLL
-    for (int along = 0; along < 2; along++) {
-        const vec alike = vec_and_not(pairs[along], breaks.seam[along]);
-        const vec differs = vec_load(row_at(faces->differs[along], slice, v));
-        rows.joins[along] = vec_and_not(alike, differs);
-        unlike[along] = vec_and(alike, differs);
+    for (int i = 0; i < count; i++) rows[i] = vec_shr_each(whole[i], start);
+}
+
+NOOK_INLINE void find_soft_ao(mesh_scratch *scratch, const face_pass *pass, const uint32_t *list,
+                              size_t count, int halo) {
+    const int step = front_step(pass);
+    uint32_t *windows = scratch->shades.windows;
+    find_windows(pass, list, count, 0, NOOK_HALO3_AFTER, windows);
+    for (size_t i = 0; i < count; i += NOOK_LANES) {
+        const vec start = window_start(pass, list + i, NOOK_MAX_HALO);
+        const vec first_cell = vec_add(start, vec_splat((uint32_t)(NOOK_MAX_HALO - halo)));
+        soft_window window;
+        NOOK_UNROLL
+        for (int n = 0; n < halo; n++) {
+            const uint32_t *words = pass->halo3->words + halo3_row(step * (n + 1), -halo);
+            load_window(words, windows + i, first_cell, 4, window.rows[n]);
+            load_window(words + 4, windows + i, first_cell, 2 * halo - 3, window.rows[n] + 4);
+        }
+        vec soft_ao[4];
+        corner_soft_ao(&window, halo, soft_ao);
+        for (int corner = 0; corner < 4; corner++)
+            vec_store(scratch->shades.ao[corner] + i, soft_ao[corner]);
     }
-    if (shared_textures && vec_nonzero_lanes(vec_or(unlike[0], unlike[1])))
+}
+
+// Four levels, spread over 0..255; or none.
+NOOK_KERNEL void find_levels(mesh_scratch *scratch, const face_pass *pass, const uint32_t *list,
+                             size_t count) {
+    uint32_t *windows = scratch->shades.windows;
+    find_windows(pass, list, count, padded_row(front_step(pass), -1), NOOK_AFTER, windows);
+    for (size_t i = 0; i < count; i += NOOK_LANES) {
+        vec rows[3] = {vec_zero(), vec_zero(), vec_zero()};
+        if (pass->casts_ao)
+            load_window(pass->casts_ao->words, windows + i, window_start(pass, list + i, 1), 3,
+                        rows);
+        const vec occlusion = corner_occlusion(rows);
+        for (int corner = 0; corner < 4; corner++)
+            vec_store(scratch->shades.ao[corner] + i,
+                      vec_mul(vec_field(occlusion, 2 * corner, 2), vec_splat(85)));
+    }
+}
+
+// Fills `shades.ao`, from 0 (open) to 255.
+NOOK_KERNEL void find_corner_ao(nook_mesh_job *job, const face_pass *pass, const uint32_t *list,
+                                size_t count) {
+    if (!pass->halo3)
+        find_levels(mesh_scratch_of(job), pass, list, count);
+    else if (job->halo == 2)
+        find_soft_ao(mesh_scratch_of(job), pass, list, count, 2);
+    else
+        find_soft_ao(mesh_scratch_of(job), pass, list, count, 3);
+}
+
+// Fills `windows` with the light bytes in front of each face. Unless `whole`, only the middle one.
+NOOK_INLINE void fetch_light(nook_mesh_job *job, const face_pass *pass, const uint32_t *list,
+                             size_t count, bool whole) {
+    static const int32_t stride[3] = {1, NOOK_STAGED_PITCH, NOOK_STAGED_PITCH * NOOK_STAGED_PITCH};
+    light_scratch *light = light_scratch_of(job);
+    const ptrdiff_t step_u = stride[pass->axis[0]], step_v = stride[pass->axis[1]];
+    const uint8_t *front =
+        light->staged + (staged_cell(0, 0, 0) + front_step(pass) * stride[pass->axis[2]]);
+    find_offsets(&job->layout, list, count, stride, light->offsets);
+    for (size_t i = 0; i < count && !whole; i += NOOK_LANES)
+        vec_store(light->windows[1] + i, vec_shl(vec_gather_u16(front, light->offsets + i), 8));
+    for (size_t i = 0; i < count && whole; i++) {
+        const uint8_t *cell = front + light->offsets[i] - step_u - step_v;
+        NOOK_UNROLL
+        for (int v = 0; v < 3; v++, cell += step_v) {
+            if (step_u == 1)
+                memcpy(&light->windows[v][i], cell, sizeof(uint32_t));
+            else
+                light->windows[v][i] =
+                    (uint32_t)(cell[0] | cell[step_u] << 8 | cell[2 * step_u] << 16);
+        }
+    }
+}
+
+NOOK_INLINE void load_wall_windows(const face_pass *pass, const uint32_t *windows, vec start,
+                                   vec walls[2][3]) {
+    if (!pass->closed) {
         for (int along = 0; along < 2; along++)
-            rows.joins[along] = vec_or(rows.joins[along],
-                                       same_textures(job, faces, slice, v, along, unlike[along]));
-    return rows;
+            load_window(pass->walls[along]->words, windows, start, 3, walls[along]);
+        return;
+    }
+    vec closed[3];
+    load_window(pass->closed->words, windows, start, 3, closed);
+    for (int v = 0; v < 3; v++) {
+        walls[0][v] = vec_or(closed[v], vec_shr(closed[v], 1));
+        walls[1][v] = vec_or(closed[v], closed[v < 2 ? v + 1 : v]);
+    }
+}
+
+// Fills the light's `corners`.
+NOOK_KERNEL void find_corner_light(nook_mesh_job *job, const face_pass *pass, const uint32_t *list,
+                                   size_t count) {
+    light_scratch *light = light_scratch_of(job);
+    if (!(job->needs & NOOK_NEED_SMOOTH) || !job->light_varies) {
+        fetch_light(job, pass, list, count, false);
+        for (size_t i = 0; i < count; i += NOOK_LANES) {
+            const vec front = scale_light(split_light(vec_load(light->windows[1] + i), 1));
+            for (int corner = 0; corner < 4; corner++) vec_store(light->corners[corner] + i, front);
+        }
+        return;
+    }
+    uint32_t *windows = mesh_scratch_of(job)->shades.windows;
+    find_windows(pass, list, count, padded_row(front_step(pass), -1), NOOK_AFTER, windows);
+    fetch_light(job, pass, list, count, true);
+    for (size_t i = 0; i < count; i += NOOK_LANES) {
+        const vec bytes[3] = {vec_load(light->windows[0] + i), vec_load(light->windows[1] + i),
+                              vec_load(light->windows[2] + i)};
+        vec walls[2][3];
+        load_wall_windows(pass, windows + i, window_start(pass, list + i, 1), walls);
+        NOOK_UNROLL
+        for (int corner = 0; corner < 4; corner++)
+            vec_store(light->corners[corner] + i, corner_light(bytes, walls[0], walls[1], corner));
+    }
+}
+
+// Our number for one of the caller's corners.
+static inline int our_corner(bool swapped, int corner) {
+    return swapped ? (corner & 1) << 1 | corner >> 1 : corner;
 }
 
 #endif

@@ -1,6 +1,8 @@
 // Bad input, full buffers and failed allocations: each is named, and the mesher works afterwards.
+#include "generate.h"
 #include "scene.h"
 #include "support/allocator.h"
+#include "support/scenes.h"
 
 static void assert_refused(void **state, nook_view view, const nook_mesh_options *options,
                            nook_status wanted) {
@@ -256,6 +258,45 @@ static void test_each_allocation_may_fail(void **state) {
     nook_block_table_destroy(table);
 }
 
+// The copy is checked after the mesher has been used again, and freed.
+static void test_a_copy_keeps_every_array_in_one_block(void **state) {
+    (void)state;
+    static nook_cells volume;
+    static const nook_block blocks[] = {
+        [2] = {.layer = NOOK_LAYER_TRANSLUCENT}, [3] = {.shape = NOOK_SHAPE_MODEL}};
+    nook_block_table *table;
+    assert_ok(nook_block_table_create(blocks, 4, NULL, &table));
+    nook_scene_cells(NOOK_SCENE_HILLS, 1, &volume);
+    volume.blocks = blocks;
+    for (int i = 0; i < NOOK_REFERENCE_CELLS; i++) {
+        volume.ids[i] %= 4;
+        volume.light[i] = (uint8_t)(i / 500);
+    }
+    const nook_view view = nook_view_of_cells(&volume);
+    for (nook_ao ao = 0; ao < NOOK_AO_COUNT; ao++) {
+        const nook_mesh_options options = {table, (nook_format)(ao % 2), ao,
+                                           .lighting = NOOK_LIGHTING_SMOOTH};
+        nook_mesher *mesher = nook_mesher_create(NULL);
+        nook_test_heap heap = {.fail_at = 1};
+        const nook_allocator allocator = nook_test_allocator(&heap);
+        nook_mesh mesh, *copy;
+        assert_ok(mesh_chunk(mesher, &view, &options, &mesh));
+        assert_int_equal(nook_mesh_copy(&mesh, &allocator, &copy), NOOK_ERROR_MEMORY);
+        assert_null(copy);
+        assert_ok(nook_mesh_copy(&mesh, &allocator, &copy));
+        assert_int_equal(heap.calls, 2);
+        fill_checkerboard(3);
+        const nook_view other = nook_view_padded(ids, volume.light, 2, 16, 3);
+        assert_ok(mesh_chunk(mesher, &other, &options, &mesh));
+        nook_mesher_destroy(mesher);
+        assert_true(copy->quad_count && copy->model_count);
+        nook_check_mesh(&volume, &options, copy);
+        nook_mesh_destroy(copy);
+        assert_int_equal(heap.bytes, 0);
+    }
+    nook_block_table_destroy(table);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_null_arguments_are_refused),
@@ -270,6 +311,7 @@ int main(void) {
         cmocka_unit_test(test_a_small_atlas_gives_the_height_needed),
         cmocka_unit_test(test_only_the_first_call_allocates),
         cmocka_unit_test(test_each_allocation_may_fail),
+        cmocka_unit_test(test_a_copy_keeps_every_array_in_one_block),
     };
     return cmocka_run_group_tests(tests, nook_create_meshers, nook_destroy_meshers);
 }

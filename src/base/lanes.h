@@ -1,0 +1,32 @@
+// Small operations that are made of those in vec_<set>.h. Include one of them first.
+#ifndef NOOK_BASE_LANES_H
+#define NOOK_BASE_LANES_H
+
+NOOK_INLINE vec vec_zero(void) { return vec_splat(0); }
+NOOK_INLINE vec vec_or3(vec a, vec b, vec c) { return vec_or(vec_or(a, b), c); }
+
+// The `width` bits from bit `first` up.
+NOOK_INLINE vec vec_field(vec a, int first, int width) {
+    return vec_and(vec_shr(a, first), vec_splat(low_bits(width)));
+}
+
+NOOK_INLINE vec vec_count_from(int first) {
+    return vec_add(vec_lane_numbers(), vec_splat((uint32_t)first));
+}
+
+// `a` in the first `count` lanes, and zero in the rest.
+NOOK_INLINE vec vec_first_lanes(vec a, int count) {
+    return vec_select(vec_greater(vec_splat((uint32_t)count), vec_lane_numbers()), a, vec_zero());
+}
+
+NOOK_INLINE uint32_t vec_or_of_lanes(vec a) {
+    uint32_t lanes[NOOK_LANES], all = 0;
+    vec_store(lanes, a);
+    for (int i = 0; i < NOOK_LANES; i++) all |= lanes[i];
+    return all;
+}
+
+// The start of the vector that holds `row`.
+NOOK_INLINE int vector_start(int row) { return row & -NOOK_LANES; }
+
+#endif
