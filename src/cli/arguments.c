@@ -104,6 +104,7 @@ static int add_options(const cli_option *options, const cli_option **all, struct
 
 cli_arguments nook_cli_parse(const cli_command *command, int argc, const char **argv,
                              const cli_option *options) {
+    nook_cli_seconds(); // Starts the clock.
     cli_arguments arguments = {0};
     bool help = false;
     const cli_option common[] = {
@@ -132,6 +133,8 @@ cli_arguments nook_cli_parse(const cli_command *command, int argc, const char **
     arguments.inputs = poptGetArgs(parser);
     if (!arguments.inputs) nook_cli_bad_usage(command, "no input file");
     while (arguments.inputs[arguments.input_count]) arguments.input_count++;
+    if (arguments.input_count > 1 && !command->takes_several_inputs)
+        nook_cli_bad_usage(command, "it takes one input file");
     if (arguments.quiet || arguments.json) nook_cli_hide_summaries();
     return arguments;
 }

@@ -10,6 +10,7 @@ enum { NOOK_EXIT_OK, NOOK_EXIT_INPUT, NOOK_EXIT_USAGE };
 typedef struct cli_command {
     const char *name, *usage, *summary, *examples;
     int (*run)(int argc, const char **argv); // argv[0] is its name. Returns the exit status.
+    bool takes_several_inputs;
 } cli_command;
 
 extern const cli_command nook_mesh_command, nook_slices_command, nook_probe_command,

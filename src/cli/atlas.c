@@ -149,77 +149,49 @@ static void paint(const cli_scene *scene, const patch_set *set, joined_atlas *jo
     }
 }
 
-// Leaves the number of each quad's patch where its place will go.
-static void collect(const nook_world_mesh *worlds, size_t world_count, patch_set *set,
-                    uint32_t *places) {
+static bool join(const cli_scene *scene, nook_world_mesh *worlds, size_t world_count,
+                 patch_set *set, joined_atlas *joined) {
+    // Until the patches are packed, each quad's place holds the number of its patch.
+    uint32_t *place = joined->places;
     for (const nook_world_mesh *world = worlds; world < worlds + world_count; world++)
         for (size_t i = 0; i < world->chunk_count; i++)
             for (size_t quad = 0; quad < world->chunks[i].mesh.quad_count; quad++)
-                *places++ = find_or_add(set, patch_of(&world->chunks[i].mesh, quad));
-}
-
-static uint32_t place_of(const patch *placed) {
-    const int steps = (placed->width > 1) | (placed->height > 1) << 1;
-    return (uint32_t)(placed->x | placed->y << PLACE_Y | steps << PLACE_STEPS);
-}
-
-static void copy_meshes(const nook_world_mesh *worlds, size_t world_count, const patch_set *set,
-                        joined_atlas *joined) {
-    const nook_image image = joined->image;
-    nook_chunk_mesh *chunk = joined->chunks;
-    uint32_t *place = joined->places;
-    for (size_t world = 0; world < world_count; world++) {
-        joined->worlds[world] = worlds[world];
-        joined->worlds[world].chunks = chunk;
-        for (size_t i = 0; i < worlds[world].chunk_count; i++, chunk++) {
-            *chunk = worlds[world].chunks[i];
-            chunk->mesh.atlas =
-                (nook_atlas){image.pixels, image.width, image.height, image.channels, place};
-            for (size_t quad = 0; quad < chunk->mesh.quad_count; quad++, place++)
-                *place = place_of(&set->patches[*place]);
-        }
-    }
-}
-
-static bool join(const cli_scene *scene, const nook_world_mesh *worlds, size_t world_count,
-                 patch_set *set, joined_atlas *joined) {
-    collect(worlds, world_count, set, joined->places);
+                *place++ = find_or_add(set, patch_of(&world->chunks[i].mesh, quad));
     nook_image *image = &joined->image;
     if (!pack(scene, set, image)) return false;
     image->pixels = joined->pixels = calloc((size_t)image->width * (size_t)image->height, 3);
     if (!joined->pixels) return nook_cli_check(scene->path, NOOK_ERROR_MEMORY);
     paint(scene, set, joined);
-    copy_meshes(worlds, world_count, set, joined);
+
+    place = joined->places;
+    for (const nook_world_mesh *world = worlds; world < worlds + world_count; world++)
+        for (size_t i = 0; i < world->chunk_count; i++) {
+            nook_mesh *mesh = &world->chunks[i].mesh;
+            mesh->atlas = (nook_atlas){image->pixels, image->width, image->height, 3, place};
+            for (size_t quad = 0; quad < mesh->quad_count; quad++, place++) {
+                const patch *placed = &set->patches[*place];
+                const int steps = (placed->width > 1) | (placed->height > 1) << 1;
+                *place = (uint32_t)(placed->x | placed->y << PLACE_Y | steps << PLACE_STEPS);
+            }
+        }
     return true;
 }
 
-bool nook_join_atlases(const cli_scene *scene, const nook_world_mesh *worlds, size_t world_count,
+bool nook_join_atlases(const cli_scene *scene, nook_world_mesh *worlds, size_t world_count,
                        joined_atlas *joined) {
     nook_cli_stage("Packing the atlas");
-    size_t chunks = 1, quads = 1;
-    for (size_t i = 0; i < world_count; i++) {
-        chunks += worlds[i].chunk_count;
-        quads += worlds[i].quads;
-    }
-    *joined = (joined_atlas){.worlds = calloc(world_count + 1, sizeof *joined->worlds),
-                             .chunks = calloc(chunks, sizeof *joined->chunks),
-                             .places = calloc(quads, sizeof *joined->places)};
+    size_t quads = 1;
+    for (size_t i = 0; i < world_count; i++) quads += worlds[i].quads;
+    *joined = (joined_atlas){.places = calloc(quads, sizeof *joined->places)};
     const size_t slot_count = power_of_two(quads + quads / 2);
     patch_set set = {.patches = calloc(quads, sizeof *set.patches),
                      .slots = calloc(slot_count, sizeof *set.slots),
                      .slot_mask = slot_count - 1,
                      .channels = scene->settings.lit ? 4 : 1};
-    const bool done = joined->worlds && joined->chunks && joined->places && set.patches && set.slots
+    const bool done = joined->places && set.patches && set.slots
                           ? join(scene, worlds, world_count, &set, joined)
                           : nook_cli_check(scene->path, NOOK_ERROR_MEMORY);
     free(set.patches);
     free(set.slots);
     return done;
-}
-
-void nook_joined_atlas_release(joined_atlas *joined) {
-    free(joined->worlds);
-    free(joined->chunks);
-    free(joined->places);
-    free(joined->pixels);
 }

@@ -9,16 +9,13 @@
 
 typedef struct joined_atlas {
     nook_image image;
-    // The meshes that were joined, with their places in `image`. They borrow all other arrays.
-    nook_world_mesh *worlds;
-    nook_chunk_mesh *chunks;
-    uint32_t *places;
+    uint32_t *places; // Free these two, even after an error.
     uint8_t *pixels;
 } joined_atlas;
 
-// Reports its own errors, and returns false. Release the result even then.
-bool nook_join_atlases(const cli_scene *scene, const nook_world_mesh *worlds, size_t world_count,
+// Gives every chunk the joined atlas in place of its own. Reports its own errors, and returns
+// false.
+bool nook_join_atlases(const cli_scene *scene, nook_world_mesh *worlds, size_t world_count,
                        joined_atlas *joined);
-void nook_joined_atlas_release(joined_atlas *joined);
 
 #endif

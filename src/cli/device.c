@@ -14,11 +14,10 @@ cli_option nook_device_option(cli_device *device) {
 }
 
 bool nook_device_open(cli_device *device) {
-    if (!device->is_gpu) return true;
-    const char *problem = nook_gl_open(&device->context);
-    if (problem) return nook_cli_fail("--device gpu", "%s", problem);
-    return nook_cli_check("--device gpu",
-                          nook_gpu_create(device->context.load, NULL, &device->gpu));
+    const char *problem = device->is_gpu || device->draws ? nook_gl_open(&device->context) : NULL;
+    if (problem) return nook_cli_fail(device->is_gpu ? "--device gpu" : "render", "%s", problem);
+    return !device->is_gpu || nook_cli_check("--device gpu", nook_gpu_create(device->context.load,
+                                                                             NULL, &device->gpu));
 }
 
 void nook_device_close(cli_device *device) {

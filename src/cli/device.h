@@ -8,14 +8,15 @@
 // All zero is the CPU.
 typedef struct cli_device {
     int is_gpu; // The option's choice.
+    bool draws; // It needs a context, whichever device meshes.
     nook_gl_context context;
     nook_gpu *gpu; // NULL on the CPU.
 } cli_device;
 
 cli_option nook_device_option(cli_device *device);
 
-// For the GPU, opens a context on this thread. Reports its own errors, and returns false. Close the
-// device even after one.
+// For the GPU or for drawing, opens a context on this thread. Reports its own errors, and returns
+// false. Close the device even after one.
 bool nook_device_open(cli_device *device);
 void nook_device_close(cli_device *device);
 

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "arguments.h"
-#include "heap.h"
 #include "report.h"
 
 static const cli_command *const commands[] = {&nook_mesh_command,
@@ -50,7 +49,6 @@ static int run(int argc, const char **argv) {
 }
 
 int main(int argc, const char **argv) {
-    nook_tune_heap();
     const int status = run(argc - 1, argv + 1);
     if (fflush(stdout) == 0 && !ferror(stdout)) return status;
     nook_cli_fail("standard output", "%s", strerror(errno));

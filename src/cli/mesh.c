@@ -1,10 +1,9 @@
-// nook mesh: meshes scenes, and exports them.
+// nook mesh and nook smooth: they mesh scenes, as blocks or as smooth surfaces, and export them.
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-#include "device.h"
 #include "export.h"
 #include "output.h"
 #include "save.h"
@@ -12,10 +11,8 @@
 enum { FORMAT_GLB, FORMAT_OBJ };
 
 typedef struct mesh_request {
-    cli_arguments arguments;
-    scene_settings scene;
+    scene_request scenes;
     export_settings export;
-    cli_device device;
     const char *output;
     bool to_folder, format_given;
     int format;
@@ -52,12 +49,12 @@ static void check_output(mesh_request *request) {
     const bool names_file = nook_is_glb_path(output) || nook_is_obj_path(output);
     struct stat existing;
     const bool exists = stat(output, &existing) == 0;
-    const bool several = request->arguments.input_count > 1;
+    const bool several = request->scenes.arguments.input_count > 1;
     request->to_folder = !names_file && (exists ? S_ISDIR(existing.st_mode)
                                                 : !*nook_path_name(output) ||
                                                       (several && !*nook_path_extension(output)));
     if (request->to_folder)
-        check_distinct_names(&request->arguments);
+        check_distinct_names(&request->scenes.arguments);
     else if (several)
         nook_cli_bad_usage(&nook_mesh_command, "with several inputs, -o must name a folder/");
     else if (!names_file)
@@ -66,50 +63,8 @@ static void check_output(mesh_request *request) {
         nook_cli_bad_usage(&nook_mesh_command, "--format disagrees with the name %s", output);
 }
 
-static void check_combination(const mesh_request *request) {
-    const bool has_atlas = nook_scene_ao(&request->scene) == NOOK_AO_ATLAS;
-    if (request->export.objects && (request->scene.lit || request->scene.sun_given))
-        nook_cli_bad_usage(
-            &nook_mesh_command,
-            "--objects shares meshes between places, so light cannot be baked into them");
-    if (has_atlas && request->export.palette)
-        nook_cli_bad_usage(&nook_mesh_command,
-                           "--ao atlas puts colour in its own texture, so leave out --palette");
-    nook_check_ao_usage(&nook_mesh_command, &request->scene, &request->device);
-}
-
-static mesh_request parse_request(int argc, const char **argv) {
-    mesh_request request = {.export.scale = 1};
-    export_settings *export = &request.export;
-    const cli_option options[] = {
-        {"output", 'o', "PATH", "export to a .glb or .obj file, or into a folder/",
-         .text = &request.output},
-        {"format", 0, "glb|obj", "the format for a folder (default: glb)",
-         .choice = &request.format, .given = &request.format_given},
-        nook_frame_option(&request.scene),
-        nook_exported_ao_option(&request.scene),
-        nook_device_option(&request.device),
-        nook_brightness_option(&request.scene),
-        nook_opaque_option(&request.scene),
-        {"light", 0, NULL, "bake sun and lamp light into the colours", .flag = &request.scene.lit},
-        nook_sun_option(&request.scene),
-        {"objects", 0, NULL, "keep named nodes, pivots and shared meshes",
-         .flag = &export->objects},
-        {"palette", 0, NULL, "put colour in a texture, and only shade in the vertices",
-         .flag = &export->palette},
-        {"fewest", 0, NULL, "give the fewest triangles, leaving T-junctions",
-         .flag = &export->fewest},
-        nook_scale_option(export),
-        nook_origin_option(export),
-        {0}};
-    request.arguments = nook_cli_parse(&nook_mesh_command, argc, argv, options);
-    check_combination(&request);
-    if (request.output) check_output(&request);
-    return request;
-}
-
-static bool export_one(const mesh_request *request, const cli_scene *scene, char *path,
-                       size_t *triangles) {
+static bool export_scene(const mesh_request *request, cli_scene *scene, char *path,
+                         size_t *triangles) {
     const char *name = nook_path_name(scene->path), *output = request->output;
     const bool named = request->to_folder
                            ? nook_output_path(path, "%s%s%.*s.%s", output,
@@ -119,59 +74,103 @@ static bool export_one(const mesh_request *request, const cli_scene *scene, char
     return nook_output_finish(named && nook_export_scene(scene, &request->export, path, triangles));
 }
 
-// Prints a summary, or for --json adds it to `results`.
-static bool mesh_one(const mesh_request *request, nook_crew *crew, const char *input,
-                     cJSON *results) {
-    const double start = nook_cli_seconds();
-    cli_scene scene;
+static bool export_and_report(void *context, cli_scene *scene, cJSON *result) {
+    const mesh_request *request = context;
+    const char *gpu = scene->crew->gpu ? request->scenes.device.context.renderer : NULL;
     char output[PATH_MAX];
     size_t triangles = 0;
-    const bool done = nook_scene_open(crew, input, request->scene, &scene) &&
-                      (!request->output || export_one(request, &scene, output, &triangles));
-    nook_cli_stage(NULL);
-    if (done && request->arguments.json) {
-        cJSON *result = cJSON_CreateObject();
-        nook_scene_describe(&scene, result);
-        if (crew->gpu) cJSON_AddStringToObject(result, "gpu", request->device.context.renderer);
-        if (request->output) nook_json_add_path(result, "output", output);
-        if (request->output) cJSON_AddNumberToObject(result, "triangles", (double)triangles);
-        cJSON_AddItemToArray(results, result);
-    } else if (done && !request->arguments.quiet) {
-        printf("%s: %zu voxels, %zu faces, %zu quads", input, scene.voxels, scene.meshed.faces,
-               scene.meshed.quads);
-        if (request->output) printf("; wrote %zu triangles to %s", triangles, output);
-        printf(" (%.0f ms", 1e3 * (nook_cli_seconds() - start));
-        if (crew->gpu) printf(", on %s", request->device.context.renderer);
-        printf(")\n");
+    if (request->output && !export_scene(request, scene, output, &triangles)) return false;
+
+    nook_cli_summary("%s: %zu voxels", scene->path, scene->voxels);
+    if (!scene->settings.smooth)
+        nook_cli_summary(", %zu faces, %zu quads", scene->meshed.faces, scene->meshed.quads);
+    if (request->output) {
+        nook_cli_summary("; wrote %zu triangles to %s", triangles, output);
+        nook_json_add_path(result, "output", output);
+        if (!scene->settings.smooth)
+            cJSON_AddNumberToObject(result, "triangles", (double)triangles);
     }
-    nook_scene_close(&scene);
-    return done;
+    nook_cli_summary(" (%.0f ms%s%s)\n", scene_milliseconds(scene), gpu ? ", on " : "",
+                     gpu ? gpu : "");
+    if (gpu) cJSON_AddStringToObject(result, "gpu", gpu);
+    return true;
 }
 
-static int run(int argc, const char **argv) {
-    mesh_request request = parse_request(argc, argv);
-    const cli_arguments *arguments = &request.arguments;
-    if (request.output) nook_output_begin(arguments);
-    nook_crew crew;
-    if (!nook_device_open(&request.device) || !nook_crew_start(&crew, arguments)) {
-        nook_device_close(&request.device);
-        return NOOK_EXIT_INPUT;
-    }
-    crew.gpu = request.device.gpu;
+static cli_option scale_option(export_settings *export) {
+    return (cli_option){"scale",
+                        0,
+                        "SIZE",
+                        "the size of a voxel (default: 1)",
+                        .numbers = &export->scale,
+                        .least = 1e-6,
+                        .most = 1e6};
+}
 
-    cJSON *all = cJSON_CreateObject(), *results = cJSON_AddArrayToObject(all, "files");
-    bool done = true;
-    for (size_t i = 0; i < arguments->input_count; i++)
-        if (!mesh_one(&request, &crew, arguments->inputs[i], results)) done = false;
-    nook_crew_release(&crew);
-    nook_device_close(&request.device);
+static cli_option origin_option(export_settings *export) {
+    return (cli_option){"origin", 0, "file|center|ground", "where the origin lies (default: file)",
+                        .choice = &export->origin};
+}
 
-    if (arguments->json && arguments->input_count > 1)
-        done = nook_json_print(all) && done;
-    else if (arguments->json && done)
-        done = nook_json_print(cJSON_GetArrayItem(results, 0));
-    cJSON_Delete(all);
-    return done ? NOOK_EXIT_OK : NOOK_EXIT_INPUT;
+static int run_mesh(int argc, const char **argv) {
+    const cli_command *command = &nook_mesh_command;
+    mesh_request request = {.export.scale = 1};
+    scene_settings *settings = &request.scenes.settings;
+    export_settings *export = &request.export;
+    const cli_option options[] = {
+        {"output", 'o', "PATH", "export to a .glb or .obj file, or into a folder/",
+         .text = &request.output},
+        {"format", 0, "glb|obj", "the format for a folder (default: glb)",
+         .choice = &request.format, .given = &request.format_given},
+        nook_frame_option(settings),
+        nook_exported_ao_option(settings),
+        nook_device_option(&request.scenes.device),
+        nook_brightness_option(settings),
+        nook_opaque_option(settings),
+        {"light", 0, NULL, "bake sun and lamp light into the colours", .flag = &settings->lit},
+        nook_sun_option(settings),
+        {"objects", 0, NULL, "keep named nodes, pivots and shared meshes",
+         .flag = &export->objects},
+        {"palette", 0, NULL, "put colour in a texture, and only shade in the vertices",
+         .flag = &export->palette},
+        {"fewest", 0, NULL, "give the fewest triangles, leaving T-junctions",
+         .flag = &export->fewest},
+        scale_option(export),
+        origin_option(export),
+        {0}};
+    request.scenes.arguments = nook_cli_parse(command, argc, argv, options);
+    if (export->objects && (settings->lit || settings->sun_given))
+        nook_cli_bad_usage(
+            command, "--objects shares meshes between places, so light cannot be baked into them");
+    if (nook_scene_ao(settings) == NOOK_AO_ATLAS && export->palette)
+        nook_cli_bad_usage(command,
+                           "--ao atlas puts colour in its own texture, so leave out --palette");
+    nook_check_device_usage(command, &request.scenes);
+    if (request.output) check_output(&request);
+    return nook_run_on_scenes(&request.scenes, export_and_report, &request);
+}
+
+static int run_smooth(int argc, const char **argv) {
+    const cli_command *command = &nook_smooth_command;
+    mesh_request request = {.scenes.settings.smooth = true, .export.scale = 1};
+    scene_settings *settings = &request.scenes.settings;
+    const cli_option options[] = {
+        {"output", 'o', "OUT.glb|OUT.obj", "the file to write", .text = &request.output},
+        nook_method_option(settings),
+        {"ao", 0, "cones|none", "ambient occlusion (default: cones)", .choice = &settings->ao},
+        nook_ao_range_option(settings),
+        nook_ao_cones_option(settings),
+        nook_brightness_option(settings),
+        nook_opaque_option(settings),
+        nook_frame_option(settings),
+        nook_device_option(&request.scenes.device),
+        scale_option(&request.export),
+        origin_option(&request.export),
+        {0}};
+    request.scenes.arguments = nook_cli_parse(command, argc, argv, options);
+    if (!request.output || !(nook_is_glb_path(request.output) || nook_is_obj_path(request.output)))
+        nook_cli_bad_usage(command, "-o must name a .glb or .obj file");
+    nook_check_device_usage(command, &request.scenes);
+    return nook_run_on_scenes(&request.scenes, export_and_report, &request);
 }
 
 const cli_command nook_mesh_command = {
@@ -182,4 +181,13 @@ const cli_command nook_mesh_command = {
                 "  nook mesh knight.vox -o knight.obj --scale 0.1 --origin ground\n"
                 "  nook mesh castle.vox -o castle.glb --ao atlas --light\n"
                 "  nook mesh props/*.vox -o assets/ --objects --palette\n",
-    .run = run};
+    .run = run_mesh,
+    .takes_several_inputs = true};
+
+const cli_command nook_smooth_command = {
+    .name = "smooth",
+    .usage = "smooth IN.vox -o OUT.glb|OUT.obj [OPTION...]",
+    .summary = "Turn a scene into a smooth surface, and export it.",
+    .examples = "  nook smooth teapot.vox -o teapot.glb\n"
+                "  nook smooth cave.vox -o cave.obj --method cubes --ao-range 8 --ao-cones 16\n",
+    .run = run_smooth};

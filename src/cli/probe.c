@@ -76,8 +76,7 @@ static void add_face(cJSON *faces, const char *name, const probed_face *face) {
     }
 }
 
-static bool print_json(const probed_cell *probe) {
-    cJSON *object = cJSON_CreateObject();
+static void describe(const probed_cell *probe, cJSON *object) {
     nook_json_add_cell(object, "at", probe->cell);
     cJSON_AddNumberToObject(object, "id", probe->id);
     cJSON_AddStringToObject(object, "kind", kind_of(probe));
@@ -91,9 +90,6 @@ static bool print_json(const probed_cell *probe) {
     cJSON *faces = cJSON_AddObjectToObject(object, "faces");
     for (int face = 0; face < NOOK_FACE_COUNT; face++)
         if (probe->faces[face].visible) add_face(faces, face_names[face], &probe->faces[face]);
-    const bool printed = nook_json_print(object);
-    cJSON_Delete(object);
-    return printed;
 }
 
 static void print_text(const probed_cell *probe) {
@@ -115,37 +111,29 @@ static void print_text(const probed_cell *probe) {
     }
 }
 
+static bool probe_scene(void *context, cli_scene *scene, cJSON *result) {
+    const cli_arguments *arguments = context;
+    const probed_cell probe = probe_cell(scene, *scene->settings.probe);
+    nook_cli_stage(NULL);
+    describe(&probe, result);
+    if (!arguments->json) print_text(&probe);
+    return true;
+}
+
 static int run(int argc, const char **argv) {
-    scene_settings settings = {.lit = true};
+    scene_request request = {.settings.lit = true};
     int at[3] = {0};
     bool at_given = false;
     const cli_option options[] = {{"at", 0, "X,Y,Z", "the cell, with +Y up", .integers = at,
                                    .count = 3, .least = -1e9, .most = 1e9, .given = &at_given},
-                                  nook_frame_option(&settings),
-                                  nook_ao_option(&settings),
-                                  nook_sun_option(&settings),
+                                  nook_frame_option(&request.settings),
+                                  nook_ao_option(&request.settings),
+                                  nook_sun_option(&request.settings),
                                   {0}};
-    const cli_arguments arguments = nook_cli_parse(&nook_probe_command, argc, argv, options);
-    if (arguments.input_count > 1) nook_cli_bad_usage(&nook_probe_command, "probe takes one input");
+    request.arguments = nook_cli_parse(&nook_probe_command, argc, argv, options);
     if (!at_given) nook_cli_bad_usage(&nook_probe_command, "which cell? Give --at X,Y,Z");
-
-    const nook_cell cell = {at[0], at[1], at[2]};
-    settings.probe = &cell;
-    nook_crew crew;
-    if (!nook_crew_start(&crew, &arguments)) return NOOK_EXIT_INPUT;
-    cli_scene scene;
-    bool done = nook_scene_open(&crew, arguments.inputs[0], settings, &scene);
-    nook_cli_stage(NULL);
-    if (done) {
-        const probed_cell probe = probe_cell(&scene, cell);
-        if (arguments.json)
-            done = print_json(&probe);
-        else
-            print_text(&probe);
-    }
-    nook_scene_close(&scene);
-    nook_crew_release(&crew);
-    return done ? NOOK_EXIT_OK : NOOK_EXIT_INPUT;
+    request.settings.probe = &(nook_cell){at[0], at[1], at[2]};
+    return nook_run_on_scenes(&request, probe_scene, &request.arguments);
 }
 
 const cli_command nook_probe_command = {

@@ -10,27 +10,23 @@
 
 static const double max_coordinate = NOOK_WORLD_EXTENT;
 
-static void check_smooth(const render_request *request) {
-    const cli_command *command = &nook_render_command;
-    const nook_ao ao = nook_scene_ao(&request->scene);
-    if (!request->smooth && request->surface.tuned)
-        nook_cli_bad_usage(command, "--method, --ao-range and --ao-cones need --smooth");
-    if (request->smooth && ao != NOOK_AO_VERTEX && ao != NOOK_AO_NONE)
-        nook_cli_bad_usage(command, "with --smooth, --ao is vertex or none");
-    if (request->smooth && (request->scene.lit || request->scene.sun_given))
-        nook_cli_bad_usage(command, "a smooth surface has no sun or lamp light");
-    nook_check_smooth_usage(command, &request->surface, &request->device);
-}
-
 static void check_request(const render_request *request) {
     const cli_command *command = &nook_render_command;
-    if (request->arguments.input_count > 1) nook_cli_bad_usage(command, "it takes one input file");
+    const scene_settings *settings = &request->scenes.settings;
+    const bool is_model = nook_is_model_path(request->scenes.arguments.inputs[0]);
     if (!request->output || strcasecmp(nook_path_extension(request->output), ".png") != 0)
         nook_cli_bad_usage(command, "-o must name a .png file");
-    if (request->smooth && nook_is_model_path(request->arguments.inputs[0]))
-        nook_cli_bad_usage(command, "--smooth is for a .vox scene");
-    if (request->map && !nook_is_model_path(request->arguments.inputs[0]))
+    if (settings->smooth && is_model) nook_cli_bad_usage(command, "--smooth is for a .vox scene");
+    if (request->map && !is_model)
         nook_cli_bad_usage(command, "--map is for an .obj, .gltf or .glb model");
+    const nook_ao ao = nook_scene_ao(settings);
+    if (!settings->smooth && settings->smooth_tuned)
+        nook_cli_bad_usage(command, "--method, --ao-range and --ao-cones need --smooth");
+    if (settings->smooth && ao != NOOK_AO_VERTEX && ao != NOOK_AO_NONE)
+        nook_cli_bad_usage(command, "with --smooth, --ao is vertex or none");
+    if (settings->smooth && (settings->lit || settings->sun_given))
+        nook_cli_bad_usage(command, "a smooth surface has no sun or lamp light");
+    nook_check_device_usage(command, &request->scenes);
     if (request->target_given && !request->eye_given)
         nook_cli_bad_usage(command, "--target needs --eye");
     const double *eye = request->eye, *target = request->target;
@@ -39,7 +35,7 @@ static void check_request(const render_request *request) {
 }
 
 static render_request parse_request(int argc, const char **argv) {
-    render_request request = {.scene.sortable = true,
+    render_request request = {.scenes = {.device.draws = true, .settings.sortable = true},
                               .size = {1280, 960},
                               .samples = 4,
                               .background = {226, 231, 238},
@@ -47,19 +43,20 @@ static render_request parse_request(int argc, const char **argv) {
                               .pitch = 28,
                               .field_of_view = 30,
                               .zoom = 1};
+    scene_settings *settings = &request.scenes.settings;
     const cli_option options[] = {
         {"output", 'o', "OUT.png", "the picture to write", .text = &request.output},
-        nook_drawn_ao_option(&request.scene),
-        nook_brightness_option(&request.scene),
-        {"light", 0, NULL, "show sun and lamp light", .flag = &request.scene.lit},
-        nook_sun_option(&request.scene),
+        nook_drawn_ao_option(settings),
+        nook_brightness_option(settings),
+        {"light", 0, NULL, "show sun and lamp light", .flag = &settings->lit},
+        nook_sun_option(settings),
         {"flat", 0, NULL, "make all sides equally bright", .flag = &request.flat},
-        {"smooth", 0, NULL, "draw a smooth surface instead of blocks", .flag = &request.smooth},
-        nook_method_option(&request.surface),
-        nook_ao_range_option(&request.surface),
-        nook_ao_cones_option(&request.surface),
-        nook_frame_option(&request.scene),
-        nook_device_option(&request.device),
+        {"smooth", 0, NULL, "draw a smooth surface instead of blocks", .flag = &settings->smooth},
+        nook_method_option(settings),
+        nook_ao_range_option(settings),
+        nook_ao_cones_option(settings),
+        nook_frame_option(settings),
+        nook_device_option(&request.scenes.device),
         {"map", 0, "AO.png", "for a model: its AO map (default: those of its materials)",
          .text = &request.map},
         {"uv", 0, "N", "the UV set of --map, from 0", .integers = &request.uv_set,
@@ -86,60 +83,45 @@ static render_request parse_request(int argc, const char **argv) {
          .integers = request.background, .count = 3, .most = 255},
         {"transparent", 0, NULL, "leave the background clear", .flag = &request.transparent},
         {0}};
-    request.arguments = nook_cli_parse(&nook_render_command, argc, argv, options);
+    request.scenes.arguments = nook_cli_parse(&nook_render_command, argc, argv, options);
     check_request(&request);
-    check_smooth(&request);
-    nook_check_ao_usage(&nook_render_command, &request.scene, &request.device);
     return request;
 }
 
-static bool open_context(cli_device *device) {
-    if (device->is_gpu) return nook_device_open(device);
-    const char *problem = nook_gl_open(&device->context);
-    return !problem || nook_cli_fail("render", "%s", problem);
-}
-
-static bool draw(const render_request *request, nook_crew *crew, cJSON *result) {
+// `scene` is NULL for a model.
+static bool draw(void *context, cli_scene *scene, cJSON *result) {
+    const render_request *request = context;
+    bool drawn = false;
 #ifdef NOOK_HAS_OPENGL
-    if (request->smooth) return nook_render_smooth(request, crew, result);
-    if (nook_is_model_path(request->arguments.inputs[0])) return nook_render_model(request, result);
-    return nook_render_blocks(request, crew, result);
-#else // No context has opened.
-    (void)request, (void)crew, (void)result;
-    return false;
+    drawn = scene ? nook_render_scene(request, scene, result) : nook_render_model(request, result);
+#else // No context opens, so this is not reached.
+    (void)scene;
 #endif
-}
-
-static bool report(const render_request *request, cJSON *result) {
-    const char *renderer = request->device.context.renderer;
-    if (request->arguments.json) {
-        nook_json_add_path(result, "output", request->output);
-        cJSON_AddNumberToObject(result, "width", request->size[0]);
-        cJSON_AddNumberToObject(result, "height", request->size[1]);
-        cJSON_AddStringToObject(result, "renderer", renderer);
-        return nook_json_print(result);
-    }
-    if (!request->arguments.quiet)
-        printf("%s: wrote %dx%d pixels to %s, on %s (%.0f ms)\n", request->arguments.inputs[0],
-               request->size[0], request->size[1], request->output, renderer,
-               1e3 * nook_cli_seconds());
+    if (!nook_output_finish(drawn)) return false;
+    const char *renderer = request->scenes.device.context.renderer;
+    nook_json_add_path(result, "output", request->output);
+    cJSON_AddNumberToObject(result, "width", request->size[0]);
+    cJSON_AddNumberToObject(result, "height", request->size[1]);
+    cJSON_AddStringToObject(result, "renderer", renderer);
+    nook_cli_summary("%s: wrote %dx%d pixels to %s, on %s (%.0f ms)\n",
+                     request->scenes.arguments.inputs[0], request->size[0], request->size[1],
+                     request->output, renderer, 1e3 * nook_cli_seconds());
     return true;
 }
 
 static int run(int argc, const char **argv) {
     render_request request = parse_request(argc, argv);
-    nook_output_begin(&request.arguments);
+    const cli_arguments *arguments = &request.scenes.arguments;
+    if (!nook_is_model_path(arguments->inputs[0]))
+        return nook_run_on_scenes(&request.scenes, draw, &request);
+
+    nook_output_begin(arguments);
     if (request.map) nook_output_protect(request.map);
-    nook_crew crew;
     cJSON *result = cJSON_CreateObject();
-    bool done = nook_crew_start(&crew, &request.arguments) && open_context(&request.device);
-    crew.gpu = request.device.gpu;
-    done = nook_output_finish(done && draw(&request, &crew, result));
-    nook_cli_stage(NULL);
-    done = done && report(&request, result);
+    const bool done = nook_device_open(&request.scenes.device) && draw(&request, NULL, result) &&
+                      (!arguments->json || nook_json_print(result));
     cJSON_Delete(result);
-    nook_crew_release(&crew);
-    nook_device_close(&request.device);
+    nook_device_close(&request.scenes.device);
     return done ? NOOK_EXIT_OK : NOOK_EXIT_INPUT;
 }
 

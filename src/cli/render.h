@@ -2,16 +2,11 @@
 #ifndef NOOK_CLI_RENDER_H
 #define NOOK_CLI_RENDER_H
 
-#include "device.h"
 #include "host/camera.h"
-#include "smooth_scene.h"
+#include "scene.h"
 
 typedef struct render_request {
-    cli_arguments arguments;
-    cli_device device; // Its context is open, whichever device meshes.
-    scene_settings scene;
-    bool smooth;
-    smooth_settings surface;
+    scene_request scenes;
     const char *output;
     const char *map; // For a model, with its UV set.
     int uv_set;
@@ -33,11 +28,8 @@ typedef struct render_subject {
 // Frames and draws a subject, and writes the pending output (output.h).
 bool nook_render_subject(const render_request *request, render_subject subject);
 
-// Does that for the request's .vox file, as blocks, and describes it in `result`.
-bool nook_render_blocks(const render_request *request, nook_crew *crew, cJSON *result);
-
-// The same, as a smooth surface.
-bool nook_render_smooth(const render_request *request, nook_crew *crew, cJSON *result);
+// Does that for a .vox scene, and adds what it learns to `result`.
+bool nook_render_scene(const render_request *request, const cli_scene *scene, cJSON *result);
 
 // The same for an OBJ or glTF model, under its baked AO.
 bool nook_render_model(const render_request *request, cJSON *result);

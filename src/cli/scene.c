@@ -1,11 +1,13 @@
 #include "scene.h"
 
+#include <math.h>
 #include <nook/export.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "output.h"
+
 bool nook_crew_start(nook_crew *crew, const cli_arguments *arguments) {
-    nook_cli_seconds();
     *crew = (nook_crew){
         .pool = nook_pool_create(arguments->threads, arguments->quiet ? NULL : nook_cli_progress)};
     return nook_cli_check("threads", crew->pool ? NOOK_OK : NOOK_ERROR_MEMORY);
@@ -119,9 +121,30 @@ static bool mesh_world(const cli_scene *scene, nook_world *world, nook_world_mes
                          NOOK_MAX_WORLD_QUADS);
 }
 
+// Meshing the blocks first takes little time, and tells how large the surface will be and where.
+static bool smooth_scene(cli_scene *scene) {
+    enum { MAX_FACES = 1 << 24 };
+    nook_gpu *gpu = scene->crew->gpu;
+    scene->crew->gpu = NULL;
+    const bool meshed = mesh_world(scene, scene->world, &scene->meshed);
+    scene->crew->gpu = gpu;
+    if (!meshed) return false;
+    if (scene->meshed.faces > MAX_FACES)
+        return nook_cli_fail(scene->path, "%zu faces are past the limit of %d for a smooth surface",
+                             scene->meshed.faces, MAX_FACES);
+    nook_cli_stage("Smoothing");
+    const scene_settings *settings = &scene->settings;
+    const nook_surface_options options = {(nook_surface_method)settings->method,
+                                          nook_scene_ao(settings) == NOOK_AO_NONE,
+                                          (float)settings->range, settings->cones};
+    return check_world(scene, nook_smooth_world(scene->crew, scene->world, scene->vox->blocks,
+                                                &scene->meshed, options, &scene->surface));
+}
+
 bool nook_scene_open(nook_crew *crew, const char *path, scene_settings settings, cli_scene *scene) {
     settings.lit = settings.lit || settings.sun_given;
     *scene = (cli_scene){.path = path,
+                         .start = nook_cli_seconds(),
                          .sun_altitude = settings.sun_given ? (float)settings.sun : 1,
                          .crew = crew,
                          .settings = settings,
@@ -136,11 +159,14 @@ bool nook_scene_open(nook_crew *crew, const char *path, scene_settings settings,
         nook_cli_summary("%s: an animation; kept frame %d of 0 to %u, and --frame picks another\n",
                          path, settings.frame, scene->vox->frame_count - 1);
     return build_world(scene, NULL, &scene->world, &scene->voxels) &&
-           (!settings.lit || light_scene(scene)) && mesh_world(scene, scene->world, &scene->meshed);
+           (!settings.lit || light_scene(scene)) &&
+           (settings.smooth ? smooth_scene(scene)
+                            : mesh_world(scene, scene->world, &scene->meshed));
 }
 
 void nook_scene_close(cli_scene *scene) {
     nook_cli_stage(NULL);
+    nook_world_surface_release(&scene->surface);
     nook_world_mesh_release(&scene->meshed);
     nook_world_destroy(scene->world);
     nook_vox_destroy(scene->vox);
@@ -155,13 +181,66 @@ bool nook_scene_mesh_model(const cli_scene *scene, size_t model, nook_world_mesh
     return done;
 }
 
+// Each triangle adds the column between itself and the plane y = 0.
+static double volume_below(const nook_smooth_chunk *chunk) {
+    const nook_surface_mesh *mesh = &chunk->mesh;
+    double volume = 0;
+    for (size_t i = 0; i < mesh->triangle_count; i++) {
+        float p[3][3];
+        for (size_t k = 0; k < 3; k++)
+            nook_surface_position(mesh->vertices[mesh->indices[3 * i + k]], p[k]);
+        const double twice_area = (double)(p[1][2] - p[0][2]) * (p[2][0] - p[0][0]) -
+                                  (double)(p[1][0] - p[0][0]) * (p[2][2] - p[0][2]);
+        volume += twice_area / 2 * ((p[0][1] + p[1][1] + p[2][1]) / 3.0 + chunk->box.min.y);
+    }
+    return volume;
+}
+
 void nook_scene_describe(const cli_scene *scene, cJSON *object) {
     nook_json_add_path(object, "file", scene->path);
     cJSON_AddNumberToObject(object, "voxels", (double)scene->voxels);
     cJSON_AddNumberToObject(object, "faces", (double)scene->meshed.faces);
-    cJSON_AddNumberToObject(object, "quads", (double)scene->meshed.quads);
+    if (!scene->settings.smooth)
+        cJSON_AddNumberToObject(object, "quads", (double)scene->meshed.quads);
     nook_json_add_cell(object, "min", scene->vox->bounds.min);
     nook_json_add_cell(object, "max", scene->vox->bounds.max);
     cJSON_AddNumberToObject(object, "frame", scene->settings.frame);
     cJSON_AddNumberToObject(object, "frames", scene->vox->frame_count);
+    if (!scene->settings.smooth) return;
+    double volume = 0;
+    for (size_t i = 0; i < scene->surface.chunk_count; i++)
+        volume += volume_below(&scene->surface.chunks[i]);
+    cJSON_AddNumberToObject(object, "vertices", (double)scene->surface.vertices);
+    cJSON_AddNumberToObject(object, "triangles", (double)scene->surface.triangles);
+    cJSON_AddNumberToObject(object, "volume", round(volume * 1000) / 1000);
+}
+
+int nook_run_on_scenes(scene_request *request, scene_action *act, void *context) {
+    const cli_arguments *arguments = &request->arguments;
+    nook_output_begin(arguments);
+    nook_crew crew;
+    const bool started = nook_crew_start(&crew, arguments) && nook_device_open(&request->device);
+    crew.gpu = request->device.gpu;
+    cJSON *all = cJSON_CreateObject(), *results = cJSON_AddArrayToObject(all, "files");
+    bool all_done = started;
+    for (size_t i = 0; started && i < arguments->input_count; i++) {
+        cli_scene scene;
+        cJSON *result = cJSON_CreateObject();
+        bool done = nook_scene_open(&crew, arguments->inputs[i], request->settings, &scene);
+        // A probe keeps only part of the scene, so its counts would mislead.
+        if (done && arguments->json && !request->settings.probe)
+            nook_scene_describe(&scene, result);
+        done = done && act(context, &scene, result);
+        if (!done || !cJSON_AddItemToArray(results, result)) cJSON_Delete(result);
+        nook_scene_close(&scene);
+        all_done = all_done && done;
+    }
+    nook_crew_release(&crew);
+    nook_device_close(&request->device);
+
+    const bool several = arguments->input_count > 1;
+    if (arguments->json && (several ? started : all_done))
+        all_done = nook_json_print(several ? all : cJSON_GetArrayItem(results, 0)) && all_done;
+    cJSON_Delete(all);
+    return all_done ? NOOK_EXIT_OK : NOOK_EXIT_INPUT;
 }

@@ -15,8 +15,11 @@ typedef struct scene_settings {
     bool lit, sun_given;       // Either turns light on.
     double sun;
     bool opaque;
-    bool sortable;          // Glass stays unmerged.
-    const nook_cell *probe; // If not NULL, only what is around this cell is kept, and unmerged.
+    bool sortable;             // Glass stays unmerged.
+    const nook_cell *probe;    // If not NULL, only what is around this cell is kept, and unmerged.
+    bool smooth, smooth_tuned; // The second says that one of the following was given.
+    int method, cones;
+    double range;
 } scene_settings;
 
 cli_option nook_frame_option(scene_settings *settings);
@@ -26,15 +29,25 @@ cli_option nook_drawn_ao_option(scene_settings *settings);    // With every mode
 cli_option nook_brightness_option(scene_settings *settings);
 cli_option nook_opaque_option(scene_settings *settings);
 cli_option nook_sun_option(scene_settings *settings);
+cli_option nook_method_option(scene_settings *settings);
+cli_option nook_ao_range_option(scene_settings *settings);
+cli_option nook_ao_cones_option(scene_settings *settings);
 
 nook_ao nook_scene_ao(const scene_settings *settings);
 
-// Exits if the device lacks the AO mode.
-void nook_check_ao_usage(const cli_command *command, const scene_settings *settings,
-                         const cli_device *device);
+// What a subcommand for scenes was asked.
+typedef struct scene_request {
+    cli_arguments arguments;
+    cli_device device;
+    scene_settings settings;
+} scene_request;
+
+// Exits if the device cannot do what the settings ask.
+void nook_check_device_usage(const cli_command *command, const scene_request *request);
 
 typedef struct cli_scene {
     const char *path;
+    double start; // In nook_cli_seconds().
     nook_crew *crew;
     scene_settings settings;
     nook_brightness brightness;
@@ -43,9 +56,17 @@ typedef struct cli_scene {
     nook_world *world;
     size_t voxels;
     nook_world_mesh meshed;
+    nook_world_surface surface; // Empty unless it is smooth.
 } cli_scene;
 
 // These report their own errors, and return false.
+
+// Does a subcommand's work, finishes its outputs (output.h), prints its summary, and adds to
+// `result` what --json should say beyond the scene's own description.
+typedef bool scene_action(void *context, cli_scene *scene, cJSON *result);
+
+// Opens each input in turn and acts on it. Returns the exit status.
+int nook_run_on_scenes(scene_request *request, scene_action *act, void *context);
 
 // Release the crew, or close the scene, even after an error.
 bool nook_crew_start(nook_crew *crew, const cli_arguments *arguments);
@@ -71,6 +92,10 @@ static inline float occlusion_at(const nook_mesh *mesh, size_t number, int corne
 
 static inline nook_vertex_light light_of_cell(uint8_t light) {
     return (nook_vertex_light){(uint8_t)((light & 15) * 17), (uint8_t)((light >> 4) * 17)};
+}
+
+static inline double scene_milliseconds(const cli_scene *scene) {
+    return 1e3 * (nook_cli_seconds() - scene->start);
 }
 
 // Adds the file's name, counts and bounds.

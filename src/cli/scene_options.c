@@ -10,7 +10,7 @@ cli_option nook_frame_option(scene_settings *settings) {
                         .most = INT32_MAX};
 }
 
-// An option offers the first few of these.
+// An option offers the first few of these. For a smooth surface, the first stands for cones.
 static const nook_ao ao_modes[] = {NOOK_AO_VERTEX,  NOOK_AO_NONE,  NOOK_AO_KERNEL3,
                                    NOOK_AO_KERNEL5, NOOK_AO_ATLAS, NOOK_AO_SHADER};
 
@@ -33,12 +33,14 @@ cli_option nook_drawn_ao_option(scene_settings *settings) {
 
 nook_ao nook_scene_ao(const scene_settings *settings) { return ao_modes[settings->ao]; }
 
-void nook_check_ao_usage(const cli_command *command, const scene_settings *settings,
-                         const cli_device *device) {
-    const nook_ao ao = nook_scene_ao(settings);
-    if (device->is_gpu && (ao == NOOK_AO_ATLAS || ao == NOOK_AO_SHADER))
+void nook_check_device_usage(const cli_command *command, const scene_request *request) {
+    const nook_ao ao = nook_scene_ao(&request->settings);
+    if (!request->device.is_gpu) return;
+    if (ao == NOOK_AO_ATLAS || ao == NOOK_AO_SHADER)
         nook_cli_bad_usage(command, "--ao %s needs --device cpu",
                            ao == NOOK_AO_ATLAS ? "atlas" : "shader");
+    if (request->settings.method != NOOK_SURFACE_NETS)
+        nook_cli_bad_usage(command, "--device gpu has only --method nets");
 }
 
 cli_option nook_brightness_option(scene_settings *settings) {
@@ -59,4 +61,35 @@ cli_option nook_sun_option(scene_settings *settings) {
                         .least = -1,
                         .most = 1,
                         .given = &settings->sun_given};
+}
+
+cli_option nook_method_option(scene_settings *settings) {
+    return (cli_option){"method",
+                        0,
+                        "nets|cubes",
+                        "Surface Nets or Marching Cubes (default: nets)",
+                        .choice = &settings->method,
+                        .given = &settings->smooth_tuned};
+}
+
+cli_option nook_ao_range_option(scene_settings *settings) {
+    return (cli_option){"ao-range",
+                        0,
+                        "CELLS",
+                        "how far smooth shapes cast shade (default: 4)",
+                        .numbers = &settings->range,
+                        .least = 1,
+                        .most = NOOK_MAX_AO_RANGE,
+                        .given = &settings->smooth_tuned};
+}
+
+cli_option nook_ao_cones_option(scene_settings *settings) {
+    return (cli_option){"ao-cones",
+                        0,
+                        "N",
+                        "cones traced from each smooth vertex (default: 8)",
+                        .integers = &settings->cones,
+                        .least = NOOK_MIN_AO_CONES,
+                        .most = NOOK_MAX_AO_CONES,
+                        .given = &settings->smooth_tuned};
 }

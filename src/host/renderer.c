@@ -4,7 +4,6 @@
 
 #include "../base/color.h"
 #include "gl_program.h"
-#include "seen_chunks.h"
 
 enum { ORIGIN_ATTRIBUTE = 3, FETCH_COUNT = NOOK_FETCH_ARRAYS + 1 };
 
@@ -82,7 +81,7 @@ void nook_renderer_destroy(nook_renderer *renderer) {
     free(renderer);
 }
 
-static void begin_frame(nook_renderer *renderer, const nook_frame *frame) {
+void nook_renderer_begin(nook_renderer *renderer, const nook_frame *frame) {
     nook_gl.BindVertexArray(renderer->vertex_array);
     nook_gl_use_frame(&renderer->frame, frame);
     bind_materials(renderer);
@@ -155,8 +154,59 @@ static void draw_indexed(nook_range range) {
                          buffer_offset(6 * sizeof(uint32_t) * range.first));
 }
 
+// A chunk in view, with the box around its quads as seen from the eye.
+typedef struct seen_chunk {
+    nook_drawn_chunk *chunk;
+    float min[3], max[3];
+    float steps; // Whole chunks from the eye's. Nothing hides what is fewer steps away.
+} seen_chunk;
+
+static seen_chunk see_chunk(nook_drawn_chunk *chunk, const nook_frame *frame) {
+    const double origin[3] = {chunk->origin.x, chunk->origin.y, chunk->origin.z};
+    seen_chunk seen = {.chunk = chunk};
+    for (int axis = 0; axis < 3; axis++) {
+        const float start = (float)(origin[axis] - frame->eye_cell[axis]);
+        seen.min[axis] = start + (float)chunk->mesh.min[axis] - frame->eye_offset[axis];
+        seen.max[axis] = start + (float)chunk->mesh.max[axis] - frame->eye_offset[axis];
+        seen.steps += fabsf(ceilf(start / NOOK_CHUNK_SIZE));
+    }
+    return seen;
+}
+
+// Tests the box against the four sides of the view, which all pass through the eye.
+static bool is_in_view(const seen_chunk *seen, const float *matrix) {
+    for (int side = 0; side < 4; side++) {
+        float inside = 0;
+        for (int axis = 0; axis < 3; axis++) {
+            const float *column = matrix + 4 * axis;
+            const float inward = column[3] + (side & 1 ? -column[side / 2] : column[side / 2]);
+            inside += inward * (inward > 0 ? seen->max[axis] : seen->min[axis]);
+        }
+        if (inside < 0) return false;
+    }
+    return true;
+}
+
+static int compare_steps(const void *left, const void *right) {
+    const seen_chunk *a = left, *b = right;
+    return (a->steps > b->steps) - (a->steps < b->steps);
+}
+
+// Writes the chunks that have quads in view to `seen`, nearest first, and returns how many.
+static size_t see_chunks(const nook_frame *frame, nook_drawn_chunk *chunks, size_t count,
+                         seen_chunk *seen) {
+    size_t seen_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!chunks[i].mesh.quad_count) continue;
+        seen[seen_count] = see_chunk(&chunks[i], frame);
+        seen_count += is_in_view(&seen[seen_count], frame->view_projection);
+    }
+    qsort(seen, seen_count, sizeof *seen, compare_steps);
+    return seen_count;
+}
+
 static nook_status draw_layer(nook_renderer *renderer, const nook_frame *frame,
-                              const nook_seen_chunk *seen, nook_layer layer) {
+                              const seen_chunk *seen, nook_layer layer) {
     nook_drawn_chunk *chunk = seen->chunk;
     if (!chunk->mesh.layers[layer].count) return NOOK_OK;
     const bool instanced = renderer->instanced && layer != NOOK_LAYER_TRANSLUCENT;
@@ -186,11 +236,11 @@ static nook_status draw_layer(nook_renderer *renderer, const nook_frame *frame,
 
 nook_status nook_renderer_draw(nook_renderer *renderer, const nook_frame *frame,
                                nook_drawn_chunk *chunks, size_t count) {
-    nook_seen_chunk *seen = malloc((count + 1) * sizeof *seen);
+    seen_chunk *seen = malloc((count + 1) * sizeof *seen);
     if (!seen) return NOOK_ERROR_MEMORY;
-    const size_t seen_count = nook_see_chunks(frame, chunks, count, seen);
+    const size_t seen_count = see_chunks(frame, chunks, count, seen);
 
-    begin_frame(renderer, frame);
+    nook_renderer_begin(renderer, frame);
     nook_status status = NOOK_OK;
     for (nook_layer layer = 0; layer < NOOK_LAYER_COUNT; layer++) {
         const bool blended = layer == NOOK_LAYER_TRANSLUCENT; // Then the farthest goes first.
@@ -210,7 +260,7 @@ nook_status nook_renderer_draw_gpu(nook_renderer *renderer, const nook_frame *fr
                                   .format = NOOK_FORMAT_RECORDS,
                                   .ao = ao,
                                   .lighting = buffers.light ? NOOK_LIGHTING_SMOOTH : 0};
-    begin_frame(renderer, frame);
+    nook_renderer_begin(renderer, frame);
     bind_streams(renderer, (GLuint[]){buffers.records, buffers.light, buffers.soft_ao},
                  shader.format);
     nook_gl.BindBuffer(GL_DRAW_INDIRECT_BUFFER, buffers.commands);

@@ -34,6 +34,10 @@ typedef struct nook_renderer nook_renderer;
 nook_renderer *nook_renderer_create(const nook_renderer_options *options);
 void nook_renderer_destroy(nook_renderer *renderer);
 
+// Binds its vertex array, its looks and the frame, for a caller that draws with a program of its
+// own.
+void nook_renderer_begin(nook_renderer *renderer, const nook_frame *frame);
+
 // Draws those of the chunks that are in view, layer by layer. It sets all the GL state that it
 // needs. Returns NOOK_ERROR_MEMORY, or NOOK_ERROR_GL if a shader does not compile.
 nook_status nook_renderer_draw(nook_renderer *renderer, const nook_frame *frame,

@@ -1,9 +1,11 @@
 #include "world_mesh.h"
 
 #include <nook/gpu_mesh.h>
+#include <nook/gpu_surface.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "keep.h"
 
@@ -20,6 +22,7 @@ void nook_crew_release(nook_crew *crew) {
     nook_pool_destroy(crew->pool);
     for (int i = 0; i < NOOK_MAX_THREADS; i++) {
         nook_mesher_destroy(crew->meshers[i]);
+        nook_surfacer_destroy(crew->surfacers[i]);
         nook_triangulator_destroy(crew->triangulators[i]);
     }
 }
@@ -125,11 +128,15 @@ static nook_status mesh_on_gpu(mesh_job *job, size_t count) {
     nook_gpu_mesher_destroy(mesher);
     return status;
 }
-#else
+#else // There is no nook::gpu, and no crew ever has one.
 #define mesh_on_gpu(job, count) NOOK_ERROR_GL_CONTEXT
+#define nook_gpu_surfacer_create(gpu, surfacer) NOOK_ERROR_GL_CONTEXT
+#define nook_gpu_surfacer_destroy(surfacer) (void)(surfacer)
+#define nook_gpu_mesh_field(surfacer, field, options, mesh) NOOK_ERROR_GL_CONTEXT
 #endif
 
-int nook_compare_keys(const void *left, const void *right) {
+// By z, then y, then x. It also compares any structs that start with their keys.
+static int compare_keys(const void *left, const void *right) {
     const nook_chunk_key *a = left, *b = right;
     return a->z != b->z ? a->z - b->z : a->y != b->y ? a->y - b->y : a->x - b->x;
 }
@@ -145,7 +152,7 @@ nook_status nook_mesh_world(nook_crew *crew, nook_world *world, nook_mesh_option
     nook_status status = NOOK_ERROR_MEMORY;
     if (keys && job.chunks) {
         nook_world_list_chunks(world, keys, count);
-        qsort(keys, count, sizeof *keys, nook_compare_keys);
+        qsort(keys, count, sizeof *keys, compare_keys);
         for (size_t i = 0; i < count; i++) job.chunks[i].key = keys[i];
         status =
             crew->gpu ? mesh_on_gpu(&job, count) : nook_pool_for(crew->pool, count, mesh_one, &job);
@@ -165,6 +172,156 @@ void nook_world_mesh_release(nook_world_mesh *meshed) {
 }
 
 const nook_chunk_mesh *nook_world_mesh_find(const nook_world_mesh *meshed, nook_chunk_key key) {
-    return bsearch(&key, meshed->chunks, meshed->chunk_count, sizeof *meshed->chunks,
-                   nook_compare_keys);
+    return bsearch(&key, meshed->chunks, meshed->chunk_count, sizeof *meshed->chunks, compare_keys);
+}
+
+static int32_t least(int32_t a, int32_t b) { return a < b ? a : b; }
+static int32_t most(int32_t a, int32_t b) { return a > b ? a : b; }
+
+static nook_cell least_cell(nook_cell a, nook_cell b) {
+    return (nook_cell){least(a.x, b.x), least(a.y, b.y), least(a.z, b.z)};
+}
+
+static nook_cell most_cell(nook_cell a, nook_cell b) {
+    return (nook_cell){most(a.x, b.x), most(a.y, b.y), most(a.z, b.z)};
+}
+
+static nook_cell moved(nook_cell cell, int x, int y, int z) {
+    return (nook_cell){cell.x + x, cell.y + y, cell.z + z};
+}
+
+// The surface at a corner of a face belongs to the sample before it, which may be in another chunk.
+// Adds a part for each of the up to eight chunks, and returns the new end of the list.
+static nook_smooth_chunk *list_parts(const nook_chunk_mesh *blocks, nook_smooth_chunk *end) {
+    const nook_cell corner = nook_chunk_box(blocks->key).min;
+    const uint8_t *min = blocks->mesh.min, *max = blocks->mesh.max;
+    const nook_box samples = {moved(corner, min[0] - 1, min[1] - 1, min[2] - 1),
+                              moved(corner, max[0], max[1], max[2])};
+    for (int back = 0; back < 8 && blocks->mesh.quad_count; back++) {
+        const nook_chunk_key key = {blocks->key.x - back % 2, blocks->key.y - back / 2 % 2,
+                                    blocks->key.z - back / 4};
+        const nook_box whole = nook_chunk_box(key);
+        const nook_box box = {most_cell(whole.min, samples.min),
+                              least_cell(whole.max, samples.max)};
+        if (box.min.x < box.max.x && box.min.y < box.max.y && box.min.z < box.max.z)
+            *end++ = (nook_smooth_chunk){.key = key, .box = box};
+    }
+    return end;
+}
+
+static nook_status list_smooth_chunks(const nook_world_mesh *meshed, nook_world_surface *surface) {
+    nook_smooth_chunk *parts = surface->chunks =
+        calloc(16 * meshed->chunk_count + 1, sizeof *parts);
+    if (!parts) return NOOK_ERROR_MEMORY;
+    nook_smooth_chunk *end = parts, *last = parts;
+    bool has_glass = false;
+    for (size_t i = 0; i < meshed->chunk_count; i++) {
+        end = list_parts(&meshed->chunks[i], end);
+        has_glass = has_glass || meshed->chunks[i].mesh.layers[NOOK_LAYER_TRANSLUCENT].count;
+    }
+    qsort(parts, (size_t)(end - parts), sizeof *parts, compare_keys);
+    for (const nook_smooth_chunk *part = parts; part < end; part++) {
+        if (compare_keys(last, part) != 0) *++last = *part;
+        last->box = (nook_box){least_cell(last->box.min, part->box.min),
+                               most_cell(last->box.max, part->box.max)};
+    }
+    const size_t count = surface->chunk_count = end > parts ? (size_t)(last - parts) + 1 : 0;
+    for (size_t i = 0; has_glass && i < count; i++) {
+        parts[surface->chunk_count] = parts[i];
+        parts[surface->chunk_count++].layer = NOOK_LAYER_TRANSLUCENT;
+    }
+    return NOOK_OK;
+}
+
+typedef struct smooth_job {
+    nook_crew *crew;
+    const nook_world *world;
+    const nook_block_table *blocks;
+    nook_surface_options options;
+    nook_smooth_chunk *chunks;
+    nook_gpu_surfacer *gpu;
+    uint16_t *ids[NOOK_MAX_THREADS];
+} smooth_job;
+
+static nook_status make_field(smooth_job *job, const nook_smooth_chunk *chunk, int halo, int worker,
+                              nook_field *field) {
+    const nook_box own = chunk->box;
+    const nook_block_field_options options = {job->blocks, 1u << chunk->layer, halo};
+    const int reach = halo + NOOK_BLOCK_FIELD_REACH;
+    const size_t side = NOOK_CHUNK_SIZE + 2 * (NOOK_MAX_AO_RANGE + 1 + NOOK_BLOCK_FIELD_REACH);
+    if (!job->ids[worker]) job->ids[worker] = malloc(side * side * side * sizeof(uint16_t));
+    nook_surfacer **surfacer = &job->crew->surfacers[worker];
+    if (!*surfacer) *surfacer = nook_surfacer_create(NULL);
+    if (!job->ids[worker] || !*surfacer) return NOOK_ERROR_MEMORY;
+
+    const nook_box box = {moved(own.min, -reach, -reach, -reach),
+                          moved(own.max, reach, reach, reach)};
+    const ptrdiff_t row = box.max.x - box.min.x, slice = row * (box.max.y - box.min.y);
+    const nook_view view = {
+        .ids = job->ids[worker] + reach * (1 + row + slice),
+        .id_bytes = 2,
+        .size = {own.max.x - own.min.x, own.max.y - own.min.y, own.max.z - own.min.z},
+        .stride = {2, 2 * row, 2 * slice},
+        .halo = reach};
+    const nook_status status = nook_world_read(job->world, box, job->ids[worker]);
+    return status == NOOK_OK ? nook_field_from_blocks(*surfacer, &view, &options, field) : status;
+}
+
+static nook_status keep_surface(nook_smooth_chunk *chunk, const nook_surface_mesh *mesh) {
+    const size_t vertex_bytes = mesh->vertex_count * sizeof *mesh->vertices;
+    const size_t index_bytes = 3 * mesh->triangle_count * sizeof *mesh->indices;
+    char *memory = chunk->memory = malloc(vertex_bytes + index_bytes);
+    if (!memory) return NOOK_ERROR_MEMORY;
+    chunk->mesh = (nook_surface_mesh){
+        memcpy(memory, mesh->vertices, vertex_bytes), mesh->vertex_count,
+        memcpy(memory + vertex_bytes, mesh->indices, index_bytes), mesh->triangle_count};
+    return NOOK_OK;
+}
+
+static nook_status smooth_one(void *context, size_t index, int worker) {
+    smooth_job *job = context;
+    nook_smooth_chunk *chunk = &job->chunks[index];
+    nook_field field;
+    nook_surface_mesh mesh = {0};
+    nook_surface_options options = job->options;
+    options.no_ao = options.no_ao || chunk->layer == NOOK_LAYER_TRANSLUCENT; // Glass casts none.
+    nook_status status = make_field(job, chunk, nook_surface_halo(&options), worker, &field);
+    if (status != NOOK_OK) return status;
+    status = job->gpu ? nook_gpu_mesh_field(job->gpu, &field, &options, &mesh)
+                      : nook_mesh_field(job->crew->surfacers[worker], &field, &options, &mesh);
+    return mesh.triangle_count ? keep_surface(chunk, &mesh) : status;
+}
+
+// The GPU's context belongs to this thread.
+static nook_status smooth_on_gpu(smooth_job *job, size_t count) {
+    nook_status status = nook_gpu_surfacer_create(job->crew->gpu, &job->gpu);
+    for (size_t i = 0; i < count && status == NOOK_OK; i++) status = smooth_one(job, i, 0);
+    nook_gpu_surfacer_destroy(job->gpu);
+    return status;
+}
+
+nook_status nook_smooth_world(nook_crew *crew, const nook_world *world,
+                              const nook_block_table *blocks, const nook_world_mesh *meshed,
+                              nook_surface_options options, nook_world_surface *surface) {
+    *surface = (nook_world_surface){0};
+    nook_status status = list_smooth_chunks(meshed, surface);
+    smooth_job job = {crew, world, blocks, options, .chunks = surface->chunks};
+    const size_t count = surface->chunk_count;
+    if (status == NOOK_OK)
+        status = crew->gpu ? smooth_on_gpu(&job, count)
+                           : nook_pool_for(crew->pool, count, smooth_one, &job);
+    for (int i = 0; i < NOOK_MAX_THREADS; i++) free(job.ids[i]);
+    surface->chunk_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        surface->vertices += job.chunks[i].mesh.vertex_count;
+        surface->triangles += job.chunks[i].mesh.triangle_count;
+        if (job.chunks[i].memory) job.chunks[surface->chunk_count++] = job.chunks[i];
+    }
+    return status;
+}
+
+void nook_world_surface_release(nook_world_surface *surface) {
+    for (size_t i = 0; i < surface->chunk_count; i++) free(surface->chunks[i].memory);
+    free(surface->chunks);
+    *surface = (nook_world_surface){0};
 }

@@ -1,4 +1,4 @@
-// Meshing a whole world on a pool's threads, and turning the result into triangles.
+// Meshing a whole world on a pool's threads, as blocks or as a smooth surface.
 #ifndef NOOK_HOST_WORLD_MESH_H
 #define NOOK_HOST_WORLD_MESH_H
 
@@ -7,11 +7,12 @@
 
 #include "pool.h"
 
-// A pool, with a mesher and a triangulator for each of its threads, made on first use.
+// A pool, with contexts for each of its threads, made on first use.
 typedef struct nook_crew {
     nook_pool *pool;
     nook_gpu *gpu; // If not NULL, it does the meshing. The crew does not own it.
     nook_mesher *meshers[NOOK_MAX_THREADS];
+    nook_surfacer *surfacers[NOOK_MAX_THREADS];
     nook_triangulator *triangulators[NOOK_MAX_THREADS];
 } nook_crew;
 
@@ -40,23 +41,29 @@ nook_status nook_mesh_world(nook_crew *crew, nook_world *world, nook_mesh_option
                             nook_world_mesh *meshed);
 void nook_world_mesh_release(nook_world_mesh *meshed);
 
-// For qsort: by z, then y, then x. It also compares any structs that start with their keys.
-int nook_compare_keys(const void *left, const void *right);
-
 // NULL if there is no such chunk.
 const nook_chunk_mesh *nook_world_mesh_find(const nook_world_mesh *meshed, nook_chunk_key key);
 
-typedef struct nook_world_triangles {
-    nook_triangles *parts; // In order of chunk.
-    size_t part_count, triangle_count;
-    struct kept_parts *chunks; // What holds their arrays.
-    size_t chunk_count;
-} nook_world_triangles;
+// The part of a chunk that has a smooth surface. Glass has one of its own, so that what is behind
+// it shows.
+typedef struct nook_smooth_chunk {
+    nook_chunk_key key;
+    nook_layer layer;
+    nook_box box; // Its samples. Vertices count from the centre of the cell `box.min`.
+    nook_surface_mesh mesh;
+    void *memory; // Holds the mesh's arrays.
+} nook_smooth_chunk;
 
-// `options.origin` is where the world's goes. Gives 32-bit indices and no texture ids. Release the
-// result even after an error.
-nook_status nook_triangulate_world(nook_crew *crew, const nook_world_mesh *meshed,
-                                   nook_triangle_options options, nook_world_triangles *triangles);
-void nook_world_triangles_release(nook_world_triangles *triangles);
+typedef struct nook_world_surface {
+    nook_smooth_chunk *chunks; // Only those with a surface, in order of layer, z, y and x.
+    size_t chunk_count, vertices, triangles;
+} nook_world_surface;
+
+// `meshed` is the world meshed as blocks, which tells where the surface is. Release the result even
+// after an error.
+nook_status nook_smooth_world(nook_crew *crew, const nook_world *world,
+                              const nook_block_table *blocks, const nook_world_mesh *meshed,
+                              nook_surface_options options, nook_world_surface *surface);
+void nook_world_surface_release(nook_world_surface *surface);
 
 #endif

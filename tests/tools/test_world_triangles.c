@@ -1,5 +1,5 @@
 // Whole worlds to plain triangles.
-#include "host/world_mesh.h"
+#include "host/world_triangles.h"
 #include "support/random.h"
 #include "support/test.h"
 #include "triangles/soup.h"

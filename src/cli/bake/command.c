@@ -13,7 +13,6 @@
 static void check_request(const bake_request *request, bool map_options_given, const double up[3]) {
     const cli_command *command = &nook_bake_command;
     const char *output = request->output;
-    if (request->arguments.input_count > 1) nook_cli_bad_usage(command, "it takes one input file");
     if (!output || !(nook_is_glb_path(output) || !strcasecmp(nook_path_extension(output), ".png")))
         nook_cli_bad_usage(command, "-o must name a .png or .glb file");
     if (request->vertices && !nook_is_glb_path(output))
@@ -130,7 +129,6 @@ static void print_summary(const bake_run *run) {
 static int run(int argc, const char **argv) {
     bake_request request = parse_request(argc, argv);
     const cli_arguments *arguments = &request.arguments;
-    nook_cli_seconds();
     nook_output_begin(arguments);
     nook_pool *pool = nook_pool_create(arguments->threads, NULL);
     if (pool) request.options.tasks = nook_pool_tasks(pool);

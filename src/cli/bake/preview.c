@@ -34,7 +34,7 @@ static int texture_of(const model_preview *preview, const model_part *part) {
 
 // A model's own maps say which UV set they are on, and the first decides.
 static bool load(const render_request *request, bake_model *model) {
-    const char *path = request->arguments.inputs[0];
+    const char *path = request->scenes.arguments.inputs[0];
     model_settings settings = {.uv_set = request->uv_set, .sources = true};
     if (!nook_model_load(path, settings, model)) return false;
     for (size_t i = 0; !request->map && i < model->part_count; i++) {

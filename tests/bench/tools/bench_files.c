@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/world_mesh.h"
+#include "host/world_triangles.h"
 #include "race.h"
 
 enum { ROUNDS = 7 };
