@@ -2,7 +2,7 @@
 #ifndef NOOK_BENCH_SUBJECT_H
 #define NOOK_BENCH_SUBJECT_H
 
-#include "cli/bake/model.h"
+#include "cli/bake/load.h"
 
 // `name` is a model's path, or a number: a bumpy trefoil knot of about that many triangles.
 // Exits on an error. Release it with nook_model_release().
