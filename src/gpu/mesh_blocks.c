@@ -52,10 +52,25 @@ static bool learn(nook_gpu_blocks *blocks, const nook_block_table *table, uint16
 nook_status nook_gpu_classify_brick(nook_gpu_mesher *mesher, const nook_block_table *table) {
     nook_gpu_blocks *blocks = &mesher->blocks;
     nook_brick *brick = &mesher->brick;
-    if (!mesher->map.taken) memset(blocks->known, 0, sizeof blocks->known);
-    memset(blocks->kinds, UNSEEN, sizeof blocks->kinds);
+    const int count = brick_row(brick, 0, brick->sides[2]);
+    uint32_t *block_count = &mesher->control->block_count;
     blocks->unsent = (index_span){0, 0};
-    for (int i = 0, count = brick_row(brick, 0, brick->sides[2]); i < count; i++) {
+    if (!blocks->from_options && !mesher->map.taken) {
+        memset(blocks->known, 0, sizeof blocks->known);
+        *block_count = table ? NOOK_MAX_BLOCKS : 0;
+    }
+    if (!blocks->from_options && !table != !*block_count)
+        return nook_gpu_fail(mesher->gpu, NOOK_ERROR_VALUE,
+                             "views with and without a table of blocks cannot share a mesher");
+    if (!*block_count) { // The fast path: with no table there is nothing to look up.
+        for (int i = 0, end = mesher->grows ? count : 0; i < end; i++)
+            brick->kinds[i] = brick->ids[i] ? OPAQUE_CUBE : NO_CUBE;
+        return NOOK_OK;
+    }
+    if (blocks->from_options && !mesher->grows) return NOOK_OK;
+
+    memset(blocks->kinds, UNSEEN, sizeof blocks->kinds);
+    for (int i = 0; i < count; i++) {
         const uint16_t id = brick->ids[i];
         if (blocks->kinds[id] == UNSEEN) {
             if (!blocks->from_options && !learn(blocks, table, id))
@@ -69,11 +84,10 @@ nook_status nook_gpu_classify_brick(nook_gpu_mesher *mesher, const nook_block_ta
     return NOOK_OK;
 }
 
-nook_status nook_gpu_send_blocks(nook_gpu_mesher *mesher, const nook_block_table *table) {
+nook_status nook_gpu_send_blocks(nook_gpu_mesher *mesher) {
     nook_gpu_blocks *blocks = &mesher->blocks;
     const index_span ids = blocks->unsent;
     const size_t each = sizeof *blocks->entries;
-    if (table) mesher->control->block_count = NOOK_MAX_BLOCKS; // Until then, the shader needs none.
     if (ids.begin == ids.end) return NOOK_OK;
     nook_gpu_write_buffer(mesher->gpu, mesher->buffers[NOOK_BLOCK_BUFFER], (size_t)ids.begin * each,
                           (size_t)(ids.end - ids.begin) * each, &blocks->entries[ids.begin]);
@@ -90,15 +104,18 @@ static inline uint8_t shows(uint8_t own, uint8_t front) {
 uint32_t nook_brick_face_bound(const nook_brick *brick) {
     const int halo = brick->halo, up = brick_row(brick, 1, 0), on = brick_row(brick, 0, 1);
     uint32_t faces = 0;
-    for (int z = halo; z < brick->sides[2] - halo; z++)
+    for (int z = halo; z < brick->sides[2] - halo; z++) {
+        // Whole rows of bytes vectorise well. A column has at most 6 * 32 faces.
+        uint8_t columns[NOOK_CHUNK_SIZE] = {0};
         for (int y = halo; y < brick->sides[1] - halo; y++) {
-            const uint8_t *row = brick->kinds + brick_row(brick, y, z);
-            uint8_t count = 0; // At most 6 * 32. Bytes let the compiler use wide vectors.
-            for (int x = halo; x < brick->sides[0] - halo; x++)
-                count = (uint8_t)(count + shows(row[x], row[x - 1]) + shows(row[x], row[x + 1]) +
-                                  shows(row[x], row[x - up]) + shows(row[x], row[x + up]) +
-                                  shows(row[x], row[x - on]) + shows(row[x], row[x + on]));
-            faces += count;
+            const uint8_t *row = brick->kinds + brick_row(brick, y, z) + halo;
+            for (int x = 0; x < NOOK_CHUNK_SIZE; x++)
+                columns[x] =
+                    (uint8_t)(columns[x] + shows(row[x], row[x - 1]) + shows(row[x], row[x + 1]) +
+                              shows(row[x], row[x - up]) + shows(row[x], row[x + up]) +
+                              shows(row[x], row[x - on]) + shows(row[x], row[x + on]));
         }
+        for (int x = 0; x < brick->sides[0] - 2 * halo; x++) faces += columns[x];
+    }
     return faces;
 }

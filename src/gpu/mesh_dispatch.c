@@ -107,6 +107,7 @@ static nook_status dispatch(nook_gpu_mesher *mesher) {
 }
 
 nook_status nook_gpu_mesh(nook_gpu_mesher *mesher) {
+    if (!mesher) return NOOK_ERROR_ARGUMENT;
     const nook_status status = dispatch(mesher);
     if (status != NOOK_OK || mesher->face_bound <= mesher->control->quad_capacity) return status;
     // The buffers are as large as this GPU allows, so only it can tell whether the quads fit.

@@ -148,14 +148,16 @@ nook_status nook_gpu_upload(nook_gpu_mesher *mesher, nook_chunk_key key, const n
         return nook_gpu_fail(mesher->gpu, NOOK_ERROR_LIMIT, "all %d slots for chunks are taken",
                              mesher->map.capacity);
     status = nook_gpu_classify_brick(mesher, view->blocks);
-    if (status == NOOK_OK) status = nook_gpu_send_blocks(mesher, view->blocks);
+    if (status == NOOK_OK) status = nook_gpu_send_blocks(mesher);
     if (status != NOOK_OK) return status;
 
     const int slot = nook_slot_map_take(&mesher->map, key);
-    if (mesher->grows) set_face_bound(mesher, slot, nook_brick_face_bound(brick));
     describe_slot(mesher, slot, description_of(mesher, slot, box.min));
-    for (int texture = 0; texture < NOOK_MESH_TEXTURES; texture++)
-        if (mesher->textures[texture] && upload_changes(mesher, slot, texture)) queue(mesher, slot);
+    if (upload_changes(mesher, slot, NOOK_ID_TEXTURE)) {
+        if (mesher->grows) set_face_bound(mesher, slot, nook_brick_face_bound(brick));
+        queue(mesher, slot);
+    }
+    if (brick->lit && upload_changes(mesher, slot, NOOK_LIGHT_TEXTURE)) queue(mesher, slot);
     status = nook_gpu_check(mesher->gpu);
     mesher->states[slot].written = status == NOOK_OK;
     return status;

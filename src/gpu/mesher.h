@@ -140,11 +140,12 @@ static inline size_t quad_size(const nook_gpu_mesher *mesher, int buffer) {
 
 nook_status nook_gpu_create_blocks(nook_gpu_mesher *mesher, const nook_block_table *table);
 
-// Sets the brick's kinds. Returns NOOK_ERROR_VALUE if `table` disagrees about a known id.
+// Sets the brick's kinds, if the mesher grows. Returns NOOK_ERROR_VALUE if `table` disagrees with
+// that of the other chunks.
 nook_status nook_gpu_classify_brick(nook_gpu_mesher *mesher, const nook_block_table *table);
 
 // These two follow that.
-nook_status nook_gpu_send_blocks(nook_gpu_mesher *mesher, const nook_block_table *table);
+nook_status nook_gpu_send_blocks(nook_gpu_mesher *mesher);
 uint32_t nook_brick_face_bound(const nook_brick *brick);
 
 // mesh_dispatch.c. It keeps the buffers' names, and makes all chunks due.

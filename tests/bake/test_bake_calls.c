@@ -204,7 +204,7 @@ static void nook_test_open_faces_take_few_samples(void **state) {
     const nook_bake_mesh mesh = nook_mesh_of(&floor);
     static uint8_t map[1024 * 1024];
     const nook_bake_options options = {.directions = 8,
-                                       .allocator = {allocate_under_8_mib, release}};
+                                       .allocator = {allocate_under_8_mib, release, NULL}};
     assert_ok(nook_bake_map(&mesh, &options, map, sizeof map, NULL));
 }
 

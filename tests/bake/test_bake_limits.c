@@ -152,7 +152,7 @@ static void nook_test_copies_count_before_anything_is_read(void **state) {
 static void nook_test_an_obj_file_has_the_same_limit(void **state) {
     (void)state;
     char face[4096] = "f 1 2"; // Of 1,024 triangles.
-    for (int i = 0; i < 1024; i++) memcpy(face + 5 + 2 * i, " 3", 2);
+    for (int i = 0; i < 1024; i++) memcpy(face + 5 + 2 * i, " 3", 3);
     FILE *file = fopen("big.obj", "w");
     fputs("v 0 0 0\nv 0 0 1\nv 1 0 0\nf 1 2 3\n", file);
     for (int i = 0; i < 1 << 16; i++) fprintf(file, "%s\n", face);

@@ -217,7 +217,7 @@ static void test_a_full_buffer_is_named_and_never_overrun(void **state) {
     nook_gpu_mesher_destroy(mesher);
 }
 
-static const nook_block see_through[] = {[1] = {NOOK_TEXTURE(1)},
+static const nook_block see_through[] = {[1] = {NOOK_TEXTURE(1), .layer = NOOK_LAYER_OPAQUE},
                                          [2] = {NOOK_TEXTURE(2), .layer = NOOK_LAYER_CUTOUT},
                                          [3] = {NOOK_TEXTURE(3), .layer = NOOK_LAYER_TRANSLUCENT},
                                          [4] = {NOOK_TEXTURE(4), .layer = NOOK_LAYER_TRANSLUCENT}};
@@ -270,7 +270,7 @@ static nook_status upload_block(nook_gpu_mesher *mesher, int number, size_t tabl
     nook_snapshot *snapshot;
     if (table_size) assert_ok(nook_block_table_create(see_through, table_size, NULL, &table));
     assert_ok(nook_world_create(&(nook_world_options){.blocks = table}, &world));
-    assert_ok(nook_world_set(world, (nook_cell){5, 5, 5}, 1));
+    assert_ok(nook_world_set(world, (nook_cell){5, 5, 5}, 1)); // The chunk exists, even as air.
     assert_ok(nook_world_fill(world, (nook_box){{0, 0, 0}, {32, 32, 32}}, 0));
     assert_ok(nook_world_set(world, (nook_cell){5, 5, 5}, id));
     assert_ok(nook_world_snapshot(world, (nook_chunk_key){0, 0, 0}, &snapshot));
@@ -292,7 +292,7 @@ static void assert_cube(nook_gpu_mesher *mesher, int number, nook_layer layer, i
 static void test_a_snapshot_brings_its_table(void **state) {
     (void)state;
     nook_gpu_mesher *mesher = nook_fixture_mesher((nook_gpu_mesher_options){.chunk_capacity = 4});
-    assert_ok(upload_block(mesher, 0, 0, 300));
+    assert_ok(upload_block(mesher, 0, 2, 1));
     assert_ok(upload_block(mesher, 1, 5, 3));
     assert_ok(upload_block(mesher, 2, 5, 2));
     assert_ok(upload_block(mesher, 3, 5, 65535));
@@ -300,7 +300,7 @@ static void test_a_snapshot_brings_its_table(void **state) {
         assert_int_equal(upload_block(mesher, 2, size, 3), NOOK_ERROR_VALUE);
     assert_non_null(strstr(nook_gpu_message(nook_fixture.gpu), "id 3"));
     assert_ok(nook_gpu_mesh_all(mesher));
-    assert_cube(mesher, 0, NOOK_LAYER_OPAQUE, 300);
+    assert_cube(mesher, 0, NOOK_LAYER_OPAQUE, 1);
     assert_cube(mesher, 1, NOOK_LAYER_TRANSLUCENT, 3);
     assert_cube(mesher, 2, NOOK_LAYER_CUTOUT, 2);
     assert_cube(mesher, 3, NOOK_LAYER_OPAQUE, 0);
@@ -309,6 +309,10 @@ static void test_a_snapshot_brings_its_table(void **state) {
     for (int number = 0; number < 4; number++) assert_ok(upload_block(mesher, number, 5, 0));
     assert_ok(upload_block(mesher, 0, 3, 3));
     assert_cube(mesher, 0, NOOK_LAYER_OPAQUE, 0);
+    assert_ok(nook_gpu_unload(mesher, key_of(0)));
+    assert_ok(upload_block(mesher, 0, 0, 3));
+    assert_int_equal(upload_block(mesher, 1, 5, 3), NOOK_ERROR_VALUE);
+    assert_cube(mesher, 0, NOOK_LAYER_OPAQUE, 3);
     nook_gpu_mesher_destroy(mesher);
 }
 
