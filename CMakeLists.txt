@@ -1,5 +1,11 @@
 cmake_minimum_required(VERSION 3.21)
-project(nook VERSION 0.1.1 DESCRIPTION "Voxel meshing with baked ambient occlusion" LANGUAGES C)
+
+# The version is written only in the header.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/nook/base.h)
+file(STRINGS include/nook/base.h version REGEX "^#define NOOK_VERSION_(MAJOR|MINOR|PATCH) ")
+list(TRANSFORM version REPLACE "[^0-9]" "")
+list(JOIN version . version)
+project(nook VERSION ${version} DESCRIPTION "Voxel meshing with baked ambient occlusion" LANGUAGES C)
 
 option(NOOK_BUILD_TOOLS "Build nook::io, the command and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(NOOK_BUILD_TESTS "Build the tests and benchmarks" OFF)

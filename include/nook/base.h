@@ -14,6 +14,12 @@
 extern "C" {
 #endif
 
+/** The release that these headers belong to. In `#if`, compare NOOK_VERSION: 1.2.3 is 10203. */
+#define NOOK_VERSION_MAJOR 0
+#define NOOK_VERSION_MINOR 1
+#define NOOK_VERSION_PATCH 1
+#define NOOK_VERSION (10000 * NOOK_VERSION_MAJOR + 100 * NOOK_VERSION_MINOR + NOOK_VERSION_PATCH)
+
 /** Cells along each side of a chunk, and in all of it. Sizes and units are macros, because C++20
  *  deprecates arithmetic between an enum and a float or another enum. */
 #define NOOK_CHUNK_SIZE 32

@@ -13,6 +13,7 @@
 #include "ray.h"
 #include "shaders.h"
 #include "shading.h"
+#include "slice.h"
 #include "surface.h"
 #include "surface_blocks.h"
 #include "surface_triangles.h"

@@ -1,9 +1,9 @@
-// Between sRGB bytes and linear values from 0 to 1.
+// Colours: sRGB bytes, and linear values from 0 to 1.
 #ifndef NOOK_BASE_COLOR_H
 #define NOOK_BASE_COLOR_H
 
 #include <math.h>
-#include <stdint.h>
+#include <nook/quad.h>
 
 enum { NOOK_LINEAR_STEPS = 4096 }; // Enough for every byte to come back as it was.
 
@@ -33,6 +33,14 @@ static inline unsigned quantize(float value, int top) {
 
 static inline uint8_t encode_srgb(const srgb_tables *tables, float linear) {
     return tables->encoded[quantize(linear, NOOK_LINEAR_STEPS - 1)];
+}
+
+// Lights a linear colour for a slice. Sun is white and lamps are warm, so they can be told apart.
+static inline void tint_by_light(float sun, float emissive, float sun_altitude, float color[3]) {
+    static const float warmth[3] = {1, 0.62f, 0.25f};
+    const float from_sun = nook_light_brightness(sun, 0, sun_altitude);
+    const float from_lamps = nook_light_brightness(sun, emissive, sun_altitude) - from_sun;
+    for (int c = 0; c < 3; c++) color[c] *= from_sun + from_lamps * warmth[c];
 }
 
 #endif

@@ -9,7 +9,7 @@ add_executable(nook_command arguments.c atlas.c device.c export.c main.c mesh.c 
                             render.c save.c scene.c scene_options.c slice_picture.c slices.c)
 set_target_properties(nook_command PROPERTIES OUTPUT_NAME nook EXPORT_NAME command
                                               RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-target_compile_definitions(nook_command PRIVATE _DEFAULT_SOURCE NOOK_COMMAND_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(nook_command PRIVATE _DEFAULT_SOURCE)
 target_link_libraries(nook_command PRIVATE nook_report PkgConfig::popt)
 install(TARGETS nook_command EXPORT nook-targets)
 

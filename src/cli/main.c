@@ -37,7 +37,7 @@ static int run(int argc, const char **argv) {
         return NOOK_EXIT_USAGE;
     }
     if (strcmp(argv[0], "--version") == 0) {
-        puts("nook " NOOK_COMMAND_VERSION);
+        printf("nook %d.%d.%d\n", NOOK_VERSION_MAJOR, NOOK_VERSION_MINOR, NOOK_VERSION_PATCH);
     } else if (strcmp(argv[0], "help") == 0 && argc > 1) {
         return find_command(argv[1])->run(2, (const char *[]){argv[1], "--help", NULL});
     } else if (!strcmp(argv[0], "help") || !strcmp(argv[0], "--help") || !strcmp(argv[0], "-h")) {

@@ -1,3 +1,6 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
+
 add_library(nook_host STATIC camera.c canvas.c pool.c world_mesh.c world_triangles.c)
 target_include_directories(nook_host INTERFACE ..)
 target_include_directories(nook_host SYSTEM PRIVATE ${stb_INCLUDE_DIRS})

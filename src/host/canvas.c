@@ -58,43 +58,6 @@ void nook_canvas_text(nook_canvas *canvas, int x, int y, const char *text, nook_
     }
 }
 
-// The colour `s` of the way from corner 0 to corner 1, and `t` of the way to corner 3.
-static nook_rgb shade_at(const nook_canvas *canvas, const nook_canvas_vertex corners[4], float s,
-                         float t) {
-    const float most = s > t ? s : t, least = s > t ? t : s;
-    const float *side = corners[s > t ? 1 : 3].color;
-    nook_rgb color;
-    for (int c = 0; c < 3; c++)
-        color.channels[c] =
-            encode_srgb(&canvas->srgb, (1 - most) * corners[0].color[c] + (most - least) * side[c] +
-                                           least * corners[2].color[c]);
-    return color;
-}
-
-static bool is_plain(const nook_canvas_vertex corners[4]) {
-    bool plain = true;
-    for (int i = 1; i < 4; i++)
-        for (int c = 0; c < 3; c++) plain &= corners[i].color[c] == corners[0].color[c];
-    return plain;
-}
-
-void nook_canvas_quad(nook_canvas *canvas, const nook_canvas_vertex corners[4]) {
-    const nook_canvas_vertex from = corners[0], to = corners[2];
-    const nook_rect rect = clip(canvas, rect_between(from.x, from.y, to.x, to.y));
-    if (is_plain(corners)) {
-        nook_canvas_fill(canvas, rect, shade_at(canvas, corners, 0, 0));
-        return;
-    }
-    const bool starts_across = corners[1].y == from.y;
-    for (int y = rect.y; y < rect.y + rect.height; y++)
-        for (int x = rect.x; x < rect.x + rect.width; x++) {
-            const float across = ((float)(x - from.x) + 0.5f) / (float)(to.x - from.x);
-            const float down = ((float)(y - from.y) + 0.5f) / (float)(to.y - from.y);
-            *pixel_at(canvas, x, y) = shade_at(canvas, corners, starts_across ? across : down,
-                                               starts_across ? down : across);
-        }
-}
-
 // Averages up to 3x3 samples, spread over the square of `divisor` pixels at (left,top).
 static nook_rgb average(const nook_canvas *source, int left, int top, int divisor) {
     const int taps = divisor < 3 ? divisor : 3;

@@ -25,11 +25,6 @@ typedef struct nook_canvas {
     srgb_tables srgb;
 } nook_canvas;
 
-typedef struct nook_canvas_vertex {
-    int x, y;
-    float color[3]; // Linear.
-} nook_canvas_vertex;
-
 // Returns false if memory runs out. The pixels start unset.
 bool nook_canvas_init(nook_canvas *canvas, int width, int height);
 void nook_canvas_release(nook_canvas *canvas);
@@ -38,9 +33,6 @@ nook_image nook_canvas_image(const nook_canvas *canvas);
 // Drawing is clipped to the canvas.
 void nook_canvas_fill(nook_canvas *canvas, nook_rect rect, nook_rgb color);
 void nook_canvas_text(nook_canvas *canvas, int x, int y, const char *text, nook_rgb color);
-
-// Shades a rectangle as a GPU does two triangles that share the diagonal from 0 to 2.
-void nook_canvas_quad(nook_canvas *canvas, const nook_canvas_vertex corners[4]);
 
 // Copies `source` to (x,y), `divisor` times smaller. It must fit.
 void nook_canvas_shrink(nook_canvas *canvas, int x, int y, const nook_canvas *source, int divisor);

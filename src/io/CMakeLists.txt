@@ -1,14 +1,11 @@
 find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
 pkg_check_modules(cjson REQUIRED IMPORTED_TARGET GLOBAL libcjson)
-pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
+pkg_check_modules(deflate REQUIRED IMPORTED_TARGET GLOBAL libdeflate)
 
-add_library(nook_io STATIC export.c gltf.c gltf_json.c mtl.c obj.c png.c png16.c vox.c vox_cursor.c
+add_library(nook_io STATIC deflate.c export.c gltf.c gltf_json.c mtl.c obj.c png.c vox.c vox_cursor.c
                            vox_graph.c vox_material.c vox_model.c vox_node.c vox_place.c)
 add_library(nook::io ALIAS nook_io)
 set_target_properties(nook_io PROPERTIES EXPORT_NAME io)
-target_include_directories(nook_io SYSTEM PRIVATE ${stb_INCLUDE_DIRS})
 target_link_libraries(nook_io PUBLIC nook::nook
-                              PRIVATE PkgConfig::cjson PkgConfig::deflate Threads::Threads)
+                              PRIVATE PkgConfig::cjson PkgConfig::deflate)
 install(TARGETS nook_io EXPORT nook-targets)

@@ -1,58 +1,79 @@
-// PNG by stb_image_write, with libdeflate in place of its own, far slower, compressor.
+// PNG files: a header, one chunk of compressed rows, and an end.
 #include <libdeflate.h>
-#include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "deflate.h"
 #include "export.h"
 
-// What compress() last gave to stb, which does not free it if its own next allocation fails.
-static _Thread_local unsigned char *compressed;
-
-static unsigned char *compress(unsigned char *data, int size, int *compressed_size, int level) {
-    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(level);
-    const size_t room = libdeflate_zlib_compress_bound(NULL, (size_t)size);
-    compressed = compressor ? malloc(room) : NULL;
-    if (compressed)
-        *compressed_size =
-            (int)libdeflate_zlib_compress(compressor, data, (size_t)size, compressed, room);
-    libdeflate_free_compressor(compressor);
-    return compressed;
+static uint8_t *put_big_endian(uint8_t *to, uint32_t value, int size) {
+    for (int i = 0; i < size; i++) to[i] = (uint8_t)(value >> 8 * (size - 1 - i));
+    return to + size;
 }
 
-// A private copy, so that its settings are not those of an engine that uses stb too.
-#define STB_IMAGE_WRITE_STATIC
-#define STB_IMAGE_WRITE_IMPLEMENTATION
-#define STBIW_ZLIB_COMPRESS compress
-#include <stb_image_write.h>
-
-static void choose_settings(void) {
-    enum { FILTER_UP = 2 }; // Trying all five filters on each row would take most of the time.
-    stbi_write_force_png_filter = FILTER_UP;
-    stbi_write_png_compression_level = 2;
+static uint8_t *put_chunk(uint8_t *to, const char type[4], const void *data, size_t size) {
+    to = put_big_endian(to, (uint32_t)size, 4);
+    memcpy(to, type, 4);
+    memcpy(to + 4, data, size);
+    return put_big_endian(to + 4 + size, libdeflate_crc32(0, to, 4 + size), 4);
 }
 
-nook_status nook_encode_png(const nook_image *image, uint8_t **png, size_t *size) {
+static nook_status check_size(int width, int height) {
+    if (width < 1 || height < 1) return NOOK_ERROR_VALUE;
+    return width > NOOK_MAX_IMAGE_SIDE || height > NOOK_MAX_IMAGE_SIDE ? NOOK_ERROR_LIMIT : NOOK_OK;
+}
+
+// With a `depth` of 16 bits, two of the image's channels are one of the file's.
+static nook_status encode(const nook_image *image, uint8_t depth, uint8_t **png, size_t *size) {
+    static const uint8_t signature[8] = {0x89, 'P', 'N', 'G', '\r', '\n', 0x1a, '\n'};
+    static const uint8_t color_types[5] = {[1] = 0, [2] = 4, [3] = 2, [4] = 6}; // By channels.
+    enum { CHUNK_FRAME = 12 };
     if (!image || !image->pixels) return NOOK_ERROR_ARGUMENT;
-    const int width = image->width, height = image->height, channels = image->channels;
-    if (width < 1 || height < 1 || channels < 1 || channels > 4) return NOOK_ERROR_VALUE;
-    if (width > NOOK_MAX_IMAGE_SIDE || height > NOOK_MAX_IMAGE_SIDE) return NOOK_ERROR_LIMIT;
+    if (image->channels < 1 || image->channels > 4) return NOOK_ERROR_VALUE;
+    const nook_status status = check_size(image->width, image->height);
+    if (status != NOOK_OK) return status;
 
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, choose_settings);
-    int length = 0;
-    compressed = NULL;
-    *png = stbi_write_png_to_mem(image->pixels, 0, width, height, channels, &length);
-    if (!*png) free(compressed);
-    *size = (size_t)length;
+    uint8_t header[13] = {[8] = depth, color_types[image->channels * 8 / depth]}, *stream;
+    put_big_endian(header, (uint32_t)image->width, 4);
+    put_big_endian(header + 4, (uint32_t)image->height, 4);
+    const size_t stream_size = nook_deflate_image(image, &stream);
+    *size = sizeof signature + sizeof header + stream_size + (size_t)3 * CHUNK_FRAME;
+    *png = stream_size ? malloc(*size) : NULL;
+    if (*png) {
+        memcpy(*png, signature, sizeof signature);
+        uint8_t *next = put_chunk(*png + sizeof signature, "IHDR", header, sizeof header);
+        put_chunk(put_chunk(next, "IDAT", stream, stream_size), "IEND", "", 0);
+    }
+    free(stream);
     return *png ? NOOK_OK : NOOK_ERROR_MEMORY;
 }
 
-nook_status nook_write_png(FILE *file, const nook_image *image) {
+static nook_status write_file(FILE *file, const nook_image *image, uint8_t depth) {
     uint8_t *png;
     size_t size;
-    const nook_status status = file ? nook_encode_png(image, &png, &size) : NOOK_ERROR_ARGUMENT;
+    const nook_status status = file ? encode(image, depth, &png, &size) : NOOK_ERROR_ARGUMENT;
     if (status != NOOK_OK) return status;
     fwrite(png, 1, size, file);
     free(png);
     return finish_file(file);
+}
+
+nook_status nook_encode_png(const nook_image *image, uint8_t **png, size_t *size) {
+    return encode(image, 8, png, size);
+}
+
+nook_status nook_write_png(FILE *file, const nook_image *image) {
+    return write_file(file, image, 8);
+}
+
+nook_status nook_write_png16(FILE *file, const uint16_t *pixels, int width, int height) {
+    nook_status status = file && pixels ? check_size(width, height) : NOOK_ERROR_ARGUMENT;
+    if (status != NOOK_OK) return status;
+    const size_t count = (size_t)width * (size_t)height;
+    uint8_t *pairs = malloc(2 * count);
+    if (!pairs) return NOOK_ERROR_MEMORY;
+    for (size_t i = 0; i < count; i++) put_big_endian(pairs + 2 * i, pixels[i], 2);
+    status = write_file(file, &(nook_image){pairs, width, height, 2}, 16);
+    free(pairs);
+    return status;
 }

@@ -100,6 +100,11 @@ check "pkg-config"
     done
 }
 run_first_programs ./first_c ./first_cpp
+version=$(pkg-config --modversion nook)
+[ "$("$prefix/bin/nook" --version)" = "nook $version" ] || fail "the command's version"
+number=$(echo "$version" | awk -F . '{ print 10000 * $1 + 100 * $2 + $3 }')
+printf '#if NOOK_VERSION != %s\n#error\n#endif\n' "$number" >version.c
+quietly cc -include "$prefix/include/nook/nook.h" -fsyntax-only version.c
 [ -f "$(pkg-config --variable=shaderdir nook)/block.vert" ] || fail "no shaders in shaderdir"
 
 check "FetchContent from a git URL"

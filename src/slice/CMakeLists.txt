@@ -1,0 +1,1 @@
+target_sources(nook PRIVATE raster.c slice.c)

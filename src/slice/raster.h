@@ -1,0 +1,30 @@
+// Draws shaded convex quads into a picture.
+#ifndef NOOK_SLICE_RASTER_H
+#define NOOK_SLICE_RASTER_H
+
+#include <nook/slice.h>
+
+#include "../base/color.h"
+
+typedef struct raster_target {
+    nook_slice_options options; // With the defaults filled in.
+    uint8_t *pixels;
+    srgb_tables srgb;
+} raster_target;
+
+typedef struct raster_corner {
+    float x, y;              // In pixels, from the options' `left` and `top`.
+    float ao, sun, emissive; // Occlusion from 0 to 3, and light from 0 to 1.
+} raster_corner;
+
+typedef struct raster_quad {
+    raster_corner corners[4]; // In order around it. The diagonal joins 0 and 2.
+    bool bilinear;            // It is a rectangle between four texels, with no diagonal.
+    uint16_t texture;
+} raster_quad;
+
+// Both cover the pixels whose centres are in the quad, so neighbours leave no gap.
+void nook_raster_fill(const raster_target *target, const raster_quad *quad);
+void nook_raster_outline(const raster_target *target, const raster_quad *quad);
+
+#endif
