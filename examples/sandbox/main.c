@@ -109,13 +109,15 @@ static void show_timings(const game *play, double frame_seconds) {
     static const char *const modes[NOOK_AO_COUNT] = {
         "vertex", "no", "atlas", "shader", "kernel3", "kernel5", "kernel3 atlas", "kernel5 atlas"};
     const stream *chunks = &play->chunks;
+    const double *eye = play->camera.eye;
     char title[200];
     snprintf(title, sizeof title,
-             "Nook | %s AO on the %s | frame %.1f ms | light %.2f ms | mesh %.0f us a chunk | "
+             "Nook | %.0f,%.0f,%.0f | %s AO on the %s | frame %.1f ms | light %.2f ms | mesh %.0f "
+             "us a chunk | "
              "%d waiting",
-             modes[chunks->meshing.ao], chunks->gpu_mesher ? "GPU" : "CPU", 1e3 * frame_seconds,
-             chunks->light_ms, 1e6 * chunks->mesh_seconds / fmax((double)chunks->mesh_count, 1),
-             chunks->waiting);
+             floor(eye[0]), floor(eye[1]), floor(eye[2]), modes[chunks->meshing.ao],
+             chunks->gpu_mesher ? "GPU" : "CPU", 1e3 * frame_seconds, chunks->light_ms,
+             1e6 * chunks->mesh_seconds / fmax((double)chunks->mesh_count, 1), chunks->waiting);
     glfwSetWindowTitle(play->window, title);
 }
 

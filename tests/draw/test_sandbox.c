@@ -1,4 +1,6 @@
 // Plays the sandbox on a virtual screen, with xdotool for hands, and looks at that screen.
+#include <X11/Xlib.h>
+#include <poll.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -16,6 +18,8 @@ typedef struct screenshot {
 
 extern char **environ;
 static pid_t server, game;
+static Display *screen;
+static Window window; // The game's.
 static char title[256];
 
 static pid_t start(char *const *arguments) {
@@ -43,6 +47,10 @@ static int start_server(void **state) {
     if (!answer || !fgets(display + 1, sizeof display - 1, answer)) return 1;
     fclose(answer);
     display[strcspn(display, "\n")] = '\0';
+    screen = XOpenDisplay(display);
+    if (!screen) return 1;
+    XSelectInput(screen, DefaultRootWindow(screen), SubstructureNotifyMask);
+    XSync(screen, False);
     return setenv("DISPLAY", display, 1) || unsetenv("WAYLAND_DISPLAY");
 }
 
@@ -58,20 +66,29 @@ static int stop_game(void **state) {
 }
 
 static int stop_server(void **state) {
+    if (screen) XCloseDisplay(screen);
     stop(&server);
     return nook_leave_scratch(state);
+}
+
+static XEvent await_event(int type, time_t deadline) {
+    XEvent event;
+    while (!XCheckTypedEvent(screen, type, &event)) {
+        assert_true(time(NULL) < deadline && waitpid(game, NULL, WNOHANG) == 0);
+        poll(&(struct pollfd){.fd = ConnectionNumber(screen), .events = POLLIN}, 1, 1000);
+    }
+    return event;
 }
 
 // Each new title comes from a later frame.
 static void await_new_title(time_t deadline) {
     char found[sizeof title] = "";
+    XSync(screen, True); // Discards the events so far.
     while (!strstr(found, "waiting") || strcmp(found, title) == 0) {
-        assert_true(time(NULL) < deadline && waitpid(game, NULL, WNOHANG) == 0);
-        nanosleep(&(struct timespec){.tv_nsec = 100000000}, NULL);
-        FILE *output = popen("xdotool search --name ^Nook getwindowname 2>/dev/null", "r");
-        assert_non_null(output);
-        if (!fgets(found, sizeof found, output)) found[0] = '\0';
-        pclose(output);
+        await_event(PropertyNotify, deadline);
+        char *name = NULL;
+        if (XFetchName(screen, window, &name)) snprintf(found, sizeof found, "%s", name);
+        XFree(name);
     }
     memcpy(title, found, sizeof title);
 }
@@ -93,7 +110,10 @@ static screenshot *settle(screenshot *shot) {
 
 // With the clock stopped, in the day.
 static void start_game(char *scene) {
+    XSync(screen, True);
     game = start((char *[]){NOOK_SANDBOX, "-r", "2", "-w", "320", scene, NULL});
+    window = await_event(MapNotify, time(NULL) + PATIENCE_SECONDS).xmap.window;
+    XSelectInput(screen, window, PropertyChangeMask);
     await_new_title(time(NULL) + PATIENCE_SECONDS);
     HANDS("key", "p");
 }
@@ -138,7 +158,11 @@ static void test_edits_show_and_survive_a_restart(void **state) {
     HANDS("key", "n");
     assert_memory_equal(settle(&later), &lit, sizeof lit);
     // Far enough that every chunk makes way for another.
-    HANDS("keydown", "ctrl+w", "sleep", "2.5", "keyup", "ctrl+w");
+    HANDS("keydown", "ctrl+w");
+    const time_t deadline = time(NULL) + PATIENCE_SECONDS;
+    while (labs(strtol(strrchr(title, ',') + 1, NULL, 10)) < 5L * NOOK_CHUNK_SIZE) // The eye's z.
+        await_new_title(deadline);
+    HANDS("keyup", "ctrl+w");
     assert_true(2 * change_in_middle(settle(&later), NULL) < change_in_middle(&lit, NULL));
     quit_game();
 }

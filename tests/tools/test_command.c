@@ -1,9 +1,10 @@
 // The command's counts, usage, errors and care for existing files.
+#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/inotify.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "command.h"
@@ -218,15 +219,18 @@ static void nook_test_an_interrupt_leaves_the_old_files(void **state) {
     (void)state;
     static nook_vox_file file;
     nook_file_begin(&file, 150);
-    nook_file_model(&file, 8, 8, 256, (uint8_t[]){0, 0, 0, 1, 7, 7, 255, 1}, 2);
+    nook_file_model(&file, 32, 32, 256, (uint8_t[]){0, 0, 0, 1, 31, 31, 255, 1}, 2);
     nook_save_file("tall.vox", file.bytes, file.size);
     assert_int_equal(mkdir("stopped", 0777), 0);
     nook_save_file("stopped/0000_y0.png", "precious", 8);
 
+    const int events = inotify_init();
+    assert_true(inotify_add_watch(events, "stopped", IN_CLOSE_WRITE) >= 0);
     signal(SIGINT, SIG_DFL); // A shell ignores it in what it runs in the background.
     const pid_t process = NOOK_START("slices", "tall.vox", "-o", "stopped", "--zoom=128", "-j1");
-    for (int waits = 0; nook_count_files("stopped") < 3 && waits < 20000; waits++)
-        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    char event[sizeof(struct inotify_event) + NAME_MAX + 1];
+    assert_true(read(events, event, sizeof event) > 0); // The first slice has been written.
+    close(events);
     kill(process, SIGINT);
     assert_int_equal(nook_wait_command(process), 128 + SIGINT);
     assert_true(nook_file_contains("stopped/0000_y0.png", "precious"));
