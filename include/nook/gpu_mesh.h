@@ -39,7 +39,7 @@ typedef struct nook_gpu_buffers {
     int command_count;                        /**< In each layer. It grows as chunks are added. */
     /** NOOK_GPU_SLOT_SIZE bytes a slot, which start with the chunk's first cell as three int32_t:
      *  an attribute with a divisor of 1. */
-    uint32_t slots;
+    uint32_t slot_table;
 } nook_gpu_buffers;
 
 enum { NOOK_GPU_SLOT_SIZE = 32 };

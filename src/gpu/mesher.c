@@ -155,5 +155,5 @@ nook_gpu_buffers nook_gpu_mesher_buffers(const nook_gpu_mesher *mesher) {
                               .commands = mesher->buffers[NOOK_COMMAND_BUFFER],
                               .command_offsets = {0, layer_size, 2 * layer_size},
                               .command_count = mesher->map.count,
-                              .slots = mesher->buffers[NOOK_SLOT_BUFFER]};
+                              .slot_table = mesher->buffers[NOOK_SLOT_BUFFER]};
 }

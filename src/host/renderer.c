@@ -264,7 +264,7 @@ nook_status nook_renderer_draw_gpu(nook_renderer *renderer, const nook_frame *fr
     bind_streams(renderer, (GLuint[]){buffers.records, buffers.light, buffers.soft_ao},
                  shader.format);
     nook_gl.BindBuffer(GL_DRAW_INDIRECT_BUFFER, buffers.commands);
-    nook_gl.BindBuffer(GL_ARRAY_BUFFER, buffers.slots);
+    nook_gl.BindBuffer(GL_ARRAY_BUFFER, buffers.slot_table);
     nook_gl.VertexAttribIPointer(ORIGIN_ATTRIBUTE, 3, GL_INT, NOOK_GPU_SLOT_SIZE, NULL);
     nook_gl.VertexAttribDivisor(ORIGIN_ATTRIBUTE, 1);
     nook_gl.EnableVertexAttribArray(ORIGIN_ATTRIBUTE);

@@ -156,6 +156,12 @@ static void use_block_mesh(void) {
         add(&shade, sizeof shade);
     }
 
+    static uint8_t pixels[64 * 64 * 3];
+    const nook_brightness glare = {{FLT_MAX, 1e-42f, 0, FLT_MAX}};
+    const nook_slice_options drawing = {.zoom = 2, .brightness = &glare};
+    assert_ok(nook_mesh_slice(&mesh, NOOK_FACE_POS_Z, 2, &drawing, pixels, sizeof pixels));
+    add(pixels, sizeof pixels);
+
     nook_triangulator *triangulator = nook_triangulator_create(NULL);
     nook_triangle_mesh triangles;
     const nook_triangle_options placing = {.scale = FLT_MAX};
@@ -194,7 +200,7 @@ static void nook_test_bakes_ignore_the_mode_and_call_back_in_it(void **state) {
     check_in_both_modes(bake_floors);
 }
 
-static void nook_test_sorting_points_and_triangles_ignore_the_mode(void **state) {
+static void nook_test_calls_on_a_block_mesh_ignore_the_mode(void **state) {
     (void)state;
     check_in_both_modes(use_block_mesh);
 }
@@ -208,7 +214,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nook_test_surfaces_ignore_the_mode),
         cmocka_unit_test(nook_test_bakes_ignore_the_mode_and_call_back_in_it),
-        cmocka_unit_test(nook_test_sorting_points_and_triangles_ignore_the_mode),
+        cmocka_unit_test(nook_test_calls_on_a_block_mesh_ignore_the_mode),
         cmocka_unit_test(nook_test_rays_ignore_the_mode)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

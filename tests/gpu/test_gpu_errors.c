@@ -91,7 +91,7 @@ static void test_gl_errors_are_named_and_lose_no_work(void **state) {
 
     // A buffer that the caller has left mapped cannot be written.
     nook_gl_loader *load = nook_fixture.context.load;
-    nook_gl.BindBuffer(GL_COPY_READ_BUFFER, nook_gpu_mesher_buffers(mesher).slots);
+    nook_gl.BindBuffer(GL_COPY_READ_BUFFER, nook_gpu_mesher_buffers(mesher).slot_table);
     ((PFNGLMAPBUFFERPROC)load("glMapBuffer"))(GL_COPY_READ_BUFFER, GL_READ_ONLY);
     assert_int_equal(nook_gpu_mesh(mesher), NOOK_ERROR_GL);
     assert_string_equal(nook_gpu_message(nook_fixture.gpu), "GL_INVALID_OPERATION");

@@ -106,7 +106,7 @@ static void test_commands_draw_each_layer_at_its_origin(void **state) {
     const nook_gpu_buffers buffers = nook_gpu_mesher_buffers(mesher);
     const int slot = nook_gpu_slot(mesher, key_of(2));
     int32_t origin[3];
-    read_buffer(buffers.slots, (size_t)slot * NOOK_GPU_SLOT_SIZE, sizeof origin, origin);
+    read_buffer(buffers.slot_table, (size_t)slot * NOOK_GPU_SLOT_SIZE, sizeof origin, origin);
     assert_memory_equal(origin, ((int32_t[]){64, -64, 64}), sizeof origin);
     for (nook_layer layer = 0; layer < NOOK_LAYER_COUNT; layer++) {
         const draw_command command = command_of(mesher, slot, layer);
