@@ -88,7 +88,8 @@ typedef struct nook_model {
 typedef struct nook_mesh {
     const uint32_t *vertices; /**< Four a quad, or NULL if the format is records. */
     const uint64_t *records;  /**< One a quad, or NULL if the format is vertices. */
-    /** Four a quad, in the order of its vertices or its record's corners; NULL without lighting. */
+    /** Four a quad, in the order of its vertices or its record's corners. NULL without lighting,
+     *  or if an atlas or volume holds the light. */
     const nook_vertex_light *light;
     /** In the same order, from 0 (open) to 255 (occlusion 3); NULL unless a kernel's AO is put at
      *  the vertices. */

@@ -10,19 +10,19 @@
 typedef struct {
     const char *first;
     ptrdiff_t step[3];
-    ptrdiff_t highest; // The offset of the byte after its last.
+    ptrdiff_t end_offset; // One past its highest byte, from `first`.
 } part_cells;
 
 NOOK_INLINE part_cells cells_of_part(const nook_layout *layout, const nook_grid *grid, int part,
                                      int halo, const void *if_missing) {
-    part_cells cells = {.first = grid->first[part], .highest = grid->bytes};
+    part_cells cells = {.first = grid->first[part], .end_offset = grid->bytes};
     if (!cells.first) return (part_cells){.first = if_missing};
     for (int axis = 0; axis < 3; axis++) {
         const nook_span span = span_with_halo(layout, part, axis, halo);
         const ptrdiff_t reach = grid->stride[axis] * (span.end - span.begin - 1);
         if (span.begin < 0) cells.first += (span.begin + 1) * grid->stride[axis];
         cells.step[axis] = grid->stride[axis];
-        if (reach > 0) cells.highest += reach;
+        if (reach > 0) cells.end_offset += reach;
     }
     return cells;
 }
@@ -76,7 +76,8 @@ NOOK_INLINE vec copy_row(const part_cells *part, ptrdiff_t row, row_format forma
         memcpy(to, from, (size_t)count * (size_t)format.bytes);
     } else if (step == 1 && count == 32) {
         row_store((uint16_t *)to, row_load_u8((const uint8_t *)from, count));
-    } else if (!pitch || count < NOOK_LANES || begin + (ptrdiff_t)count * pitch > part->highest) {
+    } else if (!pitch || count < NOOK_LANES ||
+               begin + (ptrdiff_t)count * pitch > part->end_offset) {
         values = vec_splat(copy_cells(from, step, count, format, to));
     } else {
         for (int next = 0; next < count; next += NOOK_LANES) {
@@ -139,7 +140,7 @@ NOOK_INLINE uint32_t copy_bands(const nook_layout *layout, const nook_grid *grid
         stride[1] == array.row * stride[0] && stride[2] == array.slice * stride[0]) {
         const ptrdiff_t last_row = array.slice * (layout->size[2] + halos) - format.count;
         part_cells all = cells_of_part(layout, grid, 0, array.halo, NULL);
-        all.highest = (last_row + format.count - 1) * stride[0] + grid->bytes;
+        all.end_offset = (last_row + format.count - 1) * stride[0] + grid->bytes;
         char *to = array.cells;
         vec values = copy_row(&all, last_row * stride[0], format, to + last_row * format.to_bytes);
         for (ptrdiff_t cell = 0; cell < last_row; cell += format.count)

@@ -1,6 +1,7 @@
 // Classify: from the planes that were read to what they mean for the mesh. That is which cells hide
-// faces and cast AO, which faces can be seen, and where light is stopped or changes. No later stage
-// knows about kinds of block.
+// faces and cast AO, which faces can be seen, and where light is stopped or changes. classify_job()
+// is the classify phase. What follows it here runs in the mesh phase, and only once there are
+// faces.
 #ifndef NOOK_MESH_CLASSIFY_H
 #define NOOK_MESH_CLASSIFY_H
 
@@ -9,13 +10,13 @@
 // Traits.
 
 NOOK_INLINE vec load_trait(nook_mesh_job *job, int trait, int row) {
-    if (!has_trait(job->present, trait)) return vec_zero();
+    if (!has_trait(job->present_traits, trait)) return vec_zero();
     return vec_load(trait_words(job, trait) + row);
 }
 
 // 1 where the halo cell at one end of a row (0 is low x) has a trait.
 NOOK_INLINE vec load_end_trait(nook_mesh_job *job, int end, int trait, int row) {
-    if (!has_trait(job->present, trait)) return vec_zero();
+    if (!has_trait(job->present_traits, trait)) return vec_zero();
     return vec_field(vec_load(job->traits->ends[end][trait / 32].words + row), trait % 32, 1);
 }
 
@@ -35,8 +36,8 @@ NOOK_INLINE vec trait_of_neighbours(nook_mesh_job *job, int trait, int row, int 
 
 // Works out the traits that the readers leave out, and the planes `opaque` and `casts_ao`.
 NOOK_KERNEL void derive_traits(nook_mesh_job *job) {
-    const bool own_casts = has_trait(job->present, NOOK_TRAIT_ODD_CASTS_AO);
-    job->present |= NOOK_DERIVED_TRAITS;
+    const bool own_casts = has_trait(job->present_traits, NOOK_TRAIT_ODD_CASTS_AO);
+    job->present_traits |= NOOK_DERIVED_TRAITS;
     NOOK_EACH_PADDED_ROW(job->layout.size) {
         const vec translucent = load_trait(job, NOOK_TRAIT_TRANSLUCENT, row);
         const vec no_cube = load_trait(job, NOOK_TRAIT_NO_CUBE, row);
@@ -60,7 +61,7 @@ NOOK_KERNEL void derive_traits(nook_mesh_job *job) {
 // Of the cells in `grouped`, those whose neighbour towards `face` is in the same group.
 NOOK_INLINE vec grouped_with_neighbour(nook_mesh_job *job, vec grouped, int row, int face) {
     vec same = vec_and(grouped, trait_of_neighbours(job, NOOK_TRAIT_GROUPED, row, face));
-    for (nook_traits bits = job->present & NOOK_GROUP_TRAITS; bits; bits &= bits - 1) {
+    for (nook_traits bits = job->present_traits & NOOK_GROUP_TRAITS; bits; bits &= bits - 1) {
         const int bit = lowest_bit(bits);
         same = vec_and_not(
             same, vec_xor(load_trait(job, bit, row), trait_of_neighbours(job, bit, row, face)));
@@ -73,7 +74,7 @@ NOOK_INLINE vec grouped_with_neighbour(nook_mesh_job *job, vec grouped, int row,
 // fence, not the fence.
 NOOK_KERNEL void find_hidden(nook_mesh_job *job, bool for_models) {
     const int rows = job->layout.size[1], slices = job->layout.size[2];
-    const bool by_sides = job->present & NOOK_HIDING_TRAITS;
+    const bool by_sides = job->present_traits & NOOK_HIDING_TRAITS;
     for (int y = 0; y < rows; y += NOOK_LANES)
         for (int z = 0; z < slices; z++) {
             const int row = padded_row(z, y);
@@ -105,7 +106,7 @@ NOOK_INLINE nook_model model_at(nook_mesh_job *job, const plane *const hidden[NO
     NOOK_UNROLL
     for (int axis = 0; axis < 3; axis++) {
         place |= (uint32_t)cell[axis] << 8 * job->layout.axis[axis];
-        job->corners[axis] |= UINT64_C(3) << cell[axis];
+        job->reached[axis] |= UINT64_C(3) << cell[axis];
     }
     return (nook_model){(uint8_t)place, (uint8_t)(place >> 8), (uint8_t)(place >> 16),
                         (uint8_t)sides, id_at(job, cell[0], cell[1], cell[2])};
@@ -184,7 +185,7 @@ NOOK_KERNEL void add_missing_neighbours(nook_mesh_job *job) {
     }
     fill_parts(layout, layout->solid | layout->unknown, &cells->opaque);
     if (job->casts_ao != &cells->opaque) fill_parts(layout, layout->solid, &cells->casts_ao);
-    if (job->present || !(layout->solid | layout->unknown)) return;
+    if (job->present_traits || !(layout->solid | layout->unknown)) return;
     // Without traits, hidden_sides() reads `filled`, which is quicker to load than `opaque`.
     NOOK_EACH_PADDED_ROW(layout->size) {
         const vec opaque = own_cells(load_halo(&cells->opaque, row));
@@ -194,25 +195,25 @@ NOOK_KERNEL void add_missing_neighbours(nook_mesh_job *job) {
 
 // The classify phase: fills `job->cells` and `job->traits`, and lists the models.
 NOOK_TARGET static nook_status classify_job(nook_mesh_job *job) {
-    job->present = job->own_group = 0;
+    job->present_traits = job->own_group = 0;
     job->only_id = 0;
-    job->shared_faces = job->options.blocks ? job->options.blocks->shared_faces : 0;
-    memset(job->corners, 0, sizeof job->corners);
+    job->faces_sharing_textures = job->options.blocks ? job->options.blocks->shared_faces : 0;
+    memset(job->reached, 0, sizeof job->reached);
     if (job->layout.packed)
         read_packed(job);
     else if (!read_arrays(job))
         return NOOK_ERROR_BLOCK_ID;
 
     job->casts_ao = &job->cells.opaque;
-    if (job->present)
+    if (job->present_traits)
         derive_traits(job);
     else
         take_filled_as_opaque(job);
     add_missing_neighbours(job);
-    if (job->present) {
-        const bool odd_models = has_trait(job->present, NOOK_TRAIT_ODD_MODEL);
+    if (job->present_traits) {
+        const bool odd_models = has_trait(job->present_traits, NOOK_TRAIT_ODD_MODEL);
         find_hidden(job, odd_models);
-        if (odd_models || has_trait(job->present, NOOK_TRAIT_NO_CUBE)) list_models(job);
+        if (odd_models || has_trait(job->present_traits, NOOK_TRAIT_NO_CUBE)) list_models(job);
         if (odd_models) find_hidden(job, false);
     }
     return job->needs & NOOK_NEED_SOFT_AO && !read_halo3(job) ? NOOK_ERROR_BLOCK_ID : NOOK_OK;
@@ -223,7 +224,8 @@ NOOK_TARGET static nook_status classify_job(nook_mesh_job *job) {
 // Whether the faces are just the outline of the cells that cast AO. Each pass then has that plane,
 // and finding its faces there again is quicker than keeping and transposing them.
 static inline bool faces_follow_casters(const nook_mesh_job *job) {
-    return !job->present && job->casts_ao == &job->cells.opaque && job->needs & NOOK_NEED_LEVELS;
+    return !job->present_traits && job->casts_ao == &job->cells.opaque &&
+           job->needs & NOOK_NEED_LEVELS;
 }
 
 // Where the faces of one direction are.
@@ -330,12 +332,12 @@ NOOK_INLINE void find_visible(nook_mesh_job *job, face_search search, nook_span 
 NOOK_KERNEL extent find_faces(nook_mesh_job *job, nook_layer layer,
                               face_places faces[NOOK_FACE_COUNT]) {
     extent all = {{0}};
-    if (layer != NOOK_LAYER_OPAQUE && !has_trait(job->present, (int)layer)) return all;
+    if (layer != NOOK_LAYER_OPAQUE && !has_trait(job->present_traits, (int)layer)) return all;
     const plane_rows cubes =
-        inner_rows_of(job->present ? &job->traits->cells[layer] : &job->cells.filled);
+        inner_rows_of(job->present_traits ? &job->traits->cells[layer] : &job->cells.filled);
     const uint32_t rows = rows_with(job->layout.size, cubes);
     if (!rows) return all;
-    if (job->present)
+    if (job->present_traits)
         find_visible(job, (face_search){cubes, true, true}, vector_span(rows), faces);
     else if (faces_follow_casters(job))
         find_visible(job, (face_search){cubes, false, false}, vector_span(rows), faces);
@@ -351,7 +353,7 @@ NOOK_KERNEL extent find_faces(nook_mesh_job *job, nook_layer layer,
 NOOK_INLINE halo_rows stopping_cells(nook_mesh_job *job, int face, int row) {
     const int trait = NOOK_TRAIT_STOPS + callers_face(&job->layout, face);
     const halo_rows opaque = load_halo(&job->cells.opaque, row);
-    if (!has_trait(job->present, trait)) return opaque;
+    if (!has_trait(job->present_traits, trait)) return opaque;
     return halo_or(opaque, load_trait_with_halo(job, trait, row));
 }
 

@@ -26,7 +26,7 @@ typedef struct {
 } emit_plan;
 
 static inline bool has_stream(uint32_t needs, int stream) {
-    return has_all(needs, streams[stream].needs);
+    return has_all(needs, stream_kinds[stream].needs);
 }
 
 // A vector of quads, with its corners in the caller's order: see nook_quad.
@@ -120,7 +120,8 @@ NOOK_INLINE void write_soft_ao(const emit_plan *plan, shaded_quads *quads, uint3
     vec_store(to, pack_bytes(quads->soft_ao));
 }
 
-// `needs` has all that the job has among those that the streams ask for.
+// `needs` selects the same streams as the job's, and is a constant on a fast path. Each writer
+// stores a whole vector of quads.
 NOOK_INLINE void write_batch(nook_mesh_job *job, const emit_plan plan, size_t count,
                              uint32_t needs) {
     const size_t whole = count / NOOK_LANES * NOOK_LANES;
@@ -131,7 +132,7 @@ NOOK_INLINE void write_batch(nook_mesh_job *job, const emit_plan plan, size_t co
     NOOK_UNROLL
     for (int s = 0; s < NOOK_STREAM_COUNT; s++)
         first[s] = has_stream(needs, s)
-                       ? job->streams[s] + job->mesh->quad_count * streams[s].quad_bytes
+                       ? job->streams[s] + job->mesh->quad_count * stream_kinds[s].quad_bytes
                        : NULL;
 
     vec next_textures = load_values(&plan.textures, 0); // Early, as they are slow to come.
@@ -143,21 +144,23 @@ NOOK_INLINE void write_batch(nook_mesh_job *job, const emit_plan plan, size_t co
         NOOK_UNROLL
         for (int s = 0; s < NOOK_STREAM_COUNT; s++) {
             if (!has_stream(needs, s)) continue;
-            void *to = i < whole ? (void *)(first[s] + i * streams[s].quad_bytes) : last[s];
-            switch (s) {
+            void *to = i < whole ? (void *)(first[s] + i * stream_kinds[s].quad_bytes) : last[s];
+            switch ((nook_stream)s) {
             case NOOK_STREAM_VERTICES: write_vertices(&plan, &quads, textures, to); break;
             case NOOK_STREAM_RECORDS: write_records(&plan, &quads, textures, to); break;
             case NOOK_STREAM_LIGHT: write_light(&plan, &quads, needs, to); break;
             case NOOK_STREAM_SOFT_AO: write_soft_ao(&plan, &quads, needs, to); break;
-            default: assert(false); // A stream has no writer.
+            case NOOK_STREAM_ATLAS_PLACES: // With no default, the compiler names a stream that is
+                                           // missing.
+            case NOOK_STREAM_COUNT: assert(false);
             }
         }
     }
     NOOK_UNROLL
     for (int s = 0; s < NOOK_STREAM_COUNT; s++)
         if (has_stream(needs, s))
-            memcpy(first[s] + whole * streams[s].quad_bytes, last[s],
-                   (count - whole) * streams[s].quad_bytes);
+            memcpy(first[s] + whole * stream_kinds[s].quad_bytes, last[s],
+                   (count - whole) * stream_kinds[s].quad_bytes);
     job->texture_too_big |= needs & NOOK_NEED_VERTICES &&
                             vec_nonzero_lanes(vec_shr(texture_bits, 32 - NOOK_VERTEX_TEXTURE));
 }
@@ -180,7 +183,8 @@ NOOK_KERNEL void write_quads(nook_mesh_job *job, const face_pass *pass, size_t c
         {pass->shift[0], pass->shift[1]},
         pass->swapped,
         pass->face & 1,
-        find_values(job, table ? table->textures[face] : NULL, quads, count),
+        find_values(job, table ? table->textures[face] : NULL, quads, count,
+                    &mesh_scratch_of(job)->batch.textures),
         (uint32_t)face << NOOK_VERTEX_FACE | (uint32_t)(front_step(pass) > 0) << pass->shift[2] |
             (uint32_t)(pass->ignores_ao && needs & NOOK_NEED_VOLUME) << NOOK_RECORD_OPEN,
         mesh_scratch_of(job),
@@ -188,7 +192,7 @@ NOOK_KERNEL void write_quads(nook_mesh_job *job, const face_pass *pass, size_t c
     if (has_stream(needs, NOOK_STREAM_LIGHT)) find_corner_light(job, pass, quads, count);
     if (has_stream(needs, NOOK_STREAM_SOFT_AO)) find_corner_ao(job, pass, quads, count);
     // The usual sets of streams get code of their own. Any other takes the general form.
-    const uint32_t lit_records = NOOK_NEED_RECORDS | streams[NOOK_STREAM_LIGHT].needs;
+    const uint32_t lit_records = NOOK_NEED_RECORDS | stream_kinds[NOOK_STREAM_LIGHT].needs;
     if (same_streams(needs, NOOK_NEED_VERTICES))
         write_batch(job, plan, count, NOOK_NEED_VERTICES);
     else if (same_streams(needs, NOOK_NEED_RECORDS))
@@ -332,7 +336,7 @@ NOOK_KERNEL void write_volume(nook_mesh_job *job) {
     words[1] = words[2] = words[3] = 0;
     uint32_t *next = write_plane(job->casts_ao, cells, words + 4);
     if (lighting == NOOK_LIGHTING_SMOOTH &&
-        (job->casts_ao != &job->cells.opaque || job->present & NOOK_STOPPING_TRAITS)) {
+        (job->casts_ao != &job->cells.opaque || job->present_traits & NOOK_STOPPING_TRAITS)) {
         words[1] = (uint32_t)(next - words);
         for (int along = 0; along < 3; along++) {
             int gaps[3] = {cells[0], cells[1], cells[2]};

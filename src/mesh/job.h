@@ -33,20 +33,20 @@ static inline bool has_all(uint32_t bits, uint32_t wanted) { return (bits & want
 uint32_t nook_needs_of(const nook_mesh_options *options);
 
 // A stream is an output with one entry for each quad.
-enum {
+typedef enum {
     NOOK_STREAM_VERTICES,
     NOOK_STREAM_RECORDS,
     NOOK_STREAM_LIGHT,
     NOOK_STREAM_SOFT_AO,
     NOOK_STREAM_ATLAS_PLACES,
     NOOK_STREAM_COUNT
-};
+} nook_stream;
 
 static const struct {
     size_t field;      // The offset in nook_mesh of the pointer to it.
     size_t quad_bytes; // A multiple of 4, up to 16.
     uint32_t needs;    // A job has the stream if it has all of these.
-} streams[NOOK_STREAM_COUNT] = {
+} stream_kinds[NOOK_STREAM_COUNT] = {
     [NOOK_STREAM_VERTICES] = {offsetof(nook_mesh, vertices), 16, NOOK_NEED_VERTICES},
     [NOOK_STREAM_RECORDS] = {offsetof(nook_mesh, records), 8, NOOK_NEED_RECORDS},
     [NOOK_STREAM_LIGHT] = {offsetof(nook_mesh, light), 8, NOOK_NEED_LIGHT | NOOK_NEED_CORNERS},
@@ -118,7 +118,7 @@ typedef struct {
 // More of that, for a job with NOOK_NEED_TRAITS.
 typedef struct {
     padded_plane cells[NOOK_TRAIT_COUNT];
-    padded_plane ends[2][2];       // Not bits: both words of the traits at each end of a row.
+    padded_plane ends[2][2]; // Not bits: the traits of each row's halo cells, by end and word.
     plane hidden[NOOK_FACE_COUNT]; // The sides that a neighbour hides.
 } trait_planes;
 
@@ -132,6 +132,11 @@ typedef struct {
     size_t id_count;  // May be more than were noted.
     plane part_casts; // The cells of one packed part that cast AO.
 } classify_scratch;
+
+// What one id_lookup points into.
+typedef struct {
+    uint32_t offsets[NOOK_BATCH_ROOM], palette[16];
+} lookup_scratch;
 
 typedef struct {
     plane visible[NOOK_FACE_COUNT]; // The faces of the layer in hand.
@@ -153,7 +158,7 @@ typedef struct {
     } group;
     struct {
         uint32_t quads[NOOK_BATCH_ROOM], extra_height[NOOK_BATCH_ROOM];
-        uint32_t id_offsets[NOOK_BATCH_ROOM], palette[16]; // For an id_lookup.
+        lookup_scratch textures;
     } batch;
     struct {
         uint32_t quads[NOOK_BATCH_ROOM], ends[NOOK_BATCH_ROOM], first_rows[NOOK_BATCH_ROOM];
@@ -217,16 +222,17 @@ typedef struct nook_mesh_job {
     nook_atlas_packer *atlas;
 
     // Set by the kernel.
-    nook_traits present;   // The traits whose planes are valid. No cell has the others.
+    nook_traits present_traits; // The traits whose planes are valid. No cell has the others.
     nook_traits own_group; // What group numbers are XORed with, so that the first one found is 0.
     nook_grid ids;         // The layout's ids, or their staged copy.
     const halo_plane *casts_ao;
     const halo_plane *transposed_casts_ao[3]; // For each normal, once it has been needed.
-    uint8_t shared_faces; // Mask of the faces on which two of the ids may have one texture.
-    bool light_varies;    // There is a step in the light.
-    uint32_t only_id;     // A packed chunk's one id other than air, or 0.
+    uint8_t
+        faces_sharing_textures; // Mask of the faces on which two of the ids may have one texture.
+    bool light_varies;          // There is a step in the light.
+    uint32_t only_id;           // A packed chunk's one id other than air, or 0.
     bool texture_too_big;
-    uint64_t corners[3]; // For each axis, a mask of the coordinates that the mesh reaches.
+    uint64_t reached[3]; // For each axis, a mask of the coordinates that the mesh reaches.
 } nook_mesh_job;
 
 static inline classify_scratch *classify_scratch_of(nook_mesh_job *job) {

@@ -6,10 +6,10 @@
 #include "list.h"
 #include "transpose.h"
 
-NOOK_INLINE vec load_visible(const mesh_scratch *scratch, const face_pass *pass, bool kept,
+NOOK_INLINE vec load_visible(const mesh_scratch *scratch, const face_pass *pass, bool has_plane,
                              int slice, int v) {
     const vec valid = vec_load(scratch->valid + v);
-    if (kept) return vec_and(valid, vec_load(row_at(pass->visible, slice, v)));
+    if (has_plane) return vec_and(valid, vec_load(row_at(pass->visible, slice, v)));
     const halo_rows own = load_halo(pass->casts_ao, padded_row(slice, v));
     const halo_rows front = load_halo(pass->casts_ao, padded_row(slice + front_step(pass), v));
     const vec visible = own_cells(
@@ -20,7 +20,7 @@ NOOK_INLINE vec load_visible(const mesh_scratch *scratch, const face_pass *pass,
 // What the inner loop branches on. Each field is a constant on a fast path.
 typedef struct {
     uint32_t rules;
-    bool kept; // The pass has a plane of its visible faces.
+    bool has_plane; // The pass has a plane of its visible faces.
     bool shared_textures;
 } pass_kind;
 
@@ -41,7 +41,7 @@ NOOK_INLINE size_t merge_pass(nook_mesh_job *job, const face_pass pass, pass_kin
                 before = none;
                 continue;
             }
-            const vec visible = load_visible(scratch, &pass, kind.kept, slice, v);
+            const vec visible = load_visible(scratch, &pass, kind.has_plane, slice, v);
             const joined_rows rows =
                 find_joins(job, &pass, kind.rules, kind.shared_textures, slice, v, visible, before);
             const merged_rows merged =
@@ -59,18 +59,18 @@ NOOK_INLINE size_t merge_pass(nook_mesh_job *job, const face_pass pass, pass_kin
 // general form.
 NOOK_KERNEL void run_pass(nook_mesh_job *job, const face_pass *pass) {
     const uint32_t rules = rules_of(job, pass);
-    const bool kept = pass->visible.first;
-    const bool shared = job->shared_faces >> callers_face(&job->layout, pass->face) & 1;
-    assert(kept || pass->casts_ao);
+    const bool has_plane = pass->visible.first;
+    const bool shared = job->faces_sharing_textures >> callers_face(&job->layout, pass->face) & 1;
+    assert(has_plane || pass->casts_ao);
     size_t length;
-    if (rules == NOOK_RULE_EVEN_LEVELS && !kept && !shared)
+    if (rules == NOOK_RULE_EVEN_LEVELS && !has_plane && !shared)
         length = merge_pass(job, *pass, (pass_kind){NOOK_RULE_EVEN_LEVELS, false, false});
     else if (rules == NOOK_RULE_EVEN_LEVELS)
-        length = merge_pass(job, *pass, (pass_kind){NOOK_RULE_EVEN_LEVELS, kept, shared});
+        length = merge_pass(job, *pass, (pass_kind){NOOK_RULE_EVEN_LEVELS, has_plane, shared});
     else if (!rules)
-        length = merge_pass(job, *pass, (pass_kind){0, kept, shared});
+        length = merge_pass(job, *pass, (pass_kind){0, has_plane, shared});
     else
-        length = merge_pass(job, *pass, (pass_kind){rules, kept, shared});
+        length = merge_pass(job, *pass, (pass_kind){rules, has_plane, shared});
     drain_queue(job, pass, length);
 }
 
@@ -110,7 +110,7 @@ NOOK_KERNEL void run_with_and_without_ao(nook_mesh_job *job, face_pass pass,
 // The extent for work that all layers share, given the first layer's. With several layers it is the
 // whole chunk, since doing that once is cheaper than doing a part for each.
 NOOK_KERNEL extent for_every_layer(const nook_mesh_job *job, extent where) {
-    if (job->present & (NOOK_TRAIT(CUTOUT) | NOOK_TRAIT(TRANSLUCENT)))
+    if (job->present_traits & (NOOK_TRAIT(CUTOUT) | NOOK_TRAIT(TRANSLUCENT)))
         for (int axis = 0; axis < 3; axis++) where.mask[axis] = low_bits(job->layout.size[axis]);
     return where;
 }
@@ -118,7 +118,7 @@ NOOK_KERNEL extent for_every_layer(const nook_mesh_job *job, extent where) {
 NOOK_KERNEL void transpose_light(nook_mesh_job *job, extent where, face_pass *pass) {
     light_scratch *light = light_scratch_of(job);
     // Without a step in the light, only a wall between two open cells can part two faces.
-    const bool thin_walls = job->present & NOOK_STOPPING_TRAITS;
+    const bool thin_walls = job->present_traits & NOOK_STOPPING_TRAITS;
     if (!job->light_varies && !thin_walls) return;
     if (!thin_walls && job->casts_ao == &job->cells.opaque) pass->closed = pass->casts_ao;
     // An atlas can hold smooth light that is uneven, but not a step of flat light.
@@ -162,7 +162,7 @@ NOOK_KERNEL face_pass start_axis(nook_mesh_job *job, nook_layer layer, int norma
 NOOK_KERNEL void grow_bounds(nook_mesh_job *job, int face, extent where) {
     for (int axis = 0; axis < 3; axis++) {
         const uint64_t low = where.mask[axis], high = low << 1;
-        job->corners[axis] |= axis != face / 2 ? low | high : face & 1 ? low : high;
+        job->reached[axis] |= axis != face / 2 ? low | high : face & 1 ? low : high;
     }
 }
 
@@ -183,7 +183,7 @@ NOOK_KERNEL void mesh_axis(nook_mesh_job *job, nook_layer layer, int normal,
     mesh_scratch *scratch = mesh_scratch_of(job);
     face_pass pass = start_axis(job, layer, normal, both);
     plane_rows ignores_ao = {NULL, 0};
-    if (job->options.ao != NOOK_AO_NONE && has_trait(job->present, NOOK_TRAIT_IGNORES_AO))
+    if (job->options.ao != NOOK_AO_NONE && has_trait(job->present_traits, NOOK_TRAIT_IGNORES_AO))
         ignores_ao =
             transpose(job, normal, inner_rows_of(&job->traits->cells[NOOK_TRAIT_IGNORES_AO]), both,
                       &scratch->transposed.ignores_ao);

@@ -13,8 +13,9 @@
 enum { NOOK_PLACE_ROW = 18 };
 
 typedef struct {
-    vec place, quads;
-    vec grows; // At a face in `quads`, the quad goes on along v. At any other, its run goes on.
+    vec place;
+    vec ends;  // The last face of each quad's first row.
+    vec grows; // At those, the quad goes on in the next row. At any other, the next face joins it.
 } queued_rows;
 
 static inline uint32_t place_step(const face_pass *pass, int slices, int rows) {
@@ -30,10 +31,10 @@ NOOK_INLINE vec first_places(const face_pass *pass) {
 
 // Appends the rows that have quads left. Returns the new length of the queue.
 NOOK_INLINE size_t enqueue(mesh_scratch *scratch, size_t length, queued_rows rows) {
-    const uint32_t lanes = vec_nonzero_lanes(rows.quads);
+    const uint32_t lanes = vec_nonzero_lanes(rows.ends);
     assert(length + NOOK_LANES <= NOOK_QUEUE_ROWS);
     vec_store_lanes(scratch->queue.place + length, rows.place, lanes);
-    vec_store_lanes(scratch->queue.quads + length, rows.quads, lanes);
+    vec_store_lanes(scratch->queue.quads + length, rows.ends, lanes);
     vec_store_lanes(scratch->queue.grows + length, rows.grows, lanes);
     return length + vec_count_lanes(lanes);
 }
@@ -44,8 +45,8 @@ NOOK_INLINE size_t queue_merged(mesh_scratch *scratch, size_t length, vec first_
     const vec goes_on = vec_next_lanes(rows.continues, continues_after);
     vec_store(scratch->goes_on.words + padded_row(0, -1) + (step >> NOOK_PLACE_ROW), goes_on);
     return enqueue(scratch, length,
-                   (queued_rows){vec_add(first_place, vec_splat(step)), rows.quads,
-                                 vec_blend(rows.quads, goes_on, rows.inner)});
+                   (queued_rows){vec_add(first_place, vec_splat(step)), rows.ends,
+                                 vec_blend(rows.ends, goes_on, rows.inner)});
 }
 
 NOOK_INLINE queued_rows queued_at(const mesh_scratch *scratch, size_t i) {
@@ -67,8 +68,8 @@ NOOK_KERNEL void start_group(mesh_scratch *scratch, const face_pass *pass,
         const vec row = vec_add(vec_shr(some.place, NOOK_PLACE_ROW), to_front);
         vec_store(
             scratch->group.front_words + i,
-            vec_select(uses_second_word(some.quads), vec_add(row, vec_splat(NOOK_AFTER)), row));
-        vec_store(scratch->group.ready + i, served_quads(some.quads));
+            vec_select(uses_second_word(some.ends), vec_add(row, vec_splat(NOOK_AFTER)), row));
+        vec_store(scratch->group.ready + i, served_quads(some.ends));
     }
     fetch_fronts(scratch, casts_ao, rows.count);
 }
@@ -77,11 +78,11 @@ NOOK_KERNEL void start_group(mesh_scratch *scratch, const face_pass *pass,
 NOOK_INLINE vec quads_ending_at(const mesh_scratch *scratch, size_t i, queued_rows rows, vec end,
                                 int shift_u) {
     const vec last_u = vec_highest_bit(end), up_to_end = vec_or(end, vec_sub(end, vec_splat(1)));
-    const vec joined = vec_shl(vec_and_not(rows.grows, rows.quads), 1);
+    const vec joined = vec_shl(vec_and_not(rows.grows, rows.ends), 1);
     const vec u = vec_highest_bit(vec_and_not(up_to_end, joined));
     return vec_or3(vec_or(vec_field(rows.place, 0, NOOK_PLACE_ROW), vec_shl(u, shift_u)),
                    vec_shl(vec_sub(last_u, u), NOOK_QUAD_EXTRA_WIDTH),
-                   vec_shl(occlusion_in_rows(scratch, i, rows.quads, last_u), NOOK_QUAD_OCCLUSION));
+                   vec_shl(occlusion_in_rows(scratch, i, rows.ends, last_u), NOOK_QUAD_OCCLUSION));
 }
 
 // How many quads wait in the batch: those of one row, and the taller ones that are kept apart.
@@ -149,8 +150,8 @@ NOOK_KERNEL size_t take_quads(mesh_scratch *scratch, int shift_u, row_group rows
 NOOK_KERNEL size_t requeue(mesh_scratch *scratch, row_group rows, size_t length) {
     for (size_t i = 0; i < rows.count; i += NOOK_LANES) {
         queued_rows some = queued_at(scratch, rows.first + i);
-        const vec taken = vec_xor(served_quads(some.quads), vec_load(scratch->group.ready + i));
-        some.quads = vec_xor(some.quads, taken);
+        const vec taken = vec_xor(served_quads(some.ends), vec_load(scratch->group.ready + i));
+        some.ends = vec_xor(some.ends, taken);
         some.grows = vec_and_not(some.grows, taken);
         length = enqueue(scratch, length, some);
     }

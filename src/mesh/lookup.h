@@ -14,7 +14,7 @@ NOOK_INLINE uint16_t id_at(const nook_mesh_job *job, int x, int y, int z) {
 
 // The vectors of slice `z` that work for the faces in `where` must cover.
 NOOK_INLINE nook_span span_with_faces(const nook_mesh_job *job, extent where, int z) {
-    return tight_span_of(job->present ? where.mask[1] : job->cells.rows_with_faces[z]);
+    return tight_span_of(job->present_traits ? where.mask[1] : job->cells.rows_with_faces[z]);
 }
 
 NOOK_INLINE void compare_rows_with_faces(nook_mesh_job *job, uint32_t slices, int count) {
@@ -114,10 +114,10 @@ NOOK_INLINE vec load_values(const id_lookup *lookup, size_t first) {
     return vec_look_up16(lookup->palette, vec_field(found, 0, 4));
 }
 
-// Replaces offsets into `array` by offsets into the 16-bit array that its `bits`-wide entries
-// index. That array ends with entry `last`.
-NOOK_KERNEL void follow(const void *array, int bits, uint32_t last, uint32_t *offsets,
-                        size_t count) {
+// Reads the `bits`-wide index at each offset in `array`, limits it to `last`, and stores in its
+// place the offset of that entry in an array of 16-bit values.
+NOOK_KERNEL void offsets_through_indices(const void *array, int bits, uint32_t last,
+                                         uint32_t *offsets, size_t count) {
     const vec limit = vec_splat(last);
     for (size_t i = 0; i < count; i += NOOK_LANES) {
         const vec index = vec_field(vec_gather_u16(array, offsets + i), 0, bits);
@@ -138,13 +138,13 @@ NOOK_INLINE void find_index_offsets(const uint32_t *quads, size_t count, int log
     }
 }
 
-// Leads listed quads to their entries of `of_id`, one of the table's arrays; or with NULL, to their
-// ids. The result holds until the next call.
+// Prepares a lookup of `of_id[id]`, or with NULL of the id, for each listed quad's first cell. A
+// quad may span other ids with the same texture. Lookups that are in use together each need their
+// own `scratch`.
 NOOK_KERNEL id_lookup find_values(nook_mesh_job *job, const uint16_t *of_id, const uint32_t *quads,
-                                  size_t count) {
+                                  size_t count, lookup_scratch *scratch) {
     const nook_block_table *table = job->options.blocks;
-    uint32_t *offsets = mesh_scratch_of(job)->batch.id_offsets,
-             *palette = mesh_scratch_of(job)->batch.palette;
+    uint32_t *offsets = scratch->offsets, *palette = scratch->palette;
     const void *array;
     if (job->only_id) {
         palette[0] = of_id ? of_id[entry_of(table, job->only_id)] : job->only_id;
@@ -162,14 +162,15 @@ NOOK_KERNEL id_lookup find_values(nook_mesh_job *job, const uint16_t *of_id, con
             return (id_lookup){NOOK_FROM_SMALL_PALETTE, job->cells.palette_indices, offsets,
                                palette};
         }
-        follow(job->cells.palette_indices, index_bits(job), UINT16_MAX, offsets, count);
+        offsets_through_indices(job->cells.palette_indices, index_bits(job), UINT16_MAX, offsets,
+                                count);
         array = ids->palette;
     } else {
         const int32_t stride[3] = {2, (int32_t)job->ids.stride[1], (int32_t)job->ids.stride[2]};
         find_offsets(&job->layout, quads, count, stride, offsets);
         array = job->ids.first[NOOK_CENTRE];
     }
-    if (of_id) follow(array, 16, table->count, offsets, count);
+    if (of_id) offsets_through_indices(array, 16, table->count, offsets, count);
     return (id_lookup){NOOK_FROM_ARRAY, of_id ? of_id : array, offsets, NULL};
 }
 

@@ -195,7 +195,7 @@ NOOK_INLINE void mask_uneven_soft_ao(nook_mesh_job *job, const face_pass *pass, 
     add_to(mask->uneven, uneven[0], uneven[1]);
 }
 
-// A cell that casts AO is seen only from its own face, so that face shares no corner with another.
+// A face with a cell that casts AO directly in front of it joins no neighbour.
 NOOK_INLINE void mask_soft_ao_seams(const face_pass *pass, int slice, int v, merge_mask *mask) {
     const halo_rows front = load_halo3(pass->halo3, slice + front_step(pass), v);
     const halo_rows below = load_halo3(pass->halo3, slice + front_step(pass), v - 1);
@@ -206,29 +206,30 @@ NOOK_INLINE void mask_soft_ao_seams(const face_pass *pass, int slice, int v, mer
 static inline uint32_t rules_of(const nook_mesh_job *job, const face_pass *pass) {
     if (!pass->merges) return NOOK_RULE_NEVER;
     const bool at_corners = job->needs & NOOK_NEED_CORNERS;
-    const bool casters_in_front = has_trait(job->present, NOOK_TRAIT_ODD_CASTS_AO);
+    const bool casters_in_front = has_trait(job->present_traits, NOOK_TRAIT_ODD_CASTS_AO);
     uint32_t rules = 0;
     if (pass->casts_ao && at_corners) rules |= NOOK_RULE_EVEN_LEVELS;
     if (pass->casts_ao && casters_in_front) rules |= NOOK_RULE_LEVEL_SEAMS;
     if (pass->halo3 && at_corners) rules |= NOOK_RULE_EVEN_SOFT_AO;
     if (pass->halo3 && !at_corners && casters_in_front) rules |= NOOK_RULE_SOFT_AO_SEAMS;
-    if (pass->walls[0] && job->present & NOOK_STOPPING_TRAITS) rules |= NOOK_RULE_WALL_SEAMS;
+    if (pass->walls[0] && job->present_traits & NOOK_STOPPING_TRAITS) rules |= NOOK_RULE_WALL_SEAMS;
     if (pass->light_steps[0])
         rules |= job->needs & NOOK_NEED_SMOOTH ? NOOK_RULE_EVEN_LIGHT : NOOK_RULE_STEP_SEAMS;
     return rules;
 }
 
+// A rule about the faces' own cells reads `row_at(plane, slice, v)`, not `front_row`.
 NOOK_INLINE merge_mask find_merge_mask(nook_mesh_job *job, const face_pass *pass, uint32_t rules,
                                        int slice, int v) {
-    const int row = padded_row(slice + front_step(pass), v);
+    const int front_row = padded_row(slice + front_step(pass), v);
     merge_mask mask = {{vec_zero(), vec_zero()}, {vec_zero(), vec_zero()}};
-    if (rules & NOOK_RULE_EVEN_LEVELS) mask_uneven_ao(load_front(pass->casts_ao, row), &mask);
-    if (rules & NOOK_RULE_LEVEL_SEAMS) mask_ao_seams(load_front(pass->casts_ao, row), &mask);
+    if (rules & NOOK_RULE_EVEN_LEVELS) mask_uneven_ao(load_front(pass->casts_ao, front_row), &mask);
+    if (rules & NOOK_RULE_LEVEL_SEAMS) mask_ao_seams(load_front(pass->casts_ao, front_row), &mask);
     if (rules & NOOK_RULE_EVEN_SOFT_AO) mask_uneven_soft_ao(job, pass, slice, v, &mask);
     if (rules & NOOK_RULE_SOFT_AO_SEAMS) mask_soft_ao_seams(pass, slice, v, &mask);
-    if (rules & NOOK_RULE_WALL_SEAMS) mask_seams(pass->walls, row, &mask);
-    if (rules & NOOK_RULE_STEP_SEAMS) mask_seams(pass->light_steps, row, &mask);
-    if (rules & NOOK_RULE_EVEN_LIGHT) mask_uneven_light(pass, row, &mask);
+    if (rules & NOOK_RULE_WALL_SEAMS) mask_seams(pass->walls, front_row, &mask);
+    if (rules & NOOK_RULE_STEP_SEAMS) mask_seams(pass->light_steps, front_row, &mask);
+    if (rules & NOOK_RULE_EVEN_LIGHT) mask_uneven_light(pass, front_row, &mask);
     return mask;
 }
 
@@ -268,7 +269,7 @@ NOOK_INLINE joined_rows find_joins(nook_mesh_job *job, const face_pass *pass, ui
 
 typedef struct {
     vec inner;     // The faces that the next one along u joins.
-    vec quads;     // The last face of each run that begins a quad,
+    vec ends;      // The last face of each run that begins a quad,
     vec continues; // and of each run that does not.
 } merged_rows;
 

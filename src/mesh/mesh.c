@@ -42,8 +42,8 @@ static size_t place_arrays(char *block, nook_mesh *mesh) {
     const nook_atlas *atlas = &mesh->atlas;
     size_t used = sizeof(mesh_copy);
     for (int i = 0; i < NOOK_STREAM_COUNT; i++)
-        place_array(block, &used, (char *)mesh + streams[i].field,
-                    mesh->quad_count * streams[i].quad_bytes);
+        place_array(block, &used, (char *)mesh + stream_kinds[i].field,
+                    mesh->quad_count * stream_kinds[i].quad_bytes);
     place_array(block, &used, &mesh->atlas.texels,
                 (size_t)atlas->width * (size_t)(atlas->height * atlas->channels));
     place_array(block, &used, &mesh->volume.words,

@@ -113,16 +113,17 @@ static bool provide_streams(nook_mesher *mesher) {
     job->quad_room = job->needs & NOOK_NEED_TRAITS ? NOOK_MAX_QUADS : NOOK_MAX_QUADS / 2;
     const size_t most_quads = job->quad_room;
     for (int i = 0; i < NOOK_STREAM_COUNT; i++) {
-        if (!has_all(job->needs, streams[i].needs)) continue;
+        if (!has_all(job->needs, stream_kinds[i].needs)) continue;
         nook_buffer buffer = callers_buffer(&job->options, i);
-        if (!reserve(mesher, !buffer.data, &mesher->streams[i], most_quads * streams[i].quad_bytes))
+        if (!reserve(mesher, !buffer.data, &mesher->streams[i],
+                     most_quads * stream_kinds[i].quad_bytes))
             return false;
         if (!buffer.data)
             buffer = mesher->streams[i];
-        else if (buffer.size / streams[i].quad_bytes < job->quad_room)
-            job->quad_room = buffer.size / streams[i].quad_bytes;
+        else if (buffer.size / stream_kinds[i].quad_bytes < job->quad_room)
+            job->quad_room = buffer.size / stream_kinds[i].quad_bytes;
         job->streams[i] = buffer.data;
-        memcpy((char *)job->mesh + streams[i].field, &buffer.data, sizeof buffer.data);
+        memcpy((char *)job->mesh + stream_kinds[i].field, &buffer.data, sizeof buffer.data);
     }
     return true;
 }
@@ -210,9 +211,9 @@ static void describe_mesh(const nook_mesh_job *job, nook_mesh *mesh) {
         }
         mesh->layers[layer] = (nook_range){first, next - first};
     }
-    for (int axis = 0; axis < 3 && job->corners[0]; axis++) {
-        mesh->min[job->layout.axis[axis]] = (uint8_t)lowest_bit(job->corners[axis]);
-        mesh->max[job->layout.axis[axis]] = (uint8_t)highest_bit(job->corners[axis]);
+    for (int axis = 0; axis < 3 && job->reached[0]; axis++) {
+        mesh->min[job->layout.axis[axis]] = (uint8_t)lowest_bit(job->reached[axis]);
+        mesh->max[job->layout.axis[axis]] = (uint8_t)highest_bit(job->reached[axis]);
     }
 }
 
@@ -234,7 +235,7 @@ static nook_status run_phases(nook_mesher *mesher, const nook_view *view) {
         mesh->quad_count *
         streams[mesh->records ? NOOK_STREAM_RECORDS : NOOK_STREAM_VERTICES].quad_bytes;
     if (mesh->light)
-        mesh->light_output_size = mesh->quad_count * streams[NOOK_STREAM_LIGHT].quad_bytes;
+        mesh->light_output_size = mesh->quad_count * stream_kinds[NOOK_STREAM_LIGHT].quad_bytes;
     if (mesh->quad_count > job->quad_room) return NOOK_ERROR_BUFFER_SIZE;
     if (mesh->atlas.height > job->options.atlas_height) return NOOK_ERROR_ATLAS_SIZE;
     if (job->texture_too_big) return NOOK_ERROR_TEXTURE_RANGE;

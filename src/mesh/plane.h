@@ -1,7 +1,8 @@
 // Operations on bit planes that several stages use, and the pass that the later stages work on.
 //
-// Classifying has bits along x, rows along y and slices along z. A pass sees the planes transposed
-// to face one axis, with bits along u, rows along v and slices along the normal.
+// Our x, y and z are the view's axes sorted by stride, and need not be the caller's: see
+// nook_layout. Classifying has bits along x, rows along y and slices along z. A pass sees the
+// planes transposed to face one axis, with bits along u, rows along v and slices along the normal.
 #ifndef NOOK_MESH_PLANE_H
 #define NOOK_MESH_PLANE_H
 
@@ -147,13 +148,13 @@ typedef struct {
     int face;
     int axis[3];              // Of u, v and the normal.
     int shift[3];             // Of u, v and the normal in a packed position.
-    bool swapped;             // Our u is the caller's height.
+    bool swapped;             // Our u runs along nook_quad's height, and v along its width.
     uint32_t slices;          // Mask of the slices that have faces.
     const uint32_t *occupied; // The same for each vector of rows.
     nook_span rows;           // The rows that have faces, from the start of a vector.
     bool merges;
     bool ignores_ao;    // Its blocks receive none.
-    plane_rows visible; // With no `first`, the faces are the outline of `casts_ao`.
+    plane_rows visible; // If its `first` is NULL, the faces are derived from `casts_ao`.
     plane_rows differs[2];
     const halo_plane *casts_ao; // NULL unless the faces take AO in four levels.
     const halo3_plane *halo3;   // The cells that cast AO; NULL unless the faces take a kernel's.
@@ -166,8 +167,8 @@ typedef struct {
 // From a slice of faces to the slice of cells in front of them.
 static inline int front_step(const face_pass *pass) { return pass->face & 1 ? -1 : 1; }
 
-// A listed quad: its first cell, packed in the caller's axes as a vertex's position is; its width
-// along u, less one; and its corners' occlusion, as in corners.h.
+// A listed quad: its first cell, which is its lowest on every axis, packed in the caller's axes as
+// a vertex's position is; its width along u, less one; and its corners' occlusion, as in corners.h.
 enum { NOOK_QUAD_EXTRA_WIDTH = 18, NOOK_QUAD_OCCLUSION = 24 };
 
 // Finds each quad's first cell in an array with the given strides along x, y and z.
@@ -175,7 +176,7 @@ NOOK_KERNEL void find_offsets(const nook_layout *layout, const uint32_t *quads, 
                               const int32_t stride[3], uint32_t *offsets) {
     uint32_t steps[3];
     for (int axis = 0; axis < 3; axis++) steps[layout->axis[axis]] = (uint32_t)stride[axis];
-    // A field is multiplied with those above it still there, and the next step makes up for them.
+    // The fields are not masked: each -64 cancels what the field brings into the product before.
     const vec first = vec_splat(steps[0]), second = vec_splat(steps[1] - 64 * steps[0]),
               third = vec_splat(steps[2] - 64 * steps[1]);
     for (size_t i = 0; i < count; i += NOOK_LANES) {

@@ -1,5 +1,5 @@
-// Read: a view's ids become bit planes. All code that knows how ids are stored is in this file and
-// in lookup.h, which finds the ids of single cells for the later stages.
+// Read: a view's ids become bit planes. All kernel code that knows how ids are stored is in this
+// file and in lookup.h, which finds the ids of single cells for the later stages.
 #ifndef NOOK_MESH_READ_H
 #define NOOK_MESH_READ_H
 
@@ -9,15 +9,15 @@
 // Trait planes. A job has only those that some cell needs.
 
 NOOK_INLINE uint32_t *trait_words(const nook_mesh_job *job, int trait) {
-    assert(has_trait(job->present, trait));
+    assert(has_trait(job->present_traits, trait));
     return job->traits->cells[trait].words;
 }
 
 // Adds an empty plane for each of `traits` that has none.
 NOOK_KERNEL void add_trait_planes(nook_mesh_job *job, nook_traits traits) {
     const int size[3] = {job->layout.size[0], job->layout.size[1], job->layout.size[2]};
-    nook_traits added = traits & ~job->present;
-    job->present |= traits;
+    nook_traits added = traits & ~job->present_traits;
+    job->present_traits |= traits;
     for (; added; added &= added - 1) {
         uint32_t *words = trait_words(job, lowest_bit(added));
         NOOK_EACH_PADDED_ROW(size) vec_store(words + row, vec_zero());
@@ -192,7 +192,7 @@ NOOK_KERNEL void look_up_run_starts(nook_mesh_job *job, size_t count) {
         const uint32_t row = scratch->found[i] / 32, x = scratch->found[i] % 32;
         nook_traits traits =
             local_traits(job, traits_of_id(table, scratch->rows[row][x])) & ~NOOK_DERIVED_TRAITS;
-        if (traits & ~job->present) add_trait_planes(job, traits);
+        if (traits & ~job->present_traits) add_trait_planes(job, traits);
         for (; traits; traits &= traits - 1) trait_words(job, lowest_bit(traits))[row] |= 1u << x;
     }
 }
@@ -263,11 +263,12 @@ NOOK_KERNEL void read_array_traits(nook_mesh_job *job) {
     scratch->id_count = 0;
     for (bit_queue queue = find_run_starts(job); queue.count;)
         look_up_run_starts(job, take_round(&queue, scratch->run_starts.words, scratch->found));
-    for (nook_traits traits = job->present; traits; traits &= traits - 1)
+    for (nook_traits traits = job->present_traits; traits; traits &= traits - 1)
         spread_trait(job, trait_words(job, lowest_bit(traits)));
-    job->shared_faces = find_shared_faces(job->options.blocks, scratch->ids, scratch->id_count);
+    job->faces_sharing_textures =
+        find_shared_faces(job->options.blocks, scratch->ids, scratch->id_count);
     for (int end = 0; end < 2; end++) look_up_ends(job, end);
-    for (int word = 0; word < 2 && job->present >> 32 * word; word++)
+    for (int word = 0; word < 2 && job->present_traits >> 32 * word; word++)
         for (int end = 0; end < 2; end++) spread_ends(job, end, word);
 }
 
@@ -436,8 +437,8 @@ NOOK_KERNEL void start_end_traits(nook_mesh_job *job) {
 NOOK_INLINE void mark_traits(nook_mesh_job *job, const packed_rows *rows, int i, vec cells,
                              nook_traits traits) {
     nook_traits stored = traits & ~NOOK_DERIVED_TRAITS;
-    if (stored & ~job->present) {
-        if (!job->present) start_end_traits(job);
+    if (stored & ~job->present_traits) {
+        if (!job->present_traits) start_end_traits(job);
         add_trait_planes(job, stored);
     }
     for (; stored && !rows->end; stored &= stored - 1)
@@ -503,7 +504,7 @@ NOOK_KERNEL void read_packed(nook_mesh_job *job) {
     for (int part = 1; part < NOOK_NEIGHBOUR_COUNT; part += 3) read_packed_band(job, part);
     job->only_id = only_id_of(own);
     if (job->options.blocks)
-        job->shared_faces =
+        job->faces_sharing_textures =
             find_shared_faces(job->options.blocks, own->palette, (size_t)own->palette_count);
     // The chunk itself goes first, so that its group is the one that needs no planes.
     for (int i = 0; i < NOOK_NEIGHBOUR_COUNT && job->needs & NOOK_NEED_TRAITS; i++)

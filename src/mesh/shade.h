@@ -9,8 +9,8 @@
 // Four levels of AO. These come so cheaply with a whole row that the list stage asks for them as it
 // takes each quad, and keeps them in the listed quad.
 
-// Of a halo plane's two words, the first serves quads that end before u = 30, and the second serves
-// a row with none before u = 2.
+// A window of three cells fits a halo plane's first word for u < 30, and its second for u >= 2.
+// A row with quads that need both gives some of them now, and is queued again.
 NOOK_INLINE vec_condition uses_second_word(vec quads) {
     return vec_equal(vec_and(quads, vec_splat(3)), vec_zero());
 }
