@@ -41,7 +41,7 @@ static size_t copy_arrays(nook_triangles *part, char *memory) {
 
 static nook_status keep_part(nook_list *parts, nook_triangles part) {
     kept_part *kept = nook_list_reserve(&(nook_allocator){0}, parts, 1, sizeof *kept);
-    char *memory = kept ? malloc(copy_arrays(&part, NULL)) : NULL;
+    char *memory = kept ? malloc(copy_arrays(&part, NULL) + 1) : NULL;
     if (!memory) return NOOK_ERROR_MEMORY;
     copy_arrays(&part, memory);
     *kept = (kept_part){part, memory};

@@ -145,7 +145,7 @@ static void add_material(document *json, const nook_scene *scene, size_t index, 
         put(json, object, "emissiveFactor", cJSON_CreateFloatArray(glow, 3));
         if (material.power > 0)
             extend(json, object, "KHR_materials_emissive_strength", "emissiveStrength",
-                   exp2(material.power));
+                   exp2f(material.power));
     }
 }
 

@@ -183,10 +183,11 @@ nook_status nook_vox_place(const nook_vox *vox, const nook_vox_place_options *op
         nook_vox_check(&fault, NOOK_ERROR_ARGUMENT);
         return fault.status;
     }
-    const nook_vox_node lone = {.global = vox_shift(0, 0, 0)};
-    const nook_vox_node *nodes = chosen.model ? &lone : vox->nodes;
-    const nook_vox_model *models = chosen.model ? chosen.model : vox->models;
-    const size_t node_count = chosen.model ? 1 : vox->node_count;
+    const nook_vox_node lone = {.model = 0, .global = vox_shift(0, 0, 0)};
+    const nook_vox_node *nodes = vox->nodes;
+    const nook_vox_model *models = vox->models;
+    size_t node_count = vox->node_count;
+    if (chosen.model) nodes = &lone, models = chosen.model, node_count = 1;
 
     // Files list voxels layer by layer. With room for an eighth of the largest model, which is a
     // layer of chunks, each chunk is packed only once or twice.

@@ -68,11 +68,8 @@ static void check_placing(const nook_vox *vox) {
     nook_world *world;
     assert_ok(nook_world_create(NULL, &world));
     size_t filled;
-    const nook_status status = nook_vox_place(vox, NULL, world, &filled);
-    if (status == NOOK_OK && vox->node_count)
-        assert_int_equal(remove_voxels(vox, world), filled);
-    else
-        assert_int_equal(nook_world_list_chunks(world, NULL, 0), 0);
+    assert_ok(nook_vox_place(vox, NULL, world, &filled));
+    assert_int_equal(vox->node_count ? remove_voxels(vox, world) : 0, filled);
     nook_world_destroy(world);
 }
 

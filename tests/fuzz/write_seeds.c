@@ -16,6 +16,7 @@ static void make_vox(int number) {
     if (number & 2) nook_file_chunk(&file, "RGBA", "b", sizeof palette, palette);
     if (number & 4) nook_file_chunk(&file, "LAYR", "idi", 0, "_hidden=0", -1);
     if (number & 8) nook_file_chunk(&file, "MATL", "id", 1, "_type=_blend;_alpha=0.5;_flux=2");
+    if (number & 16) nook_file_compressed_model(&file, 2, 1, 2, (uint8_t[]){1, 0, 0, 9}, 4);
 }
 
 static void make_choices(int number) {
@@ -26,7 +27,7 @@ static void make_choices(int number) {
 
 int main(int argc, char **argv) {
     const int is_vox = argc > 1 && !strcmp(argv[1], "vox");
-    for (int number = 0; number < (is_vox ? 16 : 128); number++) {
+    for (int number = 0; number < (is_vox ? 32 : 128); number++) {
         (is_vox ? make_vox : make_choices)(number);
         char name[32];
         snprintf(name, sizeof name, "seed-%d", number);
