@@ -120,7 +120,9 @@ static nook_status make_slice(void *context, size_t index, int worker) {
     return save_picture(job, name, canvas) ? NOOK_OK : NOOK_ERROR_FILE;
 }
 
-static bool make_slices(slice_job *job) {
+static bool make_slices(void *context, cli_scene *scene, cJSON *result) {
+    slice_job *job = context;
+    job->scene = scene;
     nook_cli_stage("Drawing slices");
     const bool done =
         plan_slices(job) && prepare_sheet(job) &&
@@ -128,31 +130,20 @@ static bool make_slices(slice_job *job) {
         save_picture(job, "sheet", &job->sheet);
     for (int i = 0; i < NOOK_MAX_THREADS; i++) nook_canvas_release(&job->canvases[i]);
     nook_canvas_release(&job->sheet);
-    nook_cli_stage(NULL);
-    return nook_output_finish(done);
-}
+    if (!nook_output_finish(done)) return false;
 
-static bool summarize(const slice_job *job, const cli_arguments *arguments) {
-    if (!arguments->json) {
-        if (!arguments->quiet)
-            printf("%s: wrote %d slices of %dx%d pixels, and sheet.png, to %s (%.0f ms)\n",
-                   job->scene->path, job->count, job->width, job->height, job->folder,
-                   1e3 * nook_cli_seconds());
-        return true;
-    }
-    cJSON *object = cJSON_CreateObject();
-    nook_scene_describe(job->scene, object);
-    nook_json_add_path(object, "output", job->folder);
-    cJSON_AddNumberToObject(object, "slices", job->count);
-    cJSON_AddNumberToObject(object, "zoom", job->style.zoom);
-    const bool printed = nook_json_print(object);
-    cJSON_Delete(object);
-    return printed;
+    nook_cli_summary("%s: wrote %d slices of %dx%d pixels, and sheet.png, to %s (%.0f ms)\n",
+                     scene->path, job->count, job->width, job->height, job->folder,
+                     scene_milliseconds(scene));
+    nook_json_add_path(result, "output", job->folder);
+    cJSON_AddNumberToObject(result, "slices", job->count);
+    cJSON_AddNumberToObject(result, "zoom", job->style.zoom);
+    return true;
 }
 
 static int run(int argc, const char **argv) {
     slice_job job = {0};
-    scene_settings settings = {0};
+    scene_request request = {0};
     int side = 1, layers[2] = {INT_MIN, INT_MAX};
     const cli_option options[] = {
         {"output", 'o', "DIR", "the folder for the pictures", .text = &job.folder},
@@ -163,32 +154,20 @@ static int run(int argc, const char **argv) {
          .least = -1e9, .most = 1e9},
         {"zoom", 0, "N", "pixels a cell (default: to suit the scene)", .integers = &job.style.zoom,
          .least = 1, .most = 256},
-        nook_frame_option(&settings),
-        nook_ao_option(&settings),
-        nook_brightness_option(&settings),
-        nook_sun_option(&settings),
+        nook_frame_option(&request.settings),
+        nook_ao_option(&request.settings),
+        nook_brightness_option(&request.settings),
+        nook_sun_option(&request.settings),
         {0}};
-    const cli_arguments arguments = nook_cli_parse(&nook_slices_command, argc, argv, options);
-    if (arguments.input_count > 1)
-        nook_cli_bad_usage(&nook_slices_command, "slices takes one input");
+    request.arguments = nook_cli_parse(&nook_slices_command, argc, argv, options);
     if (!job.folder) nook_cli_bad_usage(&nook_slices_command, "where to? Give -o DIR");
     if (layers[0] > layers[1])
         nook_cli_bad_usage(&nook_slices_command, "--layers takes the lower one first");
     job.style.face = side % 3 * 2 + side / 3;
-    settings.lit = job.style.show == NOOK_SHOW_LIGHT;
+    request.settings.lit = job.style.show == NOOK_SHOW_LIGHT;
     job.first = layers[0];
     job.last = layers[1];
-
-    nook_output_begin(&arguments);
-    nook_crew crew;
-    if (!nook_crew_start(&crew, &arguments)) return NOOK_EXIT_INPUT;
-    cli_scene scene;
-    job.scene = &scene;
-    const bool done = nook_scene_open(&crew, arguments.inputs[0], settings, &scene) &&
-                      make_slices(&job) && summarize(&job, &arguments);
-    nook_scene_close(&scene);
-    nook_crew_release(&crew);
-    return done ? NOOK_EXIT_OK : NOOK_EXIT_INPUT;
+    return nook_run_on_scenes(&request, make_slices, &job);
 }
 
 const cli_command nook_slices_command = {

@@ -36,12 +36,13 @@ static size_t check_scene(const nook_vox *vox) {
         assert_in_range(node->model + 1, 0, vox->model_count);
         if (node->model != NOOK_VOX_NONE) work += vox->models[node->model].voxel_count;
     }
-    for (const nook_vox_model *model = vox->models; model != vox->models + vox->model_count;
-         model++)
+    for (size_t number = 0; number < vox->model_count; number++) {
+        const nook_vox_model *model = &vox->models[number];
         for (size_t i = 0; i < model->voxel_count; i++) {
             const nook_vox_voxel voxel = model->voxels[i];
             assert_true(voxel.id && holds(model->bounds, (nook_cell){voxel.x, voxel.y, voxel.z}));
         }
+    }
     return work;
 }
 
