@@ -4,6 +4,10 @@
 
 #include "base.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /** With every field but the colour zero, it is opaque and glossy. */
 typedef struct nook_material {
     uint8_t color[3];   /**< sRGB. */
@@ -17,8 +21,12 @@ typedef struct nook_material {
 } nook_material;
 
 /** The alpha with which to blend a material. Even the clearest glass has enough to be seen. */
-static inline float nook_material_alpha(const nook_material *material) {
+inline float nook_material_alpha(const nook_material *material) {
     return material->transparency < 0.875f ? 1 - material->transparency : 0.125f;
 }
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -5,6 +5,8 @@
 
 #include "../base/color.h"
 
+extern inline float nook_material_alpha(const nook_material *material);
+
 static bool same_arrays(const nook_triangles *a, const nook_triangles *b) {
     return !a->normals == !b->normals && !a->uvs == !b->uvs && !a->colors == !b->colors &&
            !a->linear_colors == !b->linear_colors;
