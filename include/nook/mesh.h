@@ -140,7 +140,7 @@ static inline nook_status mesh_chunk(nook_mesher *mesher, const nook_view *view,
 
 /** Copies a mesh and all its arrays into one block, which outlives the mesher's next call and may
  *  be handed to another thread. `allocator` may be NULL for malloc. Returns NOOK_ERROR_ARGUMENT for
- *  any other NULL, NOOK_ERROR_VALUE for a half-set allocator, or NOOK_ERROR_MEMORY. After an error
+ *  any other NULL or a half-set allocator, or NOOK_ERROR_MEMORY. After an error
  *  `*copy` is NULL. */
 nook_status nook_mesh_copy(const nook_mesh *mesh, const nook_allocator *allocator,
                            nook_mesh **copy);

@@ -57,7 +57,7 @@ nook_status nook_mesh_copy(const nook_mesh *mesh, const nook_allocator *allocato
     if (copy) *copy = NULL;
     if (!mesh || !copy) return NOOK_ERROR_ARGUMENT;
     mesh_copy head = {*mesh, allocator ? *allocator : (nook_allocator){0}, 0};
-    if (!nook_allocator_valid(&head.allocator)) return NOOK_ERROR_VALUE;
+    if (!nook_allocator_valid(&head.allocator)) return NOOK_ERROR_ARGUMENT;
     head.size = place_arrays(NULL, &head.mesh);
     mesh_copy *made = nook_allocate(&head.allocator, head.size);
     if (!made) return NOOK_ERROR_MEMORY;

@@ -233,7 +233,7 @@ static nook_status run_phases(nook_mesher *mesher, const nook_view *view) {
     if (job->needs & NOOK_NEED_ATLAS) mesh->atlas.height = job->atlas->height;
     mesh->output_size =
         mesh->quad_count *
-        streams[mesh->records ? NOOK_STREAM_RECORDS : NOOK_STREAM_VERTICES].quad_bytes;
+        stream_kinds[mesh->records ? NOOK_STREAM_RECORDS : NOOK_STREAM_VERTICES].quad_bytes;
     if (mesh->light)
         mesh->light_output_size = mesh->quad_count * stream_kinds[NOOK_STREAM_LIGHT].quad_bytes;
     if (mesh->quad_count > job->quad_room) return NOOK_ERROR_BUFFER_SIZE;
