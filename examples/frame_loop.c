@@ -30,6 +30,7 @@ static void check(nook_status status) {
 
 // All but the insertion could run on a worker, with a lighter of its own.
 static void load_chunk(nook_world *world, nook_lighter *lighter, nook_chunk_key key) {
+    static const uint16_t pier[4] = {STONE, STONE, STONE, STONE}; // It crosses a chunk border.
     static uint16_t ids[NOOK_CHUNK_CELLS];
     nook_chunk *chunk;
     if (saved_sizes[key.x]) {
@@ -39,7 +40,8 @@ static void load_chunk(nook_world *world, nook_lighter *lighter, nook_chunk_key 
             const int y = i / 32 % 32;
             ids[i] = y < 8 ? STONE : y < 10 ? WATER : AIR;
         }
-        check(nook_chunk_create(world, ids, NULL, &chunk));
+        check(nook_chunk_stamp(ids, key, (nook_box){{30, 8, 4}, {34, 9, 5}}, pier));
+        check(nook_chunk_create(world, ids, &(nook_chunk_options){.saved = true}, &chunk));
         check(nook_light_chunk(lighter, chunk));
     }
     check(nook_world_insert(world, key, chunk));
@@ -74,12 +76,11 @@ static void start_job(nook_world *world, job *work) {
     work->running = true;
 }
 
-// A late mesh can be dropped, since its chunk is in the dirty set again.
-static void finish_job(const nook_world *world, job *work) {
+static void finish_job(nook_world *world, job *work) {
     if (!work->running) return;
     pthread_join(work->thread, NULL);
     work->running = false;
-    if (nook_world_is_current(world, work->key, work->revision))
+    if (nook_world_accept_mesh(world, work->key, work->revision))
         uploaded_quads[work->key.x] = work->mesh.quad_count;
 }
 
@@ -102,7 +103,7 @@ static void run_game(const nook_block_table *blocks, int frames) {
     job jobs[WORKERS];
     for (int i = 0; i < WORKERS; i++)
         jobs[i] = (job){.mesher = nook_mesher_create(NULL),
-                        .options = {.blocks = blocks, .lighting = NOOK_LIGHTING_SMOOTH}};
+                        .options = {.lighting = NOOK_LIGHTING_SMOOTH}};
     for (int x = 0; x < CHUNKS; x++) load_chunk(world, lighter, (nook_chunk_key){x, 0, 0});
 
     // A few more frames let the last meshes arrive.

@@ -31,7 +31,9 @@ int main(void) {
     check(nook_world_fill(world, (nook_box){{0, 0, 0}, {32, 4, 32}}, 1));
 
     mesh_job job = {.mesher = nook_mesher_create(NULL)};
-    check(nook_world_snapshot(world, (nook_chunk_key){0, 0, 0}, &job.snapshot));
+    const nook_chunk_key key = {0, 0, 0};
+    check(nook_world_snapshot(world, key, &job.snapshot));
+    const uint64_t revision = nook_snapshot_revision(job.snapshot);
     pthread_t worker;
     if (pthread_create(&worker, NULL, work, &job) != 0) return 1;
 
@@ -40,7 +42,9 @@ int main(void) {
 
     pthread_join(worker, NULL);
     check(job.status);
-    printf("The slab, as it was before the edit, has %zu quads.\n", job.mesh.quad_count);
+    // A late mesh is better than none. The chunk is in the dirty set, so a newer one can follow.
+    if (nook_world_accept_mesh(world, key, revision))
+        printf("The slab, as it was before the edit, has %zu quads.\n", job.mesh.quad_count);
     nook_mesher_destroy(job.mesher);
     nook_world_destroy(world);
     return 0;

@@ -34,7 +34,6 @@ void save_chunk(const char *folder, nook_world *world, nook_chunk_key key) {
     nook_snapshot *snapshot;
     CHECK(nook_world_snapshot(world, key, &snapshot));
     CHECK(nook_chunk_encode(nook_snapshot_chunk(snapshot), bytes, sizeof bytes, &size));
-    nook_snapshot_release(snapshot);
 
     char path[PATH_MAX], draft[PATH_MAX];
     name_file(path, folder, key, "chunk");
@@ -44,4 +43,6 @@ void save_chunk(const char *folder, nook_world *world, nook_chunk_key key) {
     if (!file || fwrite(bytes, 1, size, file) != size || fclose(file) != 0 ||
         rename(draft, path) != 0)
         fail(path, strerror(errno));
+    CHECK(nook_world_mark_saved(world, key, nook_snapshot_revision(snapshot)));
+    nook_snapshot_release(snapshot);
 }

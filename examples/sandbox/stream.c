@@ -45,7 +45,8 @@ static void run_load(job *base, worker *tools) {
         CHECK(nook_world_read(chunks->scene, nook_chunk_box(self->key), tools->ids));
     else
         generate_terrain(self->key, tools->ids);
-    const nook_chunk_options options = {.underground = !chunks->scene && self->key.y < -1};
+    const nook_chunk_options options = {.covered = !chunks->scene && self->key.y < -1,
+                                        .saved = true};
     CHECK(nook_chunk_create(chunks->world, tools->ids, &options, &self->loaded));
     CHECK(nook_light_chunk(tools->lighter, self->loaded));
 }
@@ -79,11 +80,10 @@ static void run_mesh(job *base, worker *tools) {
     CHECK(nook_keep_mesh(&self->meshed));
 }
 
-// A late mesh can be dropped, since its chunk is gone or is in the dirty set again.
 static void finish_mesh(job *base) {
     const chunk_job *self = (chunk_job *)base;
     stream *chunks = self->chunks;
-    if (nook_world_is_current(chunks->world, self->key, nook_snapshot_revision(self->snapshot))) {
+    if (nook_world_accept_mesh(chunks->world, self->key, nook_snapshot_revision(self->snapshot))) {
         CHECK(nook_drawn_chunk_set(&chunks->drawn[slot_of(chunks, self->key)], self->key,
                                    &self->meshed.mesh, &self->options));
         chunks->mesh_seconds += self->seconds;

@@ -55,7 +55,8 @@ typedef enum nook_status {
     NOOK_ERROR_GL_CONTEXT,       /**< No OpenGL context is current on this thread. */
     NOOK_ERROR_GL_VERSION,       /**< The context is not desktop OpenGL 4.3 or later. */
     NOOK_ERROR_GL,               /**< OpenGL reported an error. */
-    NOOK_ERROR_CANCELLED         /**< The progress callback asked to stop. */
+    NOOK_ERROR_CANCELLED,        /**< The progress callback asked to stop. */
+    NOOK_ERROR_UNSAVED           /**< The call would lose writes that are not saved. */
 } nook_status;
 
 /** The cause in a few words, as a static string. */

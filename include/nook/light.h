@@ -20,7 +20,7 @@ typedef struct nook_lighter_options {
     nook_allocator allocator;
     nook_simd simd;
     nook_tasks tasks;       /**< Shares out an update that has many chunks to light. */
-    nook_progress progress; /**< Asked between an update's chunks, or batches of them. */
+    nook_progress progress; /**< Asked between an update's lamps, chunks or batches of chunks. */
 } nook_lighter_options;
 
 /** Returns NULL if memory runs out, the allocator is half set or the CPU lacks `simd`. */
@@ -30,9 +30,9 @@ nook_lighter *nook_lighter_create(const nook_lighter_options *options);
 void nook_lighter_destroy(nook_lighter *lighter);
 
 /** Brings all light up to date, and dirties the chunks whose shading that changes. Call it after
- *  one edit or a batch, before draining the dirty set. Returns NOOK_ERROR_NO_LIGHT,
- *  NOOK_ERROR_MEMORY or NOOK_ERROR_CANCELLED. After the last two the chunks left over are not
- *  `lit`, the world may be used as ever, and the next call goes on. */
+ *  one edit or a batch, before draining the dirty set. Edits go before loads. Returns
+ * NOOK_ERROR_NO_LIGHT, NOOK_ERROR_MEMORY or NOOK_ERROR_CANCELLED. After the last two the chunks
+ * left over are not `lit`, the world may be used as ever, and the next call goes on. */
 nook_status nook_light_update(nook_lighter *lighter, nook_world *world);
 
 /** Lights a chunk before it is inserted, on any thread, as if none of its neighbours were loaded.
@@ -40,8 +40,8 @@ nook_status nook_light_update(nook_lighter *lighter, nook_world *world);
  *  Returns NOOK_ERROR_NO_LIGHT or NOOK_ERROR_MEMORY, and then the chunk is as it was. */
 nook_status nook_light_chunk(nook_lighter *lighter, nook_chunk *chunk);
 
-/** The light of a cell as of the last update. Where no chunk is loaded it is full sun if missing
- *  chunks are air, and otherwise 0. A world without light gives 0. */
+/** The light of a cell as of the last update. Missing air has the light that loaded air would
+ *  have there. Any other missing chunk, and a world without light, gives 0. */
 uint8_t nook_world_get_light(const nook_world *world, nook_cell cell);
 
 /** The same for each cell of `box`, with the order and errors of nook_world_read(), and
@@ -50,15 +50,6 @@ nook_status nook_world_read_light(const nook_world *world, nook_box box, uint8_t
 
 /** Marks a loaded chunk as underground, or not. Returns NOOK_ERROR_NOT_LOADED. */
 nook_status nook_world_set_underground(nook_world *world, nook_chunk_key key, bool underground);
-
-/** Light and shadow do not cross unloaded chunks. For a scene that stands in endless air, this
- *  loads the air that they need: around each loaded chunk, and in the gaps between chunks that lie
- *  above one another. Light is then exact in the chunks loaded before, and 16 cells beyond them.
- *  Returns NOOK_ERROR_LIMIT if the gaps come to over NOOK_MAX_GAP_CHUNKS, or NOOK_ERROR_MEMORY;
- *  the world is then as it was. */
-nook_status nook_world_pad_with_air(nook_world *world);
-
-enum { NOOK_MAX_GAP_CHUNKS = 1 << 18 };
 
 #ifdef __cplusplus
 }

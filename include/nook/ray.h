@@ -31,6 +31,7 @@ typedef struct nook_ray_hit {
 } nook_ray_hit;
 
 /** Finds the first block that stops a ray. Unloaded chunks are air, and every block is a cube.
+ *  A ray that starts on a block's face and points away from it does not hit that block.
  *  Returns NOOK_ERROR_ARGUMENT for a NULL other than `options`, NOOK_ERROR_COORDINATE_RANGE for an
  *  origin outside the world, or NOOK_ERROR_VALUE for a direction that is zero or not finite, or a
  *  `max_distance` that is not above zero. */

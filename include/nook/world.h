@@ -69,9 +69,11 @@ nook_status nook_world_create(const nook_world_options *options, nook_world **wo
 /** Frees a world. Its snapshots stay valid until they are released. NULL is ignored. */
 void nook_world_destroy(nook_world *world);
 
-/* Cells. A write first loads any chunk that it touches as air, even if it writes only air.
- * Errors are NOOK_ERROR_COORDINATE_RANGE, NOOK_ERROR_MEMORY, NOOK_ERROR_VALUE for a box with `max`
- * below `min`, and NOOK_ERROR_LIMIT for one over NOOK_MAX_BOX_CHUNKS. */
+/* Cells. A write loads each missing chunk that it covers whole. One that it covers in part is
+ * loaded as air only if missing chunks are air and it was never unloaded. Otherwise the write is
+ * refused with NOOK_ERROR_NOT_LOADED, since the rest of that chunk is not known.
+ * Other errors are NOOK_ERROR_COORDINATE_RANGE, NOOK_ERROR_MEMORY, NOOK_ERROR_VALUE for a box with
+ * `max` below `min`, and NOOK_ERROR_LIMIT for one over NOOK_MAX_BOX_CHUNKS. */
 
 /** The id of a cell; air where no chunk is loaded. */
 uint16_t nook_world_get(const nook_world *world, nook_cell cell);
@@ -87,7 +89,7 @@ nook_status nook_world_write(nook_world *world, nook_box box, const uint16_t *id
 typedef struct nook_chunk_state {
     bool loaded;
     bool dirty;       /**< It is in the dirty set. */
-    bool unsaved;     /**< Its ids or its mark changed since it was decoded or marked as saved. */
+    bool unsaved;     /**< Its ids or its mark changed since it was last saved. */
     bool underground; /**< Sun fades in it even when going straight down. */
     bool lit;         /**< No light update is due in it. Always so in a world without light. */
     bool neighbours_loaded; /**< It and its 26 neighbours are loaded. */
@@ -98,13 +100,18 @@ typedef struct nook_chunk_state {
 nook_chunk_state nook_world_chunk_state(const nook_world *world, nook_chunk_key key);
 
 /** Each writes the keys of up to `capacity` chunks, and returns how many there are in all:
- *  loaded, dirty (longest first) or unsaved. `keys` may be NULL, to count them. */
+ *  loaded, dirty (in the order of nook_world_take_dirty()) or unsaved. `keys` may be NULL, to count
+ * them. */
 size_t nook_world_list_chunks(const nook_world *world, nook_chunk_key *keys, size_t capacity);
 size_t nook_world_list_dirty(const nook_world *world, nook_chunk_key *keys, size_t capacity);
 size_t nook_world_list_unsaved(const nook_world *world, nook_chunk_key *keys, size_t capacity);
 
-/** Drops a chunk, saved or not. Returns NOOK_ERROR_NOT_LOADED if there is none. */
+/** Drops a chunk. Returns NOOK_ERROR_UNSAVED if that would lose writes, NOOK_ERROR_NOT_LOADED if
+ *  there is none, or NOOK_ERROR_MEMORY. */
 nook_status nook_world_unload(nook_world *world, nook_chunk_key key);
+
+/** The same, but it throws unsaved writes away. */
+nook_status nook_world_discard(nook_world *world, nook_chunk_key key);
 
 /* The dirty set: the loaded chunks whose mesh may have changed since they were last taken. */
 
@@ -137,12 +144,18 @@ uint64_t nook_snapshot_revision(const nook_snapshot *snapshot);
  *  ignored. */
 void nook_snapshot_release(nook_snapshot *snapshot);
 
-/** Whether a mesh made from the snapshot with this revision is still right. If not, the chunk has
- *  been dirtied or unloaded since. */
+/** Whether to show a finished mesh, made from the snapshot with this revision. It is true if the
+ *  mesh is newer than the last one accepted, and its chunk has stayed loaded since the snapshot.
+ *  A chunk that has changed since is dirty again, so a newer mesh will follow. */
+bool nook_world_accept_mesh(nook_world *world, nook_chunk_key key, uint64_t revision);
+
+/** Whether a chunk is still just as the snapshot with this revision shows it: neither dirtied nor
+ *  unloaded since. A chunk that changes every frame never is, so do not choose meshes by this. */
 bool nook_world_is_current(const nook_world *world, nook_chunk_key key, uint64_t revision);
 
 /** Says that the snapshot with this revision was saved. A chunk that was edited since then stays
- *  unsaved. Returns NOOK_ERROR_NOT_LOADED. */
+ *  unsaved. Returns NOOK_ERROR_NOT_LOADED, or NOOK_ERROR_VALUE for a revision that no snapshot of
+ *  this world has had. For such a revision the two calls above return false. */
 nook_status nook_world_mark_saved(nook_world *world, nook_chunk_key key, uint64_t revision);
 
 #ifdef __cplusplus

@@ -32,6 +32,7 @@ const char *nook_status_string(nook_status status) {
     case NOOK_ERROR_GL_VERSION: return "the context is not desktop OpenGL 4.3 or later";
     case NOOK_ERROR_GL: return "OpenGL reported an error";
     case NOOK_ERROR_CANCELLED: return "cancelled";
+    case NOOK_ERROR_UNSAVED: return "the chunk has writes that are not saved";
     }
     return "unknown status";
 }

@@ -65,33 +65,25 @@ static bool can_affect(nook_chunk_key key, nook_cell cell) {
     return abs(key.x - own.x) <= 1 && abs(key.z - own.z) <= 1 && key.y >= own.y - 1;
 }
 
-// Shadows fall only through loaded chunks, so this loads air down to the foot of the scene, or to
-// the probe. A probe has no use for the chunks far from it.
-static nook_status load_air(const cli_scene *scene) {
-    const nook_cell *probe = scene->settings.probe;
-    const size_t count = nook_world_list_chunks(scene->world, NULL, 0);
+// A probe has no use for the chunks far from it.
+static nook_status trim_to_probe(nook_world *world, nook_cell probe) {
+    const size_t count = nook_world_list_chunks(world, NULL, 0);
     nook_chunk_key *keys = calloc(count + 1, sizeof *keys);
     if (!keys) return NOOK_ERROR_MEMORY;
-    nook_world_list_chunks(scene->world, keys, count);
-    nook_status status = probe ? load_cell(scene->world, *probe) : NOOK_OK;
-    for (size_t i = 0; i < count && status == NOOK_OK; i++) {
-        nook_cell foot = nook_chunk_box(keys[i]).min;
-        foot.y = probe ? probe->y : scene->vox->bounds.min.y;
-        status = !probe || can_affect(keys[i], *probe) ? load_cell(scene->world, foot)
-                                                       : nook_world_unload(scene->world, keys[i]);
-    }
+    nook_world_list_chunks(world, keys, count);
+    nook_status status = load_cell(world, probe);
+    for (size_t i = 0; i < count && status == NOOK_OK; i++)
+        if (!can_affect(keys[i], probe)) status = nook_world_discard(world, keys[i]);
     free(keys);
-    return status == NOOK_OK ? nook_world_pad_with_air(scene->world) : status;
+    return status;
 }
 
 static bool light_scene(const cli_scene *scene) {
     nook_cli_stage("Lighting");
-    nook_status status = load_air(scene);
-    if (status == NOOK_ERROR_LIMIT ||
-        nook_world_list_chunks(scene->world, NULL, 0) > MAX_CHUNKS_TO_LIGHT)
-        return nook_cli_fail(
-            scene->path,
-            "the scene and the air in its shadow are past the limit of chunks to light");
+    const nook_cell *probe = scene->settings.probe;
+    nook_status status = probe ? trim_to_probe(scene->world, *probe) : NOOK_OK;
+    if (nook_world_list_chunks(scene->world, NULL, 0) > MAX_CHUNKS_TO_LIGHT)
+        return nook_cli_fail(scene->path, "the scene is past the limit of chunks to light");
     nook_lighter *lighter = nook_lighter_create(
         &(nook_lighter_options){.tasks = nook_pool_tasks(scene->crew->pool),
                                 .progress = nook_pool_progress_hook(scene->crew->pool)});

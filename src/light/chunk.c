@@ -16,14 +16,30 @@ static void fill_side(nook_side_light *side, uint8_t light) {
     memset(side->bytes, light, sizeof side->bytes);
 }
 
-static void survey(const nook_settings *settings, const nook_mend *mend, surroundings *around) {
+// `beams` may be NULL, for open sky.
+static void fill_with_beams(nook_side_light *side, const nook_beams *beams) {
+    fill_side(side, NOOK_FULL_SUN);
+    for (int z = 0; beams && z < 32; z++) {
+        uint8_t *row = side->bytes + 32 * z;
+        if (!beams->rows[z])
+            memset(row, 0, 32);
+        else
+            for (uint32_t dark = ~beams->rows[z]; dark; dark &= dark - 1) row[lowest_bit(dark)] = 0;
+    }
+}
+
+static void survey(const nook_world *world, const nook_mend *mend, surroundings *around) {
+    const nook_settings *settings = &world->settings;
     for (int face = 0; face < NOOK_FACE_COUNT; face++) {
         nook_slot *neighbour = mend->across[face];
         nook_side_light *held = &around->held[face];
         around->slots[face] = neighbour && !neighbour->fresh ? neighbour : NULL;
         around->incoming[face] = held;
         if (!around->slots[face]) {
-            fill_side(held, neighbour ? 0 : missing_light(settings, &mend->slot->contents, face));
+            if (!neighbour && faces_sky(&mend->slot->contents, face))
+                fill_with_beams(held, nook_beams_entering(world, mend->slot));
+            else
+                fill_side(held, 0);
             continue;
         }
         nook_side_read(&neighbour->contents, face ^ 1, held);
@@ -32,8 +48,9 @@ static void survey(const nook_settings *settings, const nook_mend *mend, surroun
     }
 }
 
-// When light falls, what a chunk once shone into its neighbours would shine back, and the two would
-// fade only a step at a time. So it first takes only the light that can have been its source.
+// An echo is light that a chunk once shone into a neighbour, and that would now shine back. If the
+// source has gone, the two would fade by only a step each time they were mended. So the chunk first
+// takes in only the light that is brighter than its own border, since that cannot be an echo.
 static void drop_echoes(const nook_flooder *flooder, const nook_world *world, const nook_slot *slot,
                         surroundings *around) {
     for (int face = 0; face < NOOK_FACE_COUNT; face++) {
@@ -48,14 +65,19 @@ static void drop_echoes(const nook_flooder *flooder, const nook_world *world, co
 }
 
 // Whether a chunk that was lit alone, or without echoes, is right among its neighbours.
-static bool fits_in(const nook_flooder *flooder, const nook_world *world, nook_slot *slot,
+static bool fits_in(const nook_flooder *flooder, const nook_world *world, const nook_mend *mend,
                     const surroundings *around) {
+    nook_slot *slot = mend->slot;
     for (int face = 0; face < NOOK_FACE_COUNT; face++) {
-        if (!around->slots[face]) continue;
+        // A fresh neighbour checks this side when its own turn comes.
+        if (mend->across[face] && !around->slots[face]) continue;
+        const bool as_assumed =
+            face == NOOK_FACE_POS_Y ? !nook_beams_entering(world, slot) : !world->settings.padded;
+        if (!mend->across[face] && as_assumed) continue;
         nook_side_light held, before;
         nook_side_read(&slot->contents, face, &held);
         fill_side(&before,
-                  slot->fresh ? missing_light(&world->settings, &slot->contents, face) : 0);
+                  slot->fresh ? assumed_light(&world->settings, &slot->contents, face) : 0);
         if (nook_side_check(flooder, world, slot, face, &held, &before, around->incoming[face]) !=
             NOOK_SIDE_RIGHT)
             return false;
@@ -73,7 +95,7 @@ static nook_verdict check_neighbour(const nook_flooder *flooder, const nook_worl
     if (old)
         nook_side_read(old, face, &before);
     else
-        fill_side(&before, missing_light(&world->settings, &neighbour->contents, face ^ 1));
+        fill_side(&before, assumed_light(&world->settings, &neighbour->contents, face ^ 1));
     nook_side_read(&slot->contents, face, &now);
     const nook_side_light *after =
         nook_side_outgoing(&world->settings, &slot->contents, face, &now, &buffer);
@@ -95,12 +117,13 @@ static void check_neighbours(const nook_flooder *flooder, const nook_world *worl
 
 void nook_mend_chunk(nook_flooder *flooder, const nook_world *world, nook_mend *mend) {
     nook_slot *slot = mend->slot;
+    assert(slot->unlit_in && mend->spare);
     surroundings around;
-    survey(&world->settings, mend, &around);
+    survey(world, mend, &around);
     const bool was_fresh = slot->fresh, may_fall = slot->stale && !slot->only_dim && !was_fresh;
     if (may_fall) drop_echoes(flooder, world, slot, &around);
     const nook_contents old = slot->contents;
-    const bool redo = slot->stale || !fits_in(flooder, world, slot, &around);
+    const bool redo = slot->stale || !fits_in(flooder, world, mend, &around);
     if (redo) {
         slot->contents =
             nook_flood_chunk(flooder, &world->settings, &old, around.incoming, &mend->spare);
@@ -108,18 +131,21 @@ void nook_mend_chunk(nook_flooder *flooder, const nook_world *world, nook_mend *
         mend->readers = nook_light_change_readers(world, &old, &slot->contents);
     }
     slot->stale = slot->fresh = false;
-    // Not all that was dropped need be an echo. That is checked last, once the echoes have died.
+    // Some of the dropped light may have had another source. A later check of the sides lets it in.
     mend->check_again = may_fall && mend->readers & ~(1u << NOOK_MIDDLE);
     if (redo || was_fresh) check_neighbours(flooder, world, was_fresh ? NULL : &old, &around, mend);
 }
 
-void nook_commit_mend(nook_world *world, const nook_mend *mend) {
+void nook_commit_mend(nook_world *world, const nook_mend *mend, nook_cause cause) {
+    nook_slot *slot = mend->slot;
+    assert(!slot->stale && !slot->fresh);
     nook_array_drop(&world->settings, mend->replaced);
-    nook_dirty_readers(world, mend->slot->key, mend->readers);
-    (mend->check_again ? put_first_in_unlit : leave_unlit)(world, mend->slot);
+    nook_dirty_readers(world, slot->node.key, mend->readers);
+    move_unlit(world, slot, mend->check_again ? cause : NOOK_NO_CAUSE, true);
+    note_lit(world, slot);
     for (int face = 0; face < NOOK_FACE_COUNT; face++) {
         if (mend->verdicts[face] == NOOK_SIDE_RIGHT) continue;
-        nook_log_stale(world, mend->across[face]);
+        nook_log_stale(world, mend->across[face], cause);
         mend->across[face]->only_dim = mend->verdicts[face] == NOOK_SIDE_TOO_DIM;
     }
 }
@@ -133,9 +159,11 @@ nook_status nook_light_chunk(nook_lighter *lighter, nook_chunk *chunk) {
     nook_side_light sides[NOOK_FACE_COUNT];
     const nook_side_light *incoming[NOOK_FACE_COUNT];
     for (int face = 0; face < NOOK_FACE_COUNT; face++) {
-        fill_side(&sides[face], missing_light(settings, &chunk->contents, face));
+        fill_side(&sides[face], assumed_light(settings, &chunk->contents, face));
         incoming[face] = &sides[face];
     }
+    if (chunk->cover.roof && faces_sky(&chunk->contents, NOOK_FACE_POS_Y))
+        fill_with_beams(&sides[NOOK_FACE_POS_Y], &chunk->cover.beams);
     chunk->contents = nook_flood_chunk(&lighter->own, settings, &chunk->contents, incoming, &spare);
     chunk->light = NOOK_CHUNK_LIT_ALONE;
     nook_array_drop(settings, spare);

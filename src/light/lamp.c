@@ -16,7 +16,7 @@ enum {
 
 // The window's share of one chunk. Bit `axis` of its index says which of two chunks it is.
 typedef struct {
-    nook_slot *slot; // NULL if it is missing, or too far from the lamp to matter.
+    nook_slot *slot; // NULL if it is missing, fresh, or too far from the lamp to matter.
     nook_overlap overlap;
     int nearest; // The chunk's cell that is nearest the lamp.
     bool in_diamond;
@@ -55,7 +55,8 @@ static window_part find_part(const nook_world *world, nook_place lamp, int index
     }
     const int neighbour = NOOK_NEIGHBOUR(chunk[0], chunk[1], chunk[2]);
     if (distance <= NOOK_RADIUS + 1)
-        part.slot = map_find(&world->map, neighbour_key(lamp.slot->key, neighbour));
+        part.slot = find_slot(world, neighbour_key(lamp.slot->node.key, neighbour));
+    if (part.slot && part.slot->fresh) part.slot = NULL;
     part.in_diamond = part.slot && distance <= NOOK_RADIUS;
     return part;
 }
@@ -147,7 +148,7 @@ static void store_diamond(nook_lighter *lighter, nook_world *world, const window
     }
     for (int i = 0; i < NOOK_PART_COUNT; i++)
         if (parts[i].in_diamond)
-            nook_dirty_readers(world, parts[i].slot->key,
+            nook_dirty_readers(world, parts[i].slot->node.key,
                                nook_changes_readers(&world->light_reach, &changes[i]));
 }
 
@@ -157,7 +158,7 @@ static bool store_and_check(nook_lighter *lighter, nook_world *world, const wind
     shell_cell before[NOOK_MAX_SHELL_CELLS], after[NOOK_MAX_SHELL_CELLS];
     const int count = alone ? 0 : read_shell(parts, NOOK_RADIUS, 2, before);
     store_diamond(lighter, world, parts);
-    // One edit changes the rim by at most a level of 1, which goes no further.
+    // A lamp adds at most level 1 to the diamond's outermost cells, and that goes no further.
     if (alone) return true;
     if (read_shell(parts, NOOK_RADIUS, 2, after) != count) return false;
     for (int i = 0; i < count; i++)
@@ -167,7 +168,10 @@ static bool store_and_check(nook_lighter *lighter, nook_world *world, const wind
 
 bool nook_mend_lamp(nook_lighter *lighter, nook_world *world, nook_place place, bool alone) {
     window_part parts[NOOK_PART_COUNT];
-    for (int i = 0; i < NOOK_PART_COUNT; i++) parts[i] = find_part(world, place, i);
+    for (int i = 0; i < NOOK_PART_COUNT; i++) {
+        parts[i] = find_part(world, place, i);
+        alone &= !parts[i].slot || !parts[i].slot->unlit_in;
+    }
     flood_diamond(lighter, world, parts);
     bool owned = true;
     for (int i = 0; i < NOOK_PART_COUNT; i++)
@@ -177,7 +181,7 @@ bool nook_mend_lamp(nook_lighter *lighter, nook_world *world, nook_place place, 
     for (int i = 0; i < NOOK_PART_COUNT; i++) {
         if (parts[i].in_diamond)
             nook_light_compact(&world->settings, &parts[i].slot->contents, parts[i].nearest);
-        if (parts[i].slot && !settled) nook_log_stale(world, parts[i].slot);
+        if (parts[i].slot && !settled) nook_log_stale(world, parts[i].slot, NOOK_BY_EDIT);
     }
     return owned;
 }

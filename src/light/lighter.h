@@ -3,14 +3,17 @@
 // Each cell's light follows from its block and its six neighbours' light (rule.c). Every step but
 // sun's straight down loses something, so these equations have exactly one solution, and mending
 // wrong cells in any order reaches it. Between updates they hold everywhere but at logged cells and
-// in the chunks of the unlit list. A fresh chunk counts to its neighbours as missing, or as dark.
+// in the chunks of the unlit queues. A fresh chunk, one that has never been mended, offers its
+// neighbours no light, though they may still hold up to assumed_light() from before it came.
 //
 // Cells are mended one at a time (relax.c), around a lamp (lamp.c) or a chunk at a time (chunk.c),
 // in batches (batch.c). Whatever one of them leaves unfinished, it hands on by making chunks stale.
 #ifndef NOOK_LIGHT_LIGHTER_H
 #define NOOK_LIGHT_LIGHTER_H
 
-#include "../world/world.h"
+#include "../world/dirty.h"
+#include "../world/light_log.h"
+#include "../world/sky.h"
 #include "kernel.h"
 
 enum { NOOK_QUEUE_CAPACITY = 8192, NOOK_BATCH_CAPACITY = 128, NOOK_MAX_HELPERS = 15 };
@@ -26,6 +29,7 @@ typedef struct nook_flooder {
     const nook_light_kernels *kernels;
 } nook_flooder;
 
+// What a check finds of the cells on one side of a chunk.
 typedef enum nook_verdict { NOOK_SIDE_RIGHT, NOOK_SIDE_TOO_DIM, NOOK_SIDE_TOO_BRIGHT } nook_verdict;
 
 // The mending of one chunk, which a task works out and the world's thread then commits.
@@ -43,23 +47,14 @@ struct nook_lighter {
     nook_flooder *helpers[NOOK_MAX_HELPERS]; // For the tasks after the first.
     size_t helper_count;
     nook_lighter_options options;
-    size_t mended;                        // Chunks, in this update.
+    size_t mended;                        // Chunks and lamps, in this update.
     double done;                          // What was last reported.
     nook_mend mends[NOOK_BATCH_CAPACITY]; // Their spares are NULL between updates.
-    size_t queue_start, queue_end;        // Zero between updates. They wrap as indices.
+    size_t queue_start, queue_end;        // Of a ring; both are 0 between updates.
     nook_place queue[NOOK_QUEUE_CAPACITY];
 };
 
 // The rule for one cell: rule.c.
-
-static inline bool is_closed(nook_block_light block) {
-    return block.stopping_sides == NOOK_ALL_SIDES;
-}
-
-// A closed block holds only its own emission, and that leaves on every side.
-static inline bool lets_out(nook_block_light block, int face) {
-    return is_closed(block) || !(block.stopping_sides >> face & 1);
-}
 
 static inline int cell_stride(int axis) { return 1 << 5 * axis; }
 
@@ -67,7 +62,20 @@ static inline nook_place place_across(const nook_world *world, nook_place place,
     const int stride = cell_stride(face / 2), step = face & 1 ? -stride : stride;
     if ((place.cell & 31 * stride) != (face & 1 ? 0 : 31 * stride))
         return (nook_place){place.slot, place.cell + step};
-    return (nook_place){slot_across(&world->map, place.slot, face), place.cell - 31 * step};
+    return (nook_place){slot_across(world, place.slot, face), place.cell - 31 * step};
+}
+
+// The light that a chunk lit alone takes to enter on a side. No missing neighbour offers more.
+static inline uint8_t assumed_light(const nook_settings *settings, const nook_contents *contents,
+                                    int face) {
+    const bool beside = face / 2 != 1;
+    const bool sky = face == NOOK_FACE_POS_Y || (beside && settings->padded);
+    return sky && !contents->underground ? NOOK_FULL_SUN : 0;
+}
+
+// Whether sun can come in on a side that has no slot: only from above, and not underground.
+static inline bool faces_sky(const nook_contents *contents, int face) {
+    return face == NOOK_FACE_POS_Y && !contents->underground;
 }
 
 // The light that a cell should have, given what its neighbours have now.
@@ -121,15 +129,23 @@ nook_contents nook_flood_chunk(nook_flooder *flooder, const nook_settings *setti
 // Mending one chunk: chunk.c. The first call writes only its slot, and reads the chunks up to two
 // steps from it.
 void nook_mend_chunk(nook_flooder *flooder, const nook_world *world, nook_mend *mend);
-void nook_commit_mend(nook_world *world, const nook_mend *mend);
+void nook_commit_mend(nook_world *world, const nook_mend *mend, nook_cause cause);
+
+// Call it when a slot may have become lit.
+static inline void note_lit(nook_world *world, nook_slot *slot) {
+    if (slot->awaited && is_lit(slot)) nook_dirty_wake(world, slot);
+}
+
+// Asks the progress callback whether the update may go on: batch.c.
+bool nook_may_go_on(nook_lighter *lighter, const nook_world *world);
 
 // The three ways to mend light. The last two return false if memory runs out.
 
-// Mends every chunk of the unlit list, and those that this adds to it.
-nook_status nook_mend_chunks(nook_lighter *lighter, nook_world *world);
+// Mends every chunk of one unlit queue, and those that this adds to it.
+nook_status nook_mend_chunks(nook_lighter *lighter, nook_world *world, nook_cause cause);
 
-// Redoes emissive light as far as a lamp at `place` can reach. `alone` says that no other cell of
-// the world is wrong.
+// Redoes emissive light as far as a lamp at `place` can reach. `alone` says that the log has no
+// other edit that has yet to be followed.
 bool nook_mend_lamp(nook_lighter *lighter, nook_world *world, nook_place place, bool alone);
 void nook_lamp_init(nook_window *window);
 

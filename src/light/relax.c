@@ -5,11 +5,11 @@
 enum { NOOK_BASE_BUDGET = 1024, NOOK_BUDGET_PER_EDIT = 16 };
 
 void nook_queue_cell(nook_lighter *lighter, nook_world *world, nook_place place) {
-    if (!place.slot) return;
+    if (!place.slot || place.slot->fresh) return;
     if (lighter->queue_end - lighter->queue_start < NOOK_QUEUE_CAPACITY)
         lighter->queue[lighter->queue_end++ % NOOK_QUEUE_CAPACITY] = place;
     else
-        nook_log_stale(world, place.slot);
+        nook_log_stale(world, place.slot, NOOK_BY_EDIT);
 }
 
 // Whether a level that a cell `has` may change when its neighbour's goes from `was` to `is`.
@@ -31,11 +31,13 @@ static void queue_affected(nook_lighter *lighter, nook_world *world, nook_place 
 }
 
 static bool write_light(nook_world *world, nook_place place, uint8_t light) {
+    assert(!place.slot->fresh);
     nook_contents *contents = &place.slot->contents;
     if (!nook_light_own(&world->settings, contents)) return false;
     contents->light->bytes[place.cell] = light;
-    nook_dirty_readers(world, place.slot->key, cell_readers(&world->light_reach, place.cell));
+    nook_dirty_readers(world, place.slot->node.key, cell_readers(&world->light_reach, place.cell));
     nook_light_compact(&world->settings, contents, place.cell);
+    if (!(place.cell >> 5 & 31)) nook_pass_beams_down(world, place.slot, NOOK_BY_EDIT);
     return true;
 }
 
@@ -51,7 +53,7 @@ bool nook_mend_cells(nook_lighter *lighter, nook_world *world) {
     bool enough_memory = true;
     while (lighter->queue_start != lighter->queue_end) {
         const nook_place place = lighter->queue[lighter->queue_start++ % NOOK_QUEUE_CAPACITY];
-        if (!budget || !enough_memory) nook_log_stale(world, place.slot);
+        if (!budget || !enough_memory) nook_log_stale(world, place.slot, NOOK_BY_EDIT);
         if (place.slot->stale) continue;
         const uint8_t was = light_at(&place.slot->contents, place.cell);
         const uint8_t due = nook_light_due(world, place);

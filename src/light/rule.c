@@ -6,7 +6,11 @@ static int larger(int a, int b) { return a > b ? a : b; }
 static uint8_t light_offered(const nook_world *world, nook_place place, int face) {
     const nook_settings *settings = &world->settings;
     const nook_place from = place_across(world, place, face);
-    if (!from.slot) return missing_light(settings, &place.slot->contents, face);
+    if (!from.slot) {
+        if (!faces_sky(&place.slot->contents, face)) return 0;
+        const nook_beams *beams = nook_beams_entering(world, place.slot);
+        return !beams || beams->rows[place.cell >> 10] >> (place.cell & 31) & 1 ? NOOK_FULL_SUN : 0;
+    }
     if (from.slot->fresh && from.slot != place.slot) return 0;
     const uint8_t light = light_at(&from.slot->contents, from.cell);
     if (!light || !settings->sided) return light;

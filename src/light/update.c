@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "../base/memory.h"
+#include "../world/snapshot.h"
 #include "lighter.h"
 
 // A dimmer lamp reaches so few cells that mending them one by one is quicker.
@@ -48,25 +49,32 @@ void nook_lighter_destroy(nook_lighter *lighter) {
     nook_release_aligned(&allocator, lighter, sizeof *lighter);
 }
 
-static bool follow_log(nook_lighter *lighter, nook_world *world) {
-    bool enough_memory = true;
-    for (size_t i = 0; i < world->log_count; i++) {
-        const nook_light_edit edit = world->log[i];
+// Only lamps take long enough to count against the budget.
+static nook_status follow_log(nook_lighter *lighter, nook_world *world) {
+    nook_status status = NOOK_OK;
+    while (world->log_count && status == NOOK_OK) {
+        const nook_light_edit edit = world->log[world->log_count - 1];
         const nook_place place = {edit.slot, edit.cell};
+        if (edit.emission >= NOOK_BRIGHT_LAMP && !edit.slot->stale) {
+            if (!nook_may_go_on(lighter, world)) {
+                status = NOOK_ERROR_CANCELLED;
+                break;
+            }
+            if (!nook_mend_lamp(lighter, world, place,
+                                world->log_count == 1 && !lighter->queue_end))
+                status = NOOK_ERROR_MEMORY;
+            lighter->mended++;
+        }
+        assert(edit.slot->logged && !edit.slot->fresh);
+        world->log_count--;
         edit.slot->logged--;
-        if (edit.emission >= NOOK_BRIGHT_LAMP && !edit.slot->stale)
-            enough_memory &= nook_mend_lamp(lighter, world, place, world->log_count == 1);
+        note_lit(world, edit.slot);
         if (nook_light_due(world, place) != light_at(&edit.slot->contents, edit.cell))
             nook_queue_cell(lighter, world, place);
         for (int face = 0; edit.sided && face < NOOK_FACE_COUNT; face++)
             nook_queue_cell(lighter, world, place_across(world, place, face));
     }
-    world->log_count = 0;
-    return (!lighter->queue_end || nook_mend_cells(lighter, world)) && enough_memory;
-}
-
-static nook_status mend_any_chunks(nook_lighter *lighter, nook_world *world) {
-    return world->unlit_count ? nook_mend_chunks(lighter, world) : NOOK_OK;
+    return !lighter->queue_end || nook_mend_cells(lighter, world) ? status : NOOK_ERROR_MEMORY;
 }
 
 nook_status nook_light_update(nook_lighter *lighter, nook_world *world) {
@@ -75,8 +83,8 @@ nook_status nook_light_update(nook_lighter *lighter, nook_world *world) {
     if (pointer_peek(&world->released)) nook_snapshots_collect(world); // That may save copies.
     lighter->mended = 0;
     lighter->done = 0;
-    // Chunks go first, since the log can be followed only where none is fresh.
-    const nook_status status = mend_any_chunks(lighter, world);
-    if (status != NOOK_OK || !world->log_count) return status;
-    return follow_log(lighter, world) ? mend_any_chunks(lighter, world) : NOOK_ERROR_MEMORY;
+    nook_status status = follow_log(lighter, world);
+    for (int cause = NOOK_BY_EDIT; cause < NOOK_UNLIT_QUEUES && status == NOOK_OK; cause++)
+        if (world->unlit[cause].count) status = nook_mend_chunks(lighter, world, (nook_cause)cause);
+    return status;
 }

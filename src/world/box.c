@@ -14,15 +14,12 @@ nook_status nook_span_box(nook_box box, chunk_span *span) {
     }
     if ((double)along[0] * (double)along[1] * (double)along[2] > NOOK_MAX_BOX_CHUNKS)
         return NOOK_ERROR_LIMIT;
-    *span = (chunk_span){box, key_of(box.min), along[0], along[1], along[0] * along[1] * along[2]};
+    *span = (chunk_span){key_of(box.min), along[0], along[1], along[0] * along[1] * along[2]};
     return NOOK_OK;
 }
 
-box_part nook_box_part(const chunk_span *span, size_t index) {
-    const nook_box box = span->box;
-    box_part part = {.key = {span->first.x + (int32_t)(index % span->along_x),
-                             span->first.y + (int32_t)(index / span->along_x % span->along_y),
-                             span->first.z + (int32_t)(index / span->along_x / span->along_y)}};
+box_part nook_box_part(nook_box box, nook_chunk_key key) {
+    box_part part = {.key = key};
     part.row_pitch = (size_t)((int64_t)box.max.x - box.min.x);
     part.slab_pitch = part.row_pitch * (size_t)((int64_t)box.max.y - box.min.y);
     const int64_t min[3] = {box.min.x, box.min.y, box.min.z};

@@ -1,14 +1,13 @@
-// A box of cells, cut into the parts that lie in each chunk. read.c and write.c go through them.
+// A box of cells, cut into the parts that lie in each chunk.
 #ifndef NOOK_WORLD_BOX_H
 #define NOOK_WORLD_BOX_H
 
 #include <string.h>
 
-#include "world.h"
+#include "state.h"
 
 // A box, and the chunks that it touches.
 typedef struct {
-    nook_box box;
     nook_chunk_key first;
     size_t along_x, along_y, count;
 } chunk_span;
@@ -23,7 +22,13 @@ typedef struct {
 
 // Returns the errors that world.h gives for a box.
 nook_status nook_span_box(nook_box box, chunk_span *span);
-box_part nook_box_part(const chunk_span *span, size_t index);
+box_part nook_box_part(nook_box box, nook_chunk_key key); // The two must overlap.
+
+static inline nook_chunk_key span_key(const chunk_span *span, size_t index) {
+    return (nook_chunk_key){span->first.x + (int32_t)(index % span->along_x),
+                            span->first.y + (int32_t)(index / span->along_x % span->along_y),
+                            span->first.z + (int32_t)(index / span->along_x / span->along_y)};
+}
 
 static inline int width_of(const box_part *part, int axis) {
     return part->max[axis] - part->min[axis];

@@ -1,9 +1,12 @@
 // Reading and writing one cell. Most chunks have 2 to 4 planes, and each of those counts gets its
 // own copy of the code.
-#include "world.h"
+#include "dirty.h"
+#include "light_log.h"
+#include "snapshot.h"
+#include "write.h"
 
 uint16_t nook_world_get(const nook_world *world, nook_cell cell) {
-    const nook_slot *slot = world ? map_find(&world->map, key_of(cell)) : NULL;
+    const nook_slot *slot = world ? find_slot(world, key_of(cell)) : NULL;
     if (!slot) return 0;
     nook_id_array *array = slot->contents.ids;
     if (!array) return slot->contents.uniform_id;
@@ -12,13 +15,6 @@ uint16_t nook_world_get(const nook_world *world, nook_cell cell) {
     if (plane_count == 3) return array->palette[read_index(array, 3, number)];
     if (plane_count == 4) return array->palette[read_index(array, 4, number)];
     return array->palette[read_index(array, plane_count, number)];
-}
-
-uint8_t nook_world_get_light(const nook_world *world, nook_cell cell) {
-    if (!world) return 0;
-    const nook_slot *slot = map_find(&world->map, key_of(cell));
-    if (!slot) return unloaded_contents(&world->settings).uniform_light;
-    return light_at(&slot->contents, number_of(cell));
 }
 
 // For when the palette gains an id, the dirty set changes, or the ids are shared with a snapshot.
@@ -37,6 +33,7 @@ static nook_status set_slowly(nook_world *world, nook_slot *slot, int cell, uint
 static inline nook_status set_in_place(nook_world *world, nook_slot *slot, int cell, uint16_t id,
                                        int plane_count, bool lit) {
     nook_id_array *array = slot->contents.ids;
+    assert(array->shared.holders == 1);
     const uint32_t to = search_palette(array, plane_count, id);
     if (to == NOOK_NO_ENTRY) return set_slowly(world, slot, cell, id);
     nook_entry *entries = entries_in(array, plane_count);
@@ -61,12 +58,12 @@ nook_status nook_world_set(nook_world *world, nook_cell cell, uint16_t id) {
     static nook_status (*const setters[])(nook_world *, nook_slot *, int,
                                           uint16_t) = {set_any, set_any, set_2, set_3, set_4};
     if (!world) return NOOK_ERROR_ARGUMENT;
-    nook_slot *slot = map_find(&world->map, key_of(cell));
-    if (!slot) return nook_set_unloaded(world, cell.x, cell.y, cell.z, id);
+    nook_slot *slot = find_slot(world, key_of(cell));
+    if (!slot || slot->padding) return nook_set_unloaded(world, cell.x, cell.y, cell.z, id);
     const int number = number_of(cell);
     // An edit since the clock last ticked also means that no snapshot holds the ids.
     if (!slot->contents.ids || slot->edited_at != world->clock ||
-        readers_at(&world->id_reach, cell.x & 31, cell.y & 31, cell.z & 31) & ~slot->dirtied)
+        readers_at(&world->id_reach, cell.x & 31, cell.y & 31, cell.z & 31) & ~slot->node.value)
         return set_slowly(world, slot, number, id);
     const int plane_count = slot->contents.ids->packed.plane_count;
     const int copy = plane_count > 4 || world->settings.light ? 0 : plane_count;

@@ -1,6 +1,7 @@
-// Chunks outside a world, and handing them to one.
+#include "chunk.h"
+
 #include "../base/memory.h"
-#include "world.h"
+#include "box.h"
 
 nook_chunk *nook_chunk_allocate(const nook_settings *settings) {
     nook_chunk *chunk = nook_allocate(&settings->allocator, sizeof *chunk);
@@ -21,14 +22,16 @@ nook_status nook_chunk_create(const nook_world *world, const uint16_t *ids,
     if (!world || !ids || !chunk) return NOOK_ERROR_ARGUMENT;
     nook_chunk *made = nook_chunk_allocate(&world->settings);
     if (!made) return NOOK_ERROR_MEMORY;
-    nook_id_array *array = NULL;
+    nook_packer packer = {0};
     for (int z = 0; z < 32; z++)
-        if (!nook_ids_pack(&made->settings, &array, z, ids + NOOK_SLAB_CELLS * z)) {
+        if (!nook_ids_pack(&made->settings, &packer, z, ids + NOOK_SLAB_CELLS * z)) {
             nook_chunk_destroy(made);
             return NOOK_ERROR_MEMORY;
         }
-    nook_ids_finish(&made->settings, array, &made->contents);
+    nook_ids_finish(&made->settings, packer.array, &made->contents);
     made->contents.underground = options && options->underground;
+    made->saved = options && options->saved;
+    made->cover.roof = options && options->covered;
     *chunk = made;
     return NOOK_OK;
 }
@@ -41,53 +44,46 @@ nook_status nook_chunk_read(const nook_chunk *chunk, uint16_t *ids) {
     return NOOK_OK;
 }
 
-static bool same_allocator(const nook_allocator *a, const nook_allocator *b) {
-    return a->release == b->release && a->user == b->user;
-}
-
-static bool same_light_rules(const nook_settings *a, const nook_settings *b) {
-    return a->blocks == b->blocks && a->missing == b->missing && a->sun_decay == b->sun_decay;
-}
-
-// The slot keeps its light, since its neighbours' light follows from that.
-static void replace(nook_world *world, nook_slot *slot, const nook_chunk *chunk) {
-    nook_slot_replace_ids(world, slot, &chunk->contents);
-    if (slot->contents.underground != chunk->contents.underground) nook_log_stale(world, slot);
-    slot->contents.underground = chunk->contents.underground;
-    nook_array_drop(&world->settings, chunk->contents.light);
-}
-
-static nook_slot *load(nook_world *world, nook_chunk_key key, const nook_chunk *chunk) {
-    if (!nook_map_reserve(&world->map, &world->settings.allocator, 1)) return NULL;
-    nook_slot *slot = nook_slot_create(world, key);
-    if (!slot) return NULL;
-    const uint8_t until_lit = slot->contents.uniform_light;
-    slot->contents = chunk->contents;
-    if (chunk->light == NOOK_CHUNK_UNLIT || !world->settings.light) {
-        nook_array_drop(&world->settings, slot->contents.light);
-        slot->contents.light = NULL;
-        slot->contents.uniform_light = until_lit;
-    }
-    nook_slot_load(world, slot);
-    if (chunk->light == NOOK_CHUNK_LIT_ALONE &&
-        same_light_rules(&chunk->settings, &world->settings))
-        slot->stale = false;
-    return slot;
-}
-
-nook_status nook_world_insert(nook_world *world, nook_chunk_key key, nook_chunk *chunk) {
-    if (!world || !chunk) return NOOK_ERROR_ARGUMENT;
+nook_status nook_chunk_stamp(uint16_t *ids, nook_chunk_key key, nook_box box,
+                             const uint16_t *feature) {
+    if (!ids || !feature) return NOOK_ERROR_ARGUMENT;
+    chunk_span span;
+    const nook_status status = nook_span_box(box, &span);
+    if (status != NOOK_OK) return status;
     if (!key_in_range(key)) return NOOK_ERROR_COORDINATE_RANGE;
-    if (!same_allocator(&chunk->settings.allocator, &world->settings.allocator))
-        return NOOK_ERROR_VALUE;
-    nook_slot *slot = map_find(&world->map, key);
-    if (slot)
-        replace(world, slot, chunk);
-    else
-        slot = load(world, key, chunk);
-    if (!slot) return NOOK_ERROR_MEMORY;
-    slot->edited_at = chunk->decoded ? 0 : world->clock;
-    slot->dirtied = 0;
-    nook_release(&world->settings.allocator, chunk, sizeof *chunk);
+    const nook_chunk_key last = key_of((nook_cell){box.max.x - 1, box.max.y - 1, box.max.z - 1});
+    if (key.x < span.first.x || key.y < span.first.y || key.z < span.first.z || key.x > last.x ||
+        key.y > last.y || key.z > last.z)
+        return NOOK_OK;
+    const box_part part = nook_box_part(box, key);
+    for (int z = part.min[2]; z < part.max[2]; z++)
+        for (int y = part.min[1]; y < part.max[1]; y++) {
+            const uint16_t *from = feature + row_offset(&part, y, z);
+            for (int x = part.min[0]; x < part.max[0]; x++, from++)
+                if (*from) ids[cell_number(x, y, z)] = *from;
+        }
     return NOOK_OK;
+}
+
+nook_beams nook_beams_under(const nook_settings *settings, const nook_contents *contents) {
+    if (!contents->light && !settings->sided)
+        return all_beams((contents->uniform_light & 15) == NOOK_FULL_SUN);
+    nook_beams beams = {0};
+    for (int z = 0; z < 32; z++)
+        for (int x = 0; x < 32; x++) {
+            const int cell = cell_number(x, 0, z);
+            bool leaves = (light_at(contents, cell) & 15) == NOOK_FULL_SUN;
+            if (leaves && settings->sided)
+                leaves = lets_out(block_light(settings, id_at(contents, cell)), NOOK_FACE_NEG_Y);
+            beams.rows[z] |= (uint32_t)leaves << x;
+        }
+    return beams;
+}
+
+nook_cover nook_chunk_cover(const nook_chunk *chunk) {
+    nook_cover cover = chunk->cover;
+    if (chunk->has_above) cover.beams = nook_beams_under(&chunk->settings, &chunk->above);
+    // A roof that casts no shade is left out, unless `sides` alone would then shut the sun out.
+    if (beams_are(&cover.beams, true) && !(cover.sides >> NOOK_FACE_POS_Y & 1)) cover.roof = 0;
+    return cover;
 }

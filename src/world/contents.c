@@ -1,5 +1,6 @@
 #include "contents.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "../base/memory.h"
@@ -12,6 +13,7 @@ void *nook_array_create(const nook_settings *settings, size_t size) {
 
 void nook_array_drop(const nook_settings *settings, void *array) {
     nook_shared *shared = array;
+    assert(!shared || shared->holders);
     if (shared && !--shared->holders)
         nook_release_aligned(&settings->allocator, shared, shared->size);
 }
@@ -54,6 +56,7 @@ void nook_light_compact(const nook_settings *settings, nook_contents *contents, 
 void nook_light_from_planes(const nook_settings *settings, const uint32_t *planes, size_t pitch,
                             nook_light_array **spare, nook_contents *contents) {
     nook_light_array *light = *spare;
+    assert(light && !contents->light);
     for (int z = 0; z < 32; z++)
         settings->kernels->join_bytes(planes + 32 * z, pitch, light->bytes + NOOK_SLAB_CELLS * z);
     contents->uniform_light = light->bytes[0];

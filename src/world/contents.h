@@ -10,7 +10,7 @@
 #include "../block/table.h"
 #include "kernel.h"
 
-// A world's options, settled. They never change, so any thread may read them.
+// A world's options, with the defaults filled in. They never change, so any thread may read them.
 typedef struct nook_settings {
     nook_allocator allocator;
     const nook_world_kernels *kernels;
@@ -19,10 +19,11 @@ typedef struct nook_settings {
     int halo;
     uint8_t sun_decay;
     bool light;
-    bool sided; // Some block stops light on some of its sides but not on all.
+    bool sided;  // Some block stops light on some of its sides but not on all.
+    bool padded; // Light passes through missing chunks, so hidden air surrounds the loaded ones.
 } nook_settings;
 
-// Both kinds of array start with this, and have their cells at the start of a cache line.
+// The header of an array of ids or of light. The cells start on a cache line of their own.
 typedef struct nook_shared {
     uint32_t holders, size;
 } nook_shared;
@@ -43,26 +44,35 @@ typedef struct nook_contents {
     bool underground;
 } nook_contents;
 
-typedef enum nook_chunk_light {
-    NOOK_CHUNK_UNLIT,
-    NOOK_CHUNK_LIT_BEFORE, // Lit among neighbours that may since have changed.
-    NOOK_CHUNK_LIT_ALONE   // Lit as if all of its neighbours were missing.
-} nook_chunk_light;
-
-struct nook_chunk {
-    nook_settings settings;
-    nook_contents contents;
-    nook_chunk_light light;
-    bool decoded;
-};
-
 enum { NOOK_FULL_SUN = 0x0f };
 
 // Cells are numbered x fastest, then y, then z.
 static inline int cell_number(int x, int y, int z) { return x + 32 * y + NOOK_SLAB_CELLS * z; }
 
+// Where full sun falls through a chunk's top or bottom: bit x of row z.
+typedef struct nook_beams {
+    uint32_t rows[32];
+} nook_beams;
+
+static inline nook_beams all_beams(bool lit) {
+    nook_beams beams;
+    for (int z = 0; z < 32; z++) beams.rows[z] = lit ? UINT32_MAX : 0;
+    return beams;
+}
+
+static inline bool beams_are(const nook_beams *beams, bool lit) {
+    uint32_t others = 0;
+    for (int z = 0; z < 32; z++) others |= lit ? ~beams->rows[z] : beams->rows[z];
+    return !others;
+}
+
 static inline bool is_empty(const nook_contents *contents) {
     return !contents->ids && !contents->uniform_id;
+}
+
+// Whether light does in a chunk just what it does in missing air.
+static inline bool passes_as_air(const nook_contents *contents) {
+    return is_empty(contents) && !contents->underground;
 }
 
 static inline uint8_t light_at(const nook_contents *contents, int cell) {
@@ -74,8 +84,17 @@ static inline nook_block_light block_light(const nook_settings *settings, uint16
     return (nook_block_light){.stopping_sides = id ? NOOK_ALL_SIDES : 0};
 }
 
+static inline bool is_closed(nook_block_light block) {
+    return block.stopping_sides == NOOK_ALL_SIDES;
+}
+
+// A closed block holds only its own emission, and that leaves on every side.
+static inline bool lets_out(nook_block_light block, int face) {
+    return is_closed(block) || !(block.stopping_sides >> face & 1);
+}
+
 static inline bool is_sided(nook_block_light block) {
-    return block.stopping_sides && block.stopping_sides != NOOK_ALL_SIDES;
+    return block.stopping_sides && !is_closed(block);
 }
 
 // An array of `size` bytes with one holder, or NULL.
@@ -97,8 +116,5 @@ void nook_light_compact(const nook_settings *settings, nook_contents *contents, 
 // apart. Unless that is uniform, it takes the array `*spare` and leaves NULL there.
 void nook_light_from_planes(const nook_settings *settings, const uint32_t *planes, size_t pitch,
                             nook_light_array **spare, nook_contents *contents);
-
-// An empty chunk, or NULL.
-nook_chunk *nook_chunk_allocate(const nook_settings *settings);
 
 #endif

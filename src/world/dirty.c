@@ -1,8 +1,8 @@
-// The dirty set, and which chunks a change puts in it.
+#include "dirty.h"
+
 #include <string.h>
 
 #include "../base/bits.h"
-#include "world.h"
 
 static void set_reach(nook_reach *reach, int cells) {
     reach->cells = cells;
@@ -17,7 +17,7 @@ static void set_reach(nook_reach *reach, int cells) {
 }
 
 void nook_dirty_init(nook_world *world) {
-    list_init(&world->dirty);
+    queues_init(world->dirty, NOOK_DIRTY_QUEUES);
     set_reach(&world->id_reach, world->settings.halo);
     set_reach(&world->light_reach, 1); // Only AO looks further.
 }
@@ -104,70 +104,69 @@ uint32_t nook_light_change_readers(const nook_world *world, const nook_contents 
 }
 
 static void make_dirty(nook_world *world, nook_slot *slot) {
-    slot->changed_at = world->clock;
-    list_append(&world->dirty, &slot->dirty);
+    assert(!slot->padding);
+    slot->first_current = revision_at(world->clock) & NOOK_REVISION_MASK;
+    if (!slot->dirty_in) move_dirty(world, slot, NOOK_DIRTY_NEW);
 }
 
 void nook_dirty_readers(nook_world *world, nook_chunk_key key, uint32_t readers) {
     for (; readers; readers &= readers - 1) {
-        nook_slot *slot = map_find(&world->map, neighbour_key(key, lowest_bit(readers)));
+        nook_slot *slot = find_slot(world, neighbour_key(key, lowest_bit(readers)));
         if (slot && !is_empty(&slot->contents)) make_dirty(world, slot);
     }
 }
 
 void nook_note_edit(nook_world *world, nook_slot *slot, uint32_t readers) {
-    if (slot->edited_at != world->clock) slot->dirtied = 0;
-    slot->edited_at = world->clock;
+    move_loaded(world, slot, NOOK_UNSAVED);
     make_dirty(world, slot); // Even if it is now empty: its mesh must go.
-    slot->dirtied |= 1u << NOOK_MIDDLE;
-    nook_dirty_readers(world, slot->key, readers & ~slot->dirtied);
-    slot->dirtied |= readers;
+    slot->node.value |= 1u << NOOK_MIDDLE;
+    nook_dirty_readers(world, slot->node.key, readers & ~slot->node.value);
+    slot->node.value |= readers;
 }
 
-size_t nook_world_list_dirty(const nook_world *world, nook_chunk_key *keys, size_t capacity) {
-    if (!world) return 0;
-    size_t count = 0;
-    for (nook_link *link = world->dirty.next; link != &world->dirty; link = link->next, count++)
-        if (keys && count < capacity) keys[count] = dirty_slot(link)->key;
-    return count;
-}
-
-static size_t take(nook_world *world, bool ready_only, nook_chunk_key *keys, size_t capacity) {
-    if (!world || !keys) return 0;
-    nook_snapshots_collect(world);
-    world->clock++;
-    size_t count = 0;
-    for (nook_link *link = world->dirty.next; link != &world->dirty && count < capacity;) {
-        nook_slot *slot = dirty_slot(link);
-        link = link->next;
-        if (ready_only && !nook_world_chunk_state(world, slot->key).neighbours_lit) continue;
-        list_remove(&slot->dirty);
-        keys[count++] = slot->key;
+void nook_dirty_wake(nook_world *world, nook_slot *slot) {
+    const nook_queue *waiting = &world->dirty[NOOK_DIRTY_WAITING];
+    slot->awaited = false;
+    for (int i = 0; i < NOOK_NEIGHBOUR_COUNT && waiting->count; i++) {
+        nook_slot *neighbour = find_slot(world, neighbour_key(slot->node.key, i));
+        if (neighbour && neighbour->dirty_in == NOOK_DIRTY_WAITING)
+            move_dirty(world, neighbour, NOOK_DIRTY_WOKEN);
     }
+}
+
+static bool is_ready(nook_world *world, nook_chunk_key key) {
+    for (int i = 0; i < NOOK_NEIGHBOUR_COUNT; i++) {
+        nook_slot *neighbour = find_loaded(world, neighbour_key(key, i));
+        if (neighbour && is_lit(neighbour)) continue;
+        if (neighbour) neighbour->awaited = true;
+        return false;
+    }
+    return true;
+}
+
+size_t nook_dirty_take(nook_world *world, bool ready_only, nook_chunk_key *keys, size_t capacity) {
+    size_t count = 0;
+    for (int queue = 1; queue < NOOK_DIRTY_QUEUES; queue++) {
+        if (ready_only && queue == NOOK_DIRTY_WAITING) continue;
+        while (world->dirty[queue].count && count < capacity) {
+            nook_slot *slot = NOOK_OWNER(world->dirty[queue].ends.next, nook_slot, dirty);
+            const bool taken = !ready_only || is_ready(world, slot->node.key);
+            move_dirty(world, slot, taken ? 0 : NOOK_DIRTY_WAITING);
+            if (taken) keys[count++] = slot->node.key;
+        }
+    }
+    world->clock += count != 0;
     return count;
-}
-
-size_t nook_world_take_dirty(nook_world *world, nook_chunk_key *keys, size_t capacity) {
-    return take(world, false, keys, capacity);
-}
-
-size_t nook_world_take_ready(nook_world *world, nook_chunk_key *keys, size_t capacity) {
-    return take(world, true, keys, capacity);
 }
 
 nook_status nook_world_set_dirty(nook_world *world, nook_chunk_key key, bool dirty) {
     nook_slot *slot;
-    const nook_status status = nook_slot_find(world, key, &slot);
+    const nook_status status = require_loaded(world, key, &slot);
     if (status != NOOK_OK) return status;
-    world->clock++;
+    world->clock += !dirty && slot->dirty_in;
     if (dirty)
         make_dirty(world, slot);
     else
-        list_remove(&slot->dirty);
+        move_dirty(world, slot, 0);
     return NOOK_OK;
-}
-
-bool nook_world_is_current(const nook_world *world, nook_chunk_key key, uint64_t revision) {
-    nook_slot *slot;
-    return nook_slot_find(world, key, &slot) == NOOK_OK && slot->changed_at <= revision;
 }

@@ -1,11 +1,11 @@
 // Encoding and decoding chunks, as docs/chunk-format.md specifies.
 #include <string.h>
 
+#include "chunk.h"
 #include "stream.h"
-#include "world.h"
 
 enum {
-    NOOK_FORMAT_VERSION = 1,
+    NOOK_FORMAT_VERSION = 2, // Version 1 has no cover.
     NOOK_SIZE_OFFSET = 8,
     NOOK_HEADER_SIZE = 12,
     NOOK_CHECKSUM_SIZE = 4,
@@ -41,19 +41,34 @@ static void write_light_planes(nook_writer *writer, const nook_chunk *chunk) {
     for (int bit = 0; bit < 8; bit++) nook_write_plane(writer, planes + bit * NOOK_PLANE_WORDS);
 }
 
+static void write_cover(nook_writer *writer, const nook_chunk *chunk) {
+    const nook_cover cover = nook_chunk_cover(chunk);
+    nook_write_number(writer, cover.sides, 1);
+    nook_write_number(writer, cover.place, 4);
+    nook_write_number(writer, cover.roof, 4);
+    if (!cover.roof) return;
+    uint32_t sunlit = 0;
+    for (int z = 0; z < 32; z++) sunlit |= (uint32_t)(cover.beams.rows[z] != 0) << z;
+    nook_write_number(writer, sunlit, 4);
+    for (; sunlit; sunlit &= sunlit - 1)
+        nook_write_number(writer, cover.beams.rows[lowest_bit(sunlit)], 4);
+}
+
 nook_status nook_chunk_encode(const nook_chunk *chunk, void *bytes, size_t capacity, size_t *size) {
     if (size) *size = 0;
     if (!chunk || !size || (!bytes && capacity)) return NOOK_ERROR_ARGUMENT;
     nook_writer writer = {bytes, capacity, 0};
     const uint32_t flags = flags_of(chunk);
     nook_write_number(&writer, load_u32(magic), 4);
-    nook_write_number(&writer, NOOK_FORMAT_VERSION, 2);
+    const bool has_cover = flags & NOOK_LIGHT_FLAGS || chunk->cover.roof;
+    nook_write_number(&writer, has_cover ? NOOK_FORMAT_VERSION : 1, 2);
     nook_write_number(&writer, flags, 2);
     writer.size = NOOK_HEADER_SIZE;
     write_ids(&writer, &chunk->contents);
     if (flags & NOOK_FLAG_UNIFORM_LIGHT)
         nook_write_number(&writer, chunk->contents.uniform_light, 1);
     if (flags & NOOK_FLAG_LIGHT_PLANES) write_light_planes(&writer, chunk);
+    if (has_cover) write_cover(&writer, chunk);
 
     *size = writer.size + NOOK_CHECKSUM_SIZE;
     if (*size > capacity) return NOOK_ERROR_BUFFER_SIZE;
@@ -63,17 +78,17 @@ nook_status nook_chunk_encode(const nook_chunk *chunk, void *bytes, size_t capac
 }
 
 // Checks the header and the checksum, and leaves `*body` on what lies between them.
-static nook_status open_body(const uint8_t *bytes, size_t size, uint32_t *flags,
+static nook_status open_body(const uint8_t *bytes, size_t size, uint32_t *version, uint32_t *flags,
                              nook_reader *body) {
     if (memcmp(bytes, magic, size < sizeof magic ? size : sizeof magic) != 0)
         return NOOK_ERROR_FORMAT;
     if (size < NOOK_HEADER_SIZE) return NOOK_ERROR_TRUNCATED;
     *body = (nook_reader){.next = bytes + sizeof magic, .end = bytes + size};
-    const uint32_t version = nook_read_number(body, 2);
+    *version = nook_read_number(body, 2);
     *flags = nook_read_number(body, 2);
     const uint32_t stated_size = nook_read_number(body, 4);
-    if (version > NOOK_FORMAT_VERSION) return NOOK_ERROR_VERSION;
-    if (!version || stated_size < NOOK_HEADER_SIZE + NOOK_CHECKSUM_SIZE ||
+    if (*version > NOOK_FORMAT_VERSION) return NOOK_ERROR_VERSION;
+    if (!*version || stated_size < NOOK_HEADER_SIZE + NOOK_CHECKSUM_SIZE ||
         stated_size > NOOK_MAX_ENCODED_SIZE)
         return NOOK_ERROR_DAMAGED;
     if (stated_size > size) return NOOK_ERROR_TRUNCATED;
@@ -112,8 +127,32 @@ static nook_status read_light_planes(nook_reader *reader, nook_chunk *chunk) {
     return NOOK_OK;
 }
 
-static nook_status read_body(nook_reader *body, uint32_t flags, nook_chunk *chunk) {
-    chunk->decoded = true;
+static void read_cover(nook_reader *reader, nook_cover *cover) {
+    cover->sides = nook_read_number(reader, 1);
+    cover->place = nook_read_number(reader, 4);
+    cover->roof = nook_read_number(reader, 4);
+    for (uint32_t rows = cover->roof ? nook_read_number(reader, 4) : 0; rows; rows &= rows - 1)
+        cover->beams.rows[lowest_bit(rows)] = nook_read_number(reader, 4);
+}
+
+// Version 1 has only the light of the top layer to tell where the sun came in.
+static void infer_cover(nook_chunk *chunk) {
+    for (int z = 0; z < 32; z++)
+        for (int x = 0; x < 32; x++) {
+            const int cell = cell_number(x, 31, z), sun = light_at(&chunk->contents, cell) & 15;
+            const nook_block_light block =
+                block_light(&chunk->settings, id_at(&chunk->contents, cell));
+            if (block.stopping_sides >> NOOK_FACE_POS_Y & 1) continue;
+            if (sun + block.absorption < NOOK_MAX_LIGHT)
+                chunk->cover.roof = 1;
+            else if (sun)
+                chunk->cover.beams.rows[z] |= 1u << x;
+        }
+}
+
+static nook_status read_body(nook_reader *body, uint32_t version, uint32_t flags,
+                             nook_chunk *chunk) {
+    chunk->saved = true;
     chunk->contents.underground = flags & NOOK_FLAG_UNDERGROUND;
     chunk->light = flags & NOOK_LIGHT_FLAGS ? NOOK_CHUNK_LIT_BEFORE : NOOK_CHUNK_UNLIT;
     nook_status status = read_ids(body, chunk);
@@ -122,22 +161,48 @@ static nook_status read_body(nook_reader *body, uint32_t flags, nook_chunk *chun
     if (status == NOOK_OK && flags & NOOK_FLAG_LIGHT_PLANES)
         status = read_light_planes(body, chunk);
     if (status != NOOK_OK) return status;
-    return body->overrun || body->next != body->end ? NOOK_ERROR_DAMAGED : NOOK_OK;
+    if (version > 1) read_cover(body, &chunk->cover);
+    const bool whole = !body->overrun && body->next == body->end;
+    return whole && chunk->cover.sides <= NOOK_ALL_SIDES ? NOOK_OK : NOOK_ERROR_DAMAGED;
+}
+
+// Packs the ids again, since several may become one.
+static nook_status remap_ids(nook_chunk *chunk, const uint16_t *new_ids, size_t count) {
+    const nook_packed_ids old = packed_ids(&chunk->contents);
+    nook_packer packer = {0};
+    for (int z = 0; z < 32; z++) {
+        uint16_t slab[NOOK_SLAB_CELLS];
+        chunk->settings.kernels->unpack_ids(&old, z, slab);
+        for (int i = 0; i < NOOK_SLAB_CELLS; i++)
+            if (slab[i] < count) slab[i] = new_ids[slab[i]];
+        if (!nook_ids_pack(&chunk->settings, &packer, z, slab)) return NOOK_ERROR_MEMORY;
+    }
+    nook_array_drop(&chunk->settings, chunk->contents.ids);
+    nook_ids_finish(&chunk->settings, packer.array, &chunk->contents);
+    return NOOK_OK;
+}
+
+nook_status nook_chunk_decode_remapped(const nook_world *world, const void *bytes, size_t size,
+                                       const uint16_t *new_ids, size_t count, nook_chunk **chunk) {
+    if (chunk) *chunk = NULL;
+    if (!world || !bytes || !chunk || (!new_ids && count)) return NOOK_ERROR_ARGUMENT;
+    uint32_t version, flags;
+    nook_reader body;
+    nook_status status = open_body(bytes, size, &version, &flags, &body);
+    if (status != NOOK_OK) return status;
+    nook_chunk *made = nook_chunk_allocate(&world->settings);
+    status = made ? read_body(&body, version, flags, made) : NOOK_ERROR_MEMORY;
+    if (status == NOOK_OK && count) status = remap_ids(made, new_ids, count);
+    if (status != NOOK_OK) {
+        nook_chunk_destroy(made);
+        return status;
+    }
+    if (version == 1 && flags & NOOK_LIGHT_FLAGS) infer_cover(made);
+    *chunk = made;
+    return NOOK_OK;
 }
 
 nook_status nook_chunk_decode(const nook_world *world, const void *bytes, size_t size,
                               nook_chunk **chunk) {
-    if (chunk) *chunk = NULL;
-    if (!world || !bytes || !chunk) return NOOK_ERROR_ARGUMENT;
-    uint32_t flags;
-    nook_reader body;
-    nook_status status = open_body(bytes, size, &flags, &body);
-    if (status != NOOK_OK) return status;
-    nook_chunk *made = nook_chunk_allocate(&world->settings);
-    status = made ? read_body(&body, flags, made) : NOOK_ERROR_MEMORY;
-    if (status == NOOK_OK)
-        *chunk = made;
-    else
-        nook_chunk_destroy(made);
-    return status;
+    return nook_chunk_decode_remapped(world, bytes, size, NULL, 0, chunk);
 }

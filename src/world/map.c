@@ -1,14 +1,15 @@
 #include "map.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "../base/bits.h"
 #include "../base/memory.h"
 
-static void link_slot(nook_map *map, nook_slot *slot) {
-    nook_slot **bucket = map_bucket(map, slot->key);
-    slot->next = *bucket;
-    *bucket = slot;
+static void link_node(nook_map *map, nook_node *node) {
+    nook_node **bucket = map_bucket(map, node->key);
+    node->next = *bucket;
+    *bucket = node;
 }
 
 static void widen(int32_t *min, int32_t *max, int32_t value) {
@@ -24,13 +25,13 @@ static void include_key(nook_map *map, nook_chunk_key key, bool is_first) {
 }
 
 // Empties the buckets into one list, and shrinks the bounds to its keys.
-static nook_slot *unlink_all(nook_map *map) {
-    nook_slot *all = NULL;
+static nook_node *unlink_all(nook_map *map) {
+    nook_node *all = NULL;
     for (size_t i = 0; i < map->bucket_count; i++)
-        for (nook_slot *slot; (slot = map->buckets[i]); all = slot) {
-            map->buckets[i] = slot->next;
-            slot->next = all;
-            include_key(map, slot->key, !all);
+        for (nook_node *node; (node = map->buckets[i]); all = node) {
+            map->buckets[i] = node->next;
+            node->next = all;
+            include_key(map, node->key, !all);
         }
     return all;
 }
@@ -58,11 +59,24 @@ static void fit_factors(nook_map *map) {
     map->patience = (ptrdiff_t)(map->bucket_count / 128); // Enough to pay for visiting them all.
 }
 
-static void relink_all(nook_map *map, nook_slot *all) {
+static void relink_all(nook_map *map, nook_node *all) {
     fit_factors(map);
-    for (nook_slot *next; all; all = next) {
+    for (nook_node *next; all; all = next) {
         next = all->next;
-        link_slot(map, all);
+        link_node(map, all);
+    }
+}
+
+nook_node *nook_map_close(nook_map *map, const nook_allocator *allocator) {
+    nook_node *all = unlink_all(map);
+    nook_release(allocator, map->buckets, map->bucket_count * sizeof(nook_node *));
+    return all;
+}
+
+void nook_map_free(nook_map *map, const nook_allocator *allocator, size_t size) {
+    for (nook_node *node = nook_map_close(map, allocator), *next; node; node = next) {
+        next = node->next;
+        nook_release(allocator, node, size);
     }
 }
 
@@ -72,11 +86,10 @@ bool nook_map_reserve(nook_map *map, const nook_allocator *allocator, size_t ext
     const int bits = highest_bit(wanted - 1) + 1;
     if (bits > 32) return false;
     const size_t bucket_count = (size_t)1 << bits;
-    nook_slot **buckets = nook_allocate(allocator, bucket_count * sizeof(nook_slot *));
+    nook_node **buckets = nook_allocate(allocator, bucket_count * sizeof(nook_node *));
     if (!buckets) return false;
     for (size_t i = 0; i < bucket_count; i++) buckets[i] = NULL;
-    nook_slot *all = unlink_all(map);
-    nook_map_free(map, allocator);
+    nook_node *all = nook_map_close(map, allocator);
     map->buckets = buckets;
     map->bucket_count = bucket_count;
     map->shift = 32 - bits;
@@ -84,28 +97,17 @@ bool nook_map_reserve(nook_map *map, const nook_allocator *allocator, size_t ext
     return true;
 }
 
-void nook_map_free(nook_map *map, const nook_allocator *allocator) {
-    nook_release(allocator, map->buckets, map->bucket_count * sizeof(nook_slot *));
-}
-
-void nook_map_add(nook_map *map, nook_slot *slot) {
-    include_key(map, slot->key, !map->count++);
-    link_slot(map, slot);
-    for (const nook_slot *other = slot->next; other; other = other->next) map->patience--;
+void nook_map_add(nook_map *map, nook_node *node) {
+    assert(map->count < map->bucket_count && !map_find(map, node->key));
+    include_key(map, node->key, !map->count++);
+    link_node(map, node);
+    for (const nook_node *other = node->next; other; other = other->next) map->patience--;
     if (map->patience < 0) relink_all(map, unlink_all(map));
 }
 
-void nook_map_remove(nook_map *map, const nook_slot *slot) {
-    nook_slot **link = map_bucket(map, slot->key);
-    while (*link != slot) link = &(*link)->next;
-    *link = slot->next;
+void nook_map_remove(nook_map *map, const nook_node *node) {
+    nook_node **link = map_bucket(map, node->key);
+    while (*link != node) link = &(*link)->next;
+    *link = node->next;
     map->count--;
-}
-
-nook_slot *nook_map_next(const nook_map *map, const nook_slot *slot) {
-    if (slot && slot->next) return slot->next;
-    size_t bucket = slot ? (size_t)(map_bucket(map, slot->key) - map->buckets) + 1 : 0;
-    for (; bucket < map->bucket_count; bucket++)
-        if (map->buckets[bucket]) return map->buckets[bucket];
-    return NULL;
 }

@@ -1,5 +1,6 @@
 #include "palette.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { NOOK_PLANE_BYTES = NOOK_PLANE_WORDS * sizeof(uint32_t) };
@@ -45,6 +46,7 @@ static void close_entry(nook_id_array *array, uint32_t entry) {
 }
 
 static uint32_t free_entry(nook_id_array *array) {
+    assert(array->used < capacity_of(array));
     while (array->entries[array->first_free].cells) array->first_free++;
     return array->first_free;
 }
@@ -60,6 +62,7 @@ static void move_to_free_entry(const nook_settings *settings, nook_id_array *arr
 static uint32_t add_entry(const nook_settings *settings, nook_id_array *array, uint16_t id) {
     if (!id && array->entries[0].cells) move_to_free_entry(settings, array, 0); // Air is entry 0.
     const uint32_t entry = free_entry(array);
+    assert(id || !entry);
     open_entry(array, entry, id, 0);
     return entry;
 }
@@ -125,6 +128,7 @@ static bool make_room(const nook_settings *settings, nook_contents *contents, in
 }
 
 static void write_cell(nook_id_array *array, int cell, uint32_t entry) {
+    assert(array->shared.holders == 1);
     swap_index(array, array->packed.plane_count, cell, entry);
     array->entries[entry].cells++;
 }
@@ -151,18 +155,57 @@ static uint32_t entry_for(const nook_settings *settings, nook_id_array **array, 
     return NOOK_NO_ENTRY;
 }
 
-bool nook_ids_pack(const nook_settings *settings, nook_id_array **array, int z,
+// Looks up every cell of a slab, and transposes the indices into the planes. Only the cells in
+// `left` have yet to be counted.
+static bool pack_mixed(const nook_settings *settings, nook_id_array **array, int z,
+                       const uint16_t *slab, const uint32_t left[32]) {
+    uint16_t indices[NOOK_SLAB_CELLS];
+    for (int cell = 0; cell < NOOK_SLAB_CELLS;) {
+        nook_id_array *known = *array;
+        const int plane_count = known->packed.plane_count;
+        for (uint32_t entry; cell < NOOK_SLAB_CELLS; cell++) {
+            entry = search_palette(known, plane_count, slab[cell]);
+            if (entry == NOOK_NO_ENTRY) break;
+            indices[cell] = (uint16_t)entry;
+            entries_in(known, plane_count)[entry].cells++;
+        }
+        if (cell == NOOK_SLAB_CELLS) break;
+        if (entry_for(settings, array, slab[cell]) == NOOK_NO_ENTRY) return false;
+        for (int before = 0; !slab[cell] && before < cell; before++) // Air has taken over entry 0.
+            indices[before] = (uint16_t)find_entry(*array, slab[before]);
+    }
+    for (int y = 0; y < 32; y++)
+        for (uint32_t done = ~left[y]; done; done &= done - 1)
+            (*array)->entries[indices[32 * y + lowest_bit(done)]].cells--;
+
+    uint32_t rows[16][32];
+    for (int shift = 0; shift < (*array)->packed.plane_count; shift += 8) {
+        uint8_t bytes[NOOK_SLAB_CELLS];
+        for (int cell = 0; cell < NOOK_SLAB_CELLS; cell++)
+            bytes[cell] = (uint8_t)(indices[cell] >> shift);
+        settings->kernels->split_bytes(bytes, &rows[0][0] + 32 * shift, 32);
+    }
+    for (int plane = 0; plane < (*array)->packed.plane_count; plane++)
+        memcpy(planes_of(*array) + plane * NOOK_PLANE_WORDS + 32 * z, rows[plane], sizeof *rows);
+    return true;
+}
+
+bool nook_ids_pack(const nook_settings *settings, nook_packer *packer, int z,
                    const uint16_t slab[NOOK_SLAB_CELLS]) {
+    enum { NOOK_MOST_STEPS = 64 }; // They cost about as much as pack_mixed().
+    nook_id_array **array = &packer->array;
     if (!*array) *array = nook_ids_allocate(settings, 0);
     if (!*array) return false;
     uint32_t left[32];
     memset(left, 0xff, sizeof left);
-    for (int y = 0; y < 32; y++)
+    for (int y = 0, steps = 0; y < 32; y++)
         while (left[y]) {
+            packer->mixed |= ++steps > NOOK_MOST_STEPS;
+            if (packer->mixed) return pack_mixed(settings, array, z, slab, left);
             const int cell = 32 * y + lowest_bit(left[y]);
             const uint32_t entry = entry_for(settings, array, slab[cell]);
             if (entry == NOOK_NO_ENTRY) return false;
-            // A pass over the slab pays for an id that has had a few cells a slab so far.
+            // A vector pass over the slab pays only for an id that has proved common.
             if ((*array)->used <= NOOK_SMALL_PALETTE ||
                 (*array)->entries[entry].cells > 2 * (z + 1)) {
                 (*array)->entries[entry].cells += (uint16_t)settings->kernels->paint(

@@ -112,9 +112,14 @@ void nook_ids_retire(const nook_settings *settings, nook_contents *contents, uin
 // The same for every such entry.
 void nook_ids_retire_unused(const nook_settings *settings, nook_contents *contents);
 
-// Packs slab z of a chunk into `*array`, which starts as NULL. Once all 32 are in, pass it to
-// nook_ids_finish(). If memory runs out, drops the array and returns false.
-bool nook_ids_pack(const nook_settings *settings, nook_id_array **array, int z,
+// A chunk that is being packed, a slab at a time. It starts as all zero.
+typedef struct nook_packer {
+    nook_id_array *array; // Once all 32 slabs are in, pass it to nook_ids_finish().
+    bool mixed;           // A slab had so many ids that looking up each cell is quicker.
+} nook_packer;
+
+// If memory runs out, drops the array and returns false.
+bool nook_ids_pack(const nook_settings *settings, nook_packer *packer, int z,
                    const uint16_t slab[NOOK_SLAB_CELLS]);
 
 // Completes an array of which only the planes and the first `palette_count` ids are written.

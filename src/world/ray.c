@@ -2,7 +2,7 @@
 #include <math.h>
 #include <nook/ray.h>
 
-#include "world.h"
+#include "state.h"
 
 typedef struct {
     double origin[3], direction[3]; // The direction has length 1.
@@ -29,6 +29,7 @@ static nook_status start_walk(const nook_ray *ray, ray_walk *walk) {
                               direction[2] / largest};
     const double length =
         sqrt(scaled[0] * scaled[0] + scaled[1] * scaled[1] + scaled[2] * scaled[2]);
+    double steepest = 0;
     for (int axis = 0; axis < 3; axis++) {
         walk->origin[axis] = ray->origin[axis];
         walk->cell[axis] = (int64_t)floor(ray->origin[axis]);
@@ -36,6 +37,10 @@ static nook_status start_walk(const nook_ray *ray, ray_walk *walk) {
         walk->direction[axis] = scaled[axis] / length;
         walk->pace[axis] = length / scaled[axis];
         walk->step[axis] = scaled[axis] > 0 ? 1 : -1;
+        if ((double)walk->cell[axis] != ray->origin[axis]) continue;
+        // A ray that starts on a face starts in the cell that it is heading into.
+        walk->cell[axis] -= walk->step[axis] < 0;
+        if (fabs(scaled[axis]) > steepest) steepest = fabs(scaled[walk->axis = axis]);
     }
     return NOOK_OK;
 }
@@ -76,8 +81,8 @@ static void leap_chunk(ray_walk *walk) {
 
 // Brings the ray into the box around all loaded chunks, or returns false if it never gets there.
 static bool enter_bounds(ray_walk *walk, const nook_map *map) {
-    const nook_cell low = nook_chunk_box(map->min).min, high = nook_chunk_box(map->max).max;
-    const int64_t min[3] = {low.x, low.y, low.z}, max[3] = {high.x - 1, high.y - 1, high.z - 1};
+    const int32_t min[3] = {32 * map->min.x, 32 * map->min.y, 32 * map->min.z};
+    const int32_t max[3] = {32 * map->max.x + 31, 32 * map->max.y + 31, 32 * map->max.z + 31};
     for (;;) {
         int64_t last[3];
         bool inside = true;
@@ -135,7 +140,7 @@ nook_status nook_world_cast_ray(const nook_world *world, const nook_ray *ray,
     const nook_status status = start_walk(ray, &walk);
     if (status != NOOK_OK) return status;
     while (enter_bounds(&walk, &world->map) && walk.distance <= ray->max_distance) {
-        const nook_slot *slot = map_find(&world->map, key_of(cell_of(walk.cell)));
+        const nook_slot *slot = find_slot(world, key_of(cell_of(walk.cell)));
         if (!slot || is_empty(&slot->contents)) {
             leap_chunk(&walk);
             continue;

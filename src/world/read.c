@@ -1,5 +1,6 @@
-// Reading the ids or the light of a box.
+// Reading the ids of a box, and the light of a box or a cell.
 #include "box.h"
+#include "sky.h"
 
 // Up to this many cells of a slab, reading them one by one beats unpacking it.
 enum { NOOK_FEW_IN_SLAB = 96 };
@@ -10,7 +11,7 @@ static nook_status read_box(const nook_world *world, nook_box box, part_reader *
     chunk_span span;
     const nook_status status = nook_span_box(box, &span);
     for (size_t i = 0; status == NOOK_OK && i < span.count; i++) {
-        const box_part part = nook_box_part(&span, i);
+        const box_part part = nook_box_part(box, span_key(&span, i));
         read(world, &part, cells);
     }
     return status;
@@ -27,7 +28,7 @@ static void read_each(const nook_contents *contents, const box_part *part, uint1
 
 static void read_part_ids(const nook_world *world, const box_part *part, void *cells) {
     uint16_t *ids = cells;
-    const nook_slot *slot = map_find(&world->map, part->key);
+    const nook_slot *slot = find_slot(world, part->key);
     const nook_contents contents = slot ? slot->contents : (nook_contents){0};
     if (width_of(part, 0) * width_of(part, 1) <= NOOK_FEW_IN_SLAB) {
         read_each(&contents, part, ids);
@@ -48,10 +49,22 @@ nook_status nook_world_read(const nook_world *world, nook_box box, uint16_t *ids
     return world && ids ? read_box(world, box, read_part_ids, ids) : NOOK_ERROR_ARGUMENT;
 }
 
+// Padding holds exact light only as far from the loaded chunks as a block can cast it.
+static void add_far_sun(const nook_world *world, const box_part *part, uint8_t *light) {
+    uint8_t sun[32][32];
+    nook_far_sun(world, part->key, part->min, part->max, sun);
+    for (int z = part->min[2]; z < part->max[2]; z++)
+        for (int y = part->min[1]; y < part->max[1]; y++) {
+            uint8_t *cell = light + row_offset(part, y, z);
+            for (int x = part->min[0]; x < part->max[0]; x++, cell++)
+                if (sun[z][x] > (*cell & 15)) *cell = (*cell & 0xf0) | sun[z][x];
+        }
+}
+
 static void read_part_light(const nook_world *world, const box_part *part, void *cells) {
     uint8_t *light = cells;
-    const nook_slot *slot = map_find(&world->map, part->key);
-    const nook_contents contents = slot ? slot->contents : unloaded_contents(&world->settings);
+    const nook_slot *slot = find_slot(world, part->key);
+    const nook_contents contents = slot ? slot->contents : (nook_contents){0};
     const size_t width = (size_t)width_of(part, 0);
     for (int z = part->min[2]; z < part->max[2]; z++)
         for (int y = part->min[1]; y < part->max[1]; y++) {
@@ -61,6 +74,19 @@ static void read_part_light(const nook_world *world, const box_part *part, void 
             else
                 memset(row, contents.uniform_light, width);
         }
+    if (world->settings.padded && (!slot || slot->padding)) add_far_sun(world, part, light);
+}
+
+uint8_t nook_world_get_light(const nook_world *world, nook_cell cell) {
+    if (!world) return 0;
+    const nook_slot *slot = find_loaded(world, key_of(cell));
+    if (slot) return light_at(&slot->contents, number_of(cell));
+    const int x = cell.x & 31, y = cell.y & 31, z = cell.z & 31;
+    uint8_t light;
+    read_part_light(
+        world, &(box_part){.key = key_of(cell), .min = {x, y, z}, .max = {x + 1, y + 1, z + 1}},
+        &light);
+    return light;
 }
 
 nook_status nook_world_read_light(const nook_world *world, nook_box box, uint8_t *light) {

@@ -1,7 +1,9 @@
 // Snapshots. A release only pushes one on a lock-free stack. The world's thread later lets go of
 // its arrays and keeps it for reuse, so one costs three atomic operations however much it holds.
+#include "snapshot.h"
+
 #include "../base/memory.h"
-#include "world.h"
+#include "sky.h"
 
 enum { NOOK_MAX_SPARE_SNAPSHOTS = 256 };
 
@@ -71,8 +73,9 @@ static inline void hold(nook_snapshot *snapshot, nook_shared *array) {
 
 static inline void capture(nook_snapshot *snapshot, int place, const nook_slot *slot) {
     snapshot->region.ids[place] = NULL;
-    if (!slot) return;
-    const nook_contents contents = slot->contents;
+    // Only a chunk that is marked absent leaves a hole in the padding. It shows as dark air.
+    if (!slot && !snapshot->chunk.settings.padded) return;
+    const nook_contents contents = slot ? slot->contents : (nook_contents){0};
     snapshot->uniform_ids[place] = contents.uniform_id;
     snapshot->region.ids[place] = &snapshot->uniform[place];
     snapshot->region.light[place] = (nook_packed_light){NULL, contents.uniform_light};
@@ -90,7 +93,7 @@ static void capture_region(nook_snapshot *snapshot, const nook_slot *slot) {
     snapshot->held_count = 0;
     snapshot->chunk.contents = slot->contents;
     const nook_map map = snapshot->world->map;
-    const nook_chunk_key key = slot->key;
+    const nook_chunk_key key = slot->node.key;
     for (int place = 0, z = key.z - 1; z <= key.z + 1; z++)
         for (int y = key.y - 1; y <= key.y + 1; y++)
             for (int dx = -1; dx <= 1; dx++)
@@ -101,13 +104,15 @@ nook_status nook_world_snapshot(nook_world *world, nook_chunk_key key, nook_snap
     if (!snapshot) return NOOK_ERROR_ARGUMENT;
     *snapshot = NULL;
     nook_slot *slot;
-    const nook_status status = nook_slot_find(world, key, &slot);
+    const nook_status status = require_loaded(world, key, &slot);
     if (status != NOOK_OK) return status;
     nook_snapshots_collect(world);
     nook_snapshot *made = world->spare_count ? take_spare(world) : allocate_snapshot(world);
     if (!made) return NOOK_ERROR_MEMORY;
     capture_region(made, slot);
-    made->revision = world->clock++;
+    if (world->settings.light) nook_capture_cover(world, slot, &made->chunk);
+    made->revision = revision_at(world->clock);
+    world->clock = (made->revision + 1) << NOOK_REVISION_SHIFT;
     world->snapshots_taken++;
     *snapshot = made;
     return NOOK_OK;
@@ -130,12 +135,14 @@ uint64_t nook_snapshot_revision(const nook_snapshot *snapshot) {
     return snapshot ? snapshot->revision : 0;
 }
 
-// The balance is negative while the world lives, so it reaches zero only once nothing needs it.
+// Each release takes one from the balance, and destroying the world adds the number of snapshots
+// taken. Whoever brings it to zero is the last user of the world, and frees it.
 static void settle_balance(nook_world *world, int64_t amount) {
     if (count_add(&world->balance, amount)) return;
     nook_snapshots_collect(world);
     while (world->spare_count) free_snapshot(world, take_spare(world));
-    nook_world_free(world);
+    const nook_settings settings = world->settings;
+    nook_release(&settings.allocator, world, world_size(&settings));
 }
 
 void nook_snapshot_release(nook_snapshot *snapshot) {

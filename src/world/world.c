@@ -1,9 +1,13 @@
-// A world's life, and loading, listing and unloading its chunks.
-#include "world.h"
-
+// A world's life, and the calls that list its chunks and keep track of their meshes and saves.
 #include <string.h>
 
 #include "../base/memory.h"
+#include "dirty.h"
+#include "history.h"
+#include "light_log.h"
+#include "load.h"
+#include "sky.h"
+#include "snapshot.h"
 
 nook_chunk_key nook_chunk_key_of(nook_cell cell) { return key_of(cell); }
 
@@ -29,14 +33,11 @@ static nook_status settle_options(const nook_world_options *options, nook_settin
                                 .missing = options->missing,
                                 .halo = options->halo ? options->halo : 1,
                                 .sun_decay = options->sun_decay ? options->sun_decay : 1,
-                                .light = options->light};
+                                .light = options->light,
+                                .padded = options->light && options->missing == NOOK_MISSING_AIR};
     for (uint32_t id = 0; options->blocks && id < options->blocks->count; id++)
         settings->sided |= is_sided(options->blocks->light[id]);
     return NOOK_OK;
-}
-
-static size_t world_size(const nook_settings *settings) {
-    return sizeof(nook_world) + (settings->light ? NOOK_LOG_CAPACITY * sizeof(nook_light_edit) : 0);
 }
 
 nook_status nook_world_create(const nook_world_options *options, nook_world **world) {
@@ -51,11 +52,12 @@ nook_status nook_world_create(const nook_world_options *options, nook_world **wo
     if (!made) return NOOK_ERROR_MEMORY;
     memset(made, 0, sizeof *made);
     made->settings = settings;
-    made->clock = 1;
-    list_init(&made->unlit);
+    made->clock = UINT64_C(1) << NOOK_REVISION_SHIFT;
+    queues_init(made->loaded, NOOK_LOADED_QUEUES);
+    queues_init(made->unlit, NOOK_UNLIT_QUEUES);
     nook_dirty_init(made);
     if (!nook_map_reserve(&made->map, &settings.allocator, 0)) {
-        nook_world_free(made);
+        nook_world_destroy(made);
         return NOOK_ERROR_MEMORY;
     }
     *world = made;
@@ -64,130 +66,111 @@ nook_status nook_world_create(const nook_world_options *options, nook_world **wo
 
 void nook_world_destroy(nook_world *world) {
     if (!world) return;
-    for (nook_slot *slot = nook_map_next(&world->map, NULL), *next; slot; slot = next) {
-        next = nook_map_next(&world->map, slot);
-        nook_slot_destroy(world, slot);
+    const nook_allocator *allocator = &world->settings.allocator;
+    nook_map_close(&world->columns, allocator); // Its nodes lie in the slots and shadows.
+    nook_map_free(&world->shadows, allocator, sizeof(nook_shadow));
+    nook_history_close(world);
+    for (nook_node *node = nook_map_close(&world->map, allocator), *next; node; node = next) {
+        next = node->next;
+        nook_slot_destroy(world, (nook_slot *)node);
     }
-    nook_map_free(&world->map, &world->settings.allocator);
     nook_snapshots_close(world);
-}
-
-void nook_world_free(nook_world *world) {
-    const nook_settings settings = world->settings;
-    nook_release(&settings.allocator, world, world_size(&settings));
-}
-
-nook_status nook_slot_find(const nook_world *world, nook_chunk_key key, nook_slot **slot) {
-    if (!world) return NOOK_ERROR_ARGUMENT;
-    *slot = map_find(&world->map, key);
-    if (*slot) return NOOK_OK;
-    return key_in_range(key) ? NOOK_ERROR_NOT_LOADED : NOOK_ERROR_COORDINATE_RANGE;
-}
-
-nook_slot *nook_slot_create(nook_world *world, nook_chunk_key key) {
-    nook_slot *slot = nook_allocate(&world->settings.allocator, sizeof *slot);
-    if (slot) *slot = (nook_slot){.key = key, .contents = unloaded_contents(&world->settings)};
-    return slot;
-}
-
-void nook_slot_destroy(nook_world *world, nook_slot *slot) {
-    nook_contents_drop(&world->settings, &slot->contents);
-    nook_release(&world->settings.allocator, slot, sizeof *slot);
-}
-
-// The chunks whose meshes differ between this one being loaded and being missing.
-static uint32_t presence_readers(const nook_world *world, const nook_contents *contents) {
-    if (world->settings.missing != NOOK_MISSING_AIR) return NOOK_ALL_NEIGHBOURS;
-    const nook_contents air = unloaded_contents(&world->settings);
-    return nook_id_change_readers(world, contents, &air) |
-           nook_light_change_readers(world, contents, &air);
-}
-
-void nook_slot_load(nook_world *world, nook_slot *slot) {
-    nook_map_add(&world->map, slot);
-    slot->edited_at = slot->changed_at = world->clock;
-    nook_dirty_readers(world, slot->key, presence_readers(world, &slot->contents));
-    slot->fresh = true;
-    nook_log_stale(world, slot);
-}
-
-void nook_note_new_ids(nook_world *world, nook_slot *slot, uint32_t readers) {
-    if (!readers) return;
-    nook_note_edit(world, slot, readers);
-    nook_log_stale(world, slot);
-}
-
-void nook_slot_replace_ids(nook_world *world, nook_slot *slot, const nook_contents *from) {
-    const uint32_t readers = nook_id_change_readers(world, &slot->contents, from);
-    nook_array_drop(&world->settings, slot->contents.ids);
-    slot->contents.ids = from->ids;
-    slot->contents.uniform_id = from->uniform_id;
-    nook_note_new_ids(world, slot, readers);
-}
-
-nook_status nook_world_unload(nook_world *world, nook_chunk_key key) {
-    nook_slot *slot;
-    const nook_status status = nook_slot_find(world, key, &slot);
-    if (status != NOOK_OK) return status;
-    nook_map_remove(&world->map, slot);
-    list_remove(&slot->dirty);
-    nook_dirty_readers(world, key, presence_readers(world, &slot->contents));
-    nook_log_unload(world, slot);
-    nook_slot_destroy(world, slot);
-    nook_snapshots_collect(world);
-    return NOOK_OK;
 }
 
 nook_status nook_world_set_underground(nook_world *world, nook_chunk_key key, bool underground) {
     nook_slot *slot;
-    const nook_status status = nook_slot_find(world, key, &slot);
+    const nook_status status = require_loaded(world, key, &slot);
     if (status != NOOK_OK || slot->contents.underground == underground) return status;
     slot->contents.underground = underground;
-    slot->edited_at = world->clock;
-    slot->dirtied = 0;
-    nook_log_stale(world, slot);
+    move_loaded(world, slot, NOOK_UNSAVED);
+    nook_log_stale(world, slot, NOOK_BY_EDIT);
     return NOOK_OK;
 }
 
-static size_t list_keys(const nook_world *world, bool unsaved_only, nook_chunk_key *keys,
-                        size_t capacity) {
-    if (!world) return 0;
-    size_t count = 0;
-    for (nook_slot *slot = NULL; (slot = nook_map_next(&world->map, slot));) {
-        if (unsaved_only && !slot->edited_at) continue;
-        if (keys && count < capacity) keys[count] = slot->key;
-        count++;
+// Lists the slots of several queues, which hold them by the link at `offset`.
+static size_t list_keys(const nook_queue *queues, int queue_count, size_t offset,
+                        nook_chunk_key *keys, size_t capacity) {
+    size_t total = 0;
+    for (const nook_queue *queue = queues; queue < queues + queue_count; total += queue++->count) {
+        const nook_link *link = queue->ends.next;
+        for (size_t i = total; keys && i < capacity && link != &queue->ends; link = link->next)
+            keys[i++] = ((const nook_slot *)((const char *)link - offset))->node.key;
     }
-    return count;
+    return total;
 }
 
 size_t nook_world_list_chunks(const nook_world *world, nook_chunk_key *keys, size_t capacity) {
-    return world && !keys ? world->map.count : list_keys(world, false, keys, capacity);
+    return world ? list_keys(world->loaded, NOOK_LOADED_QUEUES, offsetof(nook_slot, loaded), keys,
+                             capacity)
+                 : 0;
 }
 
 size_t nook_world_list_unsaved(const nook_world *world, nook_chunk_key *keys, size_t capacity) {
-    return list_keys(world, true, keys, capacity);
+    if (!world) return 0;
+    return list_keys(&world->loaded[NOOK_UNSAVED], 1, offsetof(nook_slot, loaded), keys, capacity);
+}
+
+size_t nook_world_list_dirty(const nook_world *world, nook_chunk_key *keys, size_t capacity) {
+    if (!world) return 0;
+    return list_keys(world->dirty, NOOK_DIRTY_QUEUES, offsetof(nook_slot, dirty), keys, capacity);
+}
+
+static size_t take(nook_world *world, bool ready_only, nook_chunk_key *keys, size_t capacity) {
+    if (!world || !keys) return 0;
+    nook_snapshots_collect(world);
+    return nook_dirty_take(world, ready_only, keys, capacity);
+}
+
+size_t nook_world_take_dirty(nook_world *world, nook_chunk_key *keys, size_t capacity) {
+    return take(world, false, keys, capacity);
+}
+
+size_t nook_world_take_ready(nook_world *world, nook_chunk_key *keys, size_t capacity) {
+    return take(world, true, keys, capacity);
+}
+
+static nook_status require_revision(const nook_world *world, nook_chunk_key key, uint64_t revision,
+                                    nook_slot **slot) {
+    const nook_status status = require_loaded(world, key, slot);
+    return status == NOOK_OK && (!revision || revision >= revision_at(world->clock))
+               ? NOOK_ERROR_VALUE
+               : status;
+}
+
+bool nook_world_accept_mesh(nook_world *world, nook_chunk_key key, uint64_t revision) {
+    nook_slot *slot;
+    if (require_revision(world, key, revision, &slot) != NOOK_OK || revision < slot->first_unseen)
+        return false;
+    slot->first_unseen = (revision + 1) & NOOK_REVISION_MASK;
+    return true;
+}
+
+bool nook_world_is_current(const nook_world *world, nook_chunk_key key, uint64_t revision) {
+    nook_slot *slot;
+    return require_revision(world, key, revision, &slot) == NOOK_OK &&
+           slot->first_current <= revision;
 }
 
 nook_status nook_world_mark_saved(nook_world *world, nook_chunk_key key, uint64_t revision) {
     nook_slot *slot;
-    const nook_status status = nook_slot_find(world, key, &slot);
-    if (status == NOOK_OK && slot->edited_at <= revision) slot->edited_at = 0;
+    const nook_status status = require_revision(world, key, revision, &slot);
+    if (status == NOOK_OK && revision_at(slot->edited_at) <= revision)
+        move_loaded(world, slot, NOOK_SAVED);
     return status;
 }
 
 nook_chunk_state nook_world_chunk_state(const nook_world *world, nook_chunk_key key) {
     nook_slot *slot;
-    if (nook_slot_find(world, key, &slot) != NOOK_OK) return (nook_chunk_state){0};
+    if (require_loaded(world, key, &slot) != NOOK_OK) return (nook_chunk_state){0};
     nook_chunk_state state = {.loaded = true,
-                              .dirty = is_listed(&slot->dirty),
-                              .unsaved = slot->edited_at != 0,
+                              .dirty = slot->dirty_in != 0,
+                              .unsaved = slot->loaded_in == NOOK_UNSAVED,
                               .underground = slot->contents.underground,
                               .lit = is_lit(slot),
                               .neighbours_loaded = true,
                               .neighbours_lit = true};
     for (int i = 0; i < NOOK_NEIGHBOUR_COUNT && state.neighbours_loaded; i++) {
-        const nook_slot *neighbour = map_find(&world->map, neighbour_key(key, i));
+        const nook_slot *neighbour = find_loaded(world, neighbour_key(key, i));
         state.neighbours_loaded = neighbour != NULL;
         state.neighbours_lit &= neighbour && is_lit(neighbour);
     }

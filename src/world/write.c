@@ -1,10 +1,16 @@
 // Writing a box. It prepares every chunk's new ids before it changes any, so that a failed
 // allocation leaves the world as it was.
+#include "write.h"
+
 #include "../base/memory.h"
 #include "box.h"
+#include "dirty.h"
+#include "history.h"
+#include "load.h"
+#include "snapshot.h"
 
-// Up to this many cells, setting them one by one beats packing the chunk again: in a copy, which
-// may have to grow, or where they are.
+// Up to this many cells, setting them one by one beats packing the chunk again. The first limit is
+// for a copy of the ids, whose palette may have to grow; the second for writing in place.
 enum { NOOK_FEW_CELLS = 256, NOOK_FEW_IN_PLACE = 2048 };
 
 // What a write puts in the box: `ids`, or without them `id`.
@@ -16,8 +22,8 @@ typedef struct {
 typedef struct {
     nook_slot *slot;
     nook_contents contents; // The new ids, and no light.
-    bool loaded;
-    bool in_place; // The write needs no memory, so nothing is prepared.
+    bool created;           // The slot is not in the world yet.
+    bool in_place;          // The write needs no memory, so nothing is prepared.
 } staged_chunk;
 
 // `x` counts from the part's first cell.
@@ -39,7 +45,7 @@ static bool repack(const nook_settings *settings, const box_part *part, id_sourc
                    const nook_contents *old, nook_contents *staged) {
     const nook_packed_ids packed = packed_ids(old);
     const bool whole_slabs = width_of(part, 0) == 32 && width_of(part, 1) == 32;
-    nook_id_array *array = NULL;
+    nook_packer packer = {0};
     for (int z = 0; z < 32; z++) {
         uint16_t buffer[NOOK_SLAB_CELLS];
         const uint16_t *slab = buffer;
@@ -49,9 +55,9 @@ static bool repack(const nook_settings *settings, const box_part *part, id_sourc
             slab = source.ids + row_offset(part, 0, z);
         else if (inside)
             overlay_slab(part, source, z, buffer);
-        if (!nook_ids_pack(settings, &array, z, slab)) return false;
+        if (!nook_ids_pack(settings, &packer, z, slab)) return false;
     }
-    nook_ids_finish(settings, array, staged);
+    nook_ids_finish(settings, packer.array, staged);
     return true;
 }
 
@@ -108,13 +114,17 @@ static void write_in_place(nook_world *world, nook_slot *slot, const box_part *p
     nook_note_new_ids(world, slot, readers);
 }
 
+static int cells_in(const box_part *part) {
+    return width_of(part, 0) * width_of(part, 1) * width_of(part, 2);
+}
+
 static bool stage(nook_world *world, const box_part *part, id_source source, staged_chunk *staged) {
-    nook_slot *slot = map_find(&world->map, part->key);
+    nook_slot *slot = find_slot(world, part->key);
     *staged = (staged_chunk){.slot = slot ? slot : nook_slot_create(world, part->key),
                              .contents = {.uniform_id = source.id},
-                             .loaded = slot != NULL};
+                             .created = !slot};
     if (!staged->slot) return false;
-    const int cells = width_of(part, 0) * width_of(part, 1) * width_of(part, 2);
+    const int cells = cells_in(part);
     if (cells == NOOK_CHUNK_CELLS && !source.ids) return true;
     staged->in_place =
         cells <= NOOK_FEW_IN_PLACE && fits_in_place(part, source, &staged->slot->contents);
@@ -125,43 +135,60 @@ static bool stage(nook_world *world, const box_part *part, id_source source, sta
 
 static void discard(nook_world *world, const staged_chunk *staged) {
     nook_contents_drop(&world->settings, &staged->contents);
-    if (staged->slot && !staged->loaded) nook_slot_destroy(world, staged->slot);
+    if (staged->slot && staged->created) nook_slot_destroy(world, staged->slot);
 }
 
-static void commit(nook_world *world, const chunk_span *span, size_t index, id_source source,
-                   const staged_chunk *staged) {
-    if (!staged->loaded) nook_slot_load(world, staged->slot);
+static void commit(nook_world *world, nook_box box, id_source source, const staged_chunk *staged) {
+    nook_slot *slot = staged->slot;
+    if (!slot->loaded_in) nook_slot_load(world, slot, &slot->contents);
     if (staged->in_place) {
-        const box_part part = nook_box_part(span, index);
-        write_in_place(world, staged->slot, &part, source);
+        const box_part part = nook_box_part(box, slot->node.key);
+        write_in_place(world, slot, &part, source);
     } else {
-        nook_slot_replace_ids(world, staged->slot, &staged->contents);
+        nook_slot_replace_ids(world, slot, &staged->contents);
     }
+}
+
+// Whether writing a box would have to make up cells that the world does not have.
+static bool needs_unloaded_cells(const nook_world *world, nook_box box, const chunk_span *span) {
+    for (size_t i = 0; i < span->count; i++) {
+        const nook_chunk_key key = span_key(span, i);
+        if (find_loaded(world, key)) continue;
+        if (world->settings.missing == NOOK_MISSING_AIR &&
+            !nook_is_marked(world, key, NOOK_UNLOADED))
+            continue;
+        const box_part part = nook_box_part(box, key);
+        if (cells_in(&part) < NOOK_CHUNK_CELLS) return true;
+    }
+    return false;
 }
 
 static nook_status write_box(nook_world *world, nook_box box, id_source source) {
     chunk_span span;
     const nook_status status = nook_span_box(box, &span);
     if (status != NOOK_OK || !span.count) return status;
+    if (needs_unloaded_cells(world, box, &span)) return NOOK_ERROR_NOT_LOADED;
     const nook_allocator *allocator = &world->settings.allocator;
     staged_chunk *staged = nook_allocate(allocator, span.count * sizeof *staged);
     if (!staged) return NOOK_ERROR_MEMORY;
 
     nook_snapshots_collect(world); // That may save copies.
     bool ready = true;
-    size_t count = 0, unloaded = 0;
+    size_t count = 0, created = 0;
     for (; ready && count < span.count; count++) {
-        const box_part part = nook_box_part(&span, count);
-        ready = stage(world, &part, source, &staged[count]);
-        unloaded += !staged[count].loaded;
+        const box_part part = nook_box_part(box, span_key(&span, count));
+        staged[count] = (staged_chunk){0};
+        ready = nook_pad_around(world, part.key) && stage(world, &part, source, &staged[count]);
+        created += staged[count].created;
     }
-    ready = ready && nook_map_reserve(&world->map, allocator, unloaded);
+    ready = ready && nook_reserve_slots(world, created);
     for (size_t i = 0; i < count; i++) {
         if (ready)
-            commit(world, &span, i, source, &staged[i]);
+            commit(world, box, source, &staged[i]);
         else
             discard(world, &staged[i]);
     }
+    for (size_t i = 0; !ready && i < count; i++) nook_unpad_around(world, span_key(&span, i));
     nook_release(allocator, staged, span.count * sizeof *staged);
     return ready ? NOOK_OK : NOOK_ERROR_MEMORY;
 }

@@ -1,12 +1,13 @@
 // With any blocks, after any edits, loads, unloads and unfinished updates, light is the
 // reference's.
 #include "fuzz.h"
-#include "reference/light.h"
-#include "world/fixture.h"
+#include "world/light_model.h"
 
-enum { KINDS = 8, MOST_STEPS = 24, MOST_CELLS = 66 * 66 * 66 };
+enum { KINDS = 8, MOST_STEPS = 24 };
 
 static nook_fixture fixture;
+static nook_light_model model;
+static nook_model_save save;
 static nook_block blocks[KINDS];
 static int extent[3]; // Of the loaded part, in cells from the origin: one or two chunks.
 
@@ -39,7 +40,7 @@ static nook_cell take_cell(fuzz_input *input) {
 
 static void set_cell(fuzz_input *input) {
     const nook_cell cell = take_cell(input);
-    assert_ok(nook_world_set(fixture.world, cell, (uint16_t)take(input, KINDS)));
+    nook_model_set(&model, cell, (uint16_t)take(input, KINDS));
 }
 
 static void fill_box(fuzz_input *input) {
@@ -51,7 +52,7 @@ static void fill_box(fuzz_input *input) {
         box.max.x -= take(input, extent[0] - box.min.x);
         box.max.z -= take(input, extent[2] - box.min.z);
     }
-    assert_ok(nook_world_fill(fixture.world, box, (uint16_t)take(input, KINDS)));
+    nook_model_fill(&model, box, (uint16_t)take(input, KINDS));
 }
 
 static void load_chunk(fuzz_input *input) {
@@ -64,30 +65,31 @@ static void load_chunk(fuzz_input *input) {
         ids[cell] = (uint16_t)random_below(&random, kinds);
     }
     nook_chunk *chunk;
-    const nook_chunk_options options = {.underground = take_chance(input, 4)};
+    nook_chunk_options options = {.underground = take_chance(input, 4)};
+    options.covered = take_chance(input, 4);
     assert_ok(nook_chunk_create(fixture.world, ids, &options, &chunk));
     if (take(input, 2)) assert_ok(nook_light_chunk(fixture.lighter, chunk));
-    assert_ok(nook_world_insert(fixture.world, nook_chunk_key_of(take_cell(input)), chunk));
+    nook_model_insert(&model, nook_chunk_key_of(take_cell(input)), chunk, options.covered);
 }
 
-// The light that it was saved with is wrong for its new place.
-static void copy_chunk(fuzz_input *input) {
-    static uint8_t bytes[NOOK_MAX_ENCODED_SIZE];
-    nook_snapshot *snapshot;
-    if (nook_world_snapshot(fixture.world, nook_chunk_key_of(take_cell(input)), &snapshot)) return;
-    size_t size;
-    nook_chunk *chunk;
-    assert_ok(nook_chunk_encode(nook_snapshot_chunk(snapshot), bytes, sizeof bytes, &size));
-    assert_ok(nook_chunk_decode(fixture.world, bytes, size, &chunk));
-    assert_ok(nook_world_insert(fixture.world, nook_chunk_key_of(take_cell(input)), chunk));
-    nook_snapshot_release(snapshot);
+// A save may come back much later, and at another key.
+static void save_or_restore(fuzz_input *input) {
+    const nook_chunk_key key = nook_chunk_key_of(take_cell(input));
+    if (save.size && take(input, 2)) {
+        nook_model_decode(&model, take(input, 2) ? key : save.key, &save);
+    } else if (nook_world_chunk_state(fixture.world, key).loaded) {
+        assert_ok(nook_light_update(fixture.lighter, fixture.world));
+        nook_model_encode(&model, key, &save);
+    }
 }
 
 static void unload_or_mark(fuzz_input *input) {
     const nook_chunk_key key = nook_chunk_key_of(take_cell(input));
     if (!nook_world_chunk_state(fixture.world, key).loaded) return;
-    assert_ok(take(input, 2) ? nook_world_unload(fixture.world, key)
-                             : nook_world_set_underground(fixture.world, key, take(input, 2)));
+    if (take(input, 2))
+        nook_model_unload(&model, key);
+    else
+        assert_ok(nook_world_set_underground(fixture.world, key, take(input, 2)));
 }
 
 static void update(fuzz_input *input) {
@@ -96,39 +98,14 @@ static void update(fuzz_input *input) {
     reports_left = take_chance(input, 4) ? take(input, 4) : -1;
     const nook_status status = nook_light_update(fixture.lighter, fixture.world);
     assert_true(status == NOOK_OK || (status == NOOK_ERROR_MEMORY && fixture.heap.fail_at) ||
-                (status == NOOK_ERROR_CANCELLED && reports_left == -1));
+                (status == NOOK_ERROR_CANCELLED && reports_left < 0));
     reports_left = -1;
     fixture.heap.fail_at = 0;
 }
 
-static void check_light(const nook_world_options *options) {
-    static uint16_t ids[MOST_CELLS];
-    static uint8_t flags[MOST_CELLS], expected[MOST_CELLS], actual[MOST_CELLS];
-    const nook_light_scene scene = {
-        {extent[0] + 2, extent[1] + 2, extent[2] + 2}, ids, flags, blocks, options->sun_decay,
-        options->missing == NOOK_MISSING_AIR};
-    const nook_box all = {{-1, -1, -1}, {extent[0] + 1, extent[1] + 1, extent[2] + 1}};
-    assert_ok(nook_world_read(fixture.world, all, ids));
-    assert_ok(nook_world_read_light(fixture.world, all, actual));
-    memset(flags, 0, sizeof flags);
-    for (int z = 0; z < extent[2]; z++)
-        for (int y = 0; y < extent[1]; y++)
-            for (int x = 0; x < extent[0]; x += 32) {
-                const nook_chunk_state chunk =
-                    nook_world_chunk_state(fixture.world, (nook_chunk_key){x / 32, y / 32, z / 32});
-                assert_true(chunk.lit == chunk.loaded);
-                memset(flags + (x + 1 + scene.size[0] * (y + 1 + scene.size[1] * (z + 1))),
-                       chunk.loaded * NOOK_CELL_LOADED | chunk.underground * NOOK_CELL_UNDERGROUND,
-                       32);
-            }
-    nook_reference_light(&scene, expected);
-    for (int i = 0; i < scene.size[0] * scene.size[1] * scene.size[2]; i++)
-        if (flags[i] && actual[i] != expected[i]) assert_int_equal(actual[i], expected[i]);
-}
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static void (*const steps[])(fuzz_input *) = {set_cell,   set_cell,       fill_box, load_chunk,
-                                                  copy_chunk, unload_or_mark, update,   update};
+    static void (*const steps[])(fuzz_input *) = {
+        set_cell, set_cell, fill_box, load_chunk, save_or_restore, unload_or_mark, update, update};
     fuzz_input *input = &(fuzz_input){data, size};
     for (int axis = 0; axis < 3; axis++) extent[axis] = 32 << take(input, 2);
     nook_world_options options = {.allocator = nook_test_allocator(&fixture.heap), .light = true};
@@ -139,6 +116,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     assert_ok(nook_block_table_create(blocks, KINDS, NULL, &fixture.table));
     options.blocks = fixture.table;
     assert_ok(nook_world_create(&options, &fixture.world));
+    model = (nook_light_model){fixture.world, options, blocks,
+                               .box.max = {extent[0], extent[1], extent[2]}};
+    save.size = 0;
     const nook_progress progress = {count_down, NULL};
     reports_left = -1;
     fixture.lighter =
@@ -148,7 +128,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (int step = 0; step < MOST_STEPS && input->left; step++)
         steps[take(input, sizeof steps / sizeof *steps)](input);
     assert_ok(nook_light_update(fixture.lighter, fixture.world));
-    check_light(&options);
+    nook_model_check(&model);
     nook_fixture_close(&fixture);
     return 0;
 }

@@ -20,6 +20,7 @@ static nook_missing missing;
 static nook_cell origin;
 static uint16_t model[SIDE][SIDE][SIDE], ids[CELLS];
 static held_snapshot held[HELD];
+static bool was_unloaded[2][2][2];
 
 static int take_offset(fuzz_input *input) {
     return take(input, 2) ? take(input, SIDE) : 30 + take(input, 4);
@@ -71,12 +72,42 @@ static bool succeeded(nook_status status) {
     return status == NOOK_OK;
 }
 
+static bool *unloaded_flag(nook_cell cell) {
+    return &was_unloaded[(cell.z - origin.z) / 32][(cell.y - origin.y) / 32]
+                        [(cell.x - origin.x) / 32];
+}
+
+static int overlap(int min, int max, int first) {
+    const int length = (max < first + 32 ? max : first + 32) - (min > first ? min : first);
+    return length > 0 ? length : 0;
+}
+
+// Whether a box covers just part of a chunk whose cells are not known.
+static bool must_refuse(nook_box box) {
+    for (int i = 0; i < 8; i++) {
+        const nook_cell at = {origin.x + i % 2 * 32, origin.y + i / 2 % 2 * 32,
+                              origin.z + i / 4 * 32};
+        const int cells = overlap(box.min.x, box.max.x, at.x) *
+                          overlap(box.min.y, box.max.y, at.y) * overlap(box.min.z, box.max.z, at.z);
+        if (cells % NOOK_CHUNK_CELLS && (missing != NOOK_MISSING_AIR || *unloaded_flag(at)) &&
+            !nook_world_chunk_state(fixture.world, nook_chunk_key_of(at)).loaded)
+            return true;
+    }
+    return false;
+}
+
+static bool wrote(bool refused, nook_status status) {
+    if (refused) assert_int_equal(status, NOOK_ERROR_NOT_LOADED);
+    return !refused && succeeded(status);
+}
+
 static void set_cells(fuzz_input *input) {
     for (int count = 1 + take(input, 8); count--;) {
         const nook_cell at = take_cell(input);
         uint16_t *cell = &model[at.z - origin.z][at.y - origin.y][at.x - origin.x];
         const uint16_t id = take_id(input);
-        if (succeeded(nook_world_set(fixture.world, at, id))) *cell = id;
+        const bool refused = must_refuse((nook_box){at, {at.x + 1, at.y + 1, at.z + 1}});
+        if (wrote(refused, nook_world_set(fixture.world, at, id))) *cell = id;
         assert_int_equal(nook_world_get(fixture.world, at), *cell);
     }
 }
@@ -86,13 +117,15 @@ static void fill_box(fuzz_input *input) {
     const uint16_t id = take_id(input);
     const int count = (box.max.x - box.min.x) * (box.max.y - box.min.y) * (box.max.z - box.min.z);
     for (int i = 0; i < count; i++) ids[i] = id;
-    if (succeeded(nook_world_fill(fixture.world, box, id))) match_model(box, true);
+    const bool refused = must_refuse(box);
+    if (wrote(refused, nook_world_fill(fixture.world, box, id))) match_model(box, true);
 }
 
 static void write_box(fuzz_input *input) {
     const nook_box box = take_box(input);
     make_ids(input, box);
-    if (succeeded(nook_world_write(fixture.world, box, ids))) match_model(box, true);
+    const bool refused = must_refuse(box);
+    if (wrote(refused, nook_world_write(fixture.world, box, ids))) match_model(box, true);
 }
 
 static void read_box(fuzz_input *input) {
@@ -105,13 +138,20 @@ static void unload(fuzz_input *input) {
     const nook_chunk_key key = nook_chunk_key_of(take_cell(input));
     if (!nook_world_chunk_state(fixture.world, key).loaded) return;
     memset(ids, 0, NOOK_CHUNK_CELLS * sizeof *ids);
-    if (succeeded(nook_world_unload(fixture.world, key))) match_model(nook_chunk_box(key), true);
+    const bool unsaved = nook_world_chunk_state(fixture.world, key).unsaved;
+    if (unsaved) assert_int_equal(nook_world_unload(fixture.world, key), NOOK_ERROR_UNSAVED);
+    if (!succeeded((unsaved ? nook_world_discard : nook_world_unload)(fixture.world, key))) return;
+    match_model(nook_chunk_box(key), true);
+    *unloaded_flag(nook_chunk_box(key).min) = true;
 }
 
 static void insert(fuzz_input *input, nook_chunk *chunk) {
     const nook_chunk_key key = nook_chunk_key_of(take_cell(input));
     assert_ok(nook_chunk_read(chunk, ids));
-    if (succeeded(nook_world_insert(fixture.world, key, chunk)))
+    const bool unsaved = nook_world_chunk_state(fixture.world, key).unsaved;
+    const nook_status status = nook_world_insert(fixture.world, key, chunk);
+    assert_true((status == NOOK_ERROR_UNSAVED) == unsaved);
+    if (!unsaved && succeeded(status))
         match_model(nook_chunk_box(key), true);
     else
         nook_chunk_destroy(chunk);
@@ -120,7 +160,8 @@ static void insert(fuzz_input *input, nook_chunk *chunk) {
 static void create_chunk(fuzz_input *input) {
     nook_chunk *chunk;
     make_ids(input, nook_chunk_box((nook_chunk_key){0, 0, 0}));
-    if (succeeded(nook_chunk_create(fixture.world, ids, NULL, &chunk))) insert(input, chunk);
+    const nook_chunk_options options = {.saved = take(input, 2)};
+    if (succeeded(nook_chunk_create(fixture.world, ids, &options, &chunk))) insert(input, chunk);
 }
 
 // Changes some bytes and the length, then mends the stated size and the checksum.
@@ -199,6 +240,9 @@ static void take_snapshot(fuzz_input *input) {
         !succeeded(nook_world_snapshot(fixture.world, slot->key, &slot->snapshot)))
         return;
     slot->hash = hash_mesh(nook_snapshot_view(slot->snapshot));
+    if (take(input, 2))
+        assert_ok(nook_world_mark_saved(fixture.world, slot->key,
+                                        nook_snapshot_revision(slot->snapshot)));
     if (missing == NOOK_MISSING_AIR) compare_with_array(slot);
     if (take(input, 2)) nook_world_take_dirty(fixture.world, (nook_chunk_key[8]){{0}}, 8);
 }
@@ -251,6 +295,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!mesher) mesher = nook_mesher_create(NULL);
     nook_fixture_open(&fixture, options, NOOK_BLOCK_KINDS);
     memset(model, 0, sizeof model);
+    memset(was_unloaded, 0, sizeof was_unloaded);
 
     for (int step = 0; step < MOST_STEPS && input->left; step++) {
         fixture.heap.fail_at =

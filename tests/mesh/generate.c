@@ -198,17 +198,23 @@ nook_world *nook_world_of_cells(nook_cells *volume, const nook_world_options *se
     const nook_box all = {{-3, -3, -3}, {35, 35, 35}};
     nook_world *world;
     assert_ok(nook_world_create(settings, &world));
+    assert_ok(nook_world_fill(world, (nook_box){{-32, -32, -32}, {64, 64, 64}}, 0));
     assert_ok(nook_world_write(world, all, volume->ids));
     for (int part = 0; part < NOOK_NEIGHBOUR_COUNT; part++) {
         const nook_chunk_key key = {part % 3 - 1, part / 3 % 3 - 1, part / 9 - 1};
         volume->missing[part] = settings->missing;
-        if (volume->absent[part]) assert_ok(nook_world_unload(world, key));
+        if (volume->absent[part]) assert_ok(nook_world_discard(world, key));
     }
     if (settings->light) {
         nook_lighter *lighter = nook_lighter_create(NULL);
         assert_ok(nook_light_update(lighter, world));
         assert_ok(nook_world_read_light(world, all, volume->light));
         nook_lighter_destroy(lighter);
+    }
+    if (settings->light &&
+        settings->missing == NOOK_MISSING_AIR) { // Missing air has its own light.
+        assert_ok(nook_world_read(world, all, volume->ids));
+        memset(volume->absent, 0, sizeof volume->absent);
     }
     return world;
 }

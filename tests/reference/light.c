@@ -13,11 +13,15 @@ typedef struct {
     int cell_count, head, length;
 } search;
 
-static int stopping_sides(const nook_light_scene *scene, int cell) {
-    const nook_block *block = &scene->blocks[scene->ids[cell]];
+int nook_reference_stopping_sides(const nook_block *blocks, uint16_t id) {
+    const nook_block *block = &blocks[id];
     const bool cube = block->shape == NOOK_SHAPE_CUBE || block->shape == NOOK_SHAPE_CUBE_AND_MODEL;
-    if (!scene->ids[cell]) return 0;
+    if (!id) return 0;
     return cube && block->layer == NOOK_LAYER_OPAQUE ? NOOK_ALL_SIDES : block->light_stopping_sides;
+}
+
+static int stopping_sides(const nook_light_scene *scene, int cell) {
+    return nook_reference_stopping_sides(scene->blocks, scene->ids[cell]);
 }
 
 static int wrap(const search *s, int at) { return at < s->cell_count ? at : at - s->cell_count; }
@@ -38,18 +42,6 @@ static void offer(search *s, int cell, int face, int level) {
     const bool free_fall = sun && level == 15 && face == NOOK_FACE_POS_Y && !underground;
     const int step = free_fall ? 0 : sun ? scene->sun_decay : 1;
     raise_to(s, cell, level - step - scene->blocks[scene->ids[cell]].absorption);
-}
-
-// A missing cell lights the one below it, and as air those beside it too, unless they are
-// underground.
-static void offer_sky(search *s, int missing) {
-    for (int face = 0; face < NOOK_FACE_COUNT; face++) {
-        const int cell = missing - s->steps[face];
-        if (cell < 0 || cell >= s->cell_count || s->scene->flags[cell] != NOOK_CELL_LOADED)
-            continue;
-        if (face == NOOK_FACE_POS_Y || (face != NOOK_FACE_NEG_Y && s->scene->missing_is_air))
-            offer(s, cell, face, 15);
-    }
 }
 
 static void spread(search *s) {
@@ -74,12 +66,14 @@ void nook_reference_light(const nook_light_scene *scene, uint8_t *light) {
                 .cell_count = count};
     if (!s.queue || !s.queued) abort();
     memset(light, 0, (size_t)count);
-    for (int cell = 0; cell < count; cell++)
-        if (!scene->flags[cell]) offer_sky(&s, cell);
+    for (int cell = 0; cell < count; cell++) // No sky reaches an underground cell directly.
+        if (scene->flags[cell] == NOOK_CELL_LOADED && scene->flags[cell + row] == NOOK_CELL_SKY)
+            offer(&s, cell, NOOK_FACE_POS_Y, 15);
     spread(&s);
     s.shift = 4;
     for (int cell = 0; cell < count; cell++)
-        if (scene->flags[cell]) raise_to(&s, cell, scene->blocks[scene->ids[cell]].emission);
+        if (scene->flags[cell] & NOOK_CELL_LOADED)
+            raise_to(&s, cell, scene->blocks[scene->ids[cell]].emission);
     spread(&s);
     free(s.queue);
     free(s.queued);

@@ -4,7 +4,9 @@
 
 #include <nook/block.h>
 
-enum { NOOK_CELL_LOADED = 1, NOOK_CELL_UNDERGROUND = 2 };
+// Light moves only through loaded cells. One that is sky is not loaded, and has full sun for the
+// cell below it.
+enum { NOOK_CELL_LOADED = 1, NOOK_CELL_UNDERGROUND = 2, NOOK_CELL_SKY = 4 };
 
 // The arrays have one element a cell: x fastest, then y, then z. The outermost cells must not be
 // loaded.
@@ -14,8 +16,9 @@ typedef struct nook_light_scene {
     uint8_t *flags;
     const nook_block *blocks;
     int sun_decay;
-    bool missing_is_air;
 } nook_light_scene;
+
+int nook_reference_stopping_sides(const nook_block *blocks, uint16_t id);
 
 // Writes the light of each loaded cell, and 0 elsewhere.
 void nook_reference_light(const nook_light_scene *scene, uint8_t *light);

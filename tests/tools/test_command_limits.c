@@ -49,16 +49,14 @@ static void nook_test_far_voxels_give_a_result_or_a_limit(void **state) {
     nook_assert_error(NOOK_RUN("slices", "in.vox", "-o", "far"), 1, "limit of 4096");
     nook_assert_error(NOOK_RUN("slices", "in.vox", "-o", "far", "--layers=0,0"), 1,
                       "pixels a side");
-    nook_assert_error(NOOK_RUN("probe", "in.vox", "--at=0,-900000000,0"), 1, "chunks to light");
     save_pair("_t=1000000000 0 0");
     assert_all_refuse("cells from the origin");
 }
 
-// The far voxel's shadow is too long to light, and the near one's crosses ten chunks of air.
-static void nook_test_a_probe_lights_only_what_can_reach_it(void **state) {
+static void nook_test_a_probe_is_in_shadow_however_far_below_a_voxel(void **state) {
     (void)state;
     save_pair("_t=900000 900000 900000");
-    assert_int_equal(NOOK_RUN("probe", "in.vox", "--at=0,-320,-1", "--json"), 0);
+    assert_int_equal(NOOK_RUN("probe", "in.vox", "--at=0,-900000000,-1", "--json"), 0);
     assert_json(14, nook_printed_json(), "sun");
 }
 
@@ -76,7 +74,7 @@ static void nook_test_shared_groups_cannot_multiply_a_scene_without_bound(void *
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nook_test_far_voxels_give_a_result_or_a_limit),
-        cmocka_unit_test(nook_test_a_probe_lights_only_what_can_reach_it),
+        cmocka_unit_test(nook_test_a_probe_is_in_shadow_however_far_below_a_voxel),
         cmocka_unit_test(nook_test_shared_groups_cannot_multiply_a_scene_without_bound),
     };
     return cmocka_run_group_tests(tests, nook_enter_scratch, nook_leave_scratch);

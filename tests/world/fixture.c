@@ -66,6 +66,28 @@ uint32_t nook_chunk_mask(nook_chunk_key min, nook_chunk_key max) {
     return mask;
 }
 
+uint64_t nook_take_revision(nook_world *world, nook_chunk_key key) {
+    nook_snapshot *snapshot;
+    assert_ok(nook_world_snapshot(world, key, &snapshot));
+    const uint64_t revision = nook_snapshot_revision(snapshot);
+    nook_snapshot_release(snapshot);
+    return revision;
+}
+
+void nook_mark_saved(nook_world *world, nook_chunk_key key) {
+    assert_ok(nook_world_mark_saved(world, key, nook_take_revision(world, key)));
+}
+
+size_t nook_encode_at(nook_world *world, nook_chunk_key key, uint8_t *bytes) {
+    nook_snapshot *snapshot;
+    size_t size;
+    assert_ok(nook_world_snapshot(world, key, &snapshot));
+    assert_ok(
+        nook_chunk_encode(nook_snapshot_chunk(snapshot), bytes, NOOK_MAX_ENCODED_SIZE, &size));
+    nook_snapshot_release(snapshot);
+    return size;
+}
+
 static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
     for (size_t at = 0; at < size; at += sizeof(uint32_t)) {
         uint32_t word;

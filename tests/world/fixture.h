@@ -49,6 +49,17 @@ uint32_t nook_take_dirty_mask(nook_world *world);
 // The same kind of mask, of the chunks from one key to another, inclusive.
 uint32_t nook_chunk_mask(nook_chunk_key min, nook_chunk_key max);
 
+// For a write that may fall in a chunk that is not loaded.
+static inline void assert_ok_if_loaded(nook_status status) {
+    if (status != NOOK_ERROR_NOT_LOADED) assert_ok(status);
+}
+
+uint64_t nook_take_revision(nook_world *world, nook_chunk_key key);
+void nook_mark_saved(nook_world *world, nook_chunk_key key);
+
+// `bytes` has room for NOOK_MAX_ENCODED_SIZE. Returns the size.
+size_t nook_encode_at(nook_world *world, nook_chunk_key key, uint8_t *bytes);
+
 // A hash of all that neighbours can change in a mesh; 0 for an empty one.
 uint64_t nook_hash_mesh(nook_mesher *mesher, const nook_snapshot *snapshot,
                         const nook_mesh_options *options);

@@ -42,7 +42,8 @@ static void nook_test_w2_an_edit_dirties_every_chunk_that_can_see_it(void **stat
             if (dirty >> i & 1)
                 meshes[i] = nook_hash_chunk_mesh(*state, fixture.world, key_at(i), NULL);
     }
-    nook_world *afresh = nook_rebuild_world(fixture.world, NULL);
+    nook_world *afresh =
+        nook_rebuild_world(fixture.world, &(nook_world_options){.blocks = fixture.table});
     for (int i = 0; i < 27; i++)
         assert_int_equal(meshes[i], nook_hash_chunk_mesh(*state, afresh, key_at(i), NULL));
     nook_world_destroy(afresh);
@@ -121,14 +122,16 @@ static void nook_test_loads_and_unloads_dirty_the_chunks_that_can_tell(void **st
             missing == NOOK_MISSING_AIR ? 0 : nook_chunk_mask(lowest, highest) ^ self;
         assert_ok(nook_world_fill(world, nook_chunk_box(origin), NOOK_AIR));
         nook_take_dirty_mask(world);
-        assert_ok(nook_world_unload(world, origin));
+        assert_ok(nook_world_discard(world, origin));
         assert_int_equal(nook_take_dirty_mask(world), around);
 
         const uint32_t along_edge = nook_chunk_mask(origin, (nook_chunk_key){1, 1, 0});
-        assert_ok(nook_world_set(world, (nook_cell){31, 31, 5}, NOOK_STONE));
+        memset(ids, 0, sizeof ids);
+        ids[31 + 32 * 31 + 1024 * 5] = NOOK_STONE;
+        assert_ok(nook_world_write(world, nook_chunk_box(origin), ids));
         assert_int_equal(nook_take_dirty_mask(world), around | along_edge);
         toggle(world, (nook_cell){5, 5, 5});
-        assert_ok(nook_world_unload(world, origin));
+        assert_ok(nook_world_discard(world, origin));
         assert_int_equal(nook_take_dirty_mask(world), (around | along_edge) ^ self);
         nook_fixture_close(&fixture);
     }
@@ -156,7 +159,9 @@ static void nook_test_the_set_drains_in_parts_oldest_first(void **state) {
 static void nook_test_a_streamed_chunk_is_ready_once(void **state) {
     (void)state;
     nook_fixture fixture;
-    nook_fixture_open(&fixture, (nook_world_options){.light = true}, NOOK_BLOCK_KINDS);
+    nook_fixture_open(&fixture,
+                      (nook_world_options){.missing = NOOK_MISSING_UNKNOWN, .light = true},
+                      NOOK_BLOCK_KINDS);
     nook_world *world = fixture.world;
     nook_chunk_key key;
     for (int i = 0; i < 27; i++) {
@@ -176,12 +181,34 @@ static void nook_test_a_streamed_chunk_is_ready_once(void **state) {
     nook_fixture_close(&fixture);
 }
 
-static uint64_t take_revision(nook_world *world) {
-    nook_snapshot *snapshot;
-    assert_ok(nook_world_snapshot(world, origin, &snapshot));
-    const uint64_t revision = nook_snapshot_revision(snapshot);
-    nook_snapshot_release(snapshot);
-    return revision;
+// Chunks arrive and are lit a few at a time, while the ready ones are drained one by one.
+static void nook_test_a_chunk_that_waited_is_ready_as_soon_as_its_neighbours_are(void **state) {
+    (void)state;
+    enum { SIDE = 5, COUNT = SIDE * SIDE * SIDE };
+    for (nook_missing missing = NOOK_MISSING_AIR; missing <= NOOK_MISSING_UNKNOWN; missing++) {
+        nook_fixture f;
+        nook_fixture_open(&f, (nook_world_options){.missing = missing, .light = true},
+                          NOOK_BLOCK_KINDS);
+        uint64_t seed = missing;
+        size_t taken = 0;
+        for (int step = 0; step < 1500; step++) {
+            const int i = random_below(&seed, COUNT), what = random_below(&seed, 40);
+            nook_chunk_key key = {i % SIDE, i / SIDE % SIDE, i / SIDE / SIDE}, dirty[COUNT];
+            if (!nook_world_chunk_state(f.world, key).loaded)
+                assert_ok(nook_world_fill(f.world, nook_chunk_box(key), NOOK_STONE));
+            else if (what == 0)
+                assert_ok(nook_world_discard(f.world, key));
+            else
+                toggle(f.world, nook_chunk_box(key).min);
+            if (what % 4 == 0) assert_ok(nook_light_update(f.lighter, f.world));
+            for (; nook_world_take_ready(f.world, &key, 1); taken++)
+                assert_true(nook_world_chunk_state(f.world, key).neighbours_lit);
+            for (size_t left = nook_world_list_dirty(f.world, dirty, COUNT); left--;)
+                assert_false(nook_world_chunk_state(f.world, dirty[left]).neighbours_lit);
+        }
+        assert_true(taken > 100);
+        nook_fixture_close(&f);
+    }
 }
 
 static void nook_test_revisions_tell_late_meshes_and_late_saves(void **state) {
@@ -189,7 +216,7 @@ static void nook_test_revisions_tell_late_meshes_and_late_saves(void **state) {
     nook_fixture fixture;
     open_caves(&fixture, NOOK_MISSING_AIR);
     nook_world *world = fixture.world;
-    const uint64_t first = take_revision(world);
+    const uint64_t first = nook_take_revision(world, origin);
     toggle(world, (nook_cell){40, 5, 5});
     assert_true(nook_world_is_current(world, origin, first));
     toggle(world, (nook_cell){32, 5, 5});
@@ -198,14 +225,14 @@ static void nook_test_revisions_tell_late_meshes_and_late_saves(void **state) {
     assert_int_equal(nook_world_list_unsaved(world, NULL, 0), 26);
 
     toggle(world, (nook_cell){5, 5, 5});
-    const uint64_t second = take_revision(world);
+    const uint64_t second = nook_take_revision(world, origin);
     assert_true(second > first && nook_world_is_current(world, origin, second));
     toggle(world, (nook_cell){5, 5, 5});
     assert_ok(nook_world_mark_saved(world, origin, second));
     assert_true(nook_world_chunk_state(world, origin).unsaved);
 
-    const uint64_t third = take_revision(world);
-    assert_ok(nook_world_unload(world, origin));
+    const uint64_t third = nook_take_revision(world, origin);
+    assert_ok(nook_world_discard(world, origin));
     assert_false(nook_world_is_current(world, origin, third));
     assert_ok(nook_world_write(world, nook_chunk_box(origin), ids));
     assert_false(nook_world_is_current(world, origin, third));
@@ -247,10 +274,10 @@ static void nook_test_warm_snapshots_and_edits_allocate_nothing(void **state) {
     (void)state;
     nook_fixture fixture;
     open_caves(&fixture, NOOK_MISSING_AIR);
-    take_revision(fixture.world);
+    nook_take_revision(fixture.world, origin);
     const size_t calls = fixture.heap.calls;
     for (int i = 0; i < 32; i++) {
-        take_revision(fixture.world);
+        nook_take_revision(fixture.world, origin);
         toggle(fixture.world, (nook_cell){i, i, i});
     }
     assert_int_equal(fixture.heap.calls, calls);
@@ -290,6 +317,7 @@ int main(void) {
         cmocka_unit_test(nook_test_loads_and_unloads_dirty_the_chunks_that_can_tell),
         cmocka_unit_test(nook_test_the_set_drains_in_parts_oldest_first),
         cmocka_unit_test(nook_test_a_streamed_chunk_is_ready_once),
+        cmocka_unit_test(nook_test_a_chunk_that_waited_is_ready_as_soon_as_its_neighbours_are),
         cmocka_unit_test(nook_test_revisions_tell_late_meshes_and_late_saves),
         cmocka_unit_test(nook_test_a_snapshot_outlasts_edits_and_its_world),
         cmocka_unit_test(nook_test_a_snapshot_between_edits_of_a_neighbour_is_not_written_to),

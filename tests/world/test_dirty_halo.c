@@ -50,6 +50,8 @@ static void insert_chunk(trial *t, nook_chunk_key key) {
     }
     nook_chunk *chunk;
     assert_ok(nook_chunk_create(t->fixture.world, ids, NULL, &chunk));
+    if (nook_world_chunk_state(t->fixture.world, key).loaded)
+        nook_mark_saved(t->fixture.world, key);
     assert_ok(nook_world_insert(t->fixture.world, key, chunk));
 }
 
@@ -60,14 +62,14 @@ static bool change(trial *t) {
     const nook_cell cell = near_cell(t);
     const bool loaded = nook_world_chunk_state(world, nook_chunk_key_of(cell)).loaded;
     if (kind == 0 && chunk != 0 && t->copies[chunk].loaded)
-        assert_ok(nook_world_unload(world, key_at(chunk)));
+        assert_ok(nook_world_discard(world, key_at(chunk)));
     else if (kind <= 1)
         insert_chunk(t, key_at(chunk));
     else if (kind == 2)
-        assert_ok(nook_world_fill(world, (nook_box){cell, {cell.x + 3, cell.y + 1, cell.z + 2}},
-                                  random_id(t)));
+        assert_ok_if_loaded(nook_world_fill(
+            world, (nook_box){cell, {cell.x + 3, cell.y + 1, cell.z + 2}}, random_id(t)));
     else
-        assert_ok(nook_world_set(world, cell, random_id(t)));
+        assert_ok_if_loaded(nook_world_set(world, cell, random_id(t)));
     return kind > 2 && loaded;
 }
 
@@ -132,12 +134,16 @@ static void remesh_dirty(trial *t, bool one_cell) {
     }
 }
 
+// A fresh world knows nothing of the shade that unloaded chunks have left.
 static void check_against_a_fresh_world(const trial *t) {
     nook_world *afresh = nook_rebuild_world(t->fixture.world, &t->options);
+    const bool remembers =
+        t->options.light && nook_world_list_chunks(afresh, NULL, 0) < NOOK_CHUNKS;
     for (int i = 0; i < NOOK_CHUNKS; i++)
         if (t->copies[i].loaded)
             assert_int_equal(t->meshes[i],
-                             nook_hash_chunk_mesh(t->mesher, afresh, key_at(i), &t->meshing));
+                             nook_hash_chunk_mesh(t->mesher, remembers ? t->fixture.world : afresh,
+                                                  key_at(i), &t->meshing));
     nook_world_destroy(afresh);
 }
 

@@ -10,15 +10,6 @@ static uint16_t ids[NOOK_CHUNK_CELLS], read_ids[NOOK_CHUNK_CELLS];
 static uint8_t light[NOOK_CHUNK_CELLS], read_light[NOOK_CHUNK_CELLS];
 static uint8_t bytes[NOOK_MAX_ENCODED_SIZE], other_bytes[NOOK_MAX_ENCODED_SIZE];
 
-static size_t encode_origin(nook_world *world, uint8_t *to) {
-    nook_snapshot *snapshot;
-    size_t size;
-    assert_ok(nook_world_snapshot(world, origin, &snapshot));
-    assert_ok(nook_chunk_encode(nook_snapshot_chunk(snapshot), to, NOOK_MAX_ENCODED_SIZE, &size));
-    nook_snapshot_release(snapshot);
-    return size;
-}
-
 // Decodes from memory of exactly `size` bytes, so that the sanitizer sees a read past them.
 static nook_status decode(const nook_world *world, size_t size, nook_chunk **chunk) {
     uint8_t *exact = malloc(size + !size);
@@ -43,7 +34,7 @@ static void assert_restores_origin(nook_world *world, size_t size) {
     const bool underground = nook_world_chunk_state(world, origin).underground;
     const bool lit = nook_world_read_light(world, box, light) == NOOK_OK;
     assert_ok(nook_world_read(world, box, ids));
-    assert_ok(nook_world_unload(world, origin));
+    assert_ok(nook_world_discard(world, origin));
     nook_chunk *chunk;
     assert_ok(decode(world, size, &chunk));
     assert_ok(nook_world_insert(world, origin, chunk));
@@ -72,7 +63,12 @@ static void open_sample(nook_fixture *fixture, int sample, nook_simd simd) {
     assert_ok(nook_world_write(world, nook_chunk_box(origin), ids));
     if (sample == 3) assert_ok(nook_world_set(world, (nook_cell){13, 3, 0}, 1)); // Frees an entry.
     assert_ok(nook_world_set_underground(world, origin, sample == 0));
-    if (sample == 1 || sample == 4) assert_ok(nook_light_update(fixture->lighter, world));
+    if (sample != 1 && sample != 4) return;
+    nook_chunk *alone; // The samples have no light that left the chunk and came back.
+    assert_ok(nook_chunk_create(world, ids, NULL, &alone));
+    assert_ok(nook_light_chunk(fixture->lighter, alone));
+    assert_ok(nook_world_discard(world, origin));
+    assert_ok(nook_world_insert(world, origin, alone));
 }
 
 static void nook_test_samples_of_version_1_open(void **state) {
@@ -98,7 +94,7 @@ static void nook_test_every_instruction_set_writes_the_same_bytes(void **state) 
             if (!nook_simd_supported(simd)) continue;
             nook_fixture fixture;
             open_sample(&fixture, sample, simd);
-            const size_t size = encode_origin(fixture.world, bytes);
+            const size_t size = nook_encode_at(fixture.world, origin, bytes);
             if (simd == NOOK_SIMD_PORTABLE) memcpy(other_bytes, bytes, size);
             assert_memory_equal(bytes, other_bytes, size);
             assert_restores_origin(fixture.world, size);
@@ -113,7 +109,7 @@ static void nook_test_a_uniform_chunk_is_as_documented(void **state) {
                                 0,   0,   1,   0,   1, 0, 0xd6, 0xde, 0xce, 0x41};
     nook_fixture fixture;
     open_sample(&fixture, 0, NOOK_SIMD_BEST);
-    assert_int_equal(encode_origin(fixture.world, bytes), sizeof expected);
+    assert_int_equal(nook_encode_at(fixture.world, origin, bytes), sizeof expected);
     assert_memory_equal(bytes, expected, sizeof expected);
     nook_fixture_close(&fixture);
 }
@@ -143,7 +139,7 @@ static void nook_test_cut_damaged_and_newer_bytes_are_refused_by_name(void **sta
     (void)state;
     nook_fixture fixture;
     open_sample(&fixture, 2, NOOK_SIMD_BEST);
-    const size_t size = encode_origin(fixture.world, bytes);
+    const size_t size = nook_encode_at(fixture.world, origin, bytes);
     for (size_t cut = 0; cut < size; cut++)
         assert_int_equal(try_decode(fixture.world, cut), NOOK_ERROR_TRUNCATED);
     for (size_t at = 0; at < size; at++) {
@@ -173,7 +169,7 @@ static void nook_test_a_right_checksum_does_not_excuse_bad_contents(void **state
     nook_fixture fixture;
     open_sample(&fixture, 4, NOOK_SIMD_BEST);
     const nook_world *world = fixture.world;
-    const size_t size = encode_origin(fixture.world, bytes);
+    const size_t size = nook_encode_at(fixture.world, origin, bytes);
     assert_ok(try_with_checksum(world, size, 0, 'N'));
     assert_int_equal(try_with_checksum(world, size, 6, 6),
                      NOOK_ERROR_DAMAGED); // Both kinds of light.
@@ -192,9 +188,63 @@ static void nook_test_a_right_checksum_does_not_excuse_bad_contents(void **state
     nook_fixture_close(&fixture);
 }
 
+static void nook_test_decoding_can_remap_ids(void **state) {
+    (void)state;
+    nook_fixture fixture;
+    open_sample(&fixture, 3, NOOK_SIMD_BEST);
+    assert_ok(nook_world_read(fixture.world, nook_chunk_box(origin), ids));
+    const size_t size = nook_encode_at(fixture.world, origin, bytes);
+    static uint16_t new_ids[40000]; // Air becomes a block, blocks become air, and some are kept.
+    for (int id = 0; id < 40000; id++) new_ids[id] = (uint16_t)((id + 2) % 3);
+    nook_chunk *chunk;
+    assert_ok(nook_chunk_decode_remapped(fixture.world, bytes, size, new_ids, 40000, &chunk));
+    assert_ok(nook_chunk_read(chunk, read_ids));
+    for (int i = 0; i < NOOK_CHUNK_CELLS; i++)
+        assert_int_equal(read_ids[i], ids[i] < 40000 ? (ids[i] + 2) % 3 : ids[i]);
+    nook_chunk_destroy(chunk);
+    nook_fixture_close(&fixture);
+}
+
+static void nook_test_a_cave_saved_in_version_1_stays_dark(void **state) {
+    (void)state;
+    for (uint8_t sun = 0; sun <= 15; sun += 15) {
+        // All air, with uniform light.
+        const uint8_t saved[] = {'N', 'K', 'C', 'H', 1, 0, 2, 0, 21, 0, 0, 0, 1, 0, 0, 0, sun};
+        memcpy(bytes, saved, sizeof saved);
+        nook_write_number(&(nook_writer){bytes, 21, 17}, nook_checksum(bytes, 17), 4);
+        nook_fixture f;
+        nook_fixture_open(&f, (nook_world_options){.missing = NOOK_MISSING_UNKNOWN, .light = true},
+                          1);
+        nook_chunk *chunk;
+        assert_ok(decode(f.world, 21, &chunk));
+        assert_ok(nook_world_insert(f.world, origin, chunk));
+        assert_ok(nook_light_update(f.lighter, f.world));
+        assert_int_equal(nook_world_get_light(f.world, (nook_cell){9, 31, 9}), sun);
+        nook_fixture_close(&f);
+    }
+}
+
+// Its cover is a roof one chunk up, with sun through the cell at x = 2, z = 1.
+static void nook_test_a_chunk_of_version_2_is_as_documented(void **state) {
+    (void)state;
+    const uint8_t expected[] = {'N', 'K', 'C', 'H', 2, 0, 2, 0, 38, 0, 0, 0, 1, 0, 1, 0, 0,
+                                0,   0,   0,   0,   0, 1, 0, 0, 0,  2, 0, 0, 0, 4, 0, 0, 0};
+    nook_fixture f;
+    nook_fixture_open(&f, (nook_world_options){.missing = NOOK_MISSING_UNKNOWN, .light = true}, 1);
+    assert_ok(nook_world_fill(f.world, (nook_box){{0, 0, 0}, {32, 64, 32}}, NOOK_STONE));
+    assert_ok(nook_world_fill(f.world, (nook_box){{2, 32, 1}, {3, 64, 2}}, NOOK_AIR));
+    assert_ok(nook_light_update(f.lighter, f.world));
+    assert_int_equal(nook_encode_at(f.world, origin, bytes), sizeof expected + 4);
+    assert_memory_equal(bytes, expected, sizeof expected);
+    nook_fixture_close(&f);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nook_test_samples_of_version_1_open),
+        cmocka_unit_test(nook_test_a_cave_saved_in_version_1_stays_dark),
+        cmocka_unit_test(nook_test_a_chunk_of_version_2_is_as_documented),
+        cmocka_unit_test(nook_test_decoding_can_remap_ids),
         cmocka_unit_test(nook_test_every_instruction_set_writes_the_same_bytes),
         cmocka_unit_test(nook_test_a_uniform_chunk_is_as_documented),
         cmocka_unit_test(nook_test_the_largest_chunk_fits_and_small_buffers_are_refused),

@@ -128,7 +128,7 @@ static void nook_test_sun_fades_going_down_underground(void **state) {
     update(&f);
     for (int depth = 0; depth < 9; depth++)
         assert_int_equal(light(&f, 9, 32 - depth, 9), depth < 8 ? 15 - 2 * depth : 0);
-    assert_ok(nook_world_unload(f.world, above)); // No sky is assumed above an underground chunk.
+    assert_ok(nook_world_discard(f.world, above)); // No sky is assumed above an underground chunk.
     update(&f);
     assert_int_equal(light(&f, 9, 31, 9), 0);
     nook_fixture_close(&f);
@@ -157,26 +157,6 @@ static void nook_test_light_dirties_only_the_chunks_it_changes(void **state) {
     nook_fixture_close(&f);
 }
 
-static void nook_test_padding_carries_light_and_shadow_across_gaps(void **state) {
-    (void)state;
-    nook_fixture f;
-    open_lit(&f, NOOK_MISSING_AIR, 0);
-    fill(&f, (nook_box){{-20, 500, -20}, {21, 501, 21}}, NOOK_STONE);
-    set(&f, 31, 31, 0, NOOK_TORCH_15);
-    set(&f, 32, 32, 1, NOOK_GLASS);
-    assert_ok(nook_world_pad_with_air(f.world));
-    update(&f);
-    assert_int_equal(light(&f, 32, 32, 1), 0xcf);
-    assert_int_equal(light(&f, 0, 0, 0), 0);
-    assert_int_equal(light(&f, -18, 0, 0), 12);
-
-    set(&f, 0, 1000000000, 0, NOOK_STONE);
-    const size_t loaded = nook_world_list_chunks(f.world, NULL, 0);
-    assert_int_equal(nook_world_pad_with_air(f.world), NOOK_ERROR_LIMIT);
-    assert_int_equal(nook_world_list_chunks(f.world, NULL, 0), loaded);
-    nook_fixture_close(&f);
-}
-
 static void nook_test_a_world_without_light_says_so(void **state) {
     (void)state;
     nook_fixture f;
@@ -199,6 +179,7 @@ static void nook_test_mending_light_leaves_a_snapshot_as_it_was(void **state) {
     (void)state;
     nook_fixture f;
     open_lit(&f, NOOK_MISSING_SOLID, 0);
+    fill(&f, nook_chunk_box(origin), NOOK_AIR);
     set(&f, 5, 4, 5, NOOK_STONE);
     set(&f, 20, 20, 20, NOOK_TORCH_3);
     update(&f);
@@ -244,7 +225,6 @@ int main(void) {
         cmocka_unit_test(nook_test_blocks_absorb_stop_and_emit),
         cmocka_unit_test(nook_test_sun_fades_going_down_underground),
         cmocka_unit_test(nook_test_light_dirties_only_the_chunks_it_changes),
-        cmocka_unit_test(nook_test_padding_carries_light_and_shadow_across_gaps),
         cmocka_unit_test(nook_test_a_world_without_light_says_so),
         cmocka_unit_test(nook_test_mending_light_leaves_a_snapshot_as_it_was),
         cmocka_unit_test(nook_test_each_of_many_new_lamps_shines_in_full),

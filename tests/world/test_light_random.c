@@ -1,15 +1,15 @@
 // After random edits, loads and unloads, every light byte equals that of a plain search, and the
 // dirty set has the chunks that this changed.
 // An argument multiplies the number of runs.
-#include "fixture.h"
-#include "reference/light.h"
+#include "light_model.h"
 
 // The chunks -1..0 on each axis, inside a shell of missing cells.
 enum { NOOK_SIDE = 66, NOOK_CELLS = NOOK_SIDE * NOOK_SIDE * NOOK_SIDE };
 static const nook_box whole = {{-33, -33, -33}, {33, 33, 33}};
 
 static uint16_t ids[NOOK_CELLS], old_ids[NOOK_CELLS], chunk_ids[NOOK_CHUNK_CELLS];
-static uint8_t flags[NOOK_CELLS], expected[NOOK_CELLS], actual[NOOK_CELLS], old_light[NOOK_CELLS];
+static uint8_t actual[NOOK_CELLS], old_light[NOOK_CELLS];
+static nook_model_save saves[8];
 // Each run makes 25 updates. Builds with sanitizers are too slow for many.
 #ifdef NDEBUG
 static int runs = 84;
@@ -19,7 +19,7 @@ static int runs = 8;
 
 typedef struct {
     nook_fixture fixture;
-    nook_light_scene scene;
+    nook_light_model model;
     uint64_t seed;
     int kinds;
     bool underground;    // Whether some chunks are.
@@ -58,26 +58,30 @@ static void load_random_chunk(trial *t, nook_chunk_key key) {
     for (int i = style % 2 ? roll(t, 200) : 0; i--;)
         chunk_ids[roll(t, NOOK_CHUNK_CELLS)] = random_block(t);
     nook_chunk *chunk;
-    const nook_chunk_options options = {.underground = t->underground && roll(t, 2)};
+    const nook_chunk_options options = {.underground = t->underground && roll(t, 2),
+                                        .covered = !roll(t, 8)};
     assert_ok(nook_chunk_create(t->fixture.world, chunk_ids, &options, &chunk));
     if (roll(t, 2)) assert_ok(nook_light_chunk(t->fixture.lighter, chunk));
-    assert_ok(nook_world_insert(t->fixture.world, key, chunk));
+    nook_model_insert(&t->model, key, chunk, options.covered);
 }
 
 static void fill_random_box(trial *t) {
     const nook_cell min = random_cell(t);
     nook_cell max = {min.x + 1 + roll(t, 20), min.y + 1 + roll(t, 3), min.z + 1 + roll(t, 20)};
     max = (nook_cell){max.x > 32 ? 32 : max.x, max.y > 32 ? 32 : max.y, max.z > 32 ? 32 : max.z};
-    assert_ok(nook_world_fill(t->fixture.world, (nook_box){min, max}, random_block(t)));
+    nook_model_fill(&t->model, (nook_box){min, max}, random_block(t));
 }
 
 static void change_something(trial *t) {
     nook_world *world = t->fixture.world;
-    const nook_chunk_key key = random_key(t);
+    const int index = roll(t, 8);
+    const nook_chunk_key key = key_at(index);
     const bool loaded = nook_world_chunk_state(world, key).loaded;
     const int what = roll(t, 20);
     if (what < 3 && loaded) {
-        assert_ok(nook_world_unload(world, key));
+        nook_model_unload(&t->model, key);
+    } else if (what < 6 && !loaded && saves[index].size) {
+        nook_model_decode(&t->model, what ? key : random_key(t), &saves[index]);
     } else if (what < 4 || (what < 12 && !loaded)) {
         load_random_chunk(t, key);
     } else if (what < 5 && t->underground) {
@@ -86,27 +90,17 @@ static void change_something(trial *t) {
         fill_random_box(t);
     } else {
         for (int edits = what == 7 ? roll(t, 300) : 1; edits--;)
-            assert_ok(nook_world_set(world, random_cell(t), random_block(t)));
+            nook_model_set(&t->model, random_cell(t), random_block(t));
     }
 }
 
 static void check_light(trial *t) {
-    const nook_world *world = t->fixture.world;
-    assert_ok(nook_world_read(world, whole, ids));
-    assert_ok(nook_world_read_light(world, whole, actual));
-    for (int row = 0; row < 64 * 64 * 2; row++) {
-        const nook_cell cell = {32 * (row & 1) - 32, (row >> 1 & 63) - 32, (row >> 7) - 32};
-        const nook_chunk_state chunk = nook_world_chunk_state(world, nook_chunk_key_of(cell));
-        assert_true(chunk.lit == chunk.loaded);
-        memset(flags + index_of(cell),
-               chunk.loaded * NOOK_CELL_LOADED | chunk.underground * NOOK_CELL_UNDERGROUND, 32);
-    }
-    nook_reference_light(&t->scene, expected);
-    for (int i = 0; i < NOOK_CELLS; i++)
-        if (flags[i] && actual[i] != expected[i])
-            fail_msg("light at (%d,%d,%d) is %02x, not %02x", i % NOOK_SIDE - 33,
-                     i / NOOK_SIDE % NOOK_SIDE - 33, i / NOOK_SIDE / NOOK_SIDE - 33, actual[i],
-                     expected[i]);
+    assert_ok(nook_world_read(t->fixture.world, whole, ids));
+    assert_ok(nook_world_read_light(t->fixture.world, whole, actual));
+    nook_model_check(&t->model);
+    const int index = roll(t, 8);
+    if (nook_world_chunk_state(t->fixture.world, key_at(index)).loaded)
+        nook_model_encode(&t->model, key_at(index), &saves[index]);
 }
 
 // Whether an id or a light byte in a chunk or its halo differs from the last step.
@@ -159,18 +153,15 @@ static void run_trial(int run) {
                                         .missing = (nook_missing)(run % 3),
                                         .light = true,
                                         .sun_decay = decays[run % 7]};
-    trial t = {.scene = {{NOOK_SIDE, NOOK_SIDE, NOOK_SIDE},
-                         ids,
-                         flags,
-                         nook_test_blocks,
-                         options.sun_decay,
-                         options.missing == NOOK_MISSING_AIR},
-               .seed = (uint64_t)run,
+    trial t = {.seed = (uint64_t)run,
                .kinds = run % 5 % 2 ? NOOK_SLAB : NOOK_BLOCK_KINDS,
                .underground = run / 2 % 2};
     nook_fixture_open(&t.fixture, options, (size_t)t.kinds);
+    t.model = (nook_light_model){t.fixture.world, options, nook_test_blocks,
+                                 .box = {{-32, -32, -32}, {32, 32, 32}}};
+    for (int i = 0; i < 8; i++) saves[i].size = 0;
     if (run % 4 == 1) nook_fixture_use_tasks(&t.fixture, options.simd, (nook_progress){0});
-    for (int i = 0; i < 12; i++) load_random_chunk(&t, random_key(&t));
+    for (int i = 0; i < 2 + run % 11; i++) load_random_chunk(&t, random_key(&t));
     for (int step = 0; step < 25; step++) {
         const nook_cell cell = random_cell(&t);
         const bool one_edit =

@@ -130,8 +130,9 @@ static void light_in_parts(nook_tasks tasks) {
         const nook_chunk_key key = key_at(random_below(&seed, CHUNKS));
         for (int i = 0; i < 2 && calls < 20; i++) {
             nook_world *world = i ? parts.world : whole.world;
+            if (!nook_world_chunk_state(world, key).loaded) continue;
             assert_ok(nook_world_set(world, nook_chunk_box(key).min, NOOK_TORCH_15));
-            if (calls % 3 == 2) assert_ok(nook_world_unload(world, key));
+            if (calls % 3 == 2) assert_ok(nook_world_discard(world, key));
         }
         used = (allowance){0};
         status = nook_light_update(parts.lighter, parts.world);

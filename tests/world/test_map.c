@@ -1,5 +1,5 @@
 // The table of loaded chunks, as it refits its hash to keys of different shapes.
-#include "../../src/world/world.h"
+#include "../../src/world/state.h"
 #include "support/random.h"
 #include "support/test.h"
 
@@ -15,10 +15,14 @@ static void load(nook_world *world, nook_chunk_key key) {
 // past the first slot of a bucket.
 static size_t count_detours(const nook_world *world, size_t count) {
     size_t detours = 0, listed = 0;
-    for (const nook_slot *slot = NULL; (slot = nook_map_next(&world->map, slot)); listed++) {
-        assert_int_equal(nook_world_get(world, nook_chunk_box(slot->key).min), id_of(slot->key));
-        for (const nook_slot *at = *map_bucket(&world->map, slot->key); at != slot; at = at->next)
-            detours++;
+    for (size_t bucket = 0; bucket < world->map.bucket_count; bucket++) {
+        size_t depth = 0;
+        for (const nook_node *node = world->map.buckets[bucket]; node;
+             node = node->next, listed++) {
+            assert_int_equal(nook_world_get(world, nook_chunk_box(node->key).min),
+                             id_of(node->key));
+            detours += depth++;
+        }
     }
     assert_int_equal(listed, count);
     return detours;
@@ -36,7 +40,7 @@ static void nook_test_a_box_that_moves_has_few_collisions(void **state) {
             for (int i = 0; i < slice; i++) {
                 const int y = i % sides[1] - 2, z = i / sides[1] - 2;
                 if (x >= 0)
-                    assert_ok(nook_world_unload(world, (nook_chunk_key){x - sides[0], y, z}));
+                    assert_ok(nook_world_discard(world, (nook_chunk_key){x - sides[0], y, z}));
                 load(world, (nook_chunk_key){x, y, z});
             }
             if (x >= -1) assert_in_range(count_detours(world, count), 0, count / 32);

@@ -113,6 +113,24 @@ static void nook_test_rays_are_exact_far_away_and_along_edges(void **state) {
     assert_int_equal(cast(world, (nook_ray){{0, 0, 0}, {1, 1, 0.5}, INFINITY}, NULL).id, 0);
 }
 
+static void nook_test_a_ray_from_a_face_hits_its_block_only_going_in(void **state) {
+    nook_world *world = *state;
+    const nook_cell block = {-32, 31, 5};
+    assert_ok(nook_world_set(world, block, NOOK_STONE));
+    for (int face = 0; face < NOOK_FACE_COUNT; face++)
+        for (int slant = 0; slant <= 3; slant += 3) {
+            const int axis = face / 2, outwards = face & 1 ? -1 : 1;
+            nook_ray ray = {{-31.5, 31.5, 5.5}, {slant, -slant, slant}, 100};
+            ray.origin[axis] += outwards / 2.0;
+            ray.direction[axis] = outwards;
+            assert_int_equal(cast(world, ray, NULL).id, 0);
+            ray.direction[axis] = -outwards;
+            const nook_ray_hit hit = cast(world, ray, NULL);
+            assert_cell(hit.cell, block);
+            assert_true((int)hit.face == face && hit.distance == 0);
+        }
+}
+
 static void nook_test_bad_rays_are_refused_by_name(void **state) {
     const nook_ray bad_values[] = {
         {{0}, {0}, 1}, {{0}, {NAN, 1}, 1}, {{0}, {INFINITY}, 1}, {{0}, {1}, 0}, {{0}, {1}, NAN}};
@@ -145,6 +163,8 @@ int main(void) {
         cmocka_unit_test_setup_teardown(nook_test_rays_hit_the_nearest_of_all_blocks, create_world,
                                         destroy_world),
         cmocka_unit_test_setup_teardown(nook_test_rays_are_exact_far_away_and_along_edges,
+                                        create_world, destroy_world),
+        cmocka_unit_test_setup_teardown(nook_test_a_ray_from_a_face_hits_its_block_only_going_in,
                                         create_world, destroy_world),
         cmocka_unit_test_setup_teardown(nook_test_bad_rays_are_refused_by_name, create_world,
                                         destroy_world),

@@ -43,30 +43,29 @@ static nook_status operate(nook_fixture *fixture, int operation) {
     case 3: return nook_world_write(world, watched, city);
     case 4: return nook_world_write(world, (nook_box){{28, 0, 0}, {36, 8, 2}}, caves);
     case 5: return nook_world_fill(world, (nook_box){{-5, 3, 3}, {70, 40, 9}}, 99);
-    case 6: return nook_world_pad_with_air(world);
+    case 6: return nook_world_unload(world, origin);
     case 7:
         status = nook_world_snapshot(world, origin, &snapshot);
         nook_snapshot_release(snapshot);
         return status;
     case 8:
-        status = nook_chunk_create(world, caves, NULL, &chunk);
+        status = nook_chunk_create(world, caves, &(nook_chunk_options){.covered = true}, &chunk);
         if (status == NOOK_OK) status = nook_light_chunk(fixture->lighter, chunk);
         return insert_or_destroy(world, status, chunk);
     default:
-        status = nook_chunk_decode(world, saved, saved_size, &chunk);
+        status =
+            nook_chunk_decode_remapped(world, saved, saved_size, (uint16_t[]){0, 2}, 2, &chunk);
         return insert_or_destroy(world, status, chunk);
     }
 }
 
-// Eight chunks, so that one more makes the hash table grow.
 static nook_snapshot *build(nook_fixture *fixture) {
     nook_fixture_open(fixture, (nook_world_options){.light = true}, NOOK_BLOCK_KINDS);
     nook_world *world = fixture->world;
     assert_ok(nook_world_fill(world, (nook_box){{-7 * 32, 0, 0}, {0, 32, 32}}, NOOK_STONE));
     assert_ok(nook_world_write(world, nook_chunk_box(origin), caves));
     assert_ok(nook_light_update(fixture->lighter, world));
-    for (nook_chunk_key key; nook_world_take_dirty(world, &key, 1);)
-        assert_ok(nook_world_mark_saved(world, key, UINT64_MAX));
+    for (nook_chunk_key key; nook_world_take_dirty(world, &key, 1);) nook_mark_saved(world, key);
     nook_snapshot *snapshot;
     assert_ok(nook_world_snapshot(world, origin, &snapshot));
     assert_ok(nook_chunk_encode(nook_snapshot_chunk(snapshot), saved, sizeof saved, &saved_size));
@@ -87,7 +86,9 @@ static void nook_test_a_failed_allocation_changes_nothing(void **state) {
             if (status == NOOK_OK) break;
             assert_int_equal(status, NOOK_ERROR_MEMORY);
             record(&fixture, &after);
-            if (operation >= 8) after.bytes = before.bytes; // The hash table may have grown.
+            assert_in_range(after.bytes, before.bytes,
+                            before.bytes + 8192); // Tables may have grown.
+            after.bytes = before.bytes;
             assert_true(memcmp(&before, &after, sizeof before) == 0);
         }
         assert_true(failing > 1);

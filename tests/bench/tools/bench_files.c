@@ -55,7 +55,6 @@ static double light_lap(const pipeline *state, int threads) {
           nook_world_create(&(nook_world_options){.light = true, .blocks = state->vox->blocks},
                             &world));
     since(0, state, nook_vox_place(state->vox, NULL, world, NULL));
-    since(0, state, nook_world_pad_with_air(world));
     nook_pool *pool = nook_pool_create(threads, NULL);
     nook_lighter *lighter = nook_lighter_create(
         &(nook_lighter_options){.tasks = threads == 1 ? (nook_tasks){0} : nook_pool_tasks(pool)});

@@ -58,7 +58,7 @@ static void create(bench *b, int index) {
 static void write_new(bench *b, int index) {
     const nook_chunk_key key = {0, 9, 0};
     must(nook_world_write(b->world, nook_chunk_box(key), b->ids[index]));
-    must(nook_world_unload(b->world, key));
+    must(nook_world_discard(b->world, key));
 }
 
 static void write_over(bench *b, int index) {

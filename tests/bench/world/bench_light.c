@@ -82,7 +82,7 @@ static void build(bench *b, int scene) {
     b->flat.size[0] = b->flat.size[2] = side;
     b->flat.size[1] = height;
     memcpy(b->plain.size, b->flat.size, sizeof b->plain.size);
-    memset(b->plain.flags, 0, (size_t)side * (size_t)height * (size_t)side);
+    memset(b->plain.flags, NOOK_CELL_SKY, (size_t)side * (size_t)height * (size_t)side);
     for (int index = 0; index < chunk_count(b); index++)
         for (int i = 0; i < NOOK_CHUNK_CELLS; i++) {
             const nook_cell cell = cell_at(b, index, i);
@@ -116,7 +116,7 @@ static double queue_all(void *context) {
 
 static double update_loaded(bench *b, bool on_workers, bool cold) {
     for (int index = 0; index < chunk_count(b); index++)
-        nook_world_unload(b->world, key_at(b, index));
+        nook_world_discard(b->world, key_at(b, index));
     for (int index = 0; index < chunk_count(b); index++) {
         nook_chunk *chunk;
         must(nook_chunk_create(b->world, b->ids[index], NULL, &chunk));

@@ -54,7 +54,7 @@ static void edit(large_world *w) {
 }
 
 static void unload(large_world *w) {
-    for (int i = 0; i < w->columns * HEIGHT; i++) must(nook_world_unload(w->world, key_at(i)));
+    for (int i = 0; i < w->columns * HEIGHT; i++) must(nook_world_discard(w->world, key_at(i)));
 }
 
 static void measure(int chunks) {

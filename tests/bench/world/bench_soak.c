@@ -52,10 +52,10 @@ static nook_status edit(game *g, nook_lighter *lighter) {
                               random_below(&g->seed, 32 * HEIGHT - 8) - 32,
                               random_below(&g->seed, 32 * SIDE - 8)};
         const uint16_t id = ids[random_below(&g->seed, 5)];
-        if (random_below(&g->seed, 64))
-            must(nook_world_set(g->world, at, id));
-        else
-            must(nook_world_fill(g->world, (nook_box){at, {at.x + 8, at.y + 8, at.z + 8}}, id));
+        const nook_box box = {at, {at.x + 8, at.y + 8, at.z + 8}};
+        const nook_status status = random_below(&g->seed, 64) ? nook_world_set(g->world, at, id)
+                                                              : nook_world_fill(g->world, box, id);
+        if (status != NOOK_ERROR_NOT_LOADED) must(status); // The world starts empty.
     }
     return nook_light_update(lighter, g->world);
 }
@@ -93,7 +93,7 @@ static void step_east(game *g) {
     for (size_t i = 0; i < SLICE; i++) {
         const nook_chunk_key behind = key_in_slice(g->west, i);
         if (nook_world_chunk_state(g->world, behind).loaded)
-            must(nook_world_unload(g->world, behind));
+            must(nook_world_discard(g->world, behind));
         must(nook_world_insert(g->world, key_in_slice(g->west + SIDE, i), g->arrivals[i]));
     }
     g->west++;

@@ -1,0 +1,286 @@
+#include "load.h"
+
+#include <string.h>
+
+#include "../base/memory.h"
+#include "dirty.h"
+#include "history.h"
+#include "light_log.h"
+#include "sky.h"
+#include "snapshot.h"
+
+static size_t slot_size(const nook_world *world) {
+    if (!world->settings.light) return offsetof(nook_slot, unlit);
+    return sizeof(nook_slot) + (world->settings.padded ? sizeof(nook_storey) : 0);
+}
+
+nook_slot *nook_slot_create(nook_world *world, nook_chunk_key key) {
+    nook_slot *slot = nook_allocate(&world->settings.allocator, slot_size(world));
+    if (slot) memcpy(slot, &(nook_slot){.node.key = key}, offsetof(nook_slot, unlit));
+    return slot;
+}
+
+void nook_slot_destroy(nook_world *world, nook_slot *slot) {
+    nook_contents_drop(&world->settings, &slot->contents);
+    nook_release(&world->settings.allocator, slot, slot_size(world));
+}
+
+bool nook_reserve_slots(nook_world *world, size_t count) {
+    const nook_allocator *allocator = &world->settings.allocator;
+    return nook_map_reserve(&world->map, allocator, count) &&
+           (!world->settings.padded || nook_map_reserve(&world->columns, allocator, count));
+}
+
+// Dirties the chunks whose meshes differ between `slot` and `other` standing in its place.
+static void dirty_around(nook_world *world, const nook_slot *slot, const nook_contents *other) {
+    uint32_t readers = NOOK_ALL_NEIGHBOURS;
+    if (world->settings.missing == NOOK_MISSING_AIR)
+        readers = nook_id_change_readers(world, &slot->contents, other) |
+                  nook_light_change_readers(world, &slot->contents, other);
+    nook_dirty_readers(world, slot->node.key, readers);
+}
+
+static void add_slot(nook_world *world, nook_slot *slot) {
+    nook_shadow_drop(world, slot->node.key, false);
+    nook_map_add(&world->map, &slot->node);
+    slot->fresh = world->settings.light;
+    nook_log_stale(world, slot, NOOK_BY_LOAD);
+    if (!world->settings.padded) return;
+    *slot->storey = (nook_storey){.slot = slot, .beams = all_beams(true)};
+    nook_column_add(world, slot->storey, slot->node.key);
+}
+
+// Whether the neighbour across `face` gets the same light now that a slot has left.
+static bool is_not_missed(const nook_world *world, const nook_slot *slot, int face,
+                          const nook_slot *neighbour) {
+    if (slot->fresh || neighbour->fresh || slot->contents.light) return false;
+    const uint8_t light = slot->contents.uniform_light;
+    if (face != NOOK_FACE_NEG_Y || neighbour->contents.underground) return !light;
+    const nook_beams *beams = nook_beams_entering(world, neighbour);
+    if (!light) return beams && beams_are(beams, false);
+    return light == NOOK_FULL_SUN && !world->settings.sided && (!beams || beams_are(beams, true));
+}
+
+// Frees a slot, and puts `shadow` in its place unless that is NULL.
+static void remove_slot(nook_world *world, nook_slot *slot, nook_shadow *shadow) {
+    nook_chunk_key above = key_across(slot->node.key, NOOK_FACE_POS_Y);
+    bool was_lowest = !shadow;
+    nook_map_remove(&world->map, &slot->node);
+    if (world->settings.padded) {
+        nook_column_remove(world, slot->storey);
+        was_lowest = !slot->storey->down;
+        if (slot->storey->up) above.y = slot->storey->up->y;
+    }
+    if (shadow) nook_shadow_add(world, shadow);
+    if (was_lowest) nook_shadow_drop(world, above, true);
+    dirty_around(world, slot, &(nook_contents){0});
+    nook_log_forget(world, slot);
+    for (int face = 0; world->settings.light && face < NOOK_FACE_COUNT; face++) {
+        nook_slot *neighbour = slot_across(world, slot, face);
+        if (neighbour && !is_not_missed(world, slot, face, neighbour))
+            nook_log_stale(world, neighbour, NOOK_BY_LOAD);
+    }
+    nook_slot_destroy(world, slot);
+}
+
+bool nook_pad_around(nook_world *world, nook_chunk_key key) {
+    if (!world->settings.padded || find_loaded(world, key)) return true;
+    for (int i = 0; i < NOOK_NEIGHBOUR_COUNT; i++) {
+        const nook_chunk_key near = neighbour_key(key, i);
+        if (find_slot(world, near) || nook_is_marked(world, near, NOOK_ABSENT)) continue;
+        nook_slot *slot = nook_reserve_slots(world, 1) ? nook_slot_create(world, near) : NULL;
+        if (!slot) return false;
+        slot->padding = true;
+        slot->contents.uniform_light = NOOK_FULL_SUN;
+        add_slot(world, slot);
+    }
+    return true;
+}
+
+void nook_unpad_around(nook_world *world, nook_chunk_key key) {
+    for (int i = 0; world->settings.padded && i < NOOK_NEIGHBOUR_COUNT; i++) {
+        nook_slot *slot = find_slot(world, neighbour_key(key, i));
+        bool needed = !slot;
+        for (int near = 0; !needed && near < NOOK_NEIGHBOUR_COUNT; near++)
+            needed = find_loaded(world, neighbour_key(slot->node.key, near));
+        if (!needed) remove_slot(world, slot, NULL);
+    }
+}
+
+void nook_slot_load(nook_world *world, nook_slot *slot, const nook_contents *before) {
+    assert(!slot->loaded_in);
+    nook_unmark(world, slot->node.key);
+    if (!slot->padding) add_slot(world, slot);
+    slot->padding = false;
+    slot->first_current = slot->first_unseen = revision_at(world->clock) & NOOK_REVISION_MASK;
+    move_loaded(world, slot, NOOK_UNSAVED);
+    dirty_around(world, slot, before);
+    nook_dirty_wake(world, slot);
+}
+
+void nook_note_new_ids(nook_world *world, nook_slot *slot, uint32_t readers) {
+    if (!readers) return;
+    nook_note_edit(world, slot, readers);
+    nook_log_stale(world, slot, NOOK_BY_EDIT);
+}
+
+void nook_slot_replace_ids(nook_world *world, nook_slot *slot, const nook_contents *from) {
+    const uint32_t readers = nook_id_change_readers(world, &slot->contents, from);
+    nook_array_drop(&world->settings, slot->contents.ids);
+    slot->contents.ids = from->ids;
+    slot->contents.uniform_id = from->uniform_id;
+    nook_note_new_ids(world, slot, readers);
+}
+
+// Sets `*shadow` to what a slot must leave when it goes, or to NULL if nothing would notice.
+static bool cast_shadow(nook_world *world, const nook_slot *slot, nook_shadow **shadow) {
+    const nook_chunk_key below = key_across(slot->node.key, NOOK_FACE_NEG_Y);
+    *shadow = NULL;
+    if (world->settings.padded ? !slot->storey->down
+                               : !find_slot(world, below) && !map_lookup(&world->shadows, below))
+        return true;
+    const nook_beams beams = nook_beams_leaving(world, slot);
+    if (!world->settings.padded && beams_are(&beams, true)) return true;
+    *shadow = nook_shadow_create(world, slot->node.key, &beams);
+    return *shadow != NULL;
+}
+
+static nook_status unload(nook_world *world, nook_chunk_key key, bool even_if_unsaved) {
+    nook_slot *slot;
+    const nook_status status = require_loaded(world, key, &slot);
+    if (status != NOOK_OK) return status;
+    if (slot->loaded_in == NOOK_UNSAVED && !even_if_unsaved) return NOOK_ERROR_UNSAVED;
+    const bool remembers = world->settings.missing == NOOK_MISSING_AIR;
+    const bool becomes_padding = world->settings.padded && passes_as_air(&slot->contents);
+    nook_shadow *shadow = NULL;
+    if (remembers && !nook_reserve_mark(world, key)) return NOOK_ERROR_MEMORY;
+    if (world->settings.light && !becomes_padding && !cast_shadow(world, slot, &shadow))
+        return NOOK_ERROR_MEMORY;
+
+    if (remembers) nook_mark_chunk(world, key, NOOK_UNLOADED);
+    if (world->settings.padded && !becomes_padding) nook_mark_chunk(world, key, NOOK_ABSENT);
+    move_loaded(world, slot, 0);
+    move_dirty(world, slot, 0);
+    slot->padding = becomes_padding;
+    if (!becomes_padding) remove_slot(world, slot, shadow);
+    nook_unpad_around(world, key);
+    nook_snapshots_collect(world);
+    return NOOK_OK;
+}
+
+nook_status nook_world_unload(nook_world *world, nook_chunk_key key) {
+    return unload(world, key, false);
+}
+
+nook_status nook_world_discard(nook_world *world, nook_chunk_key key) {
+    return unload(world, key, true);
+}
+
+// What a chunk's cover tells the world about the chunks around it that are not loaded.
+typedef struct {
+    nook_chunk_key absent[NOOK_FACE_COUNT + 1];
+    int absent_count;
+    nook_shadow *shadow;
+} cover_news;
+
+static bool add_absent(nook_world *world, nook_chunk_key key, cover_news *news) {
+    const nook_slot *slot = find_slot(world, key);
+    if (!world->settings.padded || (slot && !slot->padding) || !key_in_range(key)) return true;
+    // What the world saw for itself is newer than any save.
+    if (nook_is_marked(world, key, NOOK_UNLOADED)) return true;
+    news->absent[news->absent_count++] = key;
+    return nook_reserve_mark(world, key);
+}
+
+// Allocates all that apply_cover() needs.
+static bool prepare_cover(nook_world *world, nook_chunk_key key, const nook_cover *cover,
+                          cover_news *news) {
+    const bool padded = world->settings.padded;
+    if (!world->settings.light || (padded && cover->place && cover->place != place_of(key)))
+        return true;
+    for (int face = 0; face < NOOK_FACE_COUNT; face++)
+        if (cover->sides >> face & 1 && !add_absent(world, key_across(key, face), news))
+            return false;
+    if (!cover->roof || cover->roof >= NOOK_WORLD_EXTENT) return true;
+    key.y += padded ? (int32_t)cover->roof : 1;
+    if (!key_in_range(key) || find_loaded(world, key) || map_lookup(&world->shadows, key))
+        return true;
+    if (nook_is_marked(world, key, NOOK_UNLOADED) && !nook_is_marked(world, key, NOOK_ABSENT))
+        return true; // It was air when it left.
+    news->shadow =
+        add_absent(world, key, news) ? nook_shadow_create(world, key, &cover->beams) : NULL;
+    return news->shadow != NULL;
+}
+
+static void apply_cover(nook_world *world, const cover_news *news) {
+    for (int i = 0; i < news->absent_count; i++) {
+        nook_mark_chunk(world, news->absent[i], NOOK_ABSENT);
+        nook_slot *padding = find_slot(world, news->absent[i]);
+        if (padding) remove_slot(world, padding, NULL);
+    }
+    if (news->shadow) nook_shadow_add(world, news->shadow);
+}
+
+static bool same_light_rules(const nook_settings *a, const nook_settings *b) {
+    return a->blocks == b->blocks && a->missing == b->missing && a->sun_decay == b->sun_decay;
+}
+
+// For a slot whose neighbours' light follows from its own, which it therefore keeps.
+static void insert_over(nook_world *world, nook_slot *slot, const nook_chunk *chunk, bool relight) {
+    if (slot->padding) {
+        const nook_contents before = slot->contents;
+        slot->contents.ids = chunk->contents.ids;
+        slot->contents.uniform_id = chunk->contents.uniform_id;
+        nook_slot_load(world, slot, &before);
+        nook_log_stale(world, slot, NOOK_BY_LOAD);
+    } else {
+        nook_slot_replace_ids(world, slot, &chunk->contents);
+        if (relight || slot->contents.underground != chunk->contents.underground)
+            nook_log_stale(world, slot, NOOK_BY_EDIT);
+    }
+    slot->contents.underground = chunk->contents.underground;
+    nook_array_drop(&world->settings, chunk->contents.light);
+}
+
+static void insert_fresh(nook_world *world, nook_slot *slot, const nook_chunk *chunk) {
+    const nook_contents before = slot->contents;
+    assert(!before.ids && !before.light);
+    slot->contents = chunk->contents;
+    if (chunk->light == NOOK_CHUNK_UNLIT || !world->settings.light) {
+        nook_array_drop(&world->settings, slot->contents.light);
+        slot->contents.light = NULL;
+        slot->contents.uniform_light = before.uniform_light;
+    }
+    nook_slot_load(world, slot, &before);
+    if (chunk->light == NOOK_CHUNK_LIT_ALONE &&
+        same_light_rules(&chunk->settings, &world->settings))
+        slot->stale = false;
+}
+
+nook_status nook_world_insert(nook_world *world, nook_chunk_key key, nook_chunk *chunk) {
+    if (!world || !chunk) return NOOK_ERROR_ARGUMENT;
+    if (!key_in_range(key)) return NOOK_ERROR_COORDINATE_RANGE;
+    const nook_allocator *allocator = &world->settings.allocator;
+    if (chunk->settings.allocator.release != allocator->release ||
+        chunk->settings.allocator.user != allocator->user)
+        return NOOK_ERROR_VALUE;
+    nook_slot *slot = find_slot(world, key), *made = NULL;
+    if (slot && slot->loaded_in == NOOK_UNSAVED) return NOOK_ERROR_UNSAVED;
+
+    cover_news news = {0};
+    bool ready = nook_pad_around(world, key) && nook_reserve_slots(world, 2);
+    if (ready && !(slot = find_slot(world, key))) slot = made = nook_slot_create(world, key);
+    if (!ready || !slot || !prepare_cover(world, key, &chunk->cover, &news)) {
+        if (made) nook_slot_destroy(world, made);
+        nook_unpad_around(world, key);
+        return NOOK_ERROR_MEMORY;
+    }
+    apply_cover(world, &news);
+    if (made || (slot->padding && slot->fresh))
+        insert_fresh(world, slot, chunk);
+    else
+        insert_over(world, slot, chunk, news.shadow);
+    move_loaded(world, slot, chunk->saved ? NOOK_SAVED : NOOK_UNSAVED);
+    nook_release(allocator, chunk, sizeof *chunk);
+    return NOOK_OK;
+}
