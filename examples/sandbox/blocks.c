@@ -1,6 +1,7 @@
 // The kinds of block: what the mesher must know of them, and how they are drawn.
 #include <string.h>
 
+#include "host/renderer.h"
 #include "sandbox.h"
 
 enum { PLAIN, SPECKLED, GRAINED, HOLED, FRAMED, IMAGE_COUNT, SIDE = 16 };

@@ -4,6 +4,8 @@
 
 #include <GLFW/glfw3.h>
 
+#include "host/camera.h"
+#include "host/renderer.h"
 #include "stream.h"
 
 typedef struct game {
@@ -11,6 +13,7 @@ typedef struct game {
     nook_gpu *gpu; // NULL before OpenGL 4.3.
     nook_renderer *renderer;
     stream chunks;
+    nook_drawn_chunk *drawn; // One for each of the stream's slots.
     nook_camera camera;
     double cursor[2];
     double days; // Whole at noon.

@@ -100,7 +100,7 @@ static void draw(game *play) {
         CHECK(
             nook_renderer_draw_gpu(play->renderer, &frame, chunks->gpu_mesher, chunks->meshing.ao));
     else
-        CHECK(nook_renderer_draw(play->renderer, &frame, chunks->drawn, chunks->slot_count));
+        CHECK(nook_renderer_draw(play->renderer, &frame, play->drawn, chunks->slot_count));
     fill_rectangle(camera->width / 2 - 2, camera->height / 2 - 2, 4, 4, (float[]){1, 1, 1});
     glfwSwapBuffers(play->window);
 }
@@ -137,6 +137,12 @@ static void run(game *play) {
     }
 }
 
+static void show_chunk(void *user, size_t slot, nook_chunk_key key, const nook_mesh *mesh,
+                       const nook_mesh_options *options) {
+    const game *play = user;
+    CHECK(nook_drawn_chunk_set(&play->drawn[slot], key, mesh, options));
+}
+
 int main(int argc, char **argv) {
     game play = {.camera = {{0.5, ground_height(0, 0) + 3, 0.5},
                             .yaw = 35,
@@ -145,7 +151,7 @@ int main(int argc, char **argv) {
                             .near = 0.1,
                             .far = 1000,
                             .width = 960},
-                 .chunks.radius = 6,
+                 .chunks = {.radius = 6, .show = show_chunk, .user = &play},
                  .held_block = STONE};
     const char *path = parse_arguments(argc, argv, &play);
     nook_vox *vox = NULL;
@@ -158,8 +164,11 @@ int main(int argc, char **argv) {
     printf("%s\nEdits are kept in %s\n", controls, play.chunks.save_folder);
 
     open_stream(&play.chunks);
+    play.drawn = must_have(calloc(play.chunks.slot_count, sizeof *play.drawn));
     run(&play);
     close_stream(&play.chunks);
+    for (size_t i = 0; i < play.chunks.slot_count; i++) nook_drawn_chunk_clear(&play.drawn[i]);
+    free(play.drawn);
 
     nook_renderer_destroy(play.renderer);
     nook_gpu_destroy(play.gpu);

@@ -3,11 +3,9 @@
 #define SANDBOX_H
 
 #include <nook/nook.h>
+#include <nook/vox.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-#include "host/camera.h"
-#include "host/renderer.h"
 
 static inline _Noreturn void fail(const char *subject, const char *cause) {
     fprintf(stderr, "sandbox: %s: %s\n", subject, cause);
@@ -41,7 +39,7 @@ enum {
 
 // `vox` may be NULL.
 nook_block_table *make_block_table(const nook_vox *vox);
-nook_renderer *make_renderer(const nook_vox *vox);
+struct nook_renderer *make_renderer(const nook_vox *vox);
 
 // terrain.c. Any thread may call these.
 uint32_t hash_of(int x, int z);

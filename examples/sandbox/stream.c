@@ -2,7 +2,6 @@
 
 #include <GLFW/glfw3.h>
 
-#include "host/world_mesh.h"
 #include "jobs.h"
 
 enum { MAX_JOBS = 128 }; // This bounds a frame's work.
@@ -19,7 +18,7 @@ typedef struct chunk_job {
     nook_chunk *loaded;
     nook_snapshot *snapshot;
     nook_mesh_options options;
-    nook_chunk_mesh meshed;
+    nook_mesh *mesh;
     double seconds;
 } chunk_job;
 
@@ -65,7 +64,7 @@ static void want_chunk(stream *chunks, nook_chunk_key key) {
         if (old.key.x == key.x && old.key.y == key.y && old.key.z == key.z) return;
         CHECK(nook_world_unload(chunks->world, old.key));
         if (chunks->gpu_mesher) CHECK(nook_gpu_unload(chunks->gpu_mesher, old.key));
-        nook_drawn_chunk_clear(&chunks->drawn[index]);
+        chunks->show(chunks->user, index, old.key, &(nook_mesh){0}, NULL);
     }
     chunks->slots[index] = (slot){key, LOADING};
     add_chunk_job((chunk_job){{run_load, finish_load, NULL}, chunks, .key = key}, false);
@@ -75,22 +74,23 @@ static void run_mesh(job *base, worker *tools) {
     chunk_job *self = (chunk_job *)base;
     const nook_view view = nook_snapshot_view(self->snapshot);
     const double start = glfwGetTime();
-    CHECK(mesh_chunk(tools->mesher, &view, &self->options, &self->meshed.mesh));
+    nook_mesh mesh;
+    CHECK(mesh_chunk(tools->mesher, &view, &self->options, &mesh));
     self->seconds = glfwGetTime() - start;
-    CHECK(nook_keep_mesh(&self->meshed));
+    CHECK(nook_mesh_copy(&mesh, NULL, &self->mesh));
 }
 
 static void finish_mesh(job *base) {
     const chunk_job *self = (chunk_job *)base;
     stream *chunks = self->chunks;
     if (nook_world_accept_mesh(chunks->world, self->key, nook_snapshot_revision(self->snapshot))) {
-        CHECK(nook_drawn_chunk_set(&chunks->drawn[slot_of(chunks, self->key)], self->key,
-                                   &self->meshed.mesh, &self->options));
+        chunks->show(chunks->user, slot_of(chunks, self->key), self->key, self->mesh,
+                     &self->options);
         chunks->mesh_seconds += self->seconds;
         chunks->mesh_count++;
     }
     nook_snapshot_release(self->snapshot);
-    free(self->meshed.memory);
+    nook_mesh_destroy(self->mesh);
 }
 
 static void mesh_on_workers(stream *chunks, const nook_chunk_key *keys, size_t count) {
@@ -153,7 +153,7 @@ void set_meshing(stream *chunks, nook_ao ao, nook_gpu *gpu) {
                                              .chunk_capacity = chunks->slot_count};
     if (gpu) CHECK(nook_gpu_mesher_create(gpu, &options, &chunks->gpu_mesher));
     for (size_t i = 0; i < chunks->slot_count; i++) {
-        if (gpu) nook_drawn_chunk_clear(&chunks->drawn[i]);
+        if (gpu) chunks->show(chunks->user, i, chunks->slots[i].key, &(nook_mesh){0}, NULL);
         if (chunks->slots[i].state == LOADED)
             CHECK(nook_world_set_dirty(chunks->world, chunks->slots[i].key, true));
     }
@@ -175,7 +175,6 @@ void open_stream(stream *chunks) {
     const int radius = chunks->radius, side = 2 * radius + 1, count = side * side * side;
     chunks->slot_count = (size_t)count;
     chunks->slots = must_have(calloc(chunks->slot_count, sizeof *chunks->slots));
-    chunks->drawn = must_have(calloc(chunks->slot_count, sizeof *chunks->drawn));
     chunks->offsets = must_have(calloc(chunks->slot_count, sizeof *chunks->offsets));
     for (int i = 0; i < count; i++)
         chunks->offsets[i] =
@@ -187,9 +186,7 @@ void open_stream(stream *chunks) {
 
 void close_stream(stream *chunks) {
     stop_workers();
-    for (size_t i = 0; i < chunks->slot_count; i++) nook_drawn_chunk_clear(&chunks->drawn[i]);
     free(chunks->offsets);
-    free(chunks->drawn);
     free(chunks->slots);
     nook_gpu_mesher_destroy(chunks->gpu_mesher);
     nook_lighter_destroy(chunks->lighter);

@@ -2,6 +2,8 @@
 #ifndef SANDBOX_STREAM_H
 #define SANDBOX_STREAM_H
 
+#include <nook/gpu_mesh.h>
+
 #include "sandbox.h"
 
 typedef struct stream {
@@ -10,6 +12,10 @@ typedef struct stream {
     const nook_world *scene; // Where unedited chunks come from. NULL generates terrain.
     const char *save_folder;
     int radius; // In chunks. The outermost are loaded but not meshed.
+    // Replaces what is drawn for one of `slot_count` slots. An empty mesh may have no options.
+    void (*show)(void *user, size_t slot, nook_chunk_key key, const nook_mesh *mesh,
+                 const nook_mesh_options *options);
+    void *user;
 
     nook_world *world;
     nook_lighter *lighter;
@@ -17,7 +23,6 @@ typedef struct stream {
     nook_gpu_mesher *gpu_mesher; // NULL while the workers mesh.
     // Chunks take slots by their keys, wrapping around, so one that leaves makes room for another.
     struct slot *slots;
-    nook_drawn_chunk *drawn;
     size_t slot_count;
     nook_chunk_key *offsets; // From the player's chunk to each of the others, nearest first.
 

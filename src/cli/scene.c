@@ -7,15 +7,9 @@
 
 #include "output.h"
 
-bool nook_crew_start(nook_crew *crew, const cli_arguments *arguments) {
-    *crew = (nook_crew){
-        .pool = nook_pool_create(arguments->threads, arguments->quiet ? NULL : nook_cli_progress)};
-    return nook_cli_check("threads", crew->pool ? NOOK_OK : NOOK_ERROR_MEMORY);
-}
-
 // How well cells and light pack is not known until they are packed, so the worlds' allocator
 // holds them to a limit.
-enum { MAX_WORLD_BYTES = 1 << 30, MAX_CHUNKS_TO_LIGHT = 1 << 18 };
+enum { MAX_WORLD_BYTES = 1 << 30 };
 static atomic_size_t world_bytes;
 static atomic_bool world_too_large;
 
@@ -55,10 +49,6 @@ static bool build_world(const cli_scene *scene, const nook_vox_model *model, noo
     return check_world(scene, nook_vox_place(scene->vox, &options, *world, voxels));
 }
 
-static nook_status load_cell(nook_world *world, nook_cell cell) {
-    return nook_world_set(world, cell, nook_world_get(world, cell));
-}
-
 // Only sun that falls straight down goes further than 15 cells.
 static bool can_affect(nook_chunk_key key, nook_cell cell) {
     const nook_chunk_key own = nook_chunk_key_of(cell);
@@ -71,7 +61,8 @@ static nook_status trim_to_probe(nook_world *world, nook_cell probe) {
     nook_chunk_key *keys = calloc(count + 1, sizeof *keys);
     if (!keys) return NOOK_ERROR_MEMORY;
     nook_world_list_chunks(world, keys, count);
-    nook_status status = load_cell(world, probe);
+    nook_status status =
+        nook_world_set(world, probe, nook_world_get(world, probe)); // Loads its chunk.
     for (size_t i = 0; i < count && status == NOOK_OK; i++)
         if (!can_affect(keys[i], probe)) status = nook_world_discard(world, keys[i]);
     free(keys);
@@ -82,8 +73,6 @@ static bool light_scene(const cli_scene *scene) {
     nook_cli_stage("Lighting");
     const nook_cell *probe = scene->settings.probe;
     nook_status status = probe ? trim_to_probe(scene->world, *probe) : NOOK_OK;
-    if (nook_world_list_chunks(scene->world, NULL, 0) > MAX_CHUNKS_TO_LIGHT)
-        return nook_cli_fail(scene->path, "the scene is past the limit of chunks to light");
     nook_lighter *lighter = nook_lighter_create(
         &(nook_lighter_options){.tasks = nook_pool_tasks(scene->crew->pool),
                                 .progress = nook_pool_progress_hook(scene->crew->pool)});
@@ -133,7 +122,9 @@ static bool smooth_scene(cli_scene *scene) {
                                                 &scene->meshed, options, &scene->surface));
 }
 
-bool nook_scene_open(nook_crew *crew, const char *path, scene_settings settings, cli_scene *scene) {
+// Close the scene even after an error.
+static bool open_scene(nook_crew *crew, const char *path, scene_settings settings,
+                       cli_scene *scene) {
     settings.lit = settings.lit || settings.sun_given;
     *scene = (cli_scene){.path = path,
                          .start = nook_cli_seconds(),
@@ -156,7 +147,7 @@ bool nook_scene_open(nook_crew *crew, const char *path, scene_settings settings,
                             : mesh_world(scene, scene->world, &scene->meshed));
 }
 
-void nook_scene_close(cli_scene *scene) {
+static void close_scene(cli_scene *scene) {
     nook_cli_stage(NULL);
     nook_world_surface_release(&scene->surface);
     nook_world_mesh_release(&scene->meshed);
@@ -188,7 +179,7 @@ static double volume_below(const nook_smooth_chunk *chunk) {
     return volume;
 }
 
-void nook_scene_describe(const cli_scene *scene, cJSON *object) {
+static void describe(const cli_scene *scene, cJSON *object) {
     nook_json_add_path(object, "file", scene->path);
     cJSON_AddNumberToObject(object, "voxels", (double)scene->voxels);
     cJSON_AddNumberToObject(object, "faces", (double)scene->meshed.faces);
@@ -210,21 +201,22 @@ void nook_scene_describe(const cli_scene *scene, cJSON *object) {
 int nook_run_on_scenes(scene_request *request, scene_action *act, void *context) {
     const cli_arguments *arguments = &request->arguments;
     nook_output_begin(arguments);
-    nook_crew crew;
-    const bool started = nook_crew_start(&crew, arguments) && nook_device_open(&request->device);
+    nook_crew crew = {
+        .pool = nook_pool_create(arguments->threads, arguments->quiet ? NULL : nook_cli_progress)};
+    const bool started = nook_cli_check("threads", crew.pool ? NOOK_OK : NOOK_ERROR_MEMORY) &&
+                         nook_device_open(&request->device);
     crew.gpu = request->device.gpu;
     cJSON *all = cJSON_CreateObject(), *results = cJSON_AddArrayToObject(all, "files");
     bool all_done = started;
     for (size_t i = 0; started && i < arguments->input_count; i++) {
         cli_scene scene;
         cJSON *result = cJSON_CreateObject();
-        bool done = nook_scene_open(&crew, arguments->inputs[i], request->settings, &scene);
+        bool done = open_scene(&crew, arguments->inputs[i], request->settings, &scene);
         // A probe keeps only part of the scene, so its counts would mislead.
-        if (done && arguments->json && !request->settings.probe)
-            nook_scene_describe(&scene, result);
+        if (done && arguments->json && !request->settings.probe) describe(&scene, result);
         done = done && act(context, &scene, result);
         if (!done || !cJSON_AddItemToArray(results, result)) cJSON_Delete(result);
-        nook_scene_close(&scene);
+        close_scene(&scene);
         all_done = all_done && done;
     }
     nook_crew_release(&crew);

@@ -68,11 +68,6 @@ typedef bool scene_action(void *context, cli_scene *scene, cJSON *result);
 // Opens each input in turn and acts on it. Returns the exit status.
 int nook_run_on_scenes(scene_request *request, scene_action *act, void *context);
 
-// Release the crew, or close the scene, even after an error.
-bool nook_crew_start(nook_crew *crew, const cli_arguments *arguments);
-bool nook_scene_open(nook_crew *crew, const char *path, scene_settings settings, cli_scene *scene);
-void nook_scene_close(cli_scene *scene);
-
 nook_mesh_options nook_scene_mesh_options(const cli_scene *scene);
 
 // Meshes one of the scene's models alone, about its pivot. Release the result even after an error.
@@ -97,8 +92,5 @@ static inline nook_vertex_light light_of_cell(uint8_t light) {
 static inline double scene_milliseconds(const cli_scene *scene) {
     return 1e3 * (nook_cli_seconds() - scene->start);
 }
-
-// Adds the file's name, counts and bounds.
-void nook_scene_describe(const cli_scene *scene, cJSON *object);
 
 #endif

@@ -7,15 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "keep.h"
-
 typedef struct mesh_job {
     nook_crew *crew;
     nook_mesh_options options;
     nook_world *world;
     nook_chunk_mesh *chunks;
     pthread_mutex_t world_lock;
-    atomic_size_t quads;
+    atomic_size_t quads, faces;
 } mesh_job;
 
 void nook_crew_release(nook_crew *crew) {
@@ -27,43 +25,19 @@ void nook_crew_release(nook_crew *crew) {
     }
 }
 
-// Returns the bytes that the arrays of `from` take. Unless `memory` is NULL, copies them there.
-static size_t move_arrays(nook_mesh *to, const nook_mesh *from, char *memory) {
-    const size_t count = from->quad_count;
-    const nook_atlas atlas = from->atlas;
-    const size_t texels = (size_t)atlas.width * (size_t)atlas.height * (size_t)atlas.channels;
-    const size_t words = NOOK_VOLUME_WIDTH * (size_t)from->volume.height;
-    size_t used = 0;
-    to->records = keep_array(memory, &used, from->records, count * sizeof *from->records);
-    to->light = keep_array(memory, &used, from->light, 4 * count * sizeof *from->light);
-    to->soft_ao = keep_array(memory, &used, from->soft_ao, 4 * count);
-    to->volume.words = keep_array(memory, &used, from->volume.words, words * sizeof(uint32_t));
-    to->atlas.places = keep_array(memory, &used, atlas.places, count * sizeof *atlas.places);
-    to->atlas.texels = keep_array(memory, &used, atlas.texels, texels);
-    return used;
-}
-
-nook_status nook_keep_mesh(nook_chunk_mesh *chunk) {
-    nook_mesh *mesh = &chunk->mesh;
-    mesh->models = NULL;
-    mesh->model_count = 0;
+static nook_status keep_mesh(mesh_job *job, nook_chunk_mesh *chunk, const nook_mesh *mesh) {
     if (mesh->quad_count == 0) return NOOK_OK;
-    chunk->memory = malloc(move_arrays(&(nook_mesh){0}, mesh, NULL) + 1);
-    if (!chunk->memory) return NOOK_ERROR_MEMORY;
-    move_arrays(mesh, mesh, chunk->memory);
-
     size_t faces = 0;
     for (size_t i = 0; i < mesh->quad_count; i++) {
         const nook_quad quad = nook_quad_unpack(mesh->records[i]);
         faces += (size_t)quad.width * quad.height;
     }
-    chunk->faces = faces;
-    return NOOK_OK;
-}
-
-static nook_status keep_one(mesh_job *job, nook_chunk_mesh *chunk) {
-    job->quads += chunk->mesh.quad_count;
-    return job->quads > NOOK_MAX_WORLD_QUADS ? NOOK_ERROR_LIMIT : nook_keep_mesh(chunk);
+    job->faces += faces;
+    job->quads += mesh->quad_count;
+    if (job->quads > NOOK_MAX_WORLD_QUADS) return NOOK_ERROR_LIMIT;
+    const nook_status status = nook_mesh_copy(mesh, NULL, &chunk->copy);
+    if (status == NOOK_OK) chunk->mesh = *chunk->copy;
+    return status;
 }
 
 // A snapshot takes more memory than most chunks do, so each is taken only when its turn comes.
@@ -82,10 +56,10 @@ static nook_status mesh_one(void *context, size_t index, int worker) {
     nook_status status = *mesher ? take_snapshot(job, index, &snapshot) : NOOK_ERROR_MEMORY;
     if (status != NOOK_OK) return status;
     const nook_view view = nook_snapshot_view(snapshot);
-    nook_chunk_mesh *chunk = &job->chunks[index];
-    status = nook_mesh_chunk(*mesher, &view, &job->options, &chunk->mesh);
+    nook_mesh mesh;
+    status = nook_mesh_chunk(*mesher, &view, &job->options, &mesh);
     nook_snapshot_release(snapshot);
-    return status == NOOK_OK ? keep_one(job, chunk) : status;
+    return status == NOOK_OK ? keep_mesh(job, &job->chunks[index], &mesh) : status;
 }
 
 #ifdef NOOK_HAS_OPENGL
@@ -106,8 +80,9 @@ static nook_status mesh_batch(mesh_job *job, nook_gpu_mesher *mesher, size_t fir
     nook_status status = NOOK_OK;
     for (size_t i = first; i < end && status == NOOK_OK; i++) status = upload_one(job, mesher, i);
     for (size_t i = first; i < end && status == NOOK_OK; i++) {
-        status = nook_gpu_read_mesh(mesher, job->chunks[i].key, &job->chunks[i].mesh);
-        if (status == NOOK_OK) status = keep_one(job, &job->chunks[i]);
+        nook_mesh mesh;
+        status = nook_gpu_read_mesh(mesher, job->chunks[i].key, &mesh);
+        if (status == NOOK_OK) status = keep_mesh(job, &job->chunks[i], &mesh);
     }
     for (size_t i = first; i < end && status == NOOK_OK; i++)
         status = nook_gpu_unload(mesher, job->chunks[i].key);
@@ -147,7 +122,8 @@ nook_status nook_mesh_world(nook_crew *crew, nook_world *world, nook_mesh_option
     nook_chunk_key *keys = calloc(count + 1, sizeof *keys);
     options.format = NOOK_FORMAT_RECORDS;
     mesh_job job = {
-        crew, options, world, calloc(count + 1, sizeof *job.chunks), PTHREAD_MUTEX_INITIALIZER, 0};
+        crew, options, world, calloc(count + 1, sizeof *job.chunks), PTHREAD_MUTEX_INITIALIZER,
+        0,    0};
     *meshed = (nook_world_mesh){.chunks = job.chunks, .chunk_count = job.chunks ? count : 0};
     nook_status status = NOOK_ERROR_MEMORY;
     if (keys && job.chunks) {
@@ -157,16 +133,14 @@ nook_status nook_mesh_world(nook_crew *crew, nook_world *world, nook_mesh_option
         status =
             crew->gpu ? mesh_on_gpu(&job, count) : nook_pool_for(crew->pool, count, mesh_one, &job);
     }
-    for (size_t i = 0; job.chunks && i < count; i++) {
-        meshed->faces += job.chunks[i].faces;
-        meshed->quads += job.chunks[i].mesh.quad_count;
-    }
+    meshed->faces = job.faces;
+    meshed->quads = job.quads;
     free(keys);
     return status;
 }
 
 void nook_world_mesh_release(nook_world_mesh *meshed) {
-    for (size_t i = 0; i < meshed->chunk_count; i++) free(meshed->chunks[i].memory);
+    for (size_t i = 0; i < meshed->chunk_count; i++) nook_mesh_destroy(meshed->chunks[i].copy);
     free(meshed->chunks);
     *meshed = (nook_world_mesh){0};
 }

@@ -20,13 +20,9 @@ void nook_crew_release(nook_crew *crew);
 
 typedef struct nook_chunk_mesh {
     nook_chunk_key key;
-    nook_mesh mesh; // As records, without its models.
-    void *memory;   // Holds the mesh's arrays.
-    size_t faces;   // Unit faces that its quads cover.
+    nook_mesh mesh;  // As records. All zero if it has no quads.
+    nook_mesh *copy; // Holds its arrays.
 } nook_chunk_mesh;
-
-// Copies the mesh's arrays out of the mesher, which is about to reuse them, into `memory`.
-nook_status nook_keep_mesh(nook_chunk_mesh *chunk);
 
 typedef struct nook_world_mesh {
     nook_chunk_mesh *chunks; // Every loaded one, in order of z, then y, then x.

@@ -376,6 +376,30 @@ static void nook_test_overlapping_copies_take_no_memory_for_each_voxel(void **st
     nook_vox_destroy(vox);
 }
 
+// A lone voxel is set by itself, and a slab packs a whole chunk.
+static void nook_test_placing_never_makes_up_a_chunk_that_is_not_loaded(void **state) {
+    (void)state;
+    uint8_t slab[32 * 32][4];
+    for (int i = 0; i < 32 * 32; i++)
+        memcpy(slab[i], (uint8_t[]){i & 31, (uint8_t)(i >> 5), 0, 1}, 4);
+    for (size_t count = 1; count <= 1024; count *= 1024) {
+        nook_file_begin(&file, 150);
+        nook_file_model(&file, 32, 32, 1, slab, count);
+        nook_vox *vox = read_frame(0);
+        nook_world *world;
+        assert_ok(
+            nook_world_create(&(nook_world_options){.missing = NOOK_MISSING_UNKNOWN}, &world));
+        assert_int_equal(nook_vox_place(vox, NULL, world, NULL), NOOK_ERROR_NOT_LOADED);
+        assert_int_equal(nook_world_list_chunks(world, NULL, 0), 0);
+        assert_ok(nook_world_fill(world, nook_chunk_box((nook_chunk_key){0, 0, -1}), 7));
+        assert_ok(nook_vox_place(vox, NULL, world, NULL));
+        assert_int_equal(nook_world_get(world, (nook_cell){0, 0, -1}), 1);
+        assert_int_equal(nook_world_get(world, (nook_cell){0, 1, -1}), 7);
+        nook_world_destroy(world);
+        nook_vox_destroy(vox);
+    }
+}
+
 static bool count_down(void *user, double done) {
     assert_true(done >= 0 && done < 1);
     return --*(int *)user > 0;
@@ -411,6 +435,7 @@ int main(void) {
         cmocka_unit_test(nook_test_nested_transforms_follow_the_placement_rule),
         cmocka_unit_test(nook_test_later_voxels_win_and_other_cells_stay),
         cmocka_unit_test(nook_test_placing_can_be_cancelled_and_finished_later),
+        cmocka_unit_test(nook_test_placing_never_makes_up_a_chunk_that_is_not_loaded),
         cmocka_unit_test(nook_test_sparse_copies_are_placed),
         cmocka_unit_test(nook_test_overlapping_copies_take_no_memory_for_each_voxel),
         cmocka_unit_test(nook_test_compressed_models_have_x_fastest),
