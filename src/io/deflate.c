@@ -151,6 +151,7 @@ static size_t compress_rows(const nook_image *image, uint8_t **stream) {
     const size_t row_size = filtered_size(image), size = row_size * (size_t)image->height;
     const size_t room = libdeflate_zlib_compress_bound(NULL, size);
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(LEVEL);
+    // NOLINTNEXTLINE(clang-analyzer-optin.portability.UnixAPI): an image has at least one row.
     uint8_t *filtered = compressor ? malloc(size) : NULL;
     *stream = filtered ? malloc(room) : NULL;
     for (int y = 0; *stream && y < image->height; y++)

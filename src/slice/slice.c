@@ -71,7 +71,8 @@ static void read_atlas(const nook_atlas *atlas, size_t number, int s, int t,
                        raster_corner shades[4]) {
     for (int corner = 0; corner < 4; corner++) {
         float uv[2];
-        nook_atlas_coordinates(atlas, number, (float)(s + corner % 2), (float)(t + corner / 2), uv);
+        nook_atlas_coordinates(atlas, number, (float)(s + (corner & 1)), (float)(t + (corner >> 1)),
+                               uv);
         const int x = (int)(uv[0] * (float)atlas->width), y = (int)(uv[1] * (float)atlas->height);
         const uint8_t *texel = atlas->texels + (ptrdiff_t)atlas->channels * (x + atlas->width * y);
         shades[corner] = atlas->channels == 1 ? shade_of(texel[0], 0, 0)
