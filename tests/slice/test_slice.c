@@ -107,6 +107,20 @@ static int check_slice(const slice_case *slice, const nook_mesh *mesh) {
     return covered;
 }
 
+// One that has a quad facing that way, if there is any.
+static int pick_layer(uint64_t *random, const nook_mesh *mesh, int face) {
+    for (int kind = 0; kind < NOOK_LAYER_COUNT; kind++) {
+        const nook_range range = mesh->faces[kind][face];
+        if (range.count == 0) continue;
+        const size_t i = range.first + (size_t)random_below(random, (int)range.count);
+        const int plane = mesh->records
+                              ? nook_quad_unpack(mesh->records[i]).position[face / 2]
+                              : nook_vertex_unpack(mesh->vertices[4 * i]).position[face / 2];
+        return plane - (face % 2 == 0);
+    }
+    return random_below(random, NOOK_CHUNK_SIZE);
+}
+
 static void nook_test_every_mode_is_drawn_as_the_reference_shades_it(void **state) {
     const nook_brightness brightness = {{0.9f, 0.8f, 0.3f, 0.1f}};
     const float altitude = 0.4f;
@@ -138,7 +152,7 @@ static void nook_test_every_mode_is_drawn_as_the_reference_shades_it(void **stat
                                         .brightness = &brightness,
                                         .sun_altitude = &altitude};
         for (slice.face = 0; slice.face < NOOK_FACE_COUNT; slice.face++) {
-            slice.layer = (int[]){0, 31, random_below(&random, 32)}[random_below(&random, 3)];
+            slice.layer = pick_layer(&random, &mesh, slice.face);
             drawing->show = (nook_slice_show)random_below(&random, slice.meshing.lighting ? 3 : 1);
             drawing->zoom = 1 + random_below(&random, 3);
             drawing->width = 1 + random_below(&random, MAX_SIDE);
