@@ -43,6 +43,7 @@ static const nook_mend *add_chunk(mend_batch *batch, nook_slot *slot) {
         mend->across[face] = slot_across(batch->world, slot, face);
         if (!is_free(mend->across[face], claim)) return NULL;
     }
+    assert(slot->unlit_in);
     set_claims(mend, claim);
     batch->count++;
     return mend;

@@ -35,6 +35,7 @@ static void survey(const nook_world *world, const nook_mend *mend, surroundings 
         nook_side_light *held = &around->held[face];
         around->slots[face] = neighbour && !neighbour->fresh ? neighbour : NULL;
         around->incoming[face] = held;
+        assert(!neighbour || neighbour->unlit_in || !(neighbour->stale || neighbour->fresh));
         if (!around->slots[face]) {
             if (!neighbour && faces_sky(&mend->slot->contents, face))
                 fill_with_beams(held, nook_beams_entering(world, mend->slot));

@@ -28,6 +28,7 @@ static void add_side_sources(nook_window *window, const nook_side_light *side, i
         for (uint64_t left = cells[row] | (uint64_t)cells[row + 1] << 32; left; left &= left - 1) {
             const int at = 32 * row + lowest_bit(left),
                       level = (side->bytes[at] >> shift & 15) - loss;
+            assert(level > 0);
             const int cell = first + (at >> 5) * row_stride + (at & 31) * bit_stride;
             sources[level * NOOK_PLANE_PITCH + (cell >> 5)] |= 1u << (cell & 31);
             levels |= 1u << level;

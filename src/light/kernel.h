@@ -18,10 +18,11 @@ enum {
     // By side: the open cells that stop light there.
     NOOK_PLANE_STOPS = NOOK_PLANE_OPEN + NOOK_MAX_LIGHT + 1,
     NOOK_PLANE_MATCH = NOOK_PLANE_STOPS + NOOK_FACE_COUNT, // Scratch, for one palette entry.
-    // Four bits each. Any eight in a row make bytes.
+    // Four planes each, for the bits of a level. Any eight planes in a row can be joined into
+    // bytes.
     NOOK_PLANE_SUN,
     NOOK_PLANE_EMISSIVE = NOOK_PLANE_SUN + 4,
-    NOOK_PLANE_DIAMOND = NOOK_PLANE_EMISSIVE + 4, // Four copies of what a lamp can reach.
+    NOOK_PLANE_DIAMOND = NOOK_PLANE_EMISSIVE + 4, // Four copies of the cells in reach of a lamp.
     NOOK_PLANE_COUNT = NOOK_PLANE_DIAMOND + 4
 };
 
@@ -60,12 +61,13 @@ typedef struct nook_light_kernels {
     // `before` to `after`. Sun loses at least `sun_step` on the way.
     void (*unsettled)(const nook_side_light *held, const nook_side_light *before,
                       const nook_side_light *after, int sun_step, uint32_t rows[32]);
-    // Copies the levels of `offered` that can account for those of `held`, and zeroes the rest.
+    // Copies the levels of `offered` that are high enough to be the source of those in `held`, and
+    // zeroes the rest.
     void (*keep_supports)(const nook_side_light *held, const nook_side_light *offered, int sun_step,
                           nook_side_light *kept);
-    // Where the upper nibbles of `update` and of the two rows `columns` are set, moves the lower
-    // nibble of `update` to the upper one of `slab`. Does the pairs of rows that hold `first` to
-    // `last`, and adds the cells that change to `changed`.
+    // Writes new emissive levels into rows `first` to `last` of a slab, two rows at a time. A byte
+    // of `update` has the level in its lower nibble and a write mask in its upper one; `columns`
+    // is a second mask, for two rows. Sets the bits of the cells that change in `changed`.
     void (*merge)(uint8_t *slab, const uint8_t *update, const uint8_t columns[64], int first,
                   int last, uint32_t changed[32]);
 } nook_light_kernels;

@@ -68,8 +68,8 @@ NOOK_INLINE bool grow(uint32_t *cells, const uint32_t *brighter, const uint32_t 
     return vec_nonzero_lanes(added) != 0;
 }
 
-// Turns the cells that have at least each level into the four bits of their level, and clears them.
-// Bit b flips at each multiple of 2^b.
+// Turns the planes of cells that have at least each level into four planes of the level's bits, and
+// clears them. Counting up, bit b flips at each multiple of 2^b, so it is the XOR of those planes.
 NOOK_INLINE void count_levels(uint32_t *const at_least[], uint32_t slabs, uint32_t *result) {
     for (int word = 0; word < NOOK_PLANE_WORDS; word += NOOK_LANES) {
         vec bits[4] = {vec_splat(0), vec_splat(0), vec_splat(0), vec_splat(0)};
@@ -156,7 +156,8 @@ NOOK_KERNEL void brighter(const nook_side_light *side, int shift, int level, uin
     nonzero_bytes(flags, rows);
 }
 
-// A cell may rise if it is offered more than it has, and fall if a source it could have had falls.
+// A cell may get brighter if it is now offered more than it has. It may get darker if the offer has
+// dropped, and was high enough to be the source of its light.
 NOOK_INLINE vec unsettled_nibbles(const uint8_t *held, const uint8_t *before, const uint8_t *after,
                                   int shift, int step) {
     const vec has = load_nibbles(held, shift), needs = vec_add(has, splat_bytes(step));

@@ -134,7 +134,8 @@ static void store_diamond(nook_lighter *lighter, nook_world *world, const window
         columns[0][x] = x % 32 >= parts[0].overlap.shift[0] ? 0xf0 : 0;
         columns[1][x] = columns[0][x] ^ 0xf0;
     }
-    // A chunk's slab lies up to a slab before or after the window's; two more rows are read.
+    // The merge reads the window's slab at each chunk's offset, of up to a slab either way. Of what
+    // lies outside the slab, it touches only the two rows next to it, so those must be zero.
     uint8_t padded[3 * NOOK_SLAB_CELLS], *bytes = padded + NOOK_SLAB_CELLS;
     memset(bytes - 64, 0, 64);
     memset(bytes + NOOK_SLAB_CELLS, 0, 64);

@@ -81,10 +81,13 @@ nook_status nook_light_update(nook_lighter *lighter, nook_world *world) {
     if (!lighter || !world) return NOOK_ERROR_ARGUMENT;
     if (!world->settings.light) return NOOK_ERROR_NO_LIGHT;
     if (pointer_peek(&world->released)) nook_snapshots_collect(world); // That may save copies.
+    assert(!lighter->queue_start && !lighter->queue_end);
     lighter->mended = 0;
     lighter->done = 0;
-    nook_status status = follow_log(lighter, world);
-    for (int cause = NOOK_BY_EDIT; cause < NOOK_UNLIT_QUEUES && status == NOOK_OK; cause++)
-        if (world->unlit[cause].count) status = nook_mend_chunks(lighter, world, (nook_cause)cause);
+    nook_status status = world->log_count ? follow_log(lighter, world) : NOOK_OK;
+    if (world->unlit[NOOK_BY_EDIT].count && status == NOOK_OK)
+        status = nook_mend_chunks(lighter, world, NOOK_BY_EDIT);
+    if (world->unlit[NOOK_BY_LOAD].count && status == NOOK_OK)
+        status = nook_mend_chunks(lighter, world, NOOK_BY_LOAD);
     return status;
 }

@@ -25,6 +25,7 @@ nook_status nook_span_box(nook_box box, chunk_span *span);
 box_part nook_box_part(nook_box box, nook_chunk_key key); // The two must overlap.
 
 static inline nook_chunk_key span_key(const chunk_span *span, size_t index) {
+    if (!index) return span->first; // Most boxes lie in one chunk, and dividing is slow.
     return (nook_chunk_key){span->first.x + (int32_t)(index % span->along_x),
                             span->first.y + (int32_t)(index / span->along_x % span->along_y),
                             span->first.z + (int32_t)(index / span->along_x / span->along_y)};

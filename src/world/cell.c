@@ -28,8 +28,8 @@ static nook_status set_slowly(nook_world *world, nook_slot *slot, int cell, uint
     return NOOK_OK;
 }
 
-// Nothing here branches on whether the id changes, so the next call can start before the cell has
-// come from memory.
+// This writes the cell even if its id stays the same. A branch on the old id would make the CPU
+// wait for that to come from memory, and it could not overlap the next call with this one.
 static inline nook_status set_in_place(nook_world *world, nook_slot *slot, int cell, uint16_t id,
                                        int plane_count, bool lit) {
     nook_id_array *array = slot->contents.ids;
@@ -54,14 +54,15 @@ NOOK_SETTER(set_3, 3, false)
 NOOK_SETTER(set_4, 4, false)
 
 nook_status nook_world_set(nook_world *world, nook_cell cell, uint16_t id) {
-    // Calling through a table keeps each copy apart, with few registers to save.
+    // The table stops the compiler from inlining all the copies into one function that spills.
     static nook_status (*const setters[])(nook_world *, nook_slot *, int,
                                           uint16_t) = {set_any, set_any, set_2, set_3, set_4};
     if (!world) return NOOK_ERROR_ARGUMENT;
     nook_slot *slot = find_slot(world, key_of(cell));
     if (!slot || slot->padding) return nook_set_unloaded(world, cell.x, cell.y, cell.z, id);
     const int number = number_of(cell);
-    // An edit since the clock last ticked also means that no snapshot holds the ids.
+    // The fast path is for a chunk that was edited since the clock last ticked, with the same
+    // readers. Then it is unsaved and they are dirty already, and no snapshot holds its ids.
     if (!slot->contents.ids || slot->edited_at != world->clock ||
         readers_at(&world->id_reach, cell.x & 31, cell.y & 31, cell.z & 31) & ~slot->node.value)
         return set_slowly(world, slot, number, id);

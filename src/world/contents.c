@@ -42,7 +42,8 @@ static bool is_uniform(const nook_light_array *light, int suspect) {
     if (bytes[suspect] != first || bytes[suspect ^ 1] != first || bytes[suspect ^ 32] != first ||
         bytes[suspect ^ 1024] != first)
         return false;
-    // Comparing with a shift of a whole cache line is much quicker than with a shift of one.
+    // The bytes are all equal if the first 64 are, and each later one equals the one 64 before it.
+    // An offset of 64 keeps both sides aligned, which is much quicker than an offset of 1.
     return !memcmp(bytes, bytes + 1, 63) && !memcmp(bytes, bytes + 64, NOOK_CHUNK_CELLS - 64);
 }
 

@@ -109,7 +109,8 @@ static inline nook_light_array *light_array_create(const nook_settings *settings
 // Makes the light an array that nothing else holds. Returns false if memory runs out.
 bool nook_light_own(const nook_settings *settings, nook_contents *contents);
 
-// Drops the light array if all of its bytes are the same. It looks first around the cell `suspect`.
+// Drops the light array if all of its bytes are the same. `suspect` is a cell that is likely
+// to differ from its neighbours, which ends the search early.
 void nook_light_compact(const nook_settings *settings, nook_contents *contents, int suspect);
 
 // Gives `contents`, which has no light array, the light in eight planes that lie `pitch` words

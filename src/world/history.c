@@ -4,16 +4,11 @@
 
 #include "../base/memory.h"
 
-typedef struct {
-    nook_node node;
-    uint64_t marks[NOOK_MARK_COUNT][8]; // Bit x + 8 * y of word z.
-} record;
-
 static nook_chunk_key record_key(nook_chunk_key key) {
     return (nook_chunk_key){key.x >> 3, key.y >> 3, key.z >> 3};
 }
 
-static record *find_record(const nook_world *world, nook_chunk_key key) {
+static nook_history_record *find_record(const nook_world *world, nook_chunk_key key) {
     return map_lookup(&world->history, record_key(key));
 }
 
@@ -22,37 +17,33 @@ static uint64_t bit_of(nook_chunk_key key) {
 }
 
 bool nook_is_marked(const nook_world *world, nook_chunk_key key, nook_mark mark) {
-    const record *found = find_record(world, key);
+    const nook_history_record *found = find_record(world, key);
     return found && found->marks[mark][key.z & 7] & bit_of(key);
 }
 
 bool nook_reserve_mark(nook_world *world, nook_chunk_key key) {
     if (find_record(world, key)) return true;
     if (!nook_map_reserve(&world->history, &world->settings.allocator, 1)) return false;
-    record *made = nook_allocate(&world->settings.allocator, sizeof *made);
+    nook_history_record *made = nook_allocate(&world->settings.allocator, sizeof *made);
     if (!made) return false;
-    *made = (record){.node.key = record_key(key)};
+    *made = (nook_history_record){.node.key = record_key(key)};
     nook_map_add(&world->history, &made->node);
     return true;
 }
 
 void nook_mark_chunk(nook_world *world, nook_chunk_key key, nook_mark mark) {
-    record *found = find_record(world, key);
+    nook_history_record *found = find_record(world, key);
     assert(found);
     found->marks[mark][key.z & 7] |= bit_of(key);
 }
 
 void nook_unmark(nook_world *world, nook_chunk_key key) {
-    static const record blank = {0};
-    record *found = find_record(world, key);
+    static const nook_history_record blank = {0};
+    nook_history_record *found = find_record(world, key);
     if (!found) return;
     for (int mark = 0; mark < NOOK_MARK_COUNT; mark++)
         found->marks[mark][key.z & 7] &= ~bit_of(key);
     if (memcmp(found->marks, blank.marks, sizeof blank.marks) != 0) return;
     nook_map_remove(&world->history, &found->node);
     nook_release(&world->settings.allocator, found, sizeof *found);
-}
-
-void nook_history_close(nook_world *world) {
-    nook_map_free(&world->history, &world->settings.allocator, sizeof(record));
 }

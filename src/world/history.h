@@ -11,13 +11,16 @@ typedef enum nook_mark {
     NOOK_MARK_COUNT
 } nook_mark;
 
+typedef struct nook_history_record {
+    nook_node node;
+    uint64_t marks[NOOK_MARK_COUNT][8]; // Bit x + 8 * y of word z.
+} nook_history_record;
+
 bool nook_is_marked(const nook_world *world, nook_chunk_key key, nook_mark mark);
 
 // Makes room to mark a chunk, until the next nook_unmark(). Returns false if memory runs out.
 bool nook_reserve_mark(nook_world *world, nook_chunk_key key);
 void nook_mark_chunk(nook_world *world, nook_chunk_key key, nook_mark mark);
 void nook_unmark(nook_world *world, nook_chunk_key key);
-
-void nook_history_close(nook_world *world);
 
 #endif

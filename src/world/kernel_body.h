@@ -127,8 +127,8 @@ NOOK_KERNEL void compare_bytes(const uint8_t *a, const uint8_t *b, uint32_t rows
         rows[y] = row_differs(row_load_u8(a + 32 * y, 32), row_load_u8(b + 32 * y, 32));
 }
 
-// Between four bytes a word and every eighth byte a word. Word 4 * j + i has bytes 8 * i + 4 * j
-// on.
+// Converts, either way, between two orders of a row's 32 bytes. In one, word 4 * j + i has the four
+// bytes from 8 * i + 4 * j on. In the other, word k has every eighth byte from k on.
 NOOK_INLINE void regroup_bytes(vec words[8]) {
     swap_stage(words, 8, 1, 8);
     swap_stage(words, 8, 2, 16);

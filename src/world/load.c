@@ -1,5 +1,6 @@
 #include "load.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "../base/memory.h"
@@ -73,7 +74,7 @@ static void remove_slot(nook_world *world, nook_slot *slot, nook_shadow *shadow)
     }
     if (shadow) nook_shadow_add(world, shadow);
     if (was_lowest) nook_shadow_drop(world, above, true);
-    dirty_around(world, slot, &(nook_contents){0});
+    assert(!slot->loaded_in && !slot->dirty_in);
     nook_log_forget(world, slot);
     for (int face = 0; world->settings.light && face < NOOK_FACE_COUNT; face++) {
         nook_slot *neighbour = slot_across(world, slot, face);
@@ -81,6 +82,13 @@ static void remove_slot(nook_world *world, nook_slot *slot, nook_shadow *shadow)
             nook_log_stale(world, neighbour, NOOK_BY_LOAD);
     }
     nook_slot_destroy(world, slot);
+}
+
+// The same, for a slot that a loaded chunk may have in its halo.
+static void make_missing(nook_world *world, nook_slot *slot, nook_shadow *shadow) {
+    dirty_around(world, slot, &(nook_contents){0});
+    move_dirty(world, slot, 0);
+    remove_slot(world, slot, shadow);
 }
 
 bool nook_pad_around(nook_world *world, nook_chunk_key key) {
@@ -97,13 +105,27 @@ bool nook_pad_around(nook_world *world, nook_chunk_key key) {
     return true;
 }
 
+// Sets bit `stride * (at + 1)` for each `at` in -1..1 that is at most 1 from `offset`. The product
+// of three of these is a mask of neighbours.
+static uint32_t within_a_step(int offset, int stride) {
+    uint32_t bits = 0;
+    for (int at = -1; at <= 1; at++) bits |= (uint32_t)(abs(at - offset) <= 1) << stride * (at + 1);
+    return bits;
+}
+
 void nook_unpad_around(nook_world *world, nook_chunk_key key) {
-    for (int i = 0; world->settings.padded && i < NOOK_NEIGHBOUR_COUNT; i++) {
-        nook_slot *slot = find_slot(world, neighbour_key(key, i));
-        bool needed = !slot;
-        for (int near = 0; !needed && near < NOOK_NEIGHBOUR_COUNT; near++)
-            needed = find_loaded(world, neighbour_key(slot->node.key, near));
-        if (!needed) remove_slot(world, slot, NULL);
+    if (!world->settings.padded) return;
+    uint32_t needed = 0;
+    for (int z = -2; z <= 2; z++)
+        for (int y = -2; y <= 2; y++)
+            for (int x = -2; x <= 2; x++) {
+                if (!find_loaded(world, (nook_chunk_key){key.x + x, key.y + y, key.z + z}))
+                    continue;
+                needed |= within_a_step(x, 1) * within_a_step(y, 3) * within_a_step(z, 9);
+            }
+    for (int i = 0; i < NOOK_NEIGHBOUR_COUNT; i++) {
+        nook_slot *slot = needed >> i & 1 ? NULL : find_slot(world, neighbour_key(key, i));
+        if (slot) remove_slot(world, slot, NULL);
     }
 }
 
@@ -162,7 +184,7 @@ static nook_status unload(nook_world *world, nook_chunk_key key, bool even_if_un
     move_loaded(world, slot, 0);
     move_dirty(world, slot, 0);
     slot->padding = becomes_padding;
-    if (!becomes_padding) remove_slot(world, slot, shadow);
+    if (!becomes_padding) make_missing(world, slot, shadow);
     nook_unpad_around(world, key);
     nook_snapshots_collect(world);
     return NOOK_OK;
@@ -216,7 +238,7 @@ static void apply_cover(nook_world *world, const cover_news *news) {
     for (int i = 0; i < news->absent_count; i++) {
         nook_mark_chunk(world, news->absent[i], NOOK_ABSENT);
         nook_slot *padding = find_slot(world, news->absent[i]);
-        if (padding) remove_slot(world, padding, NULL);
+        if (padding) make_missing(world, padding, NULL);
     }
     if (news->shadow) nook_shadow_add(world, news->shadow);
 }

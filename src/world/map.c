@@ -56,7 +56,7 @@ static void fit_factors(nook_map *map) {
     map->factors[0] = 1u << map->shift;
     map->factors[1] = map->factors[0] * (sides[0] + margin);
     map->factors[2] = map->factors[1] * (sides[1] + margin);
-    map->patience = (ptrdiff_t)(map->bucket_count / 128); // Enough to pay for visiting them all.
+    map->patience = (ptrdiff_t)(map->bucket_count / 128); // So refitting is amortised.
 }
 
 static void relink_all(nook_map *map, nook_node *all) {
@@ -107,7 +107,7 @@ void nook_map_add(nook_map *map, nook_node *node) {
 
 void nook_map_remove(nook_map *map, const nook_node *node) {
     nook_node **link = map_bucket(map, node->key);
-    while (*link != node) link = &(*link)->next;
+    for (; *link != node; link = &(*link)->next) assert(*link);
     *link = node->next;
     map->count--;
 }

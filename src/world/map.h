@@ -21,7 +21,7 @@ typedef struct nook_map {
     size_t bucket_count, count;
     uint32_t factors[3];     // Take a key to its hash. They are fitted to the keys.
     int shift;               // Takes a hash to a bucket.
-    ptrdiff_t patience;      // How many more collisions to bear before fitting them again.
+    ptrdiff_t patience;      // How many more collisions until the factors are fitted again.
     nook_chunk_key min, max; // Every key lies between these, or on them.
 } nook_map;
 

@@ -144,10 +144,8 @@ bool nook_ids_set(const nook_settings *settings, nook_contents *contents, int ce
     return true;
 }
 
-// Finds or adds an id's entry. If memory runs out, drops the array and returns NOOK_NO_ENTRY.
-static uint32_t entry_for(const nook_settings *settings, nook_id_array **array, uint16_t id) {
-    const uint32_t entry = find_entry(*array, id);
-    if (entry != NOOK_NO_ENTRY) return entry;
+// Adds an entry for a new id. If memory runs out, drops the array and returns NOOK_NO_ENTRY.
+static uint32_t grow_palette(const nook_settings *settings, nook_id_array **array, uint16_t id) {
     if ((*array)->used < capacity_of(*array) ||
         resize(settings, array, (*array)->packed.plane_count + 1))
         return add_entry(settings, *array, id);
@@ -170,7 +168,7 @@ static bool pack_mixed(const nook_settings *settings, nook_id_array **array, int
             entries_in(known, plane_count)[entry].cells++;
         }
         if (cell == NOOK_SLAB_CELLS) break;
-        if (entry_for(settings, array, slab[cell]) == NOOK_NO_ENTRY) return false;
+        if (grow_palette(settings, array, slab[cell]) == NOOK_NO_ENTRY) return false;
         for (int before = 0; !slab[cell] && before < cell; before++) // Air has taken over entry 0.
             indices[before] = (uint16_t)find_entry(*array, slab[before]);
     }
@@ -192,26 +190,35 @@ static bool pack_mixed(const nook_settings *settings, nook_id_array **array, int
 
 bool nook_ids_pack(const nook_settings *settings, nook_packer *packer, int z,
                    const uint16_t slab[NOOK_SLAB_CELLS]) {
-    enum { NOOK_MOST_STEPS = 64 }; // They cost about as much as pack_mixed().
+    // pack_mixed() costs as much as this many steps below, each of which may do only one cell.
+    enum { NOOK_MIXED_STEPS = 96 };
     nook_id_array **array = &packer->array;
     if (!*array) *array = nook_ids_allocate(settings, 0);
     if (!*array) return false;
     uint32_t left[32];
     memset(left, 0xff, sizeof left);
-    for (int y = 0, steps = 0; y < 32; y++)
+    int patience = packer->mixed ? NOOK_MIXED_STEPS / 8 : NOOK_MIXED_STEPS;
+    packer->mixed = false;
+    for (uint32_t y = 0, cells_left = NOOK_SLAB_CELLS; cells_left; y++)
         while (left[y]) {
-            packer->mixed |= ++steps > NOOK_MOST_STEPS;
-            if (packer->mixed) return pack_mixed(settings, array, z, slab, left);
-            const int cell = 32 * y + lowest_bit(left[y]);
-            const uint32_t entry = entry_for(settings, array, slab[cell]);
+            if (!patience-- && cells_left > NOOK_SLAB_CELLS / 4) {
+                packer->mixed = true;
+                return pack_mixed(settings, array, z, slab, left);
+            }
+            const int cell = 32 * (int)y + lowest_bit(left[y]);
+            uint32_t entry = find_entry(*array, slab[cell]);
+            if (entry == NOOK_NO_ENTRY) entry = grow_palette(settings, array, slab[cell]);
             if (entry == NOOK_NO_ENTRY) return false;
             // A vector pass over the slab pays only for an id that has proved common.
             if ((*array)->used <= NOOK_SMALL_PALETTE ||
                 (*array)->entries[entry].cells > 2 * (z + 1)) {
-                (*array)->entries[entry].cells += (uint16_t)settings->kernels->paint(
-                    slab, slab[cell], entry, planes_of(*array) + 32 * z,
-                    (*array)->packed.plane_count, left);
+                const uint32_t painted =
+                    settings->kernels->paint(slab, slab[cell], entry, planes_of(*array) + 32 * z,
+                                             (*array)->packed.plane_count, left);
+                (*array)->entries[entry].cells += (uint16_t)painted;
+                cells_left -= painted;
             } else {
+                cells_left--;
                 write_cell(*array, NOOK_SLAB_CELLS * z + cell, entry);
                 left[y] &= left[y] - 1;
             }
@@ -228,8 +235,8 @@ static void count_cells(const nook_world_kernels *kernels, nook_id_array *array)
         }
         return;
     }
-    // Most cells have one of the first entries. Counting those four ways spares each cell from
-    // waiting for the one before.
+    // Neighbouring cells often share an entry, and adding to one counter twice in a row stalls. So
+    // the first entries, which most cells use, have four counters each, taken in turn.
     enum { NOOK_FIRST_ENTRIES = 512 };
     uint16_t counts[4][NOOK_FIRST_ENTRIES] = {{0}};
     for (int z = 0; z < 32; z++) {

@@ -11,12 +11,13 @@ enum { NOOK_NO_ENTRY = 0xffff };
 
 typedef struct nook_entry {
     uint16_t cells;
-    uint16_t next;   // The next entry in the same bucket.
-    uint16_t bucket; // The first entry whose id ends in the bits of this one's index.
+    uint16_t next; // The next entry in the same bucket.
+    uint16_t
+        bucket; // The hash table: the first entry whose id, modulo the capacity, is this index.
 } nook_entry;
 
-// The palette and the entries come right after these fields, so that a small chunk's share their
-// cache lines. The planes start on the next line.
+// One allocation: these fields, the palette, the entries, and then the planes on a new cache line.
+// For a chunk with few ids, all but the planes fits in a line or two.
 struct nook_id_array {
     nook_shared shared;
     nook_packed_ids packed;
@@ -36,8 +37,8 @@ static inline nook_packed_ids packed_ids(const nook_contents *contents) {
     return (nook_packed_ids){.palette = &contents->uniform_id, .palette_count = 1};
 }
 
-// These are given the array's `plane_count`. Where it is a constant they have no loop over planes,
-// and no address waits for the array's first line to come from memory.
+// These take the array's `plane_count` as an argument. When it is a constant, the loops over planes
+// unroll, and a cell's address is known without first reading the array's header from memory.
 
 static inline size_t planes_offset(int plane_count) {
     const size_t tables = (sizeof(uint16_t) + sizeof(nook_entry)) << plane_count;
@@ -109,13 +110,13 @@ bool nook_ids_set(const nook_settings *settings, nook_contents *contents, int ce
 // Frees an entry whose last cell has gone, and gives the ids their smallest form.
 void nook_ids_retire(const nook_settings *settings, nook_contents *contents, uint32_t entry);
 
-// The same for every such entry.
+// The same for every entry that has no cells.
 void nook_ids_retire_unused(const nook_settings *settings, nook_contents *contents);
 
 // A chunk that is being packed, a slab at a time. It starts as all zero.
 typedef struct nook_packer {
     nook_id_array *array; // Once all 32 slabs are in, pass it to nook_ids_finish().
-    bool mixed;           // A slab had so many ids that looking up each cell is quicker.
+    bool mixed;           // The last slab had so many ids that it was packed cell by cell.
 } nook_packer;
 
 // If memory runs out, drops the array and returns false.

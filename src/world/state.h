@@ -1,4 +1,5 @@
-// The structs of a world and its chunks, which all of this folder and light's work on.
+// The structs of a world and its chunks. The files that work on them call only those earlier in
+// this list: chunk, dirty, light_log, history, sky, snapshot, load, write, cell, read, world.
 #ifndef NOOK_WORLD_STATE_H
 #define NOOK_WORLD_STATE_H
 
@@ -41,17 +42,17 @@ typedef struct nook_slot {
     nook_contents contents;
     uint64_t edited_at; // By the world's `clock`. 0 once saved.
 
-    uint64_t first_current : 44; // The lowest revision that shows it as it is now.
     uint64_t loaded_in : 2, dirty_in : 2, unlit_in : 2;
-    uint64_t padding : 1;  // It is hidden air, and not loaded.
-    uint64_t awaited : 1;  // A dirty chunk waits for it to be lit.
-    uint64_t stale : 1;    // All of its light must be computed again.
-    uint64_t only_dim : 1; // Stale, but only because more light comes in.
-    uint64_t fresh : 1;    // Its neighbours' light does not yet take it into account.
+    uint64_t padding : 1;        // It is hidden air, and not loaded.
+    uint64_t awaited : 1;        // A dirty chunk waits for it to be lit.
+    uint64_t stale : 1;          // All of its light must be computed again.
+    uint64_t only_dim : 1;       // Stale, but only because more light comes in.
+    uint64_t fresh : 1;          // Its neighbours' light does not yet take it into account.
+    uint64_t first_current : 44; // The lowest revision that shows it as it is now.
 
-    uint64_t first_unseen : 44; // The lowest revision whose mesh is newer than the one on screen.
     uint64_t logged : 8;        // How many edits in the light log are its own.
     uint64_t claim : 8;         // The run of light's present batch that needs it to itself, or 0.
+    uint64_t first_unseen : 44; // The lowest revision whose mesh is newer than the one on screen.
 
     nook_link loaded, dirty;
     nook_link unlit;      // A world without light does not allocate this.

@@ -52,7 +52,7 @@ static uint8_t nonzero_bytes(uint64_t bytes) {
     return (uint8_t)(top_bits * UINT64_C(0x0002040810204081) >> 56);
 }
 
-// The root alone, then eight mask bytes at a time.
+// Reads the masks at `at`, and returns how many bytes they are: 1 for the root, and otherwise 8.
 static int masks_at(const uint8_t *tree, int at, uint64_t *masks) {
     *masks = at ? load_u64(tree + at) : tree[0];
     return at ? 8 : 1;

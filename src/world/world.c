@@ -69,7 +69,7 @@ void nook_world_destroy(nook_world *world) {
     const nook_allocator *allocator = &world->settings.allocator;
     nook_map_close(&world->columns, allocator); // Its nodes lie in the slots and shadows.
     nook_map_free(&world->shadows, allocator, sizeof(nook_shadow));
-    nook_history_close(world);
+    nook_map_free(&world->history, allocator, sizeof(nook_history_record));
     for (nook_node *node = nook_map_close(&world->map, allocator), *next; node; node = next) {
         next = node->next;
         nook_slot_destroy(world, (nook_slot *)node);

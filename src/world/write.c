@@ -97,6 +97,7 @@ static void write_in_place(nook_world *world, nook_slot *slot, const box_part *p
                            id_source source) {
     nook_id_array *array = slot->contents.ids;
     if (!array) return;
+    assert(array->shared.holders == 1);
     const int plane_count = array->packed.plane_count;
     uint32_t readers = 0;
     bool emptied = false;
@@ -119,6 +120,10 @@ static int cells_in(const box_part *part) {
 }
 
 static bool stage(nook_world *world, const box_part *part, id_source source, staged_chunk *staged) {
+    if (world->settings.padded && !nook_pad_around(world, part->key)) {
+        *staged = (staged_chunk){0};
+        return false;
+    }
     nook_slot *slot = find_slot(world, part->key);
     *staged = (staged_chunk){.slot = slot ? slot : nook_slot_create(world, part->key),
                              .contents = {.uniform_id = source.id},
@@ -177,11 +182,10 @@ static nook_status write_box(nook_world *world, nook_box box, id_source source) 
     size_t count = 0, created = 0;
     for (; ready && count < span.count; count++) {
         const box_part part = nook_box_part(box, span_key(&span, count));
-        staged[count] = (staged_chunk){0};
-        ready = nook_pad_around(world, part.key) && stage(world, &part, source, &staged[count]);
+        ready = stage(world, &part, source, &staged[count]);
         created += staged[count].created;
     }
-    ready = ready && nook_reserve_slots(world, created);
+    ready = ready && (!created || nook_reserve_slots(world, created));
     for (size_t i = 0; i < count; i++) {
         if (ready)
             commit(world, box, source, &staged[i]);
