@@ -1,8 +1,8 @@
 /** What every part of Nook shares: statuses, the allocator hook, instruction sets and faces.
  *
  *  Options are structs whose all-zero value is the default, and NULL options mean the same.
- *  Nook keeps no global state, starts no thread and prints nothing. Its results do not depend on
- *  the thread's floating-point mode, and valid input raises no floating-point trap. */
+ *  Nook keeps no global state, starts no thread and prints nothing. Valid input raises no
+ *  floating-point trap, and the thread's floating-point mode is left as it was. */
 #ifndef NOOK_BASE_H
 #define NOOK_BASE_H
 

@@ -136,6 +136,10 @@ static void nook_test_every_mode_is_drawn_as_the_reference_shades_it(void **stat
         assert_ok(nook_block_table_create(blocks, KINDS, NULL, &table));
         volume = (nook_cells){.size = {32, 32, 32}, .blocks = blocks};
         nook_random_cells(&random, KINDS, &volume);
+        for (int i = 0; i < NOOK_REFERENCE_CELLS; i += 1 + random_below(&random, 9)) {
+            volume.ids[i] = (uint16_t)random_below(&random, turn % 7 < 3 ? KINDS : 1);
+            volume.light[i] = (uint8_t)random_below(&random, 256);
+        }
         nook_stored_cells stored;
         nook_store_randomly(&random, &volume, KINDS, NOOK_MAX_HALO, &stored);
 
