@@ -294,6 +294,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                                        .lighting = (nook_lighting)options.light};
     if (!mesher) mesher = nook_mesher_create(NULL);
     nook_fixture_open(&fixture, options, NOOK_BLOCK_KINDS);
+    mesh_options.blocks = fixture.table;
     memset(model, 0, sizeof model);
     memset(was_unloaded, 0, sizeof was_unloaded);
 

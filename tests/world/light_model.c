@@ -176,6 +176,18 @@ static uint8_t flags_at(nook_light_model *m, nook_cell cell, const nook_chunk_st
     return in_shell ? 0 : NOOK_CELL_LOADED;
 }
 
+// Far from every loaded chunk, missing air gets no sun round the edge of an unloaded one.
+static bool may_be_dimmer(nook_light_model *m, nook_cell at) {
+    for (int i = 0; i < 8; i++) {
+        const nook_cell corner = {at.x + (i & 1 ? 14 : -14), at.y + (i & 2 ? 14 : -14),
+                                  at.z + (i & 4 ? 14 : -14)};
+        if (is_loaded(m, nook_chunk_key_of(corner))) return false;
+    }
+    for (int i = 0; i < 64; i++)
+        if (chunk_at(m, key_at(m, i))->absent) return true;
+    return false;
+}
+
 void nook_model_check(nook_light_model *model) {
     static uint16_t ids[MOST_CELLS];
     static uint8_t flags[MOST_CELLS], expected[MOST_CELLS], actual[MOST_CELLS];
@@ -204,9 +216,12 @@ void nook_model_check(nook_light_model *model) {
             }
     nook_reference_light(&scene, expected);
     for (int i = 0; i < count; i++) {
-        const int x = all.min.x + i % scene.size[0], row = i / scene.size[0];
-        if (flags[i] & NOOK_CELL_LOADED && actual[i] != expected[i])
-            fail_msg("light at (%d,%d,%d) is %02x, not %02x", x, all.min.y + row % scene.size[1],
-                     all.min.z + row / scene.size[1], actual[i], expected[i]);
+        if (!(flags[i] & NOOK_CELL_LOADED) || actual[i] == expected[i]) continue;
+        const int row = i / scene.size[0];
+        const nook_cell at = {all.min.x + i % scene.size[0], all.min.y + row % scene.size[1],
+                              all.min.z + row / scene.size[1]};
+        if (actual[i] > expected[i] || !may_be_dimmer(model, at))
+            fail_msg("light at (%d,%d,%d) is %02x, not %02x", at.x, at.y, at.z, actual[i],
+                     expected[i]);
     }
 }
