@@ -70,6 +70,7 @@ typedef struct nook_mesh_options {
     nook_buffer light_output; /**< The same for `nook_mesh.light`. */
     int atlas_width;          /**< In texels, 33..16384. 0 means 256. */
     int atlas_height;         /**< The most that it may have, up to 16384. 0 means 4096. */
+    nook_buffer shape_output; /**< As `output`, for `nook_mesh.shapes`. */
 } nook_mesh_options;
 
 /** A run of a mesh's quads. */
@@ -84,7 +85,7 @@ typedef struct nook_model {
     uint16_t id;
 } nook_model;
 
-/** Quads are ordered by layer, then by face. */
+/** The quads of cubes are ordered by layer, then by face. Those of other shapes are kept apart. */
 typedef struct nook_mesh {
     const uint32_t *vertices; /**< Four a quad, or NULL if the format is records. */
     const uint64_t *records;  /**< One a quad, or NULL if the format is vertices. */
@@ -101,13 +102,20 @@ typedef struct nook_mesh {
     nook_range faces[NOOK_LAYER_COUNT][NOOK_FACE_COUNT];
     const nook_model *models;
     size_t model_count;
-    /** The smallest box around the quads and the models' cells; all zero if there are none. */
+    /** The quads of boxes, crosses, free-form blocks and flowing fluids, by layer. They have their
+     *  shade with them in every AO mode. */
+    const nook_shape_quad *shapes;
+    size_t shape_count;
+    nook_range shape_layers[NOOK_LAYER_COUNT];
+    const nook_template *templates; /**< The block table's, so it must outlive the mesh. */
+    /** The smallest box around the cubes' quads, and the cells of the shapes' quads and of the
+     *  models; all zero if there are none. */
     uint8_t min[3], max[3];
-    /** For each side of the chunk, the mask of the sides seen from it through cells that are not
-     *  opaque cubes. Zero unless asked for. */
+    /** For each side of the chunk, the mask of the sides seen from it past opaque cubes
+     *  and sides that hide. Zero unless asked for. */
     uint8_t connected_sides[NOOK_FACE_COUNT];
-    /** The sizes that `output` and `light_output` need. */
-    size_t output_size, light_output_size;
+    /** The sizes that `output`, `light_output` and `shape_output` need. */
+    size_t output_size, light_output_size, shape_output_size;
 } nook_mesh;
 
 /** Makes a mesher, for one thread at a time. Returns NULL if memory runs out, the allocator is
@@ -119,15 +127,16 @@ void nook_mesher_destroy(nook_mesher *mesher);
 
 /** Meshes one chunk with baked AO. `mesher` owns the arrays in `*mesh`, other than the caller's
  *  buffers, until its next call or its destruction. Threads may share a view, never a mesher.
- *  Only the first call with given options allocates.
+ *  Only the first call with given options allocates, or one with more shape quads than 65,536 and
+ *  than any before.
  *
  *  Returns NOOK_ERROR_ARGUMENT for a NULL other than `options`; NOOK_ERROR_VALUE for a bad option;
  *  NOOK_ERROR_VIEW_SIZE, NOOK_ERROR_VIEW_STRIDE, NOOK_ERROR_HALO or NOOK_ERROR_NO_LIGHT for a bad
  *  view; NOOK_ERROR_BLOCK_ID for a 32-bit id above 65,535;
  *  NOOK_ERROR_TEXTURE_RANGE if a face's texture does not fit the format; NOOK_ERROR_BUFFER_SIZE;
  *  NOOK_ERROR_ATLAS_SIZE; or NOOK_ERROR_MEMORY. After an error `mesher` still works and `*mesh` is
- *  empty, except that the two errors of size leave what is needed in `output_size`,
- *  `light_output_size` and `atlas.height`. The caller's buffers may be partly written. */
+ *  empty, except that the two errors of size leave what is needed in the mesh's three sizes
+ *  and `atlas.height`. The caller's buffers may be partly written. */
 nook_status nook_mesh_chunk(nook_mesher *mesher, const nook_view *view,
                             const nook_mesh_options *options, nook_mesh *mesh);
 
@@ -148,10 +157,16 @@ nook_status nook_mesh_copy(const nook_mesh *mesh, const nook_allocator *allocato
 /** Frees what nook_mesh_copy() made, on any thread. NULL is ignored. */
 void nook_mesh_destroy(nook_mesh *copy);
 
-/** Writes six indices for each translucent quad, back to front for a camera at `camera`, in the
- *  chunk's coordinates. Unmerged quads are in exact order, which holds until the camera enters
- *  another cell; merged ones go by their centres. It reads only the translucent range and the
- *  vertices or records, so a copy of `*mesh` that points at kept quads will do, on any thread.
+/** Shape quad `number` of a mesh, which must have it, with everything worked out. */
+nook_shape_corners nook_shape_unpack(const nook_mesh *mesh, size_t number);
+
+/** Added to the indices of shape quads, to tell them from those of cubes. */
+enum { NOOK_SHAPE_INDEX = 1 << 30 };
+
+/** Writes six indices for each translucent quad, of cubes and shapes together, back to front for a
+ *  camera at `camera`, in the chunk's coordinates. The order holds until the camera enters another
+ *  cell. It is exact from cell to cell; merged quads, and quads within one cell, go by their
+ *  centres. It reads only the translucent ranges, their quads and the templates, on any thread.
  *  Returns NOOK_ERROR_ARGUMENT for a NULL, or NOOK_ERROR_VALUE if the camera has a NaN. */
 nook_status nook_sort_translucent(const nook_mesh *mesh, const float camera[3], uint32_t *indices);
 

@@ -24,8 +24,8 @@ typedef struct nook_vertex {
 } nook_vertex;
 
 /** A quad record. The low word packs `x:6 y:6 z:6 face:3 occlusion:8 flipped:1 open:1`, and the
- *  high word `texture:16 width:6 height:6`. The width runs along axis `(face / 2 + 1) % 3` and the
- *  height along the one after. Corner `c` lies `c & 1` widths and `c >> 1` heights from
+ *  high word `texture:16 width:6 height:6 emission:4`. The width runs along axis `(face / 2 + 1) %
+ * 3` and the height along the one after. Corner `c` lies `c & 1` widths and `c >> 1` heights from
  *  `position`. */
 typedef struct nook_quad {
     uint8_t position[3];
@@ -35,12 +35,38 @@ typedef struct nook_quad {
     bool flipped;         /**< The diagonal joins corners 1 and 2, not 0 and 3. */
     bool open;            /**< With NOOK_AO_SHADER: its block receives no AO. */
     uint16_t texture;
+    uint8_t emission; /**< With NOOK_AO_SHADER and light: the least emissive light that it has. */
 } nook_quad;
 
 /** Light levels 0..15, scaled to 0..255. */
 typedef struct nook_vertex_light {
     uint8_t sun, emissive;
 } nook_vertex_light;
+
+/** A quad of a shape, in 16 bytes. Its geometry and texture are those of a nook_template, and its
+ *  shade is in the order of that template's corners. nook_shape_unpack() reads it. */
+typedef struct nook_shape_quad {
+    uint32_t place; /**< Its cell and template, packed low to high as `x:5 y:5 z:5 number:17`. */
+    /** From 0 (open) to 255 (occlusion 3). A fluid has that as 0..15 in the high nibble. The low
+     *  one is the corner's height in sixteenths of a cell, less one, which scales the template's y.
+     */
+    uint8_t occlusion[4];
+    nook_vertex_light light[4]; /**< Zero without lighting. */
+} nook_shape_quad;
+
+/** A shape quad's vertices wind counter-clockwise, and its diagonal joins 0 and 2. */
+typedef struct nook_shape_corners {
+    float positions[4][3]; /**< Within the chunk. */
+    float uvs[4][2];
+    uint8_t occlusion[4]; /**< 0..255. */
+    nook_vertex_light light[4];
+    float normal[3];
+    float flow[3]; /**< The way that a fluid runs, with a length of 1; or zero. */
+    uint8_t cell[3];
+    uint8_t face; /**< This and the next two are its template's. */
+    uint8_t flags;
+    uint16_t texture;
+} nook_shape_corners;
 
 inline nook_vertex nook_vertex_unpack(uint32_t vertex) {
     const nook_vertex unpacked = {
@@ -61,7 +87,8 @@ inline nook_quad nook_quad_unpack(uint64_t record) {
          (uint8_t)(record >> 27 & 3)},
         (record >> 29 & 1) != 0,
         (record >> 30 & 1) != 0,
-        (uint16_t)(record >> 32)};
+        (uint16_t)(record >> 32),
+        (uint8_t)(record >> 60)};
     return unpacked;
 }
 

@@ -1,1 +1,1 @@
-target_sources(nook PRIVATE layout.c read.c table.c view.c)
+target_sources(nook PRIVATE block.c layout.c read.c shape.c view.c)

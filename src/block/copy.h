@@ -33,6 +33,8 @@ typedef struct {
     int bytes; // 1 or 2.
     int halo;
     ptrdiff_t row, slice; // In cells.
+    const uint64_t
+        *wanted_rows; // NULL, or for each of its slices a mask of those that must be copied.
 } dense_array;
 
 // How rows are copied. Each field is a constant where that pays.
@@ -111,21 +113,26 @@ NOOK_INLINE uint32_t copy_band(const nook_layout *layout, const nook_grid *grid,
     const bool missing = !grid->first[middle_part];
     vec values = vec_zero();
     uint32_t ends = 0;
-    for (ptrdiff_t z = 0; z < zs.end - zs.begin; z++) {
-        const ptrdiff_t first = (zs.begin + halo + z) * array.slice + (ys.begin + halo) * array.row;
-        char *to = (char *)array.cells + bytes * (first + halo);
-        ptrdiff_t at[3] = {z * low.step[2], z * middle.step[2], z * high.step[2]};
-        for (int y = ys.begin; y < ys.end; y++, to += bytes * array.row) {
+    for (int z = zs.begin; z < zs.end; z++) {
+        uint64_t rows = (UINT64_C(1) << (ys.end - ys.begin)) - 1;
+        if (array.wanted_rows) rows &= array.wanted_rows[z + halo] >> (ys.begin + halo);
+        char *const first = (char *)array.cells + bytes * ((z + halo) * array.slice +
+                                                           (ys.begin + halo) * array.row + halo);
+        const ptrdiff_t slice = z - zs.begin, middle_row = slice * middle.step[2];
+        const char *low_row = low.first + slice * low.step[2],
+                   *high_row = high.first + slice * high.step[2];
+        for (; rows; rows &= rows - 1) {
+            const ptrdiff_t y = lowest_bit(rows);
+            char *to = first + bytes * y * array.row;
             if (missing) // Only light has a fill other than 0, so bytes will do.
                 memset(to, (int)fill[1], (size_t)format.count * (size_t)bytes);
             else
-                values = vec_or(values, copy_row(&middle, at[1], format, to));
-            ends |= copy_cells(low.first + at[0], low.step[0], halo, format, to - halo * bytes) |
-                    copy_cells(high.first + at[2], high.step[0], halo, format,
+                values =
+                    vec_or(values, copy_row(&middle, middle_row + y * middle.step[1], format, to));
+            ends |= copy_cells(low_row + y * low.step[1], low.step[0], halo, format,
+                               to - halo * bytes) |
+                    copy_cells(high_row + y * high.step[1], high.step[0], halo, format,
                                to + format.count * bytes);
-            at[0] += low.step[1];
-            at[1] += middle.step[1];
-            at[2] += high.step[1];
         }
     }
     return ends | vec_or_of_lanes(values);

@@ -53,8 +53,8 @@ nook_status nook_view_read(const nook_view *view, int halo, uint16_t *ids, uint8
                                                      : NOOK_MISSING_AIR;
 
     const ptrdiff_t row = layout.size[0] + 2 * halo, slice = row * (layout.size[1] + 2 * halo);
-    if (light) copy_grid(&layout, &layout.light, (dense_array){light, 1, halo, row, slice});
-    const dense_array array = {ids, 2, halo, row, slice};
+    if (light) copy_grid(&layout, &layout.light, (dense_array){light, 1, halo, row, slice, NULL});
+    const dense_array array = {ids, 2, halo, row, slice, NULL};
     if (!layout.packed)
         return copy_grid(&layout, &layout.ids, array) ? NOOK_OK : NOOK_ERROR_BLOCK_ID;
     for (int part = 0; part < NOOK_NEIGHBOUR_COUNT; part++) unpack_part(&layout, part, array);

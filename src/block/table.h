@@ -4,56 +4,124 @@
 
 #include <nook/block.h>
 
-// The bits of a block's traits. Those not marked as derived say how it departs from an opaque
-// cube, so that most blocks have none of them, and leaves, water or a plant has one.
+#include "../base/list.h"
+
+// The bits of a block's traits. The mesher keeps a plane for each trait that a chunk has, so most
+// are departures from an opaque cube: stone has none, and leaves, water or a plant has one.
+// A derived trait gets its plane from the others.
 enum {
     NOOK_TRAIT_OPAQUE, // Derived. The first three are cubes, by nook_layer.
     NOOK_TRAIT_CUTOUT,
     NOOK_TRAIT_TRANSLUCENT,
-    NOOK_TRAIT_IGNORES_AO,                   // Its faces are always open.
-    NOOK_TRAIT_NO_CUBE,                      // Air has no traits, not even this one.
-    NOOK_TRAIT_MODEL,                        // Derived:
-    NOOK_TRAIT_ODD_MODEL,                    // it differs from NO_CUBE.
-    NOOK_TRAIT_CASTS_AO,                     // Derived:
-    NOOK_TRAIT_ODD_CASTS_AO,                 // it differs from OPAQUE.
-    NOOK_TRAIT_GROUPED,                      // Derived:
-    NOOK_TRAIT_ODD_GROUPED,                  // it differs from TRANSLUCENT.
-    NOOK_TRAIT_HIDES,                        // One bit a side; none for opaque cubes.
-    NOOK_TRAIT_STOPS = NOOK_TRAIT_HIDES + 6, // The same for stopping light.
-    NOOK_TRAIT_GROUP = NOOK_TRAIT_STOPS + 6, // 16 bits: the hide group, numbered from 0.
+    NOOK_TRAIT_MODEL,
+    NOOK_TRAIT_SHAPE,        // It has shape quads.
+    NOOK_TRAIT_EMPTY,        // It has nothing to draw. Air has no traits, not even this one.
+    NOOK_TRAIT_ALSO_OPAQUE,  // A model that is an opaque cube too.
+    NOOK_TRAIT_IGNORES_AO,   // Its cube's faces are always open.
+    NOOK_TRAIT_CASTS_AO,     // Derived: it darkens faces of every direction.
+    NOOK_TRAIT_ODD_CASTS_AO, // CASTS_AO is not the same as OPAQUE.
+    NOOK_TRAIT_GROUPED,      // Derived: its cube, model or fluid is in a hide group.
+    NOOK_TRAIT_ODD_GROUPED,  // GROUPED is not the same as TRANSLUCENT.
+    // A shape that fills about half its cell or more. It darkens the faces around those that it
+    // hides, and each side that stops light counts as half a cell deep.
+    NOOK_TRAIT_THICK,
+    NOOK_TRAIT_SPARES_AO,                        // It is thick, but darkens nothing.
+    NOOK_TRAIT_CASTS_SOFT_AO,                    // Derived, with no plane: it casts AO in any way.
+    NOOK_TRAIT_HIDES,                            // One bit a side; none for opaque cubes.
+    NOOK_TRAIT_ODD_STOPS = NOOK_TRAIT_HIDES + 6, // The side stops light or hides, but not both.
+    NOOK_TRAIT_GROUP = NOOK_TRAIT_ODD_STOPS + 6, // 16 bits: the hide group, numbered from 0.
     NOOK_TRAIT_COUNT = NOOK_TRAIT_GROUP + 16,
 };
 typedef uint64_t nook_traits;
 
 #define NOOK_TRAIT(name) ((nook_traits)1 << NOOK_TRAIT_##name)
-#define NOOK_DERIVED_TRAITS                                                                        \
-    (NOOK_TRAIT(OPAQUE) | NOOK_TRAIT(MODEL) | NOOK_TRAIT(CASTS_AO) | NOOK_TRAIT(GROUPED))
-#define NOOK_HIDING_TRAITS (NOOK_TRAIT(STOPS) - NOOK_TRAIT(HIDES))
-#define NOOK_STOPPING_TRAITS (NOOK_TRAIT(GROUP) - NOOK_TRAIT(STOPS))
-#define NOOK_GROUP_TRAITS (NOOK_TRAIT(COUNT) - NOOK_TRAIT(GROUP))
 // What every id but air is without a table.
-#define NOOK_PLAIN_TRAITS (NOOK_TRAIT(OPAQUE) | NOOK_TRAIT(CASTS_AO))
+#define NOOK_PLAIN_TRAITS (NOOK_TRAIT(OPAQUE) | NOOK_TRAIT(CASTS_AO) | NOOK_TRAIT(CASTS_SOFT_AO))
+#define NOOK_DERIVED_TRAITS (NOOK_PLAIN_TRAITS | NOOK_TRAIT(GROUPED))
+#define NOOK_CUBE_TRAITS (NOOK_TRAIT(OPAQUE) | NOOK_TRAIT(CUTOUT) | NOOK_TRAIT(TRANSLUCENT))
+#define NOOK_HIDING_TRAITS (NOOK_TRAIT(ODD_STOPS) - NOOK_TRAIT(HIDES))
+#define NOOK_SIDE_TRAITS (NOOK_TRAIT(GROUP) - NOOK_TRAIT(HIDES))
+#define NOOK_GROUP_TRAITS (NOOK_TRAIT(COUNT) - NOOK_TRAIT(GROUP))
 
 // What a block does to light.
 typedef struct nook_block_light {
     uint8_t emission, absorption;
     uint8_t stopping_sides; // All six for an opaque cube.
+    bool thick;             // As the trait.
 } nook_block_light;
 
+// What a block does to the shade of faces near it, in one word: the mask of the faces that it
+// darkens, and from NOOK_SHADING_STOPS the mask of its sides that stop light.
+enum { NOOK_SHADING_ALL_ROUND = 6, NOOK_SHADING_STOPS = 8, NOOK_SHADING_THICK = 14 };
+
+// An outline is what a block covers of one side of its cell. Outlines are numbered by the table.
+enum { NOOK_NO_OUTLINE, NOOK_WHOLE_SIDE, NOOK_MAX_OUTLINES = 1024 };
+
+// Which layers of cells shade a shape quad: docs/shapes.md has the rules.
+enum { NOOK_FROM_FRONT, NOOK_FROM_BOTH, NOOK_FROM_BOTH_THICK, NOOK_SOURCE_COUNT };
+
+// Quads with the same key are shaded together.
+enum { NOOK_SHAPE_KEYS = NOOK_LAYER_COUNT * NOOK_FACE_COUNT * NOOK_SOURCE_COUNT };
+static inline int shape_key(int layer, int face, int source) {
+    return (layer * NOOK_FACE_COUNT + face) * NOOK_SOURCE_COUNT + source;
+}
+
+// One of a block's quads, and when it shows.
+typedef struct nook_shape_use {
+    uint32_t number;  // Of its template.
+    uint16_t outline; // It is hidden if the neighbour on `side` covers this. None is never covered.
+    uint8_t side;
+    uint8_t face, key;
+    uint8_t if_arms, unless_arms; // Masks of sides.
+} nook_shape_use;
+
+// What the shapes in and around a cell need to know of its block.
+typedef struct nook_block_shape {
+    uint32_t first_use; // A flowing fluid's six sides come first, and then `use_count` quads.
+    uint16_t use_count;
+    // What it shows a neighbour, by whether they share a connect group (1) and a hide group (2).
+    uint16_t outlines[4][NOOK_FACE_COUNT];
+    uint16_t hide_group, connect_group; // 0 for none.
+    uint16_t fluid_group;               // The hide group of its cube or its fluid.
+    uint8_t level;                      // Of that fluid. A cube's is a source's.
+    uint8_t read_sides;                 // The neighbours that its quads depend on.
+    uint8_t stopping_sides;
+    bool dams; // No fluid slopes down towards it.
+    // For its quads, and then for its fluid's.
+    bool ignores_ao[2];
+    uint8_t emission[2];
+} nook_block_shape;
+
+// Where a template's corners lie: as u, v and the depth behind the side that it faces. Each is
+// 0..256, in a field of this many bits.
+enum { NOOK_WEIGHT_BITS = 9 };
+
+// The arrays that are indexed by id have one more entry than `count`: see entry_of().
 struct nook_block_table {
     nook_allocator allocator;
     uint32_t count;
-    bool plain; // Every id but 0 has NOOK_PLAIN_TRAITS.
+    bool plain;         // Every id but 0 has NOOK_PLAIN_TRAITS.
+    bool lamps_take_ao; // Some cube has emission, but not NOOK_TRAIT_IGNORES_AO.
     // Mask of the faces on which two cubes have the same texture, so that unlike ids may merge.
     uint8_t shared_faces;
+    nook_block *blocks; // As nook_block_table_get() gives them.
     nook_traits *traits;
-    uint16_t *textures[NOOK_FACE_COUNT];
+    nook_block_shape *shapes;
+    uint16_t *textures[NOOK_FACE_COUNT], *emission; // Of its cube.
+    uint16_t *shading;
     nook_block_light *light;
+    size_t size; // Of the allocation that holds the table and those.
+
+    nook_list uses, templates;
+    nook_list weights; // Four words for each template.
+    // Byte `outline_count * a + b` says whether outline `b` covers outline `a`.
+    nook_list covered;
+    size_t outline_count;
 };
 
 static inline bool has_trait(nook_traits traits, int trait) { return traits >> trait & 1; }
 
-// The arrays have one more entry than `count`: an opaque cube, for every id past the table.
+// The last entry is an opaque cube, and stands for every id past the table.
 static inline uint32_t entry_of(const nook_block_table *table, uint32_t id) {
     return id < table->count ? id : table->count;
 }
@@ -62,6 +130,34 @@ static inline uint32_t entry_of(const nook_block_table *table, uint32_t id) {
 static inline nook_traits traits_of_id(const nook_block_table *table, uint32_t id) {
     if (table) return table->traits[entry_of(table, id)];
     return id ? NOOK_PLAIN_TRAITS : 0;
+}
+
+static inline int opposite_sides(int sides) { return (sides & 0x15) << 1 | (sides & 0x2a) >> 1; }
+
+// Whether light crosses from one block to the next through the first one's side `face`. Two thick
+// shapes that fill opposite halves close it together, as a low and a high slab do.
+static inline bool light_crosses(nook_block_light from, nook_block_light to, int face) {
+    const int opposite = opposite_sides(to.stopping_sides);
+    const int halves =
+        from.thick && to.thick ? from.stopping_sides & opposite & ~(3 << (face & 6)) : 0;
+    return !((from.stopping_sides | opposite) >> face & 1) && !halves;
+}
+
+static inline bool is_flowing(const nook_block_shape *shape) {
+    return shape->level && shape->level < NOOK_SOURCE_LEVEL;
+}
+
+static inline bool same_group(uint16_t a, uint16_t b) { return (a != 0) & (a == b); }
+
+// Whether `own` has an arm towards `other`, which lies across its side `side`.
+static inline bool connects(const nook_block_shape *own, const nook_block_shape *other, int side) {
+    return same_group(own->connect_group, other->connect_group) |
+           (other->outlines[0][side ^ 1] == NOOK_WHOLE_SIDE);
+}
+
+// Whether a quad is there, given the mask of the sides that its block connects on.
+static inline bool suits_arms(const nook_shape_use *use, uint32_t arms) {
+    return !((use->if_arms & ~arms) | (use->unless_arms & arms));
 }
 
 #endif

@@ -15,7 +15,8 @@ static nook_block_entry entry_of(const nook_block_table *table, uint32_t id) {
                                         (uint32_t)(block.receives_ao == NOOK_NO) << 3 |
                                         (uint32_t)block.hiding_sides << 4 |
                                         (uint32_t)block.light_stopping_sides << 10 |
-                                        (uint32_t)block.hide_group << 16};
+                                        (uint32_t)block.hide_group << 16,
+                              .emission = block.emission};
     memcpy(entry.textures, block.textures, sizeof entry.textures);
     return entry;
 }

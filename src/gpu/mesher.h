@@ -82,6 +82,7 @@ static inline void add_to_span(index_span *span, int index) {
 typedef struct nook_block_entry {
     uint32_t traits;
     uint16_t textures[NOOK_FACE_COUNT];
+    uint32_t emission;
 } nook_block_entry;
 
 // What each id is. The options' table settles them all; otherwise each is learnt from the first

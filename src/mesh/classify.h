@@ -36,26 +36,80 @@ NOOK_INLINE vec trait_of_neighbours(nook_mesh_job *job, int trait, int row, int 
 
 // Works out the traits that the readers leave out, and the planes `opaque` and `casts_ao`.
 NOOK_KERNEL void derive_traits(nook_mesh_job *job) {
+    const nook_traits not_opaque =
+        job->present_traits & (NOOK_TRAIT(ALSO_OPAQUE) - NOOK_TRAIT(CUTOUT));
     const bool own_casts = has_trait(job->present_traits, NOOK_TRAIT_ODD_CASTS_AO);
-    job->present_traits |= NOOK_DERIVED_TRAITS;
+    const bool groups = job->present_traits & (NOOK_TRAIT(TRANSLUCENT) | NOOK_TRAIT(ODD_GROUPED));
+    job->present_traits |= NOOK_TRAIT(OPAQUE) | (own_casts ? NOOK_TRAIT(CASTS_AO) : 0) |
+                           (groups ? NOOK_TRAIT(GROUPED) : 0);
     NOOK_EACH_PADDED_ROW(job->layout.size) {
-        const vec translucent = load_trait(job, NOOK_TRAIT_TRANSLUCENT, row);
-        const vec no_cube = load_trait(job, NOOK_TRAIT_NO_CUBE, row);
-        const vec opaque =
-            vec_and_not(vec_load(job->cells.filled.words + row),
-                        vec_or3(load_trait(job, NOOK_TRAIT_CUTOUT, row), translucent, no_cube));
+        vec opaque = vec_load(job->cells.filled.words + row);
+        for (nook_traits traits = not_opaque; traits; traits &= traits - 1)
+            opaque = vec_and_not(opaque, vec_load(trait_words(job, lowest_bit(traits)) + row));
+        opaque = vec_or(opaque, load_trait(job, NOOK_TRAIT_ALSO_OPAQUE, row));
         vec_store(trait_words(job, NOOK_TRAIT_OPAQUE) + row, opaque);
-        vec_store(trait_words(job, NOOK_TRAIT_MODEL) + row,
-                  vec_xor(no_cube, load_trait(job, NOOK_TRAIT_ODD_MODEL, row)));
-        vec_store(trait_words(job, NOOK_TRAIT_GROUPED) + row,
-                  vec_xor(translucent, load_trait(job, NOOK_TRAIT_ODD_GROUPED, row)));
         store_halo(&job->cells.opaque, row, load_trait_with_halo(job, NOOK_TRAIT_OPAQUE, row));
+        if (groups)
+            vec_store(trait_words(job, NOOK_TRAIT_GROUPED) + row,
+                      vec_xor(load_trait(job, NOOK_TRAIT_TRANSLUCENT, row),
+                              load_trait(job, NOOK_TRAIT_ODD_GROUPED, row)));
         if (!own_casts) continue;
         vec_store(trait_words(job, NOOK_TRAIT_CASTS_AO) + row,
                   vec_xor(opaque, load_trait(job, NOOK_TRAIT_ODD_CASTS_AO, row)));
         store_halo(&job->cells.casts_ao, row, load_trait_with_halo(job, NOOK_TRAIT_CASTS_AO, row));
     }
     if (own_casts) job->casts_ao = &job->cells.casts_ao;
+}
+
+// Returns `from` with the cells of a trait flipped, in `to`; or `from` itself if no cell has it.
+NOOK_KERNEL const halo_plane *flip_trait(nook_mesh_job *job, const halo_plane *from, int trait,
+                                         halo_plane *to) {
+    if (!has_trait(job->present_traits, trait)) return from;
+    const int size[3] = {job->layout.size[0], job->layout.size[1], job->layout.size[2]};
+    const uint32_t *cells = trait_words(job, trait);
+    const uint32_t *low = job->traits->ends[0][trait / 32].words,
+                   *high = job->traits->ends[1][trait / 32].words;
+    NOOK_EACH_PADDED_ROW(size) {
+        const halo_rows rows =
+            with_halo(vec_load(cells + row), vec_field(vec_load(low + row), trait % 32, 1),
+                      vec_field(vec_load(high + row), trait % 32, 1), size[0]);
+        store_halo(to, row, from ? halo_xor(rows, load_halo(from, row)) : rows);
+    }
+    return to;
+}
+
+NOOK_INLINE halo_rows thick_casters(nook_mesh_job *job, int row) {
+    const halo_rows thick = load_halo(&job->traits->thick, row);
+    return has_trait(job->present_traits, NOOK_TRAIT_SPARES_AO)
+               ? halo_xor(thick, load_trait_with_halo(job, NOOK_TRAIT_SPARES_AO, row))
+               : thick;
+}
+
+// Sets the job's planes for each face. A thick shape darkens the faces of a direction only if it
+// would hide one of them. So no shown face has a caster in front of it, and the AO has no seam.
+NOOK_KERNEL void find_side_planes(nook_mesh_job *job) {
+    const bool thick = has_trait(job->present_traits, NOOK_TRAIT_THICK);
+    for (int face = 0; face < NOOK_FACE_COUNT; face++) {
+        job->hides[face] = job->stops_light[face] = &job->cells.opaque;
+        job->casts_on[face] = job->casts_ao;
+    }
+    if (thick) flip_trait(job, NULL, NOOK_TRAIT_THICK, &job->traits->thick);
+    for (int face = 0; face < NOOK_FACE_COUNT && job->present_traits & NOOK_SIDE_TRAITS; face++) {
+        trait_planes *planes = job->traits;
+        const int side = callers_face(&job->layout, face);
+        job->hides[face] =
+            flip_trait(job, &job->cells.opaque, NOOK_TRAIT_HIDES + side, &planes->hides[face]);
+        job->stops_light[face] = flip_trait(job, job->hides[face], NOOK_TRAIT_ODD_STOPS + side,
+                                            &planes->stops_light[face]);
+        if (!thick || job->hides[face] == &job->cells.opaque) continue;
+        const halo_plane *all_round = job->casts_ao;
+        NOOK_EACH_PADDED_ROW(job->layout.size)
+        store_halo(
+            &planes->casts_ao[face ^ 1], row,
+            halo_or(load_halo(all_round, row),
+                    halo_and(thick_casters(job, row), load_halo(&planes->hides[face], row))));
+        job->casts_on[face ^ 1] = &planes->casts_ao[face ^ 1];
+    }
 }
 
 // Of the cells in `grouped`, those whose neighbour towards `face` is in the same group.
@@ -69,30 +123,57 @@ NOOK_INLINE vec grouped_with_neighbour(nook_mesh_job *job, vec grouped, int row,
     return same;
 }
 
-// Finds the sides that a neighbour hides: as an opaque cube, by a side of its own or by its group.
-// The group of a block that is both cube and model is its cube's: water hides the water around a
-// fence, not the fence.
-NOOK_KERNEL void find_hidden(nook_mesh_job *job, bool for_models) {
+// Finds the sides that a neighbour hides, by a side of its own or by its group, and from them
+// `rows_with_faces` and `exposed`. The group of a block that is both cube and model is its cube's:
+// water hides the water around a chest, not the chest. Returns whether `for_models` met such a
+// block.
+NOOK_KERNEL bool find_hidden(nook_mesh_job *job, bool for_models) {
     const int rows = job->layout.size[1], slices = job->layout.size[2];
-    const bool by_sides = job->present_traits & NOOK_HIDING_TRAITS;
+    const halo_plane *hides[NOOK_FACE_COUNT];
+    memcpy(hides, job->hides, sizeof hides);
+    memset(job->cells.rows_with_faces, 0, sizeof job->cells.rows_with_faces);
+    plane *const to = job->traits->hidden;
+    vec xs = vec_zero(), left_out = vec_zero();
     for (int y = 0; y < rows; y += NOOK_LANES)
         for (int z = 0; z < slices; z++) {
             const int row = padded_row(z, y);
-            vec grouped = load_trait(job, NOOK_TRAIT_GROUPED, row);
-            if (for_models)
-                grouped = vec_and_not(grouped, load_trait(job, NOOK_TRAIT_ODD_MODEL, row));
-            const bool by_group = vec_nonzero_lanes(grouped);
+            const vec see_through = vec_or(load_trait(job, NOOK_TRAIT_CUTOUT, row),
+                                           load_trait(job, NOOK_TRAIT_TRANSLUCENT, row));
+            const vec cubes = vec_or(see_through, load_trait(job, NOOK_TRAIT_OPAQUE, row));
+            const vec shapes = load_trait(job, NOOK_TRAIT_SHAPE, row),
+                      in_fluid = vec_and(shapes, see_through);
+            vec grouped = load_trait(job, NOOK_TRAIT_GROUPED, row), buried = vec_splat(~0u);
+            if (for_models) {
+                const vec both =
+                    vec_and(vec_and(grouped, cubes), load_trait(job, NOOK_TRAIT_MODEL, row));
+                left_out = vec_or(left_out, both);
+                grouped = vec_xor(grouped, both);
+            }
+            const bool by_group = vec_nonzero_lanes(grouped),
+                       by_own_side = vec_nonzero_lanes(in_fluid);
             NOOK_UNROLL
             for (int face = 0; face < NOOK_FACE_COUNT; face++) {
-                const int facing_side = NOOK_TRAIT_HIDES + callers_face(&job->layout, face ^ 1);
-                vec hidden = neighbours_in(&job->cells.opaque, row, face);
+                vec hidden = neighbours_in(hides[face ^ 1], row, face);
                 if (by_group)
                     hidden = vec_or(hidden, grouped_with_neighbour(job, grouped, row, face));
-                if (by_sides)
-                    hidden = vec_or(hidden, trait_of_neighbours(job, facing_side, row, face));
-                vec_store(job->traits->hidden[face].words + inner_row(z, y), hidden);
+                // The water around a slab has no face where the slab has one.
+                if (by_own_side)
+                    hidden =
+                        vec_or(hidden, vec_and(in_fluid, own_cells(load_halo(hides[face], row))));
+                vec_store(to[face].words + inner_row(z, y), hidden);
+                buried = vec_and(buried, hidden);
             }
+            const vec exposed =
+                vec_first_lanes(vec_or(vec_and_not(cubes, buried), shapes), rows - y);
+            job->cells.rows_with_faces[z] |= vec_nonzero_lanes(exposed) << y;
+            xs = vec_or(xs, exposed);
         }
+    job->exposed = (extent){{vec_or_of_lanes(xs)}};
+    for (int z = 0; z < slices; z++) {
+        job->exposed.mask[1] |= job->cells.rows_with_faces[z];
+        job->exposed.mask[2] |= (uint32_t)(job->cells.rows_with_faces[z] != 0) << z;
+    }
+    return vec_nonzero_lanes(left_out);
 }
 
 // Models.
@@ -112,26 +193,37 @@ NOOK_INLINE nook_model model_at(nook_mesh_job *job, const plane *const hidden[NO
                         (uint8_t)sides, id_at(job, cell[0], cell[1], cell[2])};
 }
 
-// Empties the plane of models as it goes.
-NOOK_KERNEL void list_models(nook_mesh_job *job) {
+// Queues the rows of the chunk that have a trait.
+NOOK_KERNEL bit_queue queue_trait(nook_mesh_job *job, int trait, uint32_t *rows) {
     const int *size = job->layout.size;
-    uint32_t *cells = trait_words(job, NOOK_TRAIT_MODEL);
-    bit_queue queue = {classify_scratch_of(job)->queue, 0};
+    const uint32_t *cells = trait_words(job, trait);
+    bit_queue queue = {rows, 0};
     for (int z = 0; z < size[2]; z++)
         for (int y = 0; y < size[1]; y += NOOK_LANES)
             queue_rows(&queue, padded_row(z, y),
                        vec_first_lanes(vec_load(cells + padded_row(z, y)), size[1] - y));
+    return queue;
+}
 
+// The cell that take_round() found in a padded plane.
+static inline void find_cell(uint32_t found, int cell[3]) {
+    cell[0] = (int)(found % 32);
+    cell[1] = (int)(found / 32 % NOOK_PITCH) - 1;
+    cell[2] = (int)(found / 32 / NOOK_PITCH) - 1;
+}
+
+// Empties the plane of models as it goes.
+NOOK_KERNEL void list_models(nook_mesh_job *job) {
+    classify_scratch *scratch = classify_scratch_of(job);
     const plane *hidden[NOOK_FACE_COUNT];
     for (int face = 0; face < NOOK_FACE_COUNT; face++)
         hidden[callers_face(&job->layout, face)] = &job->traits->hidden[face];
     nook_model *next = job->models;
-    while (queue.count) {
-        const size_t count = take_round(&queue, cells, classify_scratch_of(job)->found);
+    for (bit_queue queue = queue_trait(job, NOOK_TRAIT_MODEL, scratch->queue); queue.count;) {
+        const size_t count = take_round(&queue, trait_words(job, NOOK_TRAIT_MODEL), scratch->found);
         for (size_t i = 0; i < count; i++) {
-            const int x = (int)(classify_scratch_of(job)->found[i] % 32),
-                      row = (int)(classify_scratch_of(job)->found[i] / 32);
-            const int cell[3] = {x, row % NOOK_PITCH - 1, row / NOOK_PITCH - 1};
+            int cell[3];
+            find_cell(scratch->found[i], cell);
             *next++ = model_at(job, hidden, cell);
         }
     }
@@ -193,6 +285,23 @@ NOOK_KERNEL void add_missing_neighbours(nook_mesh_job *job) {
     }
 }
 
+// Fills `casts_soft_ao` as far as the planes go.
+NOOK_KERNEL void start_halo3(nook_mesh_job *job) {
+    const int *size = job->layout.size;
+    uint32_t *words = job->cells.casts_soft_ao.words;
+    memset(words, 0, sizeof job->cells.casts_soft_ao);
+    for (int z = -1; z <= size[2]; z++)
+        for (int y = -1; y <= size[1]; y += NOOK_LANES) {
+            halo_rows rows = load_halo(job->casts_ao, padded_row(z, y));
+            if (has_trait(job->present_traits, NOOK_TRAIT_THICK))
+                rows = halo_or(rows, thick_casters(job, padded_row(z, y)));
+            const int count = size[1] + 1 - y;
+            vec_store(words + halo3_row(z, y), vec_first_lanes(vec_shl(rows.before, 2), count));
+            vec_store(words + halo3_row(z, y) + NOOK_HALO3_AFTER,
+                      vec_first_lanes(vec_shr(rows.after, 2), count));
+        }
+}
+
 // The classify phase: fills `job->cells` and `job->traits`, and lists the models.
 NOOK_TARGET static nook_status classify_job(nook_mesh_job *job) {
     job->present_traits = job->own_group = 0;
@@ -210,13 +319,16 @@ NOOK_TARGET static nook_status classify_job(nook_mesh_job *job) {
     else
         take_filled_as_opaque(job);
     add_missing_neighbours(job);
+    find_side_planes(job);
     if (job->present_traits) {
-        const bool odd_models = has_trait(job->present_traits, NOOK_TRAIT_ODD_MODEL);
-        find_hidden(job, odd_models);
-        if (odd_models || has_trait(job->present_traits, NOOK_TRAIT_NO_CUBE)) list_models(job);
-        if (odd_models) find_hidden(job, false);
+        const bool models = has_trait(job->present_traits, NOOK_TRAIT_MODEL);
+        const bool cubes_differ = find_hidden(job, models);
+        if (models) list_models(job);
+        if (cubes_differ) find_hidden(job, false);
     }
-    return job->needs & NOOK_NEED_SOFT_AO && !read_halo3(job) ? NOOK_ERROR_BLOCK_ID : NOOK_OK;
+    if (!(job->needs & NOOK_NEED_SOFT_AO)) return NOOK_OK;
+    start_halo3(job);
+    return read_halo3(job) ? NOOK_OK : NOOK_ERROR_BLOCK_ID;
 }
 
 // Visible faces.
@@ -313,7 +425,8 @@ NOOK_INLINE face_trail trace_rows(nook_mesh_job *job, face_search search, int y,
 NOOK_INLINE void find_visible(nook_mesh_job *job, face_search search, nook_span rows,
                               face_places faces[NOOK_FACE_COUNT]) {
     memset(faces, 0, NOOK_FACE_COUNT * sizeof *faces);
-    memset(job->cells.rows_with_faces, 0, sizeof job->cells.rows_with_faces);
+    if (!search.has_traits)
+        memset(job->cells.rows_with_faces, 0, sizeof job->cells.rows_with_faces);
     for (int y = rows.begin; y < rows.end; y += NOOK_LANES) {
         const face_trail trail = trace_rows(job, search, y, rows.end - y, faces);
         const uint32_t sideways = vec_or_of_lanes(trail.zs[0]);
@@ -335,7 +448,8 @@ NOOK_KERNEL extent find_faces(nook_mesh_job *job, nook_layer layer,
     if (layer != NOOK_LAYER_OPAQUE && !has_trait(job->present_traits, (int)layer)) return all;
     const plane_rows cubes =
         inner_rows_of(job->present_traits ? &job->traits->cells[layer] : &job->cells.filled);
-    const uint32_t rows = rows_with(job->layout.size, cubes);
+    const uint32_t rows =
+        rows_with(job->layout.size, cubes) & (job->present_traits ? job->exposed.mask[1] : ~0u);
     if (!rows) return all;
     if (job->present_traits)
         find_visible(job, (face_search){cubes, true, true}, vector_span(rows), faces);
@@ -349,77 +463,130 @@ NOOK_KERNEL extent find_faces(nook_mesh_job *job, nook_layer layer,
 
 // Light.
 
-// The cells that let no light through their side `face`.
-NOOK_INLINE halo_rows stopping_cells(nook_mesh_job *job, int face, int row) {
-    const int trait = NOOK_TRAIT_STOPS + callers_face(&job->layout, face);
-    const halo_rows opaque = load_halo(&job->cells.opaque, row);
-    if (!has_trait(job->present_traits, trait)) return opaque;
-    return halo_or(opaque, load_trait_with_halo(job, trait, row));
+// Whether some cell stops light on only some of its sides.
+static inline bool has_thin_walls(const nook_mesh_job *job) {
+    return job->present_traits & NOOK_SIDE_TRAITS;
 }
 
-// Fills `walls`. The last cell on each axis has no next one, so its bit means nothing.
+NOOK_KERNEL void find_near_rows(nook_mesh_job *job) {
+    uint64_t before = 0, here = 0;
+    for (int z = -1; z <= 32; z++) {
+        const uint64_t rows = z < 31 ? job->cells.rows_with_faces[z + 1] : 0,
+                       after = rows | rows << 1 | rows << 2;
+        job->near_rows[z + 1] = before | here | after;
+        before = here;
+        here = after;
+    }
+}
+
+// The rows of the cells that come next along an axis. The last cell has none, and gets anything.
+NOOK_INLINE halo_rows load_next(const halo_plane *from, int row, int axis, int slice_step) {
+    const halo_rows rows = load_halo(from, axis == 0   ? row
+                                           : axis == 1 ? row + 1
+                                                       : row + slice_step);
+    return axis == 0 ? (halo_rows){own_cells(rows), vec_shr(rows.after, 1)} : rows;
+}
+
+// The rule is light_crosses().
+NOOK_INLINE halo_rows walls_at(const nook_mesh_job *job,
+                               const halo_plane *const stops[NOOK_FACE_COUNT], int row, int axis,
+                               int slice_step, bool thick) {
+    halo_rows walls = halo_or(load_halo(stops[2 * axis], row),
+                              load_next(stops[2 * axis + 1], row, axis, slice_step));
+    if (!thick) return walls;
+    const halo_rows both = halo_and(load_halo(&job->traits->thick, row),
+                                    load_next(&job->traits->thick, row, axis, slice_step));
+    if (!vec_nonzero_lanes(vec_or(both.before, both.after))) return walls;
+    NOOK_UNROLL
+    for (int side = 0; side < NOOK_FACE_COUNT; side++)
+        if (side / 2 != axis)
+            walls = halo_or(
+                walls, halo_and(both, halo_and(load_halo(stops[side], row),
+                                               load_next(stops[side ^ 1], row, axis, slice_step))));
+    return walls;
+}
+
+// The vectors that cover a mask of `near_rows`, which must not be empty.
+NOOK_INLINE nook_span near_span(uint64_t rows) {
+    const nook_span from_halo = tight_span((nook_span){lowest_bit(rows), highest_bit(rows) + 1});
+    return (nook_span){from_halo.begin - 1, from_halo.end - 1};
+}
+
+// Fills `walls` in `near_rows`.
 NOOK_KERNEL void find_walls(nook_mesh_job *job) {
-    const int last_slice = padded_row(job->layout.size[2], -1);
-    NOOK_EACH_PADDED_ROW(job->layout.size) {
-        const halo_rows x = stopping_cells(job, NOOK_FACE_NEG_X, row);
-        const halo_rows next[3] = {
-            {own_cells(x), vec_shr(x.after, 1)},
-            stopping_cells(job, NOOK_FACE_NEG_Y, row + 1),
-            stopping_cells(job, NOOK_FACE_NEG_Z, row < last_slice ? row + NOOK_PITCH : row)};
-        NOOK_UNROLL
-        for (int axis = 0; axis < 3; axis++)
-            store_halo(&light_scratch_of(job)->walls[axis], row,
-                       halo_or(stopping_cells(job, 2 * axis, row), next[axis]));
+    const halo_plane *stops[NOOK_FACE_COUNT];
+    memcpy(stops, job->stops_light, sizeof stops);
+    halo_plane *const walls = light_scratch_of(job)->walls;
+    const bool thick = has_trait(job->present_traits, NOOK_TRAIT_THICK);
+    for (int z = -1; z <= 32; z++) {
+        if (!job->near_rows[z + 1]) continue;
+        const nook_span rows = near_span(job->near_rows[z + 1]);
+        for (int row = padded_row(z, rows.begin); row < padded_row(z, rows.end);
+             row += NOOK_LANES) {
+            NOOK_UNROLL
+            for (int axis = 0; axis < 3; axis++)
+                store_halo(&walls[axis], row,
+                           walls_at(job, stops, row, axis, z < 32 ? NOOK_PITCH : 0, thick));
+        }
     }
 }
 
 // `lines` has a bit for each cell of a slice whose light differs from the next cell's along `axis`.
-// Stores as steps those that cross no wall and stay in the halo. Returns them all ORed.
-NOOK_INLINE vec keep_open_steps(nook_mesh_job *job, int axis, int z, const uint64_t *lines) {
-    const int *size = job->layout.size;
-    const uint64_t in_line = (UINT64_C(1) << (size[0] + 1 + (axis != 0))) - 1;
+// Stores as steps those that cross no wall, in the mask of rows `known`. Returns them all ORed.
+NOOK_INLINE vec keep_open_steps(nook_mesh_job *job, int axis, int z, nook_span rows, uint64_t known,
+                                const uint64_t *lines) {
+    light_scratch *light = light_scratch_of(job);
+    const uint64_t in_line = (UINT64_C(1) << (job->layout.size[0] + 1 + (axis != 0))) - 1;
     vec any = vec_zero();
-    for (int y = -1; y <= size[1]; y += NOOK_LANES) {
+    for (int y = rows.begin; y < rows.end; y += NOOK_LANES) {
         const uint32_t *words = (const uint32_t *)(lines + (y + 1));
         const vec low = vec_even_lanes(vec_load(words), vec_load(words + NOOK_LANES));
         const vec high = vec_even_lanes(vec_load(words + 1), vec_load(words + NOOK_LANES + 1));
-        const halo_rows walls = load_halo(&light_scratch_of(job)->walls[axis], padded_row(z, y));
-        const int rows = size[1] + (axis != 1) - y;
+        const halo_rows walls = load_halo(&light->walls[axis], padded_row(z, y));
+        const vec wanted = vec_sub(
+            vec_zero(),
+            vec_field(vec_shr_each(vec_splat((uint32_t)(known >> (y + 1))), vec_lane_numbers()), 0,
+                      1));
         const halo_rows open = {
-            vec_and(vec_and_not(low, walls.before),
-                    vec_first_lanes(vec_splat((uint32_t)in_line), rows)),
+            vec_and(vec_and_not(low, walls.before), vec_and(wanted, vec_splat((uint32_t)in_line))),
             vec_and(vec_and_not(vec_or(vec_shr(low, 2), vec_shl(high, 30)), walls.after),
-                    vec_first_lanes(vec_splat((uint32_t)(in_line >> 2)), rows))};
-        store_halo(&light_scratch_of(job)->steps[axis], padded_row(z, y), open);
+                    vec_and(wanted, vec_splat((uint32_t)(in_line >> 2))))};
+        store_halo(&light->steps[axis], padded_row(z, y), open);
         any = vec_or3(any, open.before, open.after);
     }
     return any;
 }
 
-NOOK_KERNEL void stage_light(const nook_mesh_job *job, uint8_t *staged) {
+// `rows` is NULL for all of them, or as `near_rows`.
+NOOK_KERNEL void stage_light(const nook_mesh_job *job, const uint64_t *rows, uint8_t *staged) {
     const ptrdiff_t row = NOOK_STAGED_PITCH;
-    copy_grid(&job->layout, &job->layout.light, (dense_array){staged, 1, 1, row, row * row});
+    copy_grid(&job->layout, &job->layout.light, (dense_array){staged, 1, 1, row, row * row, rows});
 }
 
-// Stages the light, and fills `steps`.
+// Stages the light in `near_rows`, and fills `steps` there.
 NOOK_KERNEL void find_light_steps(nook_mesh_job *job) {
-    const int rows = job->layout.size[1] + 2, last_z = job->layout.size[2];
     uint8_t *staged = light_scratch_of(job)->staged;
-    stage_light(job, staged);
-    uint64_t lines[3][NOOK_PITCH + 8] = {{0}};
+    stage_light(job, job->near_rows, staged);
+    uint64_t lines[3][NOOK_PITCH + NOOK_MAX_LANES] = {{0}};
     vec any = vec_zero();
-    for (int z = -1; z <= last_z; z++) {
+    for (int z = -1; z <= 32; z++) {
+        const uint64_t near = job->near_rows[z + 1];
+        if (!near) continue;
         const int next[3] = {1, NOOK_STAGED_PITCH,
-                             z < last_z ? NOOK_STAGED_PITCH * NOOK_STAGED_PITCH : 0};
-        const uint8_t *line = staged + staged_cell(-1, -1, z);
-        for (int row = 0; row < rows; row++, line += NOOK_STAGED_PITCH) {
+                             z < 32 ? NOOK_STAGED_PITCH * NOOK_STAGED_PITCH : 0};
+        const uint64_t known[3] = {near, near & near >> 1,
+                                   z < 32 ? near & job->near_rows[z + 2] : 0};
+        for (uint64_t rows = near; rows; rows &= rows - 1) {
+            const int row = lowest_bit(rows);
+            const uint8_t *line = staged + staged_cell(-1, row - 1, z);
             NOOK_UNROLL
             for (int axis = 0; axis < 3; axis++)
                 lines[axis][row] = line_differs(line, line + next[axis]);
         }
         NOOK_UNROLL
         for (int axis = 0; axis < 3; axis++)
-            any = vec_or(any, keep_open_steps(job, axis, z, lines[axis]));
+            any = vec_or(any,
+                         keep_open_steps(job, axis, z, near_span(near), known[axis], lines[axis]));
     }
     job->light_varies = vec_nonzero_lanes(any);
 }

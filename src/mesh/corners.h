@@ -56,6 +56,11 @@ NOOK_INLINE vec split_light(vec bytes, int byte) {
 // From a level of 0..15 in each half to 0..255.
 NOOK_INLINE vec scale_light(vec levels) { return vec_or(levels, vec_shl(levels, 4)); }
 
+// Raises the emissive half of split light to a lamp's level.
+NOOK_INLINE vec at_least_emission(vec light, vec emission) {
+    return vec_max_halves(light, vec_shl(scale_light(emission), 16));
+}
+
 // The mean light of the cells around a corner that the cell in front can reach without crossing a
 // wall, split and scaled. A wall is kept at the first of the two cells that it parts.
 NOOK_INLINE vec corner_light(const vec light[3], const vec walls_u[3], const vec walls_v[3],

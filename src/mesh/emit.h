@@ -12,7 +12,8 @@ enum {
     NOOK_RECORD_FLIPPED = 29,
     NOOK_RECORD_OPEN = 30,
     NOOK_RECORD_WIDTH = 16,
-    NOOK_RECORD_HEIGHT = 22
+    NOOK_RECORD_HEIGHT = 22,
+    NOOK_RECORD_EMISSION = 28
 };
 
 // What is the same for all quads of a batch. Some is copied from the pass, to stay in registers.
@@ -23,6 +24,7 @@ typedef struct {
     uint32_t origin; // The face, the step to a cell's far side, and any flags.
     const mesh_scratch *scratch;
     const light_scratch *light;
+    const uint32_t *emission; // For each quad, if records must have it.
 } emit_plan;
 
 static inline bool has_stream(uint32_t needs, int stream) {
@@ -102,11 +104,6 @@ NOOK_INLINE void write_records(const emit_plan *plan, const shaded_quads *quads,
     vec_interleave2(to, vec_select(quads->flipped, flipped, low), high);
 }
 
-NOOK_INLINE vec pack_bytes(const vec bytes[4]) {
-    return vec_or(vec_or3(bytes[0], vec_shl(bytes[1], 8), vec_shl(bytes[2], 16)),
-                  vec_shl(bytes[3], 24));
-}
-
 NOOK_INLINE void write_light(const emit_plan *plan, shaded_quads *quads, uint32_t needs, void *to) {
     if (needs & NOOK_NEED_VERTICES) wind(plan, quads->flipped, quads->light);
     const vec *light = quads->light;
@@ -147,7 +144,13 @@ NOOK_INLINE void write_batch(nook_mesh_job *job, const emit_plan plan, size_t co
             void *to = i < whole ? (void *)(first[s] + i * stream_kinds[s].quad_bytes) : last[s];
             switch ((nook_stream)s) {
             case NOOK_STREAM_VERTICES: write_vertices(&plan, &quads, textures, to); break;
-            case NOOK_STREAM_RECORDS: write_records(&plan, &quads, textures, to); break;
+            case NOOK_STREAM_RECORDS:
+                write_records(&plan, &quads,
+                              plan.emission ? vec_or(textures, vec_shl(vec_load(plan.emission + i),
+                                                                       NOOK_RECORD_EMISSION))
+                                            : textures,
+                              to);
+                break;
             case NOOK_STREAM_LIGHT: write_light(&plan, &quads, needs, to); break;
             case NOOK_STREAM_SOFT_AO: write_soft_ao(&plan, &quads, needs, to); break;
             case NOOK_STREAM_ATLAS_PLACES: // With no default, the compiler names a stream that is
@@ -188,9 +191,12 @@ NOOK_KERNEL void write_quads(nook_mesh_job *job, const face_pass *pass, size_t c
         (uint32_t)face << NOOK_VERTEX_FACE | (uint32_t)(front_step(pass) > 0) << pass->shift[2] |
             (uint32_t)(pass->ignores_ao && needs & NOOK_NEED_VOLUME) << NOOK_RECORD_OPEN,
         mesh_scratch_of(job),
-        job->light_scratch};
-    if (has_stream(needs, NOOK_STREAM_LIGHT)) find_corner_light(job, pass, quads, count);
-    if (has_stream(needs, NOOK_STREAM_SOFT_AO)) find_corner_ao(job, pass, quads, count);
+        job->light_scratch,
+        needs & NOOK_NEED_VOLUME && job->options.lighting ? find_emission(job, pass, quads, count)
+                                                          : NULL};
+    if (has_stream(needs, NOOK_STREAM_LIGHT)) find_cube_light(job, pass, quads, count);
+    if (has_stream(needs, NOOK_STREAM_SOFT_AO))
+        find_corner_ao(job, pass, quads, count, mesh_scratch_of(job)->shades.ao);
     // The usual sets of streams get code of their own. Any other takes the general form.
     const uint32_t lit_records = NOOK_NEED_RECORDS | stream_kinds[NOOK_STREAM_LIGHT].needs;
     if (same_streams(needs, NOOK_NEED_VERTICES))
@@ -211,8 +217,8 @@ NOOK_KERNEL void make_blocks(nook_mesh_job *job, const face_pass *pass, size_t c
     mesh_scratch *scratch = mesh_scratch_of(job);
     const bool lit = job->options.lighting;
     vec_store(scratch->patches.faces + count, vec_splat(scratch->patches.faces[0]));
-    find_corner_ao(job, pass, scratch->patches.faces, count);
-    if (lit) find_corner_light(job, pass, scratch->patches.faces, count);
+    find_corner_ao(job, pass, scratch->patches.faces, count, scratch->shades.ao);
+    if (lit) find_cube_light(job, pass, scratch->patches.faces, count);
     for (size_t i = 0; i < count; i += NOOK_LANES) {
         vec texels[4];
         for (int corner = 0; corner < 4; corner++) {
@@ -323,7 +329,7 @@ NOOK_KERNEL uint32_t *write_plane(const halo_plane *from, const int cells[3], ui
 NOOK_KERNEL uint32_t *write_light_bytes(nook_mesh_job *job, const int cells[3], uint32_t *to) {
     const size_t bytes = (size_t)34 * 34 * 34;
     if (cells[0] + cells[1] + cells[2] < 3 * 34) memset(to, 0, bytes);
-    stage_light(job, (uint8_t *)to);
+    stage_light(job, NULL, (uint8_t *)to);
     return to + bytes / sizeof *to;
 }
 
@@ -335,8 +341,13 @@ NOOK_KERNEL void write_volume(nook_mesh_job *job) {
     words[0] = (uint32_t)(axis[0] | axis[1] << 2 | axis[2] << 4 | (int)lighting << 6);
     words[1] = words[2] = words[3] = 0;
     uint32_t *next = write_plane(job->casts_ao, cells, words + 4);
+    if (has_trait(job->present_traits, NOOK_TRAIT_THICK)) {
+        words[3] = (uint32_t)(next - words);
+        for (int face = 0; face < NOOK_FACE_COUNT; face++)
+            next = write_plane(job->casts_on[face], cells, next);
+    }
     if (lighting == NOOK_LIGHTING_SMOOTH &&
-        (job->casts_ao != &job->cells.opaque || job->present_traits & NOOK_STOPPING_TRAITS)) {
+        (job->casts_ao != &job->cells.opaque || has_thin_walls(job) || words[3])) {
         words[1] = (uint32_t)(next - words);
         for (int along = 0; along < 3; along++) {
             int gaps[3] = {cells[0], cells[1], cells[2]};

@@ -24,7 +24,8 @@ enum {
     NOOK_NEED_CORNERS = 1 << 6,
     NOOK_NEED_ATLAS = 1 << 7,
     NOOK_NEED_VOLUME = 1 << 8,
-    NOOK_NEED_TRAITS = 1 << 9, // Some block in the table is not a plain opaque cube.
+    NOOK_NEED_TRAITS = 1 << 9,  // Some block in the table is not a plain opaque cube.
+    NOOK_NEED_SHAPES = 1 << 10, // Some block has shape quads.
 };
 
 static inline bool has_all(uint32_t bits, uint32_t wanted) { return (bits & wanted) == wanted; }
@@ -89,6 +90,15 @@ typedef struct {
 
 static inline int halo3_row(int slice, int row) { return NOOK_PITCH * (slice + 3) + row + 3; }
 
+// Where something is: bit i of mask[axis] is set if any of it has coordinate i on that axis.
+typedef struct {
+    uint32_t mask[3];
+} extent;
+
+static inline extent both_extents(extent a, extent b) {
+    return (extent){{a.mask[0] | b.mask[0], a.mask[1] | b.mask[1], a.mask[2] | b.mask[2]}};
+}
+
 enum {
     NOOK_STAGED_PITCH = 34,
     NOOK_STAGED_CELLS = 34 * 34 * 34 + 120, // Room to load a whole vector after the last row.
@@ -107,7 +117,7 @@ typedef struct {
     halo_plane opaque;
     halo_plane casts_ao;          // Filled only if it differs from `opaque`.
     halo3_plane casts_soft_ao;    // Filled only for a kernel.
-    uint32_t rows_with_faces[32]; // A mask for each slice.
+    uint32_t rows_with_faces[32]; // A mask for each slice, for all layers and shapes.
     // The kind of view decides which of these is used.
     union {
         uint16_t staged_ids[NOOK_STAGED_CELLS]; // An array that cannot be read where it lies.
@@ -120,6 +130,9 @@ typedef struct {
     padded_plane cells[NOOK_TRAIT_COUNT];
     padded_plane ends[2][2]; // Not bits: the traits of each row's halo cells, by end and word.
     plane hidden[NOOK_FACE_COUNT]; // The sides that a neighbour hides.
+    // For each of our faces. They are filled only if some shape makes them differ from a cube's.
+    halo_plane thick, hides[NOOK_FACE_COUNT], stops_light[NOOK_FACE_COUNT],
+        casts_ao[NOOK_FACE_COUNT];
 } trait_planes;
 
 typedef struct {
@@ -143,6 +156,7 @@ typedef struct {
     struct {
         plane visible, differs[2], ignores_ao; // A pair is along u and v.
         halo_plane casts_ao[2];                // For the normals x and y, kept from layer to layer.
+        halo_plane casts_on_face;
         halo3_plane casts_soft_ao;
     } transposed;
     plane chosen; // The faces of a pass that takes only some of the visible ones.
@@ -177,12 +191,31 @@ typedef struct {
     halo_plane walls[3]; // No light passes from the cell to the next one along an axis.
     halo_plane steps[3]; // Its light differs from that cell's, and no wall is between them.
     struct {
-        halo_plane walls[2], steps[2];
+        halo_plane walls[2], steps[2], closed;
     } transposed;
     uint32_t offsets[NOOK_BATCH_ROOM], windows[3][NOOK_BATCH_ROOM];
     uint32_t corners[4][NOOK_BATCH_ROOM]; // Split and scaled, as corners.h has it.
+    uint32_t emission[NOOK_BATCH_ROOM];
+    lookup_scratch emission_lookup;
     uint8_t staged[NOOK_STAGED_CELLS];
 } light_scratch;
+
+// Shape quads with one key, which are shaded together.
+enum { NOOK_SHAPE_BATCH = 128 };
+typedef struct {
+    uint32_t places[NOOK_SHAPE_BATCH + NOOK_MAX_LANES];  // As in nook_shape_quad.
+    uint32_t details[NOOK_SHAPE_BATCH + NOOK_MAX_LANES]; // See shapes.h.
+    uint32_t key, count, unused[NOOK_MAX_LANES - 2];
+} shape_batch;
+
+// More of the mesh phase's scratch, for a job with NOOK_NEED_SHAPES.
+typedef struct {
+    uint32_t queue[NOOK_QUEUE_ROWS], found[NOOK_QUEUE_ROWS]; // For a bit_queue.
+    uint32_t cells[NOOK_BATCH_ROOM], first_weights[NOOK_BATCH_ROOM];
+    uint32_t own_ao[4][NOOK_BATCH_ROOM], own_light[4][NOOK_BATCH_ROOM];
+    shape_batch *open[NOOK_SHAPE_KEYS];
+    shape_batch spill; // Takes the quads for which there is no room, which are only counted.
+} shape_scratch;
 
 typedef struct {
     uint32_t open[32 * 32];    // For each row, the open cells that no flood has reached.
@@ -217,6 +250,10 @@ typedef struct nook_mesh_job {
     // These are reserved by the first job that needs them.
     trait_planes *traits;
     light_scratch *light_scratch;
+    shape_scratch *shape_scratch;
+    shape_batch *shape_batches;
+    size_t batch_room; // The kernel sets `batch_count` above this if it needs more.
+    nook_buffer shapes;
     nook_model *models;
     uint32_t *volume;
     nook_atlas_packer *atlas;
@@ -225,7 +262,14 @@ typedef struct nook_mesh_job {
     nook_traits present_traits; // The traits whose planes are valid. No cell has the others.
     nook_traits own_group; // What group numbers are XORed with, so that the first one found is 0.
     nook_grid ids;         // The layout's ids, or their staged copy.
-    const halo_plane *casts_ao;
+    const halo_plane *casts_ao; // On faces of every direction.
+    // For each of our faces: the cells that darken it, and those whose side there hides or stops
+    // light.
+    const halo_plane *casts_on[NOOK_FACE_COUNT], *hides[NOOK_FACE_COUNT],
+        *stops_light[NOOK_FACE_COUNT];
+    extent exposed;         // Of `rows_with_faces`.
+    uint64_t near_rows[34]; // For each slice from -1, the rows from -1 that are next to those.
+    size_t batch_count;
     const halo_plane *transposed_casts_ao[3]; // For each normal, once it has been needed.
     uint8_t
         faces_sharing_textures; // Mask of the faces on which two of the ids may have one texture.
@@ -248,6 +292,11 @@ static inline mesh_scratch *mesh_scratch_of(nook_mesh_job *job) {
 static inline light_scratch *light_scratch_of(const nook_mesh_job *job) {
     assert(job->phase == NOOK_PHASE_MESH && job->options.lighting);
     return job->light_scratch;
+}
+
+static inline shape_scratch *shape_scratch_of(const nook_mesh_job *job) {
+    assert(job->phase == NOOK_PHASE_MESH && job->needs & NOOK_NEED_SHAPES);
+    return job->shape_scratch;
 }
 
 // The first two phases, for one instruction set.

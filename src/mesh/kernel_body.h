@@ -4,6 +4,7 @@
 #define NOOK_MESH_KERNEL_BODY_H
 
 #include "list.h"
+#include "shapes.h"
 #include "transpose.h"
 
 NOOK_INLINE vec load_visible(const mesh_scratch *scratch, const face_pass *pass, bool has_plane,
@@ -107,55 +108,68 @@ NOOK_KERNEL void run_with_and_without_ao(nook_mesh_job *job, face_pass pass,
     run_part_of_pass(job, pass, ignores_ao, 0);
 }
 
-// The extent for work that all layers share, given the first layer's. With several layers it is the
-// whole chunk, since doing that once is cheaper than doing a part for each.
-NOOK_KERNEL extent for_every_layer(const nook_mesh_job *job, extent where) {
-    if (job->present_traits & (NOOK_TRAIT(CUTOUT) | NOOK_TRAIT(TRANSLUCENT)))
-        for (int axis = 0; axis < 3; axis++) where.mask[axis] = low_bits(job->layout.size[axis]);
-    return where;
+// The cells that cast AO on faces of every direction. They are transposed once, for all layers.
+NOOK_KERNEL const halo_plane *transposed_casters(nook_mesh_job *job, int normal) {
+    if (!job->transposed_casts_ao[normal])
+        job->transposed_casts_ao[normal] =
+            transpose_halo(job, normal, job->casts_ao, job->exposed,
+                           &mesh_scratch_of(job)->transposed.casts_ao[normal % 2]);
+    return job->transposed_casts_ao[normal];
 }
 
-NOOK_KERNEL void transpose_light(nook_mesh_job *job, extent where, face_pass *pass) {
-    light_scratch *light = light_scratch_of(job);
-    // Without a step in the light, only a wall between two open cells can part two faces.
-    const bool thin_walls = job->present_traits & NOOK_STOPPING_TRAITS;
-    if (!job->light_varies && !thin_walls) return;
-    if (!thin_walls && job->casts_ao == &job->cells.opaque) pass->closed = pass->casts_ao;
-    // An atlas can hold smooth light that is uneven, but not a step of flat light.
-    const bool needs_steps = job->light_varies && pass->merges &&
-                             (job->needs & NOOK_NEED_CORNERS || !(job->needs & NOOK_NEED_SMOOTH));
-    for (int i = 0; i < 2; i++) {
-        const int axis = pass->axis[i], normal = pass->axis[2];
-        if (!pass->closed)
-            pass->walls[i] = transpose_halo(job, normal, &light->walls[axis], where,
-                                            &light->transposed.walls[i]);
-        if (needs_steps)
-            pass->light_steps[i] = transpose_halo(job, normal, &light->steps[axis], where,
-                                                  &light->transposed.steps[i]);
-    }
-}
-
-// Sets up what the two passes along an axis share, and transposes the planes that they need.
-NOOK_KERNEL face_pass start_axis(nook_mesh_job *job, nook_layer layer, int normal, extent where) {
-    mesh_scratch *scratch = mesh_scratch_of(job);
+// Sets up the two passes along an axis, with the planes that they share for the shade in `needs`.
+NOOK_KERNEL face_pass start_shading(nook_mesh_job *job, uint32_t needs, int normal, extent where) {
     face_pass pass = {.axis = {u_axis(normal), v_axis(normal), normal}};
     for (int i = 0; i < 3; i++) pass.shift[i] = 6 * job->layout.axis[pass.axis[i]];
+    pass.swapped = job->layout.axis[pass.axis[0]] != (job->layout.axis[normal] + 1) % 3;
+    if (needs & NOOK_NEED_SOFT_AO)
+        pass.halo3 = transpose_halo3(normal, &job->cells.casts_soft_ao, where,
+                                     &mesh_scratch_of(job)->transposed.casts_soft_ao);
+    if (!(needs & NOOK_NEED_LIGHT)) return pass;
+
+    light_scratch *light = light_scratch_of(job);
+    for (int i = 0; i < 2 && has_thin_walls(job); i++)
+        pass.walls[i] = transpose_halo(job, normal, &light->walls[pass.axis[i]], where,
+                                       &light->transposed.walls[i]);
+    // Without a step in the light, only a thin wall can part two faces.
+    if (!has_thin_walls(job) && job->light_varies)
+        pass.closed =
+            job->casts_ao == &job->cells.opaque
+                ? transposed_casters(job, normal)
+                : transpose_halo(job, normal, &job->cells.opaque, where, &light->transposed.closed);
+    return pass;
+}
+
+// Points a pass at one of its axis's two faces.
+NOOK_KERNEL void start_face(nook_mesh_job *job, uint32_t needs, int face, extent where,
+                            face_pass *pass) {
+    pass->face = face;
+    if (!(needs & NOOK_NEED_LEVELS)) return;
+    pass->casts_ao = job->casts_on[face] == job->casts_ao
+                         ? transposed_casters(job, face / 2)
+                         : transpose_halo(job, face / 2, job->casts_on[face], where,
+                                          &mesh_scratch_of(job)->transposed.casts_on_face);
+}
+
+// As start_shading(), for a layer's cubes, which also need the planes that merging reads.
+NOOK_KERNEL face_pass start_axis(nook_mesh_job *job, nook_layer layer, int normal, extent where) {
+    mesh_scratch *scratch = mesh_scratch_of(job);
+    face_pass pass = start_shading(job, job->needs, normal, where);
     pass.merges = job->options.merge == NOOK_MERGE_ALL ||
                   (job->options.merge == NOOK_MERGE_SORTABLE && layer != NOOK_LAYER_TRANSLUCENT);
-    pass.swapped = job->layout.axis[pass.axis[0]] != (job->layout.axis[normal] + 1) % 3;
-    if (job->needs & NOOK_NEED_LEVELS && !job->transposed_casts_ao[normal])
-        job->transposed_casts_ao[normal] =
-            transpose_halo(job, normal, job->casts_ao, for_every_layer(job, where),
-                           &scratch->transposed.casts_ao[normal % 2]);
-    pass.casts_ao = job->transposed_casts_ao[normal];
-    if (job->needs & NOOK_NEED_SOFT_AO)
-        pass.halo3 = transpose_halo3(normal, &job->cells.casts_soft_ao, where,
-                                     &scratch->transposed.casts_soft_ao);
+    if (!pass.merges) return pass;
     if (rules_of(job, &pass) & NOOK_RULE_EVEN_SOFT_AO) prepare_soft_masks(job, &pass, where);
-    for (int i = 0; i < 2 && pass.merges; i++)
+    // An atlas can hold smooth light that is uneven, but not a step of flat light.
+    const bool needs_steps = job->needs & NOOK_NEED_LIGHT && job->light_varies &&
+                             (job->needs & NOOK_NEED_CORNERS || !(job->needs & NOOK_NEED_SMOOTH));
+    for (int i = 0; i < 2; i++) {
         pass.differs[i] = transpose(job, normal, inner_rows_of(&job->cells.differs[pass.axis[i]]),
                                     where, &scratch->transposed.differs[i]);
-    if (job->needs & NOOK_NEED_LIGHT) transpose_light(job, where, &pass);
+        if (needs_steps)
+            pass.light_steps[i] =
+                transpose_halo(job, normal, &light_scratch_of(job)->steps[pass.axis[i]], where,
+                               &light_scratch_of(job)->transposed.steps[i]);
+    }
     return pass;
 }
 
@@ -190,7 +204,7 @@ NOOK_KERNEL void mesh_axis(nook_mesh_job *job, nook_layer layer, int normal,
     for (int side = 0; side < 2; side++) {
         const extent where = sides[side].where;
         if (!where.mask[0]) continue;
-        pass.face = 2 * normal + side;
+        start_face(job, job->needs, 2 * normal + side, where, &pass);
         pass.slices = where.mask[normal];
         pass.occupied = sides[side].slices;
         pass.rows = vector_span(where.mask[pass.axis[1]]);
@@ -209,31 +223,89 @@ NOOK_KERNEL void mesh_axis(nook_mesh_job *job, nook_layer layer, int normal,
     }
 }
 
-// Work that waits until a chunk is known to have faces.
-NOOK_KERNEL void prepare_for_faces(nook_mesh_job *job, extent where) {
+static inline int layer_of(const shape_batch *batch) {
+    return (int)batch->key / (NOOK_FACE_COUNT * NOOK_SOURCE_COUNT);
+}
+
+static inline int face_of(const shape_batch *batch) {
+    return (int)batch->key / NOOK_SOURCE_COUNT % NOOK_FACE_COUNT;
+}
+
+// Writes the shapes' quads, unless they do not fit. `normals` has our axis for each of the
+// caller's.
+NOOK_KERNEL void mesh_shapes(nook_mesh_job *job, const int normals[3]) {
+    nook_mesh *mesh = job->mesh;
+    const extent where = pick_shapes(job);
+    if (job->batch_count > job->batch_room) return;
+    shape_batch *const batches = job->shape_batches, *const end = batches + job->batch_count;
+    uint32_t faces = 0, next[NOOK_LAYER_COUNT];
+    for (const shape_batch *batch = batches; batch < end; batch++) {
+        mesh->shape_layers[layer_of(batch)].count += batch->count;
+        faces |= (uint32_t)(batch->count != 0) << face_of(batch);
+    }
+    for (int layer = 0; layer < NOOK_LAYER_COUNT; layer++) {
+        next[layer] = mesh->shape_layers[layer].first = (uint32_t)mesh->shape_count;
+        mesh->shape_count += mesh->shape_layers[layer].count;
+    }
+    if (mesh->shape_count > job->shapes.size / sizeof *mesh->shapes) return;
+
+    // Shapes have their shade at their corners, even if the cubes' is left to a shader.
+    uint32_t needs = job->needs | (job->options.lighting ? NOOK_NEED_LIGHT : 0);
+    if (needs & NOOK_NEED_VOLUME) needs |= NOOK_NEED_LEVELS;
+    for (int axis = 0; axis < 3; axis++) {
+        job->reached[axis] |= where.mask[axis] | (uint64_t)where.mask[axis] << 1;
+        if (!(faces >> 2 * axis & 3)) continue;
+        face_pass pass = start_shading(job, needs, normals[axis], where);
+        const halo_plane *cubes =
+            job->options.ao == NOOK_AO_NONE ? NULL : transposed_casters(job, normals[axis]);
+        for (int side = 0; side < 2; side++) {
+            if (faces >> (2 * axis + side) & 1)
+                start_face(job, needs, 2 * normals[axis] + side, where, &pass);
+            for (shape_batch *batch = batches; batch < end; batch++) {
+                if (face_of(batch) != 2 * axis + side || !batch->count) continue;
+                shade_shapes(job, &pass, cubes, batch,
+                             (nook_shape_quad *)job->shapes.data + next[layer_of(batch)]);
+                next[layer_of(batch)] += batch->count;
+            }
+        }
+    }
+}
+
+// Work that waits until `exposed` is known, and has something in it.
+NOOK_KERNEL void prepare_for_faces(nook_mesh_job *job) {
     mesh_scratch *scratch = mesh_scratch_of(job);
+    const bool shapes = has_trait(job->present_traits, NOOK_TRAIT_SHAPE),
+               lit = job->options.lighting;
     memset(scratch->batch.extra_height, 0, sizeof scratch->batch.extra_height);
-    if (job->options.lighting) find_walls(job);
-    if (job->needs & NOOK_NEED_LIGHT) find_light_steps(job);
-    prepare_lookups(job, where);
+    if (lit || shapes) find_near_rows(job);
+    // A volume has all the walls.
+    for (int z = 0; z < job->layout.size[2] + 2 && job->needs & NOOK_NEED_VOLUME; z++)
+        job->near_rows[z] = (UINT64_C(4) << job->layout.size[1]) - 1;
+    if (lit) find_walls(job);
+    if (job->needs & NOOK_NEED_LIGHT || (lit && shapes)) find_light_steps(job);
+    prepare_lookups(job);
 }
 
 // The mesh phase: writes the quads, and sets the count of each face's range.
 NOOK_TARGET static void mesh_job(nook_mesh_job *job) {
     job->light_varies = job->texture_too_big = false;
+    job->batch_count = 0;
     memset(job->transposed_casts_ao, 0, sizeof job->transposed_casts_ao);
     int normals[3]; // Quads come in the order of the caller's axes.
     for (int axis = 0; axis < 3; axis++) normals[job->layout.axis[axis]] = axis;
-    bool has_faces = false;
+
+    face_places faces[NOOK_FACE_COUNT];
+    extent found = find_faces(job, NOOK_LAYER_OPAQUE, faces);
+    if (!job->present_traits) job->exposed = found; // With traits, classifying has set it.
+    if (!job->exposed.mask[0]) return;
+    prepare_for_faces(job);
     for (nook_layer layer = 0; layer < NOOK_LAYER_COUNT; layer++) {
-        face_places faces[NOOK_FACE_COUNT];
-        const extent all = find_faces(job, layer, faces);
-        if (!all.mask[0]) continue;
-        if (!has_faces) prepare_for_faces(job, for_every_layer(job, all));
-        has_faces = true;
-        for (int i = 0; i < 3; i++) mesh_axis(job, layer, normals[i], faces + 2 * normals[i]);
+        if (layer != NOOK_LAYER_OPAQUE) found = find_faces(job, layer, faces);
+        for (int i = 0; i < 3 && found.mask[0]; i++)
+            mesh_axis(job, layer, normals[i], faces + 2 * normals[i]);
     }
-    if (has_faces && job->needs & NOOK_NEED_VOLUME) write_volume(job);
+    if (has_trait(job->present_traits, NOOK_TRAIT_SHAPE)) mesh_shapes(job, normals);
+    if (job->mesh->quad_count && job->needs & NOOK_NEED_VOLUME) write_volume(job);
 }
 
 #endif

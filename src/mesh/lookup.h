@@ -6,15 +6,42 @@
 #include "../base/transpose.h"
 #include "read.h"
 
+// Of a cell in the chunk.
 NOOK_INLINE uint16_t id_at(const nook_mesh_job *job, int x, int y, int z) {
     if (job->layout.packed) return packed_id(job->layout.packed->ids[NOOK_CENTRE], x, y, z);
     const ptrdiff_t offset = y * job->ids.stride[1] + z * job->ids.stride[2];
     return ((const uint16_t *)(job->ids.first[NOOK_CENTRE] + offset))[x];
 }
 
-// The vectors of slice `z` that work for the faces in `where` must cover.
-NOOK_INLINE nook_span span_with_faces(const nook_mesh_job *job, extent where, int z) {
-    return tight_span_of(job->present_traits ? where.mask[1] : job->cells.rows_with_faces[z]);
+// A quicker way to the same, which prepare_lookups() opens for the cells in `near_rows`.
+typedef struct {
+    const uint8_t
+        *cells; // Ids, or with a `palette` 8-bit indices. NULL if there is no quicker way.
+    const uint16_t *palette;
+    ptrdiff_t row, slice;
+} id_finder;
+
+NOOK_INLINE id_finder id_finder_of(const nook_mesh_job *job) {
+    if (!job->layout.packed)
+        return (id_finder){(const uint8_t *)job->ids.first[NOOK_CENTRE], NULL, job->ids.stride[1],
+                           job->ids.stride[2]};
+    const nook_packed_ids *ids = job->layout.packed->ids[NOOK_CENTRE];
+    return (id_finder){ids->plane_count <= 8 && !job->only_id ? job->cells.palette_indices : NULL,
+                       ids->palette, 4, 4 * 8 * 32};
+}
+
+NOOK_INLINE uint16_t near_id_at(const nook_mesh_job *job, const id_finder *finder, int x, int y,
+                                int z) {
+    if (!finder->cells) return id_at(job, x, y, z);
+    const uint8_t *row = finder->cells + y * finder->row + z * finder->slice;
+    return finder->palette ? finder->palette[row[(x & 7) * 4 * 32 + (x >> 3)]]
+                           : ((const uint16_t *)row)[x];
+}
+
+// The rows of the chunk in slice `z` whose ids may be looked up. Shapes look at their neighbours'.
+static inline uint32_t looked_up_rows(const nook_mesh_job *job, int z) {
+    return has_trait(job->present_traits, NOOK_TRAIT_SHAPE) ? (uint32_t)(job->near_rows[z + 1] >> 1)
+                                                            : job->cells.rows_with_faces[z];
 }
 
 NOOK_INLINE void compare_rows_with_faces(nook_mesh_job *job, uint32_t slices, int count) {
@@ -32,11 +59,11 @@ NOOK_INLINE void compare_rows_with_faces(nook_mesh_job *job, uint32_t slices, in
     }
 }
 
-NOOK_KERNEL void compare_packed_ids(nook_mesh_job *job, extent where) {
+NOOK_KERNEL void compare_packed_ids(nook_mesh_job *job) {
     const nook_packed_ids ids = *job->layout.packed->ids[NOOK_CENTRE];
-    for (uint32_t slices = where.mask[2]; slices; slices &= slices - 1) {
+    for (uint32_t slices = job->exposed.mask[2]; slices; slices &= slices - 1) {
         const int z = lowest_bit(slices);
-        const nook_span rows = span_with_faces(job, where, z);
+        const nook_span rows = tight_span_of(job->cells.rows_with_faces[z]);
         for (int row = inner_row(z, rows.begin); row < inner_row(z, rows.end); row += NOOK_LANES) {
             vec along_x = vec_zero(), along_y = vec_zero(), along_z = vec_zero();
             for (int bit = 0; bit < ids.plane_count; bit++) {
@@ -56,11 +83,11 @@ NOOK_KERNEL void compare_packed_ids(nook_mesh_job *job, extent where) {
 
 // Transposes a packed chunk's planes into indices of `bits` bits, 8 or 16. That leaves cell x of a
 // row in field x / bits of that row's word number x % bits.
-NOOK_INLINE void spread_indices(nook_mesh_job *job, extent where, int bits) {
+NOOK_INLINE void spread_indices(nook_mesh_job *job, int bits) {
     const nook_packed_ids ids = *job->layout.packed->ids[NOOK_CENTRE];
-    for (uint32_t slices = where.mask[2]; slices; slices &= slices - 1) {
-        const int z = lowest_bit(slices);
-        const nook_span rows = span_with_faces(job, where, z);
+    for (int z = 0; z < 32; z++) {
+        if (!looked_up_rows(job, z)) continue;
+        const nook_span rows = tight_span_of(looked_up_rows(job, z));
         for (int y = rows.begin; y < rows.end; y += NOOK_LANES) {
             vec words[16];
             NOOK_UNROLL
@@ -80,21 +107,21 @@ static inline int index_bits(const nook_mesh_job *job) {
     return job->layout.packed->ids[NOOK_CENTRE]->plane_count > 8 ? 16 : 8;
 }
 
-// Sets `differs` between the faces of an extent, and gets their ids ready for find_values().
-NOOK_KERNEL void prepare_lookups(nook_mesh_job *job, extent where) {
+// Sets `differs` between the faces, and gets their ids ready for find_values().
+NOOK_KERNEL void prepare_lookups(nook_mesh_job *job) {
     if (job->layout.packed) {
-        compare_packed_ids(job, where);
+        compare_packed_ids(job);
         if (job->only_id) return;
         if (index_bits(job) == 8)
-            spread_indices(job, where, 8);
+            spread_indices(job, 8);
         else
-            spread_indices(job, where, 16);
+            spread_indices(job, 16);
     } else if (job->needs & NOOK_NEED_TRAITS) {
         return; // Finding the run starts compared every row.
     } else if (job->layout.size[0] > 16) {
-        compare_rows_with_faces(job, where.mask[2], 32);
+        compare_rows_with_faces(job, job->exposed.mask[2], 32);
     } else {
-        compare_rows_with_faces(job, where.mask[2], 16);
+        compare_rows_with_faces(job, job->exposed.mask[2], 16);
     }
 }
 
@@ -175,10 +202,13 @@ NOOK_KERNEL id_lookup find_values(nook_mesh_job *job, const uint16_t *of_id, con
 }
 
 // Of the faces in `pairs`, whose ids differ from those before them along u or v, finds the ones
-// whose textures do not.
+// that look the same.
 NOOK_KERNEL vec same_textures(const nook_mesh_job *job, const face_pass *pass, int slice,
                               int first_v, int along, vec pairs) {
-    const uint16_t *of_id = job->options.blocks->textures[callers_face(&job->layout, pass->face)];
+    const nook_block_table *table = job->options.blocks;
+    const uint16_t *textures = table->textures[callers_face(&job->layout, pass->face)];
+    const id_finder finder = id_finder_of(job);
+    const uint32_t lit = job->options.lighting ? ~0u : 0;
     uint32_t rows[NOOK_LANES];
     vec_store(rows, pairs);
     for (uint32_t lanes = vec_nonzero_lanes(pairs); lanes; lanes &= lanes - 1) {
@@ -188,13 +218,14 @@ NOOK_KERNEL vec same_textures(const nook_mesh_job *job, const face_pass *pass, i
             cell[pass->axis[0]] = lowest_bit(bits);
             cell[pass->axis[1]] = first_v + lane;
             cell[pass->axis[2]] = slice;
-            const uint16_t texture =
-                of_id[entry_of(job->options.blocks, id_at(job, cell[0], cell[1], cell[2]))];
+            const uint32_t a = entry_of(table, near_id_at(job, &finder, cell[0], cell[1], cell[2]));
             cell[pass->axis[along]]--;
-            const bool differs =
-                texture !=
-                of_id[entry_of(job->options.blocks, id_at(job, cell[0], cell[1], cell[2]))];
-            rows[lane] ^= (uint32_t)differs << lowest_bit(bits);
+            const uint32_t b = entry_of(table, near_id_at(job, &finder, cell[0], cell[1], cell[2]));
+            // Ids past the table are never found to share a texture, so none may merge here.
+            const bool differ = (a == table->count) | (b == table->count) |
+                                (bool)((uint32_t)(textures[a] ^ textures[b]) |
+                                       (lit & (table->emission[a] ^ table->emission[b])));
+            rows[lane] ^= (uint32_t)differ << lowest_bit(bits);
         }
     }
     return vec_load(rows);

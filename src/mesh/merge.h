@@ -211,8 +211,10 @@ static inline uint32_t rules_of(const nook_mesh_job *job, const face_pass *pass)
     if (pass->casts_ao && at_corners) rules |= NOOK_RULE_EVEN_LEVELS;
     if (pass->casts_ao && casters_in_front) rules |= NOOK_RULE_LEVEL_SEAMS;
     if (pass->halo3 && at_corners) rules |= NOOK_RULE_EVEN_SOFT_AO;
-    if (pass->halo3 && !at_corners && casters_in_front) rules |= NOOK_RULE_SOFT_AO_SEAMS;
-    if (pass->walls[0] && job->present_traits & NOOK_STOPPING_TRAITS) rules |= NOOK_RULE_WALL_SEAMS;
+    if (pass->halo3 && !at_corners &&
+        (casters_in_front || has_trait(job->present_traits, NOOK_TRAIT_THICK)))
+        rules |= NOOK_RULE_SOFT_AO_SEAMS;
+    if (pass->walls[0]) rules |= NOOK_RULE_WALL_SEAMS;
     if (pass->light_steps[0])
         rules |= job->needs & NOOK_NEED_SMOOTH ? NOOK_RULE_EVEN_LIGHT : NOOK_RULE_STEP_SEAMS;
     return rules;

@@ -14,7 +14,11 @@
 #define ASAN_UNPOISON_MEMORY_REGION(memory, size) ((void)0)
 #endif
 
-enum { NOOK_MIN_ATLAS_WIDTH = NOOK_CHUNK_SIZE + 1, NOOK_MAX_ATLAS_SIDE = 1 << 14 };
+enum {
+    NOOK_MIN_ATLAS_WIDTH = NOOK_CHUNK_SIZE + 1,
+    NOOK_MAX_ATLAS_SIDE = 1 << 14,
+    NOOK_FIRST_SHAPE_ROOM = 1 << 16
+};
 
 struct nook_mesher {
     nook_mesh_job job;
@@ -23,6 +27,9 @@ struct nook_mesher {
     // Each has room for the worst chunk, so that no later one allocates. Pages that no mesh
     // reaches are never touched.
     nook_buffer streams[NOOK_STREAM_COUNT], traits, light, models, volume, atlas;
+    // A chunk of shapes has no useful bound, so these grow if they must.
+    nook_buffer shape_scratch, shape_batches, shapes;
+    size_t batch_room;
 };
 
 int nook_ao_halo(nook_ao ao) {
@@ -48,6 +55,7 @@ uint32_t nook_needs_of(const nook_mesh_options *options) {
         (unsigned)options->lighting <= NOOK_LIGHTING_FLAT &&
         (records || options->ao != NOOK_AO_SHADER) &&
         !((uintptr_t)options->output.data & (records ? 7 : 3)) &&
+        !((uintptr_t)options->shape_output.data & 3) &&
         (!width || (width >= NOOK_MIN_ATLAS_WIDTH && width <= NOOK_MAX_ATLAS_SIDE)) &&
         height >= 0 && height <= NOOK_MAX_ATLAS_SIDE;
     if (!valid) return 0;
@@ -55,6 +63,7 @@ uint32_t nook_needs_of(const nook_mesh_options *options) {
     if (options->lighting && options->ao != NOOK_AO_SHADER) needs |= NOOK_NEED_LIGHT;
     if (options->lighting == NOOK_LIGHTING_SMOOTH) needs |= NOOK_NEED_SMOOTH;
     if (options->blocks && !options->blocks->plain) needs |= NOOK_NEED_TRAITS;
+    if (options->blocks && options->blocks->uses.count) needs |= NOOK_NEED_SHAPES;
     return needs;
 }
 
@@ -70,14 +79,16 @@ nook_mesher *nook_mesher_create(const nook_mesher_options *options) {
     memset(mesher, 0, sizeof *mesher);
     mesher->kernel = kernels[simd];
     mesher->allocator = settings.allocator;
+    mesher->batch_room = NOOK_FIRST_SHAPE_ROOM / NOOK_SHAPE_BATCH + NOOK_SHAPE_KEYS;
     return mesher;
 }
 
 void nook_mesher_destroy(nook_mesher *mesher) {
     if (!mesher) return;
     const nook_allocator allocator = mesher->allocator;
-    const nook_buffer others[] = {mesher->traits, mesher->light, mesher->models, mesher->volume,
-                                  mesher->atlas};
+    const nook_buffer others[] = {mesher->traits,        mesher->light, mesher->models,
+                                  mesher->volume,        mesher->atlas, mesher->shape_scratch,
+                                  mesher->shape_batches, mesher->shapes};
     for (size_t i = 0; i < sizeof others / sizeof *others; i++)
         nook_release_aligned(&allocator, others[i].data, others[i].size);
     for (int i = 0; i < NOOK_STREAM_COUNT; i++)
@@ -128,12 +139,29 @@ static bool provide_streams(nook_mesher *mesher) {
     return true;
 }
 
+static bool provide_shapes(nook_mesher *mesher) {
+    nook_mesh_job *job = &mesher->job;
+    const nook_buffer callers = job->options.shape_output;
+    if (!reserve_scratch(mesher, true, &mesher->shape_scratch, sizeof *job->shape_scratch) ||
+        !reserve(mesher, true, &mesher->shape_batches, mesher->batch_room * sizeof(shape_batch)) ||
+        !reserve(mesher, !callers.data, &mesher->shapes,
+                 mesher->batch_room * NOOK_SHAPE_BATCH * sizeof(nook_shape_quad)))
+        return false;
+    job->shape_scratch = mesher->shape_scratch.data;
+    job->shape_batches = mesher->shape_batches.data;
+    job->batch_room = mesher->batch_room;
+    job->shapes = callers.data ? callers : mesher->shapes;
+    job->mesh->shapes = job->shapes.data;
+    job->mesh->templates = job->options.blocks->templates.items;
+    return true;
+}
+
 static bool provide_memory(nook_mesher *mesher) {
-    enum { MOST_VOLUME_WORDS = 20 * 1024 }; // Four planes and the light, with room for a vector.
+    enum { MOST_VOLUME_WORDS = 33 * 1024 }; // Ten planes and the light, with room for a vector.
     nook_mesh_job *job = &mesher->job;
     const bool traits = job->needs & NOOK_NEED_TRAITS, atlas = job->needs & NOOK_NEED_ATLAS;
     const int width = job->options.atlas_width, channels = job->options.lighting ? 4 : 1;
-    if (!provide_streams(mesher) ||
+    if (!provide_streams(mesher) || (job->needs & NOOK_NEED_SHAPES && !provide_shapes(mesher)) ||
         !reserve_scratch(mesher, traits, &mesher->traits, sizeof *job->traits) ||
         !reserve_scratch(mesher, job->options.lighting, &mesher->light,
                          sizeof *job->light_scratch) ||
@@ -166,6 +194,7 @@ static void enter_phase(nook_mesh_job *job, nook_phase phase) {
     } scratch[] = {{NOOK_PHASE_CLASSIFY, &job->classify_scratch, sizeof job->classify_scratch},
                    {NOOK_PHASE_MESH, &job->mesh_scratch, sizeof job->mesh_scratch},
                    {NOOK_PHASE_MESH, job->light_scratch, sizeof *job->light_scratch},
+                   {NOOK_PHASE_MESH, job->shape_scratch, sizeof *job->shape_scratch},
                    {NOOK_PHASE_CONNECT, &job->connect_scratch, sizeof job->connect_scratch}};
     for (size_t i = 0; i < sizeof scratch / sizeof *scratch; i++) {
         if (!scratch[i].memory) continue;
@@ -236,6 +265,9 @@ static nook_status run_phases(nook_mesher *mesher, const nook_view *view) {
         stream_kinds[mesh->records ? NOOK_STREAM_RECORDS : NOOK_STREAM_VERTICES].quad_bytes;
     if (mesh->light)
         mesh->light_output_size = mesh->quad_count * stream_kinds[NOOK_STREAM_LIGHT].quad_bytes;
+    mesh->shape_output_size = mesh->shape_count * sizeof *mesh->shapes;
+    if (job->batch_count > job->batch_room || mesh->shape_output_size > job->shapes.size)
+        return NOOK_ERROR_BUFFER_SIZE;
     if (mesh->quad_count > job->quad_room) return NOOK_ERROR_BUFFER_SIZE;
     if (mesh->atlas.height > job->options.atlas_height) return NOOK_ERROR_ATLAS_SIZE;
     if (job->texture_too_big) return NOOK_ERROR_TEXTURE_RANGE;
@@ -277,11 +309,20 @@ nook_status nook_mesh_chunk(nook_mesher *mesher, const nook_view *view,
     if (mesh) *mesh = empty;
     if (!mesher || !view || !mesh) return NOOK_ERROR_ARGUMENT;
     mesher->job.options = options ? *options : (nook_mesh_options){0};
-    const nook_status status = mesh_view(mesher, view, mesh);
+    nook_status status;
+    while ((status = mesh_view(mesher, view, mesh)) == NOOK_ERROR_BUFFER_SIZE &&
+           mesher->job.batch_count > mesher->batch_room) {
+        mesher->batch_room = 2 * mesher->job.batch_count;
+        *mesh = empty;
+    }
+    // Later calls need not ask for what could not be had.
+    if (status == NOOK_ERROR_MEMORY && mesher->job.batch_room)
+        mesher->batch_room = mesher->job.batch_room;
     if (status == NOOK_ERROR_BUFFER_SIZE || status == NOOK_ERROR_ATLAS_SIZE)
         *mesh = (nook_mesh){.atlas = {.height = mesh->atlas.height},
                             .output_size = mesh->output_size,
-                            .light_output_size = mesh->light_output_size};
+                            .light_output_size = mesh->light_output_size,
+                            .shape_output_size = mesh->shape_output_size};
     else if (status != NOOK_OK)
         *mesh = empty;
     return status;

@@ -31,15 +31,6 @@ static inline const uint32_t *row_at(plane_rows rows, int slice, int row) {
     return rows.first + rows.pitch * slice + row;
 }
 
-// Where something is: bit i of mask[axis] is set if any of it has coordinate i on that axis.
-typedef struct {
-    uint32_t mask[3];
-} extent;
-
-static inline extent both_extents(extent a, extent b) {
-    return (extent){{a.mask[0] | b.mask[0], a.mask[1] | b.mask[1], a.mask[2] | b.mask[2]}};
-}
-
 // The rows that a mask covers, starting at a whole vector.
 NOOK_INLINE nook_span vector_span(uint32_t rows) {
     return (nook_span){vector_start(lowest_bit(rows)), highest_bit(rows) + 1};
@@ -78,6 +69,10 @@ NOOK_INLINE void store_halo(halo_plane *to, int row, halo_rows rows) {
 
 NOOK_INLINE halo_rows halo_or(halo_rows a, halo_rows b) {
     return (halo_rows){vec_or(a.before, b.before), vec_or(a.after, b.after)};
+}
+
+NOOK_INLINE halo_rows halo_and(halo_rows a, halo_rows b) {
+    return (halo_rows){vec_and(a.before, b.before), vec_and(a.after, b.after)};
 }
 
 NOOK_INLINE halo_rows halo_xor(halo_rows a, halo_rows b) {
@@ -156,6 +151,7 @@ typedef struct {
     bool ignores_ao;    // Its blocks receive none.
     plane_rows visible; // If its `first` is NULL, the faces are derived from `casts_ao`.
     plane_rows differs[2];
+    bool own_layer; // Shade comes from the cells' own slice, and not from the one in front.
     const halo_plane *casts_ao; // NULL unless the faces take AO in four levels.
     const halo3_plane *halo3;   // The cells that cast AO; NULL unless the faces take a kernel's.
     // Where light is stopped, if that matters: by the cells in `closed`, or else by `walls`.
@@ -166,6 +162,11 @@ typedef struct {
 
 // From a slice of faces to the slice of cells in front of them.
 static inline int front_step(const face_pass *pass) { return pass->face & 1 ? -1 : 1; }
+
+// From a slice of faces to the slice of cells that shade them.
+static inline int shading_step(const face_pass *pass) {
+    return pass->own_layer ? 0 : front_step(pass);
+}
 
 // A listed quad: its first cell, which is its lowest on every axis, packed in the caller's axes as
 // a vertex's position is; its width along u, less one; and its corners' occlusion, as in corners.h.

@@ -41,8 +41,7 @@ NOOK_KERNEL uint8_t find_shared_faces(const nook_block_table *table, const uint1
         uint16_t owners[2 * NOOK_MAX_NOTED_IDS] = {0}; // A hash table of ids, by texture.
         for (size_t i = 0; i < count; i++) {
             const uint16_t id = ids[i];
-            if (!id || id >= table->count || has_trait(table->traits[id], NOOK_TRAIT_NO_CUBE))
-                continue;
+            if (id >= table->count || !(table->traits[id] & NOOK_CUBE_TRAITS)) continue;
             size_t slot = textures[id] % (2 * NOOK_MAX_NOTED_IDS);
             while (owners[slot] && textures[owners[slot]] != textures[id])
                 slot = (slot + 1) % (2 * NOOK_MAX_NOTED_IDS);
@@ -77,7 +76,7 @@ NOOK_KERNEL bool stage_ids(nook_mesh_job *job) {
         job->ids.first[part] = (char *)(staged + staged_cell(span_of_part(layout, part, 0).begin,
                                                              span_of_part(layout, part, 1).begin,
                                                              span_of_part(layout, part, 2).begin));
-    return copy_grid(layout, &layout->ids, (dense_array){staged, 2, 1, row, slice});
+    return copy_grid(layout, &layout->ids, (dense_array){staged, 2, 1, row, slice, NULL});
 }
 
 NOOK_INLINE part_cells ids_of_part(const nook_mesh_job *job, int part) {
@@ -534,7 +533,8 @@ NOOK_INLINE uint32_t casting_ids(id_reader *reader, const char *ids, ptrdiff_t s
     for (int x = 0; x < count; x++) {
         const uint32_t id = read_cell(ids + x * step, reader->bytes);
         reader->all_ids |= id;
-        cells |= (uint32_t)has_trait(traits_of_id(reader->table, id), NOOK_TRAIT_CASTS_AO) << x;
+        cells |= (uint32_t)has_trait(traits_of_id(reader->table, id), NOOK_TRAIT_CASTS_SOFT_AO)
+                 << x;
     }
     return cells;
 }
@@ -615,7 +615,8 @@ NOOK_KERNEL void add_packed_part(nook_mesh_job *job, int part, const nook_span s
     for (int word = begin; word < end; word += NOOK_LANES) vec_store(casts + word, vec_splat(~0u));
     for (int index = 0; index < ids.palette_count; index++) {
         const uint16_t id = ids.palette[index];
-        if ((index && !id) || has_trait(traits_of_id(job->options.blocks, id), NOOK_TRAIT_CASTS_AO))
+        if ((index && !id) ||
+            has_trait(traits_of_id(job->options.blocks, id), NOOK_TRAIT_CASTS_SOFT_AO))
             continue;
         for (int word = begin; word < end; word += NOOK_LANES)
             vec_store(casts + word, vec_and(vec_load(casts + word),
@@ -641,24 +642,11 @@ NOOK_KERNEL void add_whole_part(nook_mesh_job *job, int part, int halo) {
                             low_bits(spans[0].end - spans[0].begin));
 }
 
-// Fills `casts_soft_ao`: from `casts_ao` as far as that goes, and then from the view. Returns false
-// if an id has over 16 bits.
+// Adds the rest of the halo to `casts_soft_ao`. Returns false if an id has over 16 bits.
 NOOK_KERNEL bool read_halo3(nook_mesh_job *job) {
-    const int *size = job->layout.size;
-    uint32_t *words = job->cells.casts_soft_ao.words;
-    memset(words, 0, sizeof job->cells.casts_soft_ao);
-    for (int z = -1; z <= size[2]; z++)
-        for (int y = -1; y <= size[1]; y += NOOK_LANES) {
-            const halo_rows rows = load_halo(job->casts_ao, padded_row(z, y));
-            const int count = size[1] + 1 - y;
-            vec_store(words + halo3_row(z, y), vec_first_lanes(vec_shl(rows.before, 2), count));
-            vec_store(words + halo3_row(z, y) + NOOK_HALO3_AFTER,
-                      vec_first_lanes(vec_shr(rows.after, 2), count));
-        }
-    const int halo = job->halo;
     for (int part = 0; part < NOOK_NEIGHBOUR_COUNT; part++)
-        if (part != NOOK_CENTRE) add_whole_part(job, part, halo);
-    return job->layout.packed || add_array_parts(job, halo);
+        if (part != NOOK_CENTRE) add_whole_part(job, part, job->halo);
+    return job->layout.packed || add_array_parts(job, job->halo);
 }
 
 #endif

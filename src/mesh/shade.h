@@ -4,7 +4,7 @@
 #define NOOK_MESH_SHADE_H
 
 #include "corners.h"
-#include "plane.h"
+#include "lookup.h"
 
 // Four levels of AO. These come so cheaply with a whole row that the list stage asks for them as it
 // takes each quad, and keeps them in the listed quad.
@@ -37,7 +37,8 @@ NOOK_INLINE vec occlusion_in_rows(const mesh_scratch *scratch, size_t i, vec qua
     return corner_occlusion(window);
 }
 
-// Any list of faces.
+// Any list of faces. The results go in four of these, by corner.
+typedef uint32_t corner_values[NOOK_BATCH_ROOM];
 
 // Finds the word of each face's window, given that of the face at (0,0,0). A window lies whole in a
 // plane's first word if u < 16, and else in its second, which is `after` words on.
@@ -69,7 +70,7 @@ NOOK_INLINE void load_window(const uint32_t *words, const uint32_t *windows, vec
 }
 
 NOOK_INLINE void find_soft_ao(mesh_scratch *scratch, const face_pass *pass, const uint32_t *list,
-                              size_t count, int halo) {
+                              size_t count, int halo, corner_values *ao) {
     const int step = front_step(pass);
     uint32_t *windows = scratch->shades.windows;
     find_windows(pass, list, count, 0, NOOK_HALO3_AFTER, windows);
@@ -79,22 +80,22 @@ NOOK_INLINE void find_soft_ao(mesh_scratch *scratch, const face_pass *pass, cons
         soft_window window;
         NOOK_UNROLL
         for (int n = 0; n < halo; n++) {
-            const uint32_t *words = pass->halo3->words + halo3_row(step * (n + 1), -halo);
+            const uint32_t *words =
+                pass->halo3->words + halo3_row(step * n + shading_step(pass), -halo);
             load_window(words, windows + i, first_cell, 4, window.rows[n]);
             load_window(words + 4, windows + i, first_cell, 2 * halo - 3, window.rows[n] + 4);
         }
         vec soft_ao[4];
         corner_soft_ao(&window, halo, soft_ao);
-        for (int corner = 0; corner < 4; corner++)
-            vec_store(scratch->shades.ao[corner] + i, soft_ao[corner]);
+        for (int corner = 0; corner < 4; corner++) vec_store(ao[corner] + i, soft_ao[corner]);
     }
 }
 
 // Four levels, spread over 0..255; or none.
 NOOK_KERNEL void find_levels(mesh_scratch *scratch, const face_pass *pass, const uint32_t *list,
-                             size_t count) {
+                             size_t count, corner_values *ao) {
     uint32_t *windows = scratch->shades.windows;
-    find_windows(pass, list, count, padded_row(front_step(pass), -1), NOOK_AFTER, windows);
+    find_windows(pass, list, count, padded_row(shading_step(pass), -1), NOOK_AFTER, windows);
     for (size_t i = 0; i < count; i += NOOK_LANES) {
         vec rows[3] = {vec_zero(), vec_zero(), vec_zero()};
         if (pass->casts_ao)
@@ -102,20 +103,19 @@ NOOK_KERNEL void find_levels(mesh_scratch *scratch, const face_pass *pass, const
                         rows);
         const vec occlusion = corner_occlusion(rows);
         for (int corner = 0; corner < 4; corner++)
-            vec_store(scratch->shades.ao[corner] + i,
-                      vec_mul(vec_field(occlusion, 2 * corner, 2), vec_splat(85)));
+            vec_store(ao[corner] + i, vec_mul(vec_field(occlusion, 2 * corner, 2), vec_splat(85)));
     }
 }
 
-// Fills `shades.ao`, from 0 (open) to 255.
+// From 0 (open) to 255.
 NOOK_KERNEL void find_corner_ao(nook_mesh_job *job, const face_pass *pass, const uint32_t *list,
-                                size_t count) {
+                                size_t count, corner_values *ao) {
     if (!pass->halo3)
-        find_levels(mesh_scratch_of(job), pass, list, count);
+        find_levels(mesh_scratch_of(job), pass, list, count, ao);
     else if (job->halo == 2)
-        find_soft_ao(mesh_scratch_of(job), pass, list, count, 2);
+        find_soft_ao(mesh_scratch_of(job), pass, list, count, 2, ao);
     else
-        find_soft_ao(mesh_scratch_of(job), pass, list, count, 3);
+        find_soft_ao(mesh_scratch_of(job), pass, list, count, 3, ao);
 }
 
 // Fills `windows` with the light bytes in front of each face. Unless `whole`, only the middle one.
@@ -125,7 +125,7 @@ NOOK_INLINE void fetch_light(nook_mesh_job *job, const face_pass *pass, const ui
     light_scratch *light = light_scratch_of(job);
     const ptrdiff_t step_u = stride[pass->axis[0]], step_v = stride[pass->axis[1]];
     const uint8_t *front =
-        light->staged + (staged_cell(0, 0, 0) + front_step(pass) * stride[pass->axis[2]]);
+        light->staged + (staged_cell(0, 0, 0) + shading_step(pass) * stride[pass->axis[2]]);
     find_offsets(&job->layout, list, count, stride, light->offsets);
     for (size_t i = 0; i < count && !whole; i += NOOK_LANES)
         vec_store(light->windows[1] + i, vec_shl(vec_gather_u16(front, light->offsets + i), 8));
@@ -157,20 +157,20 @@ NOOK_INLINE void load_wall_windows(const face_pass *pass, const uint32_t *window
     }
 }
 
-// Fills the light's `corners`.
+// Split and scaled, as corners.h has it.
 NOOK_KERNEL void find_corner_light(nook_mesh_job *job, const face_pass *pass, const uint32_t *list,
-                                   size_t count) {
+                                   size_t count, corner_values *corners) {
     light_scratch *light = light_scratch_of(job);
     if (!(job->needs & NOOK_NEED_SMOOTH) || !job->light_varies) {
         fetch_light(job, pass, list, count, false);
         for (size_t i = 0; i < count; i += NOOK_LANES) {
             const vec front = scale_light(split_light(vec_load(light->windows[1] + i), 1));
-            for (int corner = 0; corner < 4; corner++) vec_store(light->corners[corner] + i, front);
+            for (int corner = 0; corner < 4; corner++) vec_store(corners[corner] + i, front);
         }
         return;
     }
     uint32_t *windows = mesh_scratch_of(job)->shades.windows;
-    find_windows(pass, list, count, padded_row(front_step(pass), -1), NOOK_AFTER, windows);
+    find_windows(pass, list, count, padded_row(shading_step(pass), -1), NOOK_AFTER, windows);
     fetch_light(job, pass, list, count, true);
     for (size_t i = 0; i < count; i += NOOK_LANES) {
         const vec bytes[3] = {vec_load(light->windows[0] + i), vec_load(light->windows[1] + i),
@@ -179,8 +179,42 @@ NOOK_KERNEL void find_corner_light(nook_mesh_job *job, const face_pass *pass, co
         load_wall_windows(pass, windows + i, window_start(pass, list + i, 1), walls);
         NOOK_UNROLL
         for (int corner = 0; corner < 4; corner++)
-            vec_store(light->corners[corner] + i, corner_light(bytes, walls[0], walls[1], corner));
+            vec_store(corners[corner] + i, corner_light(bytes, walls[0], walls[1], corner));
     }
+}
+
+// Returns the emission of each listed cube, or NULL if the pass has no lamps.
+NOOK_KERNEL const uint32_t *find_emission(nook_mesh_job *job, const face_pass *pass,
+                                          const uint32_t *list, size_t count) {
+    // Lamps that take no AO have a pass of their own, unless no face takes any.
+    const nook_block_table *table = job->options.blocks;
+    const bool among_open = job->options.ao == NOOK_AO_NONE
+                                ? has_trait(job->present_traits, NOOK_TRAIT_IGNORES_AO)
+                                : pass->ignores_ao;
+    if (!among_open && !(table && table->lamps_take_ao)) return NULL;
+    light_scratch *light = light_scratch_of(job);
+    const id_lookup lookup =
+        find_values(job, table->emission, list, count, &light->emission_lookup);
+    for (size_t i = 0; i < count; i += NOOK_LANES)
+        vec_store(light->emission + i, load_values(&lookup, i));
+    return light->emission;
+}
+
+// Fills the light's `corners` for the faces of cubes. A lamp's have at least its own light.
+NOOK_KERNEL void find_cube_light(nook_mesh_job *job, const face_pass *pass, const uint32_t *list,
+                                 size_t count) {
+    corner_values *corners = light_scratch_of(job)->corners;
+    find_corner_light(job, pass, list, count, corners);
+    const uint32_t *emission = find_emission(job, pass, list, count);
+    for (size_t i = 0; emission && i < count; i += NOOK_LANES)
+        for (int corner = 0; corner < 4; corner++)
+            vec_store(corners[corner] + i,
+                      at_least_emission(vec_load(corners[corner] + i), vec_load(emission + i)));
+}
+
+NOOK_INLINE vec pack_bytes(const vec bytes[4]) {
+    return vec_or(vec_or3(bytes[0], vec_shl(bytes[1], 8), vec_shl(bytes[2], 16)),
+                  vec_shl(bytes[3], 24));
 }
 
 // Our number for one of the caller's corners.

@@ -25,8 +25,8 @@ vec3 find_shade() {
     mat3 axes = nook_face_axes(quad.face);
     vec2 cell = clamp(floor(along), vec2(0), vec2(quad.size) - 1.0);
     vec3 front = vec3(quad.position) + axes * vec3(cell, quad.face & 1);
-    return nook_volume_shade(nook_shading, front, axes, clamp(along - cell, 0.0, 1.0), quad.open,
-                             lit, frame.brightness);
+    return nook_volume_shade(nook_shading, quad, front, clamp(along - cell, 0.0, 1.0), lit,
+                             frame.brightness);
 }
 #elif defined NOOK_AO_ATLAS
 NOOK_BINDING(4) uniform sampler2D nook_shading;

@@ -41,6 +41,11 @@ uvec4 nook_smooth_light(uvec3 light, uint walls_u, uint walls_v) {
     return uvec4(vec4(sum & 255u) * scale + 0.51) | uvec4(vec4(sum >> 8) * scale + 0.51) << 8;
 }
 
+// A lamp's faces have at least its own level, 0..15.
+uvec4 nook_at_least_emission(uvec4 light, uint emission) {
+    return max(light, light & 255u | 17u * emission << 8);
+}
+
 // Whether the diagonal joins corners 1 and 2. It joins the pair with the higher sum of occlusion
 // (of up to 255 each), then the pair with the darkest corner; then light decides in the same way.
 bool nook_is_flipped(uvec4 occlusion, uvec4 light) {

@@ -46,6 +46,11 @@ file(WRITE "${here}/files.c" "\
 // clang-format off
 #include \"files.h\"
 
+// C promises only 4095 characters to a literal, but every compiler takes 65,535.
+#ifdef __GNUC__
+#pragma GCC diagnostic ignored \"-Woverlength-strings\"
+#endif
+
 const nook_embedded_file nook_embedded_files[] = {
 ${entries}{0}};
 ")

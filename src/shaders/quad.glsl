@@ -11,6 +11,7 @@ struct nook_quad {
     bool flipped;    // The diagonal joins corners 1 and 2, not 0 and 3.
     bool open;       // With shader AO: its block receives none.
     uint texture_id;
+    uint emission; // With shader AO and light: the least emissive level that it has.
 };
 
 // Columns: the directions of a face's width and height, and its outward normal.
@@ -24,7 +25,8 @@ uvec3 nook_unpack_position(uint word) { return uvec3(word) >> uvec3(0, 6, 12) & 
 nook_quad nook_unpack_record(uvec2 record) {
     return nook_quad(nook_unpack_position(record.x), int(record.x >> 18 & 7u),
                      record.yy >> uvec2(16, 22) & 63u, record.xxxx >> uvec4(21, 23, 25, 27) & 3u,
-                     (record.x >> 29 & 1u) != 0u, (record.x >> 30 & 1u) != 0u, record.y & 0xffffu);
+                     (record.x >> 29 & 1u) != 0u, (record.x >> 30 & 1u) != 0u, record.y & 0xffffu,
+                     record.y >> 28);
 }
 
 uvec2 nook_pack_record(nook_quad quad) {
@@ -33,7 +35,7 @@ uvec2 nook_pack_record(nook_quad quad) {
     return uvec2(position.x | position.y | position.z | uint(quad.face) << 18 | occlusion.x |
                      occlusion.y | occlusion.z | occlusion.w | uint(quad.flipped) << 29 |
                      uint(quad.open) << 30,
-                 quad.texture_id | quad.size.x << 16 | quad.size.y << 22);
+                 quad.texture_id | quad.size.x << 16 | quad.size.y << 22 | quad.emission << 28);
 }
 
 // The corner that is vertex `index` (0..3). Vertices wind counter-clockwise seen from outside, and
@@ -50,7 +52,7 @@ nook_quad nook_unpack_vertices(uvec4 vertices) {
     int face = int(vertices.x >> 18 & 7u);
     vec2 diagonal = ((vec3(opposite) - vec3(first)) * nook_face_axes(face)).xy;
     nook_quad quad = nook_quad(min(first, opposite), face, uvec2(abs(diagonal)), uvec4(0),
-                               diagonal.x * diagonal.y < 0.0, false, vertices.x >> 23);
+                               diagonal.x * diagonal.y < 0.0, false, vertices.x >> 23, 0u);
     for (int i = 0; i < 4; i++) quad.occlusion[nook_quad_corner(quad, i)] = vertices[i] >> 21 & 3u;
     return quad;
 }

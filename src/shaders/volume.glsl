@@ -3,6 +3,7 @@
 #define NOOK_VOLUME_GLSL
 
 #include "corners.glsl"
+#include "quad.glsl"
 #include "shade.glsl"
 
 uint nook_volume_word(usampler2D volume, int index) {
@@ -63,14 +64,23 @@ vec4 nook_corner_weights(vec2 point, bool flipped) {
     return flipped ? weights.yxwz : weights;
 }
 
-// Rebuilds the unit face that lies behind the cell `front`, and shades a point on it. `face_axes`
-// is from nook_face_axes(), and `open` from the quad. `lit` should be a constant.
-vec3 nook_volume_shade(usampler2D volume, vec3 front, mat3 face_axes, vec2 point, bool open,
-                       bool lit, vec4 table) {
-    nook_window window = nook_window_at(nook_volume_word(volume, 0), front, face_axes);
-    uint casts_ao = nook_window_flags(volume, 4, window);
-    uvec4 occlusion = open ? uvec4(0) : nook_corner_occlusion(casts_ao);
+// Where the plane of the cells that darken a face starts.
+int nook_casters_plane(usampler2D volume, uint header, int face) {
+    int by_face = int(nook_volume_word(volume, 3));
+    int axis = int(header >> 2 & 3u) == face / 2 ? 1 : int(header & 3u) == face / 2 ? 0 : 2;
+    return by_face == 0 ? 4 : by_face + 2 * 34 * 34 * (2 * axis + (face & 1));
+}
+
+// Rebuilds the unit face of `quad` that lies behind the cell `front`, and shades a point on it.
+// `lit` should be a constant.
+vec3 nook_volume_shade(usampler2D volume, nook_quad quad, vec3 front, vec2 point, bool lit,
+                       vec4 table) {
+    uint header = nook_volume_word(volume, 0);
+    nook_window window = nook_window_at(header, front, nook_face_axes(quad.face));
+    uint casts_ao = nook_window_flags(volume, nook_casters_plane(volume, header, quad.face), window);
+    uvec4 occlusion = quad.open ? uvec4(0) : nook_corner_occlusion(casts_ao);
     uvec4 light = lit ? nook_window_light(volume, window, casts_ao) : uvec4(0);
+    light = nook_at_least_emission(light, quad.emission);
     vec4 weights = nook_corner_weights(point, nook_is_flipped(occlusion, light));
     vec3 shade = vec3(0);
     for (int i = 0; i < 4; i++)

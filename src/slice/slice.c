@@ -11,7 +11,7 @@ enum { DEFAULT_ZOOM = 16 };
 
 // The layout of a nook_volume.
 enum { VOLUME_SIDE = NOOK_CHUNK_SIZE + 2, VOLUME_PLANE = 2 * VOLUME_SIDE * VOLUME_SIDE };
-enum { VOLUME_HEADER, VOLUME_WALLS, VOLUME_LIGHT, VOLUME_CASTS_AO = 4 };
+enum { VOLUME_HEADER, VOLUME_WALLS, VOLUME_LIGHT, VOLUME_CASTS_BY_FACE, VOLUME_CASTS_AO };
 
 // Either format's quad with number `number`.
 static nook_quad quad_at(const nook_mesh *mesh, size_t number) {
@@ -86,6 +86,10 @@ static void read_volume(const uint32_t *words, nook_quad *unit, raster_corner sh
     vec casts_ao[3] = {0}, light[3] = {0}, walls[2][3] = {{0}};
     int stored_as[3] = {0};
     for (int i = 0; i < 3; i++) stored_as[words[VOLUME_HEADER] >> 2 * i & 3] = i;
+    const size_t casters = words[VOLUME_CASTS_BY_FACE]
+                               ? words[VOLUME_CASTS_BY_FACE] +
+                                     (size_t)(2 * stored_as[normal] + unit->face % 2) * VOLUME_PLANE
+                               : VOLUME_CASTS_AO;
     for (int v = 0; v < 3; v++)
         for (int u = 0; u < 3; u++) {
             int cell[3] = {0}; // In the volume's axes, from the corner of its halo.
@@ -95,7 +99,7 @@ static void read_volume(const uint32_t *words, nook_quad *unit, raster_corner sh
             const int row = cell[1] + VOLUME_SIDE * cell[2], high = cell[0] / 32;
             const uint32_t *in_plane = words + (2 * row + high);
             const int bit = cell[0] - 2 * high;
-            casts_ao[v] |= (in_plane[VOLUME_CASTS_AO] >> bit & 1) << u;
+            casts_ao[v] |= (in_plane[casters] >> bit & 1) << u;
             for (int i = 0; i < 2 && words[VOLUME_WALLS]; i++) {
                 const size_t start =
                     words[VOLUME_WALLS] + (size_t)stored_as[axes[i]] * VOLUME_PLANE;
@@ -114,6 +118,7 @@ static void read_volume(const uint32_t *words, nook_quad *unit, raster_corner sh
         lit[corner] = words[VOLUME_HEADER] >> 6 == NOOK_LIGHTING_SMOOTH
                           ? corner_light(light, walls[0], walls[1], corner)
                           : scale_light(split_light(light[1], 1));
+        lit[corner] = at_least_emission(lit[corner], unit->emission);
         shades[corner] = shade_of(occlusion[corner], lit[corner] & 0xff, lit[corner] >> 16);
     }
     unit->flipped = is_flipped(occlusion, 8, lit);

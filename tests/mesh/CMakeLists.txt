@@ -1,8 +1,9 @@
-add_library(nook_mesh_checks STATIC check.c generate.c volume.c ../reference/mesh.c)
+add_library(nook_mesh_checks STATIC check.c check_shapes.c generate.c volume.c ../reference/mesh.c
+                                    ../reference/shapes.c)
 target_link_libraries(nook_mesh_checks PUBLIC nook_test_support PkgConfig::cmocka)
 
 nook_add_test(test_mesh_random nook_mesh_checks)
 nook_add_test(test_read_back nook_mesh_checks)
-foreach(suite cases errors shading threads)
+foreach(suite cases errors shapes shading threads)
     nook_add_test(test_mesh_${suite} nook_mesh_checks)
 endforeach()

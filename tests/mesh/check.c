@@ -5,10 +5,6 @@
 #include "support/test.h"
 #include "volume.h"
 
-// cmocka's own assertion is a call, which is too slow to make for every face.
-#define expect(condition)                                                                          \
-    ((condition) ? (void)0 : (void)_assert_true(0, #condition, __FILE__, __LINE__))
-
 nook_drawn_quad nook_drawn_quad_of(const nook_mesh *mesh, size_t number) {
     nook_drawn_quad quad = {.min = {63, 63, 63}};
     const nook_quad record = nook_quad_unpack(mesh->records ? mesh->records[number] : 0);
@@ -140,9 +136,9 @@ static void check_quad(survey *seen, size_t number, int layer, int face) {
         expect(wanted.layer == layer && wanted.texture == drawn.texture);
         if (seen->mesh->atlas.places) check_atlas(&seen->mesh->atlas, number, across, up, &wanted);
         if (seen->mesh->volume.words) {
-            const bool open = nook_quad_unpack(seen->mesh->records[number]).open;
+            const nook_quad record = nook_quad_unpack(seen->mesh->records[number]);
             int shade[4][NOOK_CHANNELS];
-            nook_shade_from_volume(&seen->mesh->volume, cell, face, open, shade);
+            nook_shade_from_volume(&seen->mesh->volume, cell, face, &record, shade);
             expect(!memcmp(wanted.shade, shade, sizeof shade));
         }
         if (seen->mesh->atlas.places || seen->mesh->volume.words)
@@ -204,6 +200,7 @@ void nook_check_mesh(const nook_cells *volume, const nook_mesh_options *options,
     survey seen = {.volume = volume, .options = options, .mesh = mesh, .min = {99, 99, 99}};
     check_quads(&seen, mesh);
     check_models(&seen, mesh);
+    nook_check_shapes(volume, options, mesh, seen.min, seen.max);
     check_nothing_is_missing(&seen);
     for (int axis = 0; axis < 3; axis++) {
         assert_int_equal(mesh->min[axis], seen.min[axis] == 99 ? 0 : seen.min[axis]);
@@ -253,6 +250,8 @@ static void expect_same_mesh(const nook_mesh *a, const nook_mesh *b) {
     expect(same_bytes(a->volume.words, b->volume.words,
                       (size_t)a->volume.height * 4 * NOOK_VOLUME_WIDTH));
     expect(same_bytes(a->models, b->models, a->model_count * sizeof *a->models));
+    expect(same_bytes(a->shape_layers, b->shape_layers, sizeof a->shape_layers));
+    expect(same_bytes(a->shapes, b->shapes, a->shape_output_size));
     expect(same_bytes(a->faces, b->faces, sizeof a->faces));
     expect(same_bytes(a->min, b->min, 3) && same_bytes(a->max, b->max, 3));
     expect(same_bytes(a->connected_sides, b->connected_sides, 6));

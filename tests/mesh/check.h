@@ -4,6 +4,10 @@
 
 #include "reference/mesh.h"
 
+// cmocka's own assertion is a call, which is too slow to make for every face.
+#define expect(condition)                                                                          \
+    ((condition) ? (void)0 : (void)_assert_true(0, #condition, __FILE__, __LINE__))
+
 // The four vertices of a quad in either format, with their occlusion, sun and emissive light.
 typedef struct nook_drawn_quad {
     nook_vertex vertices[4];
@@ -20,6 +24,10 @@ size_t nook_count_faces(const nook_mesh *mesh);
 // bounds.
 void nook_check_mesh(const nook_cells *volume, const nook_mesh_options *options,
                      const nook_mesh *mesh);
+
+// The part of that for shape quads. Grows `min` and `max` by the cells that have any.
+void nook_check_shapes(const nook_cells *volume, const nook_mesh_options *options,
+                       const nook_mesh *mesh, int min[3], int max[3]);
 
 // A mesher for each instruction set that this CPU runs.
 typedef struct nook_meshers {

@@ -99,6 +99,85 @@ void nook_random_blocks(uint64_t *random, int texture_limit, nook_block *blocks,
     }
 }
 
+// Most sides are whole or half, as in real games.
+static nook_block_box random_block_box(uint64_t *random) {
+    nook_block_box made;
+    for (int axis = 0; axis < 3; axis++) {
+        const int style = random_below(random, 5), low = random_below(random, NOOK_GRID);
+        const int high = low + 1 + random_below(random, NOOK_GRID - low);
+        made.min[axis] = style < 3 ? 0 : style == 3 ? (float)(low % 2) / 2 : (float)low / NOOK_GRID;
+        made.max[axis] = style < 3    ? 1
+                         : style == 3 ? made.min[axis] + 0.5f
+                                      : (float)high / NOOK_GRID;
+    }
+    return made;
+}
+
+static void make_boxes(uint64_t *random, nook_block *block, nook_block_box boxes[4]) {
+    block->boxes = boxes;
+    block->box_count = 1 + (size_t)seldom(random, 3);
+    for (int i = 0; i < 3; i++) boxes[i] = random_block_box(random);
+    if (random_below(random, 3)) return;
+    boxes[0] = (nook_block_box){{0.25f, 0, 0.25f}, {0.75f, 1, 0.75f}};
+    boxes[3] = (nook_block_box){{0.75f, boxes[2].min[1], 0.25f},
+                                {1, boxes[2].max[1], random_below(random, 2) ? 0.5f : 0.75f}};
+    block->arms = &boxes[3];
+    block->arm_count = 1;
+}
+
+// None lies on a side of the cell, and most are bent.
+static void make_quads(uint64_t *random, nook_block *block, nook_block_quad quads[3]) {
+    block->quads = quads;
+    block->quad_count = 1 + (size_t)random_below(random, 3);
+    for (nook_block_quad *quad = quads; quad < quads + 3; quad++) {
+        *quad = (nook_block_quad){.texture = (uint16_t)random_below(random, 65536),
+                                  .two_sided = !random_below(random, 3)};
+        quad->cull_side = (uint8_t)(1 << random_below(random, 12) & NOOK_ALL_SIDES);
+        const int normal = random_below(random, 3), flip = random_below(random, 2),
+                  bend = random_below(random, 2);
+        for (int i = 0; i < 4; i++) {
+            quad->corners[i][normal] =
+                (float)(9 + 4 * (i / 2) + bend * random_below(random, 9)) / 32;
+            for (int along = 0; along < 2; along++) {
+                const bool high = along ^ flip ? i >= 2 : i == 1 || i == 2;
+                quad->corners[i][(normal + 1 + along) % 3] =
+                    (float)(random_below(random, 16) + (high ? 20 : -4)) / 32;
+                quad->uvs[i][along] = (float)random_below(random, 100) / 7;
+            }
+        }
+    }
+}
+
+void nook_random_shapes(uint64_t *random, nook_block *blocks, int count,
+                        nook_random_geometry *geometry) {
+    uint16_t fluid = 0;
+    for (int id = 1; id < count; id++) {
+        static const nook_shape kinds[] = {NOOK_SHAPE_BOXES, NOOK_SHAPE_BOXES, NOOK_SHAPE_BOXES,
+                                           NOOK_SHAPE_CROSS, NOOK_SHAPE_QUADS, NOOK_SHAPE_FLUID,
+                                           NOOK_SHAPE_FLUID};
+        nook_block *block = &blocks[id];
+        block->connect_group = (uint16_t)random_below(random, 3);
+        const int kind = random_below(random, 10);
+        if (kind >= 7) continue;
+        block->shape = kinds[kind];
+        if (random_below(random, 2))
+            block->layer =
+                block->shape == NOOK_SHAPE_FLUID ? NOOK_LAYER_TRANSLUCENT : NOOK_LAYER_OPAQUE;
+        if (!random_below(random, 12)) block->hiding_sides |= NOOK_ONLY_THESE_SIDES;
+        if (!random_below(random, 12)) block->light_stopping_sides |= NOOK_ONLY_THESE_SIDES;
+        if (block->shape == NOOK_SHAPE_BOXES) make_boxes(random, block, geometry->boxes[id]);
+        if (block->shape == NOOK_SHAPE_QUADS) make_quads(random, block, geometry->quads[id]);
+        if (block->shape == NOOK_SHAPE_FLUID) {
+            block->level = (uint8_t)(8 - random_below(random, 2) * random_below(random, 8));
+            if (random_below(random, 4)) block->hide_group = 1;
+            fluid = (uint16_t)id;
+        } else if (!random_below(random, 4)) {
+            block->fluid = fluid;
+        }
+        geometry->shapes[id] = nook_reference_shape_of(block);
+    }
+}
+
 typedef struct {
     int bytes;
     ptrdiff_t stride[3];

@@ -14,6 +14,19 @@ void nook_random_neighbours(uint64_t *random, nook_cells *volume);
 
 void nook_random_blocks(uint64_t *random, int texture_limit, nook_block *blocks, int count);
 
+// The boxes and quads that random shapes point at.
+enum { NOOK_MOST_SHAPES = 700 };
+typedef struct nook_random_geometry {
+    nook_block_box boxes[NOOK_MOST_SHAPES][4];
+    nook_block_quad quads[NOOK_MOST_SHAPES][3];
+    nook_reference_shape shapes[NOOK_MOST_SHAPES];
+} nook_random_geometry;
+
+// Gives some of up to NOOK_MOST_SHAPES blocks shapes that the reference knows, and makes others
+// fluids.
+void nook_random_shapes(uint64_t *random, nook_block *blocks, int count,
+                        nook_random_geometry *geometry);
+
 // A volume copied into arrays with no byte to spare, so that ASan sees any stray read.
 typedef struct nook_stored_cells {
     nook_view view;

@@ -139,9 +139,12 @@ static void test_ids_over_16_bits_are_refused_wherever_they_are(void **state) {
 
 static void test_bad_tables_are_refused(void **state) {
     (void)state;
-    const nook_block bad[] = {
-        {.layer = NOOK_LAYER_COUNT}, {.shape = (nook_shape)4}, {.casts_ao = (nook_choice)3},
-        {.hiding_sides = 64},        {.emission = 16},         {.absorption = 16}};
+    const nook_block bad[] = {{.layer = NOOK_LAYER_COUNT},
+                              {.shape = NOOK_SHAPE_COUNT},
+                              {.casts_ao = (nook_choice)3},
+                              {.hiding_sides = 64},
+                              {.emission = 16},
+                              {.absorption = 16}};
     nook_block_table *table;
     for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
         const nook_block blocks[2] = {[1] = bad[i]};
@@ -154,7 +157,7 @@ static void test_bad_tables_are_refused(void **state) {
     assert_int_equal(nook_block_table_create(NULL, 1, NULL, &table), NOOK_ERROR_ARGUMENT);
     for (size_t call = 1; call <= 2; call++) {
         nook_test_heap heap = {.fail_at = call};
-        const nook_block_table_options options = {nook_test_allocator(&heap)};
+        const nook_block_table_options options = {.allocator = nook_test_allocator(&heap)};
         assert_int_equal(nook_block_table_create(bad, 1, &options, &table), NOOK_ERROR_MEMORY);
         assert_int_equal(heap.bytes, 0);
     }

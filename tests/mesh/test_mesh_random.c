@@ -61,7 +61,8 @@ static int random_size(uint64_t *random, int usual) {
 }
 
 // Picks the options and the table, which the caller destroys. Returns the limit of the ids.
-static int random_options(uint64_t *random, nook_mesh_options *options, nook_block_table **table) {
+static int random_options(uint64_t *random, bool with_shapes, nook_mesh_options *options,
+                          nook_block_table **table) {
     *options = (nook_mesh_options){.format = (nook_format)random_below(random, 2)};
     options->ao =
         random_below(random, 3) ? (nook_ao)random_below(random, NOOK_AO_COUNT) : NOOK_AO_VERTEX;
@@ -73,12 +74,18 @@ static int random_options(uint64_t *random, nook_mesh_options *options, nook_blo
     options->find_connected_sides = !random_below(random, 3);
     const int textures = options->format == NOOK_FORMAT_RECORDS ? 65536 : 512;
     *table = NULL;
-    if (!random_below(random, 5)) return random_below(random, 2) ? 256 : textures;
-    const int count = random_below(random, 40) ? 2 + random_below(random, 400) : NOOK_MAX_BLOCKS;
+    if (!with_shapes && !random_below(random, 5)) return random_below(random, 2) ? 256 : textures;
+    const int count =
+        with_shapes || random_below(random, 40) ? 2 + random_below(random, 400) : NOOK_MAX_BLOCKS;
     nook_random_blocks(random, textures, blocks, count);
     // Some ids may be past the table, and so all-zero blocks.
     const int known = random_below(random, 4) ? count : 1 + random_below(random, count);
     memset(blocks + known, 0, (size_t)(count - known) * sizeof *blocks);
+    if (with_shapes) {
+        static nook_random_geometry geometry;
+        nook_random_shapes(random, blocks, known, &geometry);
+        volume.shapes = geometry.shapes;
+    }
     assert_ok(nook_block_table_create(blocks, (size_t)known, NULL, table));
     options->blocks = *table;
     volume.blocks = blocks;
@@ -95,6 +102,7 @@ static void check_points(uint64_t *random, const nook_view *view,
         nook_reference_face wanted;
         if (!nook_reference_face_of(&volume, options, point.cell, (int)point.face, &wanted))
             continue;
+        if (volume.blocks && volume.blocks[volume.ids[volume_index(point.cell)]].fluid) continue;
         const int normal = (int)point.face / 2, corner = random_below(random, 4);
         point.offset[normal] = point.face & 1 ? 0 : 1;
         point.offset[(normal + 1) % 3] = (float)(corner & 1);
@@ -110,14 +118,14 @@ static void check_points(uint64_t *random, const nook_view *view,
 
 static void test_tables_layouts_and_light_match_the_reference(void **state) {
     size_t quads = 0, classic = 0;
-    for (uint64_t seed = 0; seed < NOOK_CASES(1200); seed++) {
+    for (uint64_t seed = 0; seed < NOOK_CASES(1500); seed++) {
         uint64_t random = seed << 32;
         const int usual = 16 * random_below(&random, 3);
         const int x = random_size(&random, usual), y = random_size(&random, usual);
         start_volume(x, y, random_size(&random, usual));
         nook_mesh_options options;
         nook_block_table *table;
-        const int id_limit = random_options(&random, &options, &table);
+        const int id_limit = random_options(&random, seed % 3 == 2, &options, &table);
         const int halo = nook_ao_halo(options.ao);
         for (int axis = 0; axis < 3; axis++)
             if (volume.size[axis] < halo) volume.size[axis] = halo;
@@ -193,12 +201,12 @@ static void check_snapshot(const nook_meshers *meshers, uint64_t *random,
 }
 
 static void test_snapshots_match_the_reference(void **state) {
-    for (uint64_t seed = 0; seed < NOOK_CASES(250); seed++) {
+    for (uint64_t seed = 0; seed < NOOK_CASES(300); seed++) {
         uint64_t random = seed << 40;
         start_volume(32, 32, 32);
         nook_mesh_options options;
         nook_block_table *table;
-        const int id_limit = random_options(&random, &options, &table);
+        const int id_limit = random_options(&random, seed % 3 == 2, &options, &table);
         nook_random_cells(&random, id_limit, &volume);
         if (random_below(&random, 2)) nook_random_neighbours(&random, &volume);
         check_snapshot(*state, &random, &options);

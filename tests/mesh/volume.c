@@ -42,9 +42,13 @@ static void light_corner(const uint32_t *words, int ring[4][3], int shade[NOOK_C
     for (int i = 0; i < 2; i++) shade[NOOK_SUN + i] = (34 * sum[i] / count + 1) / 2;
 }
 
-void nook_shade_from_volume(const nook_volume *volume, const int cell[3], int face, bool open,
-                            int shade[4][NOOK_CHANNELS]) {
+void nook_shade_from_volume(const nook_volume *volume, const int cell[3], int face,
+                            const nook_quad *quad, int shade[4][NOOK_CHANNELS]) {
     const uint32_t *words = volume->words;
+    uint32_t casters = NOOK_CASTS_AO;
+    for (int axis = 0; axis < 3 && words[3]; axis++)
+        if (stored_axis(words, axis) == face / 2)
+            casters = words[3] + (uint32_t)(2 * axis + face % 2) * NOOK_PLANE_WORDS;
     memset(shade, 0, 4 * sizeof *shade);
     for (int corner = 0; corner < 4; corner++) {
         int ring[4][3], casts[4];
@@ -53,10 +57,12 @@ void nook_shade_from_volume(const nook_volume *volume, const int cell[3], int fa
             ring[i][face / 2] += face & 1 ? -1 : 1;
             if (i == 1 || i == 2) ring[i][(face / 2 + 1) % 3] += corner & 1 ? 1 : -1;
             if (i >= 2) ring[i][(face / 2 + 2) % 3] += corner & 2 ? 1 : -1;
-            casts[i] = !open && bit_at(words, NOOK_CASTS_AO, ring[i]);
+            casts[i] = !quad->open && bit_at(words, casters, ring[i]);
         }
         shade[corner][NOOK_OCCLUSION] =
             85 * (casts[1] && casts[3] ? 3 : casts[1] + casts[2] + casts[3]);
         if (words[2]) light_corner(words, ring, shade[corner]);
+        if (shade[corner][NOOK_EMISSIVE] < 17 * quad->emission)
+            shade[corner][NOOK_EMISSIVE] = 17 * quad->emission;
     }
 }

@@ -4,7 +4,7 @@
 
 #include "reference/mesh.h"
 
-void nook_shade_from_volume(const nook_volume *volume, const int cell[3], int face, bool open,
-                            int shade[4][NOOK_CHANNELS]);
+void nook_shade_from_volume(const nook_volume *volume, const int cell[3], int face,
+                            const nook_quad *quad, int shade[4][NOOK_CHANNELS]);
 
 #endif

@@ -22,7 +22,7 @@ nook_add_test(test_command_threads nook_tools_support)
 nook_add_test(test_outside_files nook_tools_support)
 set_tests_properties(test_outside_files PROPERTIES SKIP_RETURN_CODE 77)
 
-foreach(example first_program worker_thread engine_arrays frame_loop png_dump island)
+foreach(example first_program worker_thread engine_arrays shapes frame_loop png_dump island)
     add_test(NAME example_${example} COMMAND ${example})
 endforeach()
 add_test(NAME example_island_meshes COMMAND nook_command mesh island.vox)

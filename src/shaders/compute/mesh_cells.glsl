@@ -17,6 +17,7 @@ struct chunk_slot {
 struct block_entry {
     uint traits;
     uint textures[3]; // 16 bits for each face.
+    uint emission;
 };
 
 layout(std430, binding = 1) restrict readonly buffer slot_buffer { chunk_slot slots[]; };
@@ -39,6 +40,11 @@ uint id_at(ivec3 cell) { return texelFetch(id_texture, chunk_texel + cell, 0).r;
 uint traits_of(uint id) {
     if (block_count == 0u) return id == 0u ? NO_CUBE : OPAQUE_LAYER | CASTS_AO;
     return blocks[min(id, block_count - 1u)].traits;
+}
+
+uint emission_of(uint id) {
+    if (NOOK_LIGHTING == NOOK_LIGHTING_NONE || block_count == 0u) return 0u;
+    return blocks[min(id, block_count - 1u)].emission;
 }
 
 uint texture_of(uint id, int face) {

@@ -62,14 +62,14 @@ void emit_quad(int face, int row, int last_u, uint number) {
 
     ivec3 cell = cell_of(face, row, u);
     uint id = id_at(cell);
-    face_shade shade = shade_face(cell, face, traits_of(id));
+    face_shade shade = shade_face(cell, face, id);
     if (face < 4) // The face mask's u is the quad's height.
         size = size.yx, shade.ao = shade.ao.xzyw, shade.light = shade.light.xzyw;
 
     uvec4 occlusion = HALO > 1 ? (shade.ao + 42u) / 85u : shade.ao;
     records[number] = nook_pack_record(
         nook_quad(uvec3(cell + max(normal_of(face), 0)), face, size, occlusion,
-                  nook_is_flipped(shade.ao, shade.light), false, texture_of(id, face)));
+                  nook_is_flipped(shade.ao, shade.light), false, texture_of(id, face), 0u));
 #if NOOK_LIGHTING != NOOK_LIGHTING_NONE
     lights[number] = shade.light.xz | shade.light.yw << 16;
 #endif

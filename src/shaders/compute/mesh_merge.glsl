@@ -52,7 +52,8 @@ bool split_unlike_along(int axis, int face, int row, int u, uint id, face_shade 
     uint before = id_at(cell_of(face, row - axis, u - 1 + axis));
     uint differences = traits_of(before) ^ traits_of(id);
     if (layer_of(differences) == 0u && texture_of(before, face) == texture_of(id, face))
-        return shade.seam[axis] || (differences & IGNORES_AO) != 0u;
+        return shade.seam[axis] || (differences & IGNORES_AO) != 0u ||
+               emission_of(before) != emission_of(id);
     split(row, u, axis);
     return false;
 }
@@ -66,7 +67,7 @@ void split_unlike(int face, int row, int u) {
         due ^= 1u << which;
         ivec3 cell = cell_of(face, row - int(which == 1), u - int(which == 0));
         uint id = id_at(cell);
-        face_shade shade = shade_face(cell, face, traits_of(id));
+        face_shade shade = shade_face(cell, face, id);
         if (which == 2) {
             own = corner_values(shade);
             for (int axis = 0; axis < 2; axis++)

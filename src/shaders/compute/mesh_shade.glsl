@@ -52,15 +52,16 @@ void add_light(ivec3 front, int face, inout face_shade shade) {
 void add_light(ivec3 front, int face, inout face_shade shade) {}
 #endif
 
-face_shade shade_face(ivec3 cell, int face, uint traits) {
+face_shade shade_face(ivec3 cell, int face, uint id) {
     ivec3 front = cell + normal_of(face);
     face_shade shade = face_shade(uvec4(0), uvec4(0), bvec2(false));
-    if (NOOK_AO != NOOK_AO_NONE && (traits & IGNORES_AO) == 0u) {
+    if (NOOK_AO != NOOK_AO_NONE && (traits_of(id) & IGNORES_AO) == 0u) {
         uint casting = casting_window(front, face);
         shade.ao = corner_ao(front, face, casting);
         shade.seam = bvec2(casting & uvec2(0x18, 0x12)); // One of the two cells in front casts AO.
     }
     add_light(front, face, shade);
+    shade.light = nook_at_least_emission(shade.light, emission_of(id));
     return shade;
 }
 
