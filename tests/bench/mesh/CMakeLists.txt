@@ -1,5 +1,5 @@
 if(NOOK_BUILD_TOOLS)
-    add_executable(bench_mesh bench_mesh.c sample.c textbook.c trial.c)
+    add_executable(bench_mesh bench_mesh.c games.c sample.c textbook.c trial.c)
     target_link_libraries(bench_mesh PRIVATE nook_race nook::io)
     set_source_files_properties(textbook.c PROPERTIES COMPILE_OPTIONS -O2)
 endif()

@@ -1,12 +1,14 @@
 // Times nook_mesh_chunk().
-// Usage: bench_mesh [all | sets | layouts | cold | tables | ao | light | threads [SEED]]
+// Usage: bench_mesh [all | worlds | sets | layouts | cold | tables | ao | light | threads [SEED]]
 // [FILE.vox...]
+// If NOOK_TEST_DATA names a folder with worlds/worlds.tsv, `worlds` runs on those listed there too.
 #include <nook/vox.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "games.h"
 #include "support/scenes.h"
 #include "trial.h"
 
@@ -36,6 +38,76 @@ static void race_file(const char *path) {
     nook_vox_destroy(vox);
     const char *slash = strrchr(path, '/');
     race_sets(slash ? slash + 1 : path, nook_sample_of_world(world));
+}
+
+// Ids other than air in the median chunk.
+static int median_id_count(const nook_sample *sample) {
+    static uint16_t ids[NOOK_CHUNK_CELLS];
+    size_t chunks_with[NOOK_CHUNK_CELLS + 1] = {0};
+    for (size_t i = 0; i < sample->count; i++) {
+        bool seen[NOOK_MAX_BLOCKS] = {true};
+        int count = 0;
+        nook_require(nook_world_read(sample->world, nook_chunk_box(sample->keys[i]), ids));
+        for (int cell = 0; cell < NOOK_CHUNK_CELLS; seen[ids[cell++]] = true)
+            count += !seen[ids[cell]];
+        chunks_with[count]++;
+    }
+    int median = 0;
+    for (size_t below = chunks_with[0]; 2 * below < sample->count;) below += chunks_with[++median];
+    return median;
+}
+
+// The whole job: a snapshot, its table, shapes, fluids, AO and smooth light, into records.
+static void race_game(const char *name, nook_sample sample) {
+    enum { TEXTBOOK, PADDED, SECTIONS, POINTS, SETS };
+    const nook_mesh_options job = {sample.blocks, NOOK_FORMAT_RECORDS,
+                                   .lighting = NOOK_LIGHTING_SMOOTH};
+    nook_trial trials[SETS + NOOK_SIMD_COUNT] = {
+        {"textbook, on bare cubes", &sample, .storage = NOOK_TEXTBOOK},
+        {"padded array", &sample, NOOK_PADDED, .options = job},
+        {"eight 16^3 sections", &sample, NOOK_SECTIONS, .options = job},
+        {"nook_shade_points()", &sample, NOOK_POINTS, .options = job}};
+    nook_runner runners[SETS + NOOK_SIMD_COUNT];
+    size_t count = SETS;
+    for (nook_simd simd = NOOK_SIMD_PORTABLE; simd < NOOK_SIMD_COUNT; simd++)
+        if (nook_simd_supported(simd))
+            trials[count++] =
+                (nook_trial){nook_simd_name(simd), &sample, NOOK_SNAPSHOT, simd, .options = job};
+    nook_race_trials(trials, runners, count, 5);
+    printf("%s: %zu chunks, with %d ids, %.0f cube quads and %.0f shape quads each\n", name,
+           sample.count, median_id_count(&sample), trials[PADDED].quads, trials[PADDED].shapes);
+    printf("  %-24s %7.1f us\n", runners[TEXTBOOK].name, runners[TEXTBOOK].time);
+    for (size_t i = SETS; i < count; i++)
+        printf("  snapshot, %-14s %7.1f us %5.1fx the textbook's speed\n", runners[i].name,
+               runners[i].time, 1 / runners[i].ratio);
+    for (size_t i = PADDED; i <= SECTIONS; i++)
+        printf("  %-24s %7.1f us %5.2fx the snapshot's time\n", runners[i].name, runners[i].time,
+               runners[i].ratio / runners[count - 1].ratio);
+    printf("  %-24s %7.1f us %5.1f ns for each corner of a shape quad\n", runners[POINTS].name,
+           runners[POINTS].time, 1000 * runners[POINTS].time / (4 * trials[POINTS].shapes));
+    nook_sample_destroy(&sample);
+}
+
+static void race_games(uint32_t seed) {
+    race_game("generated forest", nook_sample_of_forest(seed));
+    race_game("generated town", nook_sample_of_town(seed));
+    const char *data = getenv("NOOK_TEST_DATA");
+    if (!data) return;
+    char folder[2048], line[4096];
+    (void)snprintf(folder, sizeof folder, "%s/worlds", data);
+    (void)snprintf(line, sizeof line, "%s/worlds.tsv", folder);
+    FILE *list = fopen(line, "r");
+    if (!list) return;
+    while (fgets(line, sizeof line, list)) { // A name and a size, except in the line of headings.
+        char *next = line + strcspn(line, "\t"), *name_end = next;
+        int size[3];
+        for (int axis = 0; axis < 3; axis++) size[axis] = (int)strtol(next, &next, 10);
+        *name_end = 0;
+        if (size[2] > 0)
+            race_game(line,
+                      nook_sample_of_files(folder, line, (nook_cell){size[0], size[1], size[2]}));
+    }
+    (void)fclose(list);
 }
 
 static void print_race(int scene, nook_trial *trials, size_t count) {
@@ -179,6 +251,7 @@ int main(int argc, char **argv) {
     const char *choice = argc > 1 ? argv[1] : "all";
     const uint32_t seed = argc > 2 ? (uint32_t)strtoul(argv[2], NULL, 10) : 1;
     const bool all = !strcmp(choice, "all");
+    if (all || !strcmp(choice, "worlds")) race_games(seed);
     if (all || !strcmp(choice, "sets")) {
         puts("Times faster than the textbook mesher:");
         for (int scene = 0; scene < NOOK_SCENE_COUNT; scene++)

@@ -82,7 +82,7 @@ static void write_column(nook_world *world, int scene, uint32_t seed, nook_scene
     nook_require(nook_world_write(world, box, &ids[0][0][0]));
 }
 
-static void light_world(nook_world *world) {
+void nook_light_world(nook_world *world) {
     nook_lighter *lighter = nook_lighter_create(NULL);
     nook_require(nook_light_update(lighter, world));
     nook_lighter_destroy(lighter);
@@ -96,7 +96,7 @@ nook_sample nook_sample_of_scene(int scene, uint32_t seed, nook_scenery scenery)
     for (int z = -1; z <= NOOK_DEEP; z++)
         for (int x = -1; x <= NOOK_ACROSS; x++)
             write_column(sample.world, scene, seed, scenery, x, z);
-    if (scenery.lit) light_world(sample.world);
+    if (scenery.lit) nook_light_world(sample.world);
     for (int i = 0; i < NOOK_SAMPLE_CHUNKS; i++)
         sample.keys[sample.count++] = (nook_chunk_key){i % NOOK_ACROSS, 0, i / NOOK_ACROSS};
     return sample;

@@ -4,12 +4,12 @@
 
 #include <nook/nook.h>
 
-enum { NOOK_SAMPLE_CHUNKS = 48 };
+enum { NOOK_SAMPLE_CHUNKS = 48, NOOK_MOST_CHUNKS = 512 };
 
 typedef struct nook_sample {
     nook_world *world;
     nook_block_table *blocks; // NULL unless the scene needs a table.
-    nook_chunk_key keys[NOOK_SAMPLE_CHUNKS];
+    nook_chunk_key keys[NOOK_MOST_CHUNKS];
     size_t count;
 } nook_sample;
 
@@ -22,6 +22,8 @@ nook_sample nook_sample_of_scene(int scene, uint32_t seed, nook_scenery scenery)
 
 // Up to NOOK_SAMPLE_CHUNKS of a world's chunks, evenly spread. The sample takes the world.
 nook_sample nook_sample_of_world(nook_world *world);
+
+void nook_light_world(nook_world *world);
 
 void nook_sample_destroy(nook_sample *sample);
 

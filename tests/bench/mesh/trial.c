@@ -71,7 +71,7 @@ static int store(const nook_trial *trial, nook_view views[8]) {
     if (storage == NOOK_STRUCTS) views[0].id_bytes = 2;
     if (storage == NOOK_COLUMNS)
         memcpy(views[0].stride, (ptrdiff_t[]){68, 2, 2312}, sizeof views[0].stride);
-    if (storage == NOOK_PADDED)
+    if (storage == NOOK_PADDED || storage == NOOK_POINTS)
         views[0] = nook_view_padded(padded, padded_light, 2, 32, nook_ao_halo(trial->options.ao));
     else if (storage == NOOK_NEIGHBOURS)
         views[0] = fill_neighbours();
@@ -85,9 +85,11 @@ static void mesh_view(nook_trial *trial, const nook_view *view) {
     nook_require(nook_mesh_chunk(trial->mesher, view, &trial->options, &mesh));
     const size_t beside = mesh.soft_ao || mesh.atlas.places ? 4 * mesh.quad_count : 0;
     trial->quads += (double)mesh.quad_count;
-    trial->bytes += (double)(mesh.output_size + mesh.light_output_size + beside) +
-                    mesh.atlas.width * mesh.atlas.height * mesh.atlas.channels +
-                    4 * NOOK_VOLUME_WIDTH * mesh.volume.height;
+    trial->shapes += (double)mesh.shape_count;
+    trial->bytes +=
+        (double)(mesh.output_size + mesh.shape_output_size + mesh.light_output_size + beside) +
+        mesh.atlas.width * mesh.atlas.height * mesh.atlas.channels +
+        4 * NOOK_VOLUME_WIDTH * mesh.volume.height;
 }
 
 static void mesh_snapshot(nook_trial *trial, nook_chunk_key key) {
@@ -96,6 +98,30 @@ static void mesh_snapshot(nook_trial *trial, nook_chunk_key key) {
     const nook_view view = nook_snapshot_view(snapshot);
     mesh_view(trial, &view);
     nook_snapshot_release(snapshot);
+}
+
+static double time_points(nook_trial *trial, const nook_view *view) {
+    nook_mesh mesh;
+    nook_require(nook_mesh_chunk(trial->mesher, view, &trial->options, &mesh));
+    const size_t count = 4 * mesh.shape_count;
+    nook_point *points = malloc((count + 1) * sizeof *points);
+    nook_shade *shades = malloc((count + 1) * sizeof *shades);
+    if (!points || !shades) abort();
+    for (size_t i = 0; i < count; i++) {
+        const nook_shape_corners quad = nook_shape_unpack(&mesh, i / 4);
+        points[i].face = (nook_face)quad.face;
+        for (int axis = 0; axis < 3; axis++) {
+            points[i].cell[axis] = quad.cell[axis];
+            points[i].offset[axis] = quad.positions[i % 4][axis] - (float)quad.cell[axis];
+        }
+    }
+    const double start = nook_now_us();
+    nook_require(nook_shade_points(view, points, count, &trial->options, NULL, shades));
+    const double time = nook_now_us() - start;
+    trial->shapes += (double)mesh.shape_count;
+    free(points);
+    free(shades);
+    return time;
 }
 
 static double cold_lap(void *context) {
@@ -128,12 +154,20 @@ static double cold_lap(void *context) {
 static double lap(void *context) {
     nook_trial *trial = context;
     const double chunks = (double)trial->sample->count;
-    double time = trial->quads = trial->bytes = 0;
+    double time = trial->quads = trial->shapes = trial->bytes = 0;
     for (size_t chunk = 0; chunk < trial->sample->count; chunk++) {
         const nook_chunk_key key = trial->sample->keys[chunk];
         nook_view views[8];
         read_padded(trial, key); // Which brings a snapshot's planes into the cache, too.
         const int count = trial->storage < NOOK_SNAPSHOT ? store(trial, views) : 0;
+        if (trial->storage == NOOK_POINTS) {
+            time += time_points(trial, views);
+            continue;
+        }
+        // The textbook knows only cubes, with textures that fit a vertex.
+        for (int i = 0; trial->storage == NOOK_TEXTBOOK && i < 34 * 34 * 34; i++)
+            if (padded[i] > NOOK_MAX_VERTEX_TEXTURE)
+                padded[i] = 1 + padded[i] % NOOK_MAX_VERTEX_TEXTURE;
         const double start = nook_now_us();
         if (trial->storage == NOOK_TEXTBOOK)
             trial->quads += (double)nook_textbook_mesh(padded, memory);
@@ -142,6 +176,7 @@ static double lap(void *context) {
         time += nook_now_us() - start;
     }
     trial->quads /= chunks;
+    trial->shapes /= chunks;
     trial->bytes /= chunks;
     return time / chunks;
 }

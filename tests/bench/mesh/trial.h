@@ -13,6 +13,7 @@ typedef enum nook_storage {
     NOOK_COLUMNS,    // and with y fastest.
     NOOK_NEIGHBOURS, // 27 arrays of 32^3.
     NOOK_SECTIONS,   // Eight padded arrays of 16^3.
+    NOOK_POINTS,     // The padded array, to shade the corners of its shape quads as points.
     NOOK_SNAPSHOT,   // Taking and releasing it are timed too.
     NOOK_TEXTBOOK,   // The padded array, for the yardstick,
     NOOK_ONLY_READ   // and for a search through it, which no mesher can beat.
@@ -26,7 +27,7 @@ typedef struct nook_trial {
     nook_mesh_options options;
     bool cold; // The chunks are in no cache. Only for a padded array or a snapshot.
     nook_mesher *mesher;
-    double quads, bytes; // Results: the means for a chunk.
+    double quads, shapes, bytes; // Results: the means for a chunk.
 } nook_trial;
 
 // Races the trials. A lap is the mean time for a chunk, which is written into the caller's memory
