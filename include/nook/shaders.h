@@ -30,6 +30,9 @@ typedef struct nook_shader_options {
     nook_lighting lighting;
     nook_layer layer;
     bool encode_srgb; /**< For a framebuffer that does not. Otherwise the output is linear. */
+    /** Draws `nook_mesh.shapes` and not the cubes. With NOOK_FETCH_INDEXED it draws both, and an
+     *  index with NOOK_SHAPE_INDEX is a shape's. */
+    bool shapes;
 } nook_shader_options;
 
 /** Writes "block.vert", "block.frag", "surface.vert" or "surface.frag" to `text`, ready to compile:
@@ -55,20 +58,30 @@ typedef struct nook_frame {
     float fog_color[3];       /**< Linear. */
     float fog_distance;       /**< Where only fog is left. 0 means no fog. */
     float sun_altitude;       /**< As nook_light_brightness() takes it. */
-    float unused[3];
+    float time;        /**< In seconds. The image of a flowing fluid moves one cell in each. */
+    int32_t tint_maps; /**< How many the tint texture holds, one below another. */
+    /** Not 0 while the eye is inside a translucent block, whose faces then show from behind. */
+    int32_t submerged;
 } nook_frame;
 
 /** The frame for an eye inside the world, whose `view_projection` has no translation, and a
  *  viewport `height` pixels high. It has the default brightness, equally bright sides, the sun
- *  overhead, no fog and a tint period of 1024. Neither pointer may be NULL. */
+ *  overhead, no fog and one tint map with a period of 1024. Neither pointer may be NULL. */
 nook_frame nook_frame_make(const double eye[3], const float view_projection[16], int height);
 
 typedef enum nook_look_flag {
     NOOK_LOOK_TURN_90 = 1, /**< Clockwise, seen from outside. Both together make 270. */
     NOOK_LOOK_TURN_180 = 2,
     NOOK_LOOK_MIRROR = 4, /**< Left to right, before any turn. */
-    NOOK_LOOK_TINT = 8    /**< Multiply by the tint map, at the point's x and z in the world. */
+    NOOK_LOOK_TINT = 8, /**< Multiply by the first tint map, at the point's x and z in the world. */
+    /** Lay the next image over this one, by its alpha, and tint only that: a grass block's side. */
+    NOOK_LOOK_OVERLAY = 64,
+    /** For glass. Otherwise a translucent top is also seen from below, as water's must be. */
+    NOOK_LOOK_ONE_SIDED = 128
 } nook_look_flag;
+
+/** In place of NOOK_LOOK_TINT, which is map 0: the flags for tint map 0..6. */
+#define NOOK_LOOK_TINT_MAP(map) (NOOK_LOOK_TINT * ((map) + 1))
 
 /** How the faces with one texture id are drawn. The shaders read a table of these, by texture id,
  *  from an RG32UI texture that is NOOK_LOOKS_WIDTH wide. */
@@ -79,7 +92,10 @@ typedef struct nook_look {
     uint8_t glow;     /**< The least light that it is drawn with, 0..255. */
 } nook_look;
 
-enum { NOOK_LOOKS_WIDTH = 256 };
+enum {
+    NOOK_LOOKS_WIDTH = 256,
+    NOOK_TEMPLATES_WIDTH = 6 * 256 /**< Of the RGBA32UI texture of a table's nook_template array. */
+};
 
 #ifdef __cplusplus
 }

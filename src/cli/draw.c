@@ -78,9 +78,16 @@ static void outline_blocks(const void *context, nook_framing *framing) {
     }
 }
 
+static bool is_submerged(const cli_scene *scene, const nook_frame *frame) {
+    const nook_cell eye = {frame->eye_cell[0], frame->eye_cell[1], frame->eye_cell[2]};
+    return nook_submerges(scene->vox->blocks, nook_world_get(scene->world, eye));
+}
+
 static nook_status paint_blocks(void *context, const nook_frame *frame) {
     const drawn_scene *drawn = context;
-    return nook_renderer_draw(drawn->renderer, frame, drawn->chunks,
+    nook_frame own = *frame;
+    own.submerged = is_submerged(drawn->scene, frame);
+    return nook_renderer_draw(drawn->renderer, &own, drawn->chunks,
                               drawn->scene->meshed.chunk_count);
 }
 
@@ -107,11 +114,14 @@ static nook_status paint_surface(void *context, const nook_frame *frame) {
     if (!drawn->surface_program) drawn->surface_program = nook_gl_program("surface", NULL);
     if (!drawn->surface_program) return NOOK_ERROR_GL;
     nook_gl.EnableVertexAttribArray(VERTEX_ATTRIBUTE);
+    const bool submerged = is_submerged(drawn->scene, frame);
     for (size_t i = 0; i < drawn->scene->surface.chunk_count; i++) {
         const nook_smooth_chunk *chunk = &drawn->scene->surface.chunks[i];
         const nook_surface_mesh *mesh = &chunk->mesh;
         const nook_cell origin = chunk->box.min;
-        nook_set_blending(chunk->layer == NOOK_LAYER_TRANSLUCENT);
+        const bool blended = chunk->layer == NOOK_LAYER_TRANSLUCENT;
+        nook_set_blending(blended);
+        (blended && submerged ? nook_gl.Disable : nook_gl.Enable)(GL_CULL_FACE);
         nook_gl_buffer(&drawn->buffers[0], GL_ARRAY_BUFFER, mesh->vertices,
                        mesh->vertex_count * sizeof *mesh->vertices);
         nook_gl_buffer(&drawn->buffers[1], GL_ELEMENT_ARRAY_BUFFER, mesh->indices,

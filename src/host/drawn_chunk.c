@@ -8,9 +8,9 @@
 
 typedef struct sorted_quads {
     GLuint buffer;
-    float eye[3];      // The middle of the cell that the order is for.
-    uint32_t *indices; // They follow the quads.
-    uint64_t quads[];  // A copy of the translucent ones.
+    float eye[3];    // The middle of the cell that the order is for.
+    nook_mesh *mesh; // A copy of only the translucent quads.
+    uint32_t indices[];
 } sorted_quads;
 
 static size_t quad_size(const nook_drawn_chunk *chunk) {
@@ -18,7 +18,7 @@ static size_t quad_size(const nook_drawn_chunk *chunk) {
 }
 
 static void upload_stream(nook_drawn_chunk *chunk, int stream, const void *data, size_t each) {
-    if (!data) return;
+    if (!data || !chunk->mesh.quad_count) return;
     const size_t size = each * chunk->mesh.quad_count;
     nook_gl_buffer(&chunk->buffers[stream], GL_ARRAY_BUFFER, data, size);
     chunk->bytes += size;
@@ -41,52 +41,70 @@ static void upload_volume(nook_drawn_chunk *chunk, const nook_volume *volume) {
     chunk->bytes += NOOK_VOLUME_WIDTH * (size_t)volume->height * sizeof *volume->words;
 }
 
-static bool keep_translucent(nook_drawn_chunk *chunk, const char *quads) {
-    const nook_range range = chunk->mesh.layers[NOOK_LAYER_TRANSLUCENT];
-    if (!range.count) return true;
-    const size_t size = range.count * quad_size(chunk);
-    sorted_quads *kept = malloc(sizeof *kept + size + 6 * sizeof(uint32_t) * range.count);
+static bool keep_translucent(nook_drawn_chunk *chunk, const nook_mesh *mesh) {
+    const nook_range cubes = mesh->layers[NOOK_LAYER_TRANSLUCENT],
+                     shapes = mesh->shape_layers[NOOK_LAYER_TRANSLUCENT];
+    const size_t count = (size_t)cubes.count + shapes.count;
+    if (!count) return true;
+    const nook_mesh alone = {.vertices =
+                                 mesh->vertices ? mesh->vertices + 4 * (size_t)cubes.first : NULL,
+                             .records = mesh->records ? mesh->records + cubes.first : NULL,
+                             .quad_count = cubes.count,
+                             .layers[NOOK_LAYER_TRANSLUCENT].count = cubes.count,
+                             .shapes = shapes.count ? mesh->shapes + shapes.first : NULL,
+                             .shape_count = shapes.count,
+                             .shape_layers[NOOK_LAYER_TRANSLUCENT].count = shapes.count,
+                             .templates = mesh->templates};
+    sorted_quads *kept = chunk->translucent =
+        calloc(1, sizeof *kept + 6 * sizeof(uint32_t) * count);
     if (!kept) return false;
-    *kept = (sorted_quads){.indices = (uint32_t *)(kept->quads + size / sizeof *kept->quads)};
-    memcpy(kept->quads, quads + range.first * quad_size(chunk), size);
     nook_gl.GenBuffers(1, &kept->buffer);
-    chunk->translucent = kept;
-    return true;
+    return nook_mesh_copy(&alone, NULL, &kept->mesh) == NOOK_OK;
 }
 
 nook_status nook_drawn_chunk_set(nook_drawn_chunk *chunk, nook_chunk_key key, const nook_mesh *mesh,
                                  const nook_mesh_options *options) {
     nook_drawn_chunk_clear(chunk);
-    if (!mesh->quad_count) return NOOK_OK;
+    if (!is_drawn(mesh)) return NOOK_OK;
     chunk->origin = nook_chunk_box(key).min;
     chunk->shader =
-        (nook_shader_options){.format = mesh->records ? NOOK_FORMAT_RECORDS : NOOK_FORMAT_VERTICES,
+        (nook_shader_options){.format = mesh->vertices ? NOOK_FORMAT_VERTICES : NOOK_FORMAT_RECORDS,
                               .ao = options->ao,
                               .lighting = options->lighting};
     chunk->mesh.quad_count = mesh->quad_count;
+    chunk->mesh.shape_count = mesh->shape_count;
+    chunk->mesh.templates = mesh->templates;
+    memcpy(chunk->mesh.shape_layers, mesh->shape_layers, sizeof mesh->shape_layers);
     memcpy(chunk->mesh.layers, mesh->layers, sizeof mesh->layers);
     memcpy(chunk->mesh.faces, mesh->faces, sizeof mesh->faces);
     memcpy(chunk->mesh.min, mesh->min, sizeof mesh->min);
     memcpy(chunk->mesh.max, mesh->max, sizeof mesh->max);
 
     const void *quads = mesh->records ? (const void *)mesh->records : mesh->vertices;
-    if (!keep_translucent(chunk, quads)) {
+    if (!keep_translucent(chunk, mesh)) {
         nook_drawn_chunk_clear(chunk);
         return NOOK_ERROR_MEMORY;
     }
     upload_stream(chunk, NOOK_STREAM_QUADS, quads, quad_size(chunk));
     upload_stream(chunk, NOOK_STREAM_LIGHTS, mesh->light, 4 * sizeof *mesh->light);
     upload_stream(chunk, NOOK_STREAM_EXTRAS, mesh->soft_ao, 4);
+    const size_t shape_bytes = mesh->shape_count * sizeof *mesh->shapes;
+    if (shape_bytes) nook_gl_buffer(&chunk->shapes, GL_ARRAY_BUFFER, mesh->shapes, shape_bytes);
+    chunk->bytes += shape_bytes;
     if (mesh->atlas.texels) upload_atlas(chunk, &mesh->atlas);
     if (mesh->volume.words) upload_volume(chunk, &mesh->volume);
     return NOOK_OK;
 }
 
 void nook_drawn_chunk_clear(nook_drawn_chunk *chunk) {
-    if (!chunk->mesh.quad_count) return;
+    if (!is_drawn(&chunk->mesh)) return;
+    nook_gl.DeleteBuffers(1, &chunk->shapes);
     nook_gl.DeleteBuffers(NOOK_STREAM_COUNT, chunk->buffers);
     nook_gl.DeleteTextures(1, &chunk->shading);
-    if (chunk->translucent) nook_gl.DeleteBuffers(1, &chunk->translucent->buffer);
+    if (chunk->translucent) {
+        nook_gl.DeleteBuffers(1, &chunk->translucent->buffer);
+        nook_mesh_destroy(chunk->translucent->mesh);
+    }
     free(chunk->translucent);
     *chunk = (nook_drawn_chunk){0};
 }
@@ -104,14 +122,12 @@ void nook_drawn_chunk_bind_sorted(nook_drawn_chunk *chunk, const nook_frame *fra
     }
     if (!moved) return;
 
-    const nook_range range = chunk->mesh.layers[NOOK_LAYER_TRANSLUCENT];
-    const bool records = chunk->shader.format == NOOK_FORMAT_RECORDS;
-    const nook_mesh alone = {.records = records ? kept->quads : NULL,
-                             .vertices = records ? NULL : (const uint32_t *)kept->quads,
-                             .layers[NOOK_LAYER_TRANSLUCENT].count = range.count};
-    const size_t count = 6 * (size_t)range.count;
-    nook_sort_translucent(&alone, kept->eye, kept->indices);
-    for (size_t i = 0; i < count; i++) kept->indices[i] += 4 * range.first;
+    const uint32_t first_cube = chunk->mesh.layers[NOOK_LAYER_TRANSLUCENT].first,
+                   first_shape = chunk->mesh.shape_layers[NOOK_LAYER_TRANSLUCENT].first;
+    const size_t count = 6 * (kept->mesh->quad_count + kept->mesh->shape_count);
+    nook_sort_translucent(kept->mesh, kept->eye, kept->indices);
+    for (size_t i = 0; i < count; i++)
+        kept->indices[i] += 4 * (kept->indices[i] & NOOK_SHAPE_INDEX ? first_shape : first_cube);
     nook_gl.BufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *kept->indices),
                        kept->indices, GL_DYNAMIC_DRAW);
 }

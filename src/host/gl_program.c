@@ -35,10 +35,11 @@ static bool link_program(GLuint program, const char *name) {
 
 GLuint nook_gl_program(const char *name, const nook_shader_options *options) {
     static const char *const samplers[] = {
-        [NOOK_UNIT_LOOKS] = "nook_looks",  [NOOK_UNIT_IMAGES] = "nook_images",
-        [NOOK_UNIT_TINT] = "nook_tint",    [NOOK_UNIT_SHADING] = "nook_shading",
-        [NOOK_UNIT_QUADS] = "nook_quads",  [NOOK_UNIT_LIGHTS] = "nook_lights",
-        [NOOK_UNIT_EXTRAS] = "nook_extras"};
+        [NOOK_UNIT_LOOKS] = "nook_looks",   [NOOK_UNIT_IMAGES] = "nook_images",
+        [NOOK_UNIT_TINT] = "nook_tint",     [NOOK_UNIT_SHADING] = "nook_shading",
+        [NOOK_UNIT_QUADS] = "nook_quads",   [NOOK_UNIT_LIGHTS] = "nook_lights",
+        [NOOK_UNIT_EXTRAS] = "nook_extras", [NOOK_UNIT_TEMPLATES] = "nook_templates",
+        [NOOK_UNIT_SHAPES] = "nook_shapes"};
     const GLuint program = nook_gl.CreateProgram();
     if (!attach(program, GL_VERTEX_SHADER, name, options) ||
         !attach(program, GL_FRAGMENT_SHADER, name, options) || !link_program(program, name)) {
@@ -46,7 +47,7 @@ GLuint nook_gl_program(const char *name, const nook_shader_options *options) {
         return 0;
     }
     nook_gl.UseProgram(program);
-    for (int unit = NOOK_UNIT_LOOKS; unit <= NOOK_UNIT_EXTRAS; unit++)
+    for (int unit = NOOK_UNIT_LOOKS; unit < NOOK_UNIT_END; unit++)
         nook_gl.Uniform1i(nook_gl.GetUniformLocation(program, samplers[unit]), unit);
     return program;
 }

@@ -6,15 +6,18 @@
 
 #include "gl.h"
 
-// Texture units, which are also the shaders' Vulkan bindings. The last three are a quad's streams.
+// Texture units, which are also the shaders' Vulkan bindings.
 enum {
     NOOK_UNIT_LOOKS = 1,
     NOOK_UNIT_IMAGES,
     NOOK_UNIT_TINT,
     NOOK_UNIT_SHADING,
-    NOOK_UNIT_QUADS,
+    NOOK_UNIT_QUADS, // This and the next two are a cube's streams.
     NOOK_UNIT_LIGHTS,
-    NOOK_UNIT_EXTRAS
+    NOOK_UNIT_EXTRAS,
+    NOOK_UNIT_TEMPLATES,
+    NOOK_UNIT_SHAPES,
+    NOOK_UNIT_END
 };
 
 // Links NAME.vert and NAME.frag of src/shaders, with their samplers on the units above. Returns 0

@@ -10,11 +10,13 @@ enum { ORIGIN_ATTRIBUTE = 3, FETCH_COUNT = NOOK_FETCH_ARRAYS + 1 };
 struct nook_renderer {
     nook_dialect dialect;
     bool instanced;
-    GLuint looks, images, tint, streams[NOOK_STREAM_COUNT]; // Textures.
+    GLuint looks, images, tint, templates, shapes, streams[NOOK_STREAM_COUNT]; // Textures.
+    const nook_template *table_templates;
+    int tint_maps;
     GLuint frame, indices, vertex_array;
     size_t indexed_quads;
-    // Each is compiled when first needed: by layer, fetch, format, AO and light.
-    GLuint programs[NOOK_LAYER_COUNT * FETCH_COUNT * 2 * NOOK_AO_COUNT * 2];
+    // Each is compiled when first needed: by layer, fetch, format, AO, light and shapes.
+    GLuint programs[NOOK_LAYER_COUNT * FETCH_COUNT * 2 * NOOK_AO_COUNT * 2][2];
 };
 
 void nook_vox_looks(const nook_vox *vox, nook_look looks[NOOK_VOX_PALETTE_SIZE]) {
@@ -23,8 +25,17 @@ void nook_vox_looks(const nook_vox *vox, nook_look looks[NOOK_VOX_PALETTE_SIZE])
         const uint8_t *color = material->color;
         const uint8_t alpha = (uint8_t)quantize(nook_material_alpha(material), 255);
         looks[id] = (nook_look){{color[0], color[1], color[2], alpha},
+                                .flags = NOOK_LOOK_ONE_SIDED,
                                 .glow = material->emission > 0 ? 255 : 0};
     }
+}
+
+bool nook_submerges(const nook_block_table *blocks, uint16_t id) {
+    const nook_block own = nook_block_table_get(blocks, id);
+    const nook_block block = own.fluid ? nook_block_table_get(blocks, own.fluid) : own;
+    return block.layer == NOOK_LAYER_TRANSLUCENT &&
+           (block.shape == NOOK_SHAPE_CUBE || block.shape == NOOK_SHAPE_CUBE_AND_MODEL ||
+            block.shape == NOOK_SHAPE_FLUID);
 }
 
 static nook_squares or_white(nook_squares squares) {
@@ -34,20 +45,23 @@ static nook_squares or_white(nook_squares squares) {
 
 static void bind_materials(nook_renderer *renderer) {
     nook_gl_texture(&renderer->looks, NOOK_UNIT_LOOKS, GL_TEXTURE_2D, GL_NEAREST);
+    nook_gl_texture(&renderer->templates, NOOK_UNIT_TEMPLATES, GL_TEXTURE_2D, GL_NEAREST);
     nook_gl_texture(&renderer->tint, NOOK_UNIT_TINT, GL_TEXTURE_2D, GL_LINEAR);
     nook_gl_texture(&renderer->images, NOOK_UNIT_IMAGES, GL_TEXTURE_2D_ARRAY,
                     GL_NEAREST_MIPMAP_LINEAR);
 }
 
-static void upload_looks(const nook_look *looks, size_t count) {
-    const int rows = (int)count / NOOK_LOOKS_WIDTH, rest = (int)count % NOOK_LOOKS_WIDTH;
-    nook_gl.ActiveTexture(GL_TEXTURE0 + NOOK_UNIT_LOOKS);
-    nook_gl.TexImage2D(GL_TEXTURE_2D, 0, GL_RG32UI, NOOK_LOOKS_WIDTH, rows + 1, 0, GL_RG_INTEGER,
-                       GL_UNSIGNED_INT, NULL);
-    nook_gl.TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, NOOK_LOOKS_WIDTH, rows, GL_RG_INTEGER,
-                          GL_UNSIGNED_INT, looks);
-    nook_gl.TexSubImage2D(GL_TEXTURE_2D, 0, 0, rows, rest, 1, GL_RG_INTEGER, GL_UNSIGNED_INT,
-                          looks + rows * NOOK_LOOKS_WIDTH);
+// Lays `count` texels, of two or four words each, out in rows.
+static void upload_table(int unit, const void *texels, size_t count, int words, int width) {
+    const int rows = (int)count / width, rest = (int)count % width;
+    const GLenum format = words == 2 ? GL_RG_INTEGER : GL_RGBA_INTEGER;
+    nook_gl.ActiveTexture(GL_TEXTURE0 + (GLenum)unit);
+    nook_gl.TexImage2D(GL_TEXTURE_2D, 0, words == 2 ? GL_RG32UI : GL_RGBA32UI, width, rows + 1, 0,
+                       format, GL_UNSIGNED_INT, NULL);
+    if (!count) return;
+    nook_gl.TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, rows, format, GL_UNSIGNED_INT, texels);
+    nook_gl.TexSubImage2D(GL_TEXTURE_2D, 0, 0, rows, rest, 1, format, GL_UNSIGNED_INT,
+                          (const uint32_t *)texels + rows * width * words);
 }
 
 nook_renderer *nook_renderer_create(const nook_renderer_options *options) {
@@ -64,26 +78,34 @@ nook_renderer *nook_renderer_create(const nook_renderer_options *options) {
                        images.count, 0, GL_RGBA, GL_UNSIGNED_BYTE, images.pixels);
     nook_gl.GenerateMipmap(GL_TEXTURE_2D_ARRAY);
     nook_gl.ActiveTexture(GL_TEXTURE0 + NOOK_UNIT_TINT);
-    nook_gl.TexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, tint.side, tint.side, 0, GL_RGBA,
-                       GL_UNSIGNED_BYTE, tint.pixels);
-    upload_looks(options->looks, options->look_count);
+    nook_gl.TexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, tint.side, tint.side * tint.count, 0,
+                       GL_RGBA, GL_UNSIGNED_BYTE, tint.pixels);
+    renderer->tint_maps = tint.count;
+    upload_table(NOOK_UNIT_LOOKS, options->looks, options->look_count, 2, NOOK_LOOKS_WIDTH);
+    size_t count;
+    renderer->table_templates = nook_block_table_templates(options->blocks, &count);
+    upload_table(NOOK_UNIT_TEMPLATES, renderer->table_templates, 6 * count, 4,
+                 NOOK_TEMPLATES_WIDTH);
     return renderer;
 }
 
 void nook_renderer_destroy(nook_renderer *renderer) {
     if (!renderer) return;
-    nook_gl.DeleteTextures(3, (GLuint[]){renderer->looks, renderer->images, renderer->tint});
+    nook_gl.DeleteTextures(5, (GLuint[]){renderer->looks, renderer->images, renderer->tint,
+                                         renderer->templates, renderer->shapes});
     nook_gl.DeleteTextures(NOOK_STREAM_COUNT, renderer->streams);
     nook_gl.DeleteBuffers(2, (GLuint[]){renderer->frame, renderer->indices});
     nook_gl.DeleteVertexArrays(1, &renderer->vertex_array);
     for (size_t i = 0; i < sizeof renderer->programs / sizeof(GLuint); i++)
-        nook_gl.DeleteProgram(renderer->programs[i]);
+        nook_gl.DeleteProgram(renderer->programs[i / 2][i % 2]);
     free(renderer);
 }
 
 void nook_renderer_begin(nook_renderer *renderer, const nook_frame *frame) {
     nook_gl.BindVertexArray(renderer->vertex_array);
-    nook_gl_use_frame(&renderer->frame, frame);
+    nook_frame own = *frame;
+    own.tint_maps = renderer->tint_maps;
+    nook_gl_use_frame(&renderer->frame, &own);
     bind_materials(renderer);
     nook_gl.Enable(GL_DEPTH_TEST);
     nook_gl.Enable(GL_CULL_FACE);
@@ -98,8 +120,8 @@ void nook_set_blending(bool on) {
 
 static bool use_program(nook_renderer *renderer, nook_shader_options shader) {
     const unsigned form = (shader.layer * FETCH_COUNT + shader.fetch) * 2 + shader.format;
-    GLuint *program =
-        &renderer->programs[(form * NOOK_AO_COUNT + shader.ao) * 2 + (shader.lighting != 0)];
+    GLuint *program = &renderer->programs[(form * NOOK_AO_COUNT + shader.ao) * 2 +
+                                          (shader.lighting != 0)][shader.shapes];
     if (!*program) *program = nook_gl_program("block", &shader);
     nook_gl.UseProgram(*program);
     return *program;
@@ -135,16 +157,20 @@ static const void *buffer_offset(size_t bytes) {
     return (const void *)bytes; // NOLINT(performance-no-int-to-ptr): GL takes offsets as pointers.
 }
 
-static void draw_instances(const nook_drawn_chunk *chunk, nook_range range) {
-    for (GLuint i = 0; i < NOOK_STREAM_COUNT; i++) {
-        if (!chunk->buffers[i]) continue;
-        const int words = stream_words((int)i, chunk->shader.format);
-        nook_gl.BindBuffer(GL_ARRAY_BUFFER, chunk->buffers[i]);
-        nook_gl.VertexAttribIPointer(i, words, GL_UNSIGNED_INT, 0,
-                                     buffer_offset(range.first * (size_t)words * sizeof(GLuint)));
-        nook_gl.VertexAttribDivisor(i, 1);
-        nook_gl.EnableVertexAttribArray(i);
-    }
+static void bind_attribute(GLuint attribute, GLuint buffer, int words, size_t first_quad) {
+    if (!buffer) return;
+    nook_gl.BindBuffer(GL_ARRAY_BUFFER, buffer);
+    nook_gl.VertexAttribIPointer(attribute, words, GL_UNSIGNED_INT, 0,
+                                 buffer_offset(first_quad * (size_t)words * sizeof(GLuint)));
+    nook_gl.VertexAttribDivisor(attribute, 1);
+    nook_gl.EnableVertexAttribArray(attribute);
+}
+
+static void draw_instances(const nook_drawn_chunk *chunk, nook_range range, bool shapes) {
+    if (shapes) bind_attribute(0, chunk->shapes, 4, range.first);
+    for (int i = 0; i < NOOK_STREAM_COUNT && !shapes; i++)
+        bind_attribute((GLuint)i, chunk->buffers[i], stream_words(i, chunk->shader.format),
+                       range.first);
     nook_gl.DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)range.count);
     for (GLuint i = 0; i < NOOK_STREAM_COUNT; i++) nook_gl.DisableVertexAttribArray(i);
 }
@@ -163,11 +189,12 @@ typedef struct seen_chunk {
 
 static seen_chunk see_chunk(nook_drawn_chunk *chunk, const nook_frame *frame) {
     const double origin[3] = {chunk->origin.x, chunk->origin.y, chunk->origin.z};
+    const float reach = chunk->shapes ? 1 : 0; // Free-form quads may lie a cell beyond their own.
     seen_chunk seen = {.chunk = chunk};
     for (int axis = 0; axis < 3; axis++) {
         const float start = (float)(origin[axis] - frame->eye_cell[axis]);
-        seen.min[axis] = start + (float)chunk->mesh.min[axis] - frame->eye_offset[axis];
-        seen.max[axis] = start + (float)chunk->mesh.max[axis] - frame->eye_offset[axis];
+        seen.min[axis] = start + (float)chunk->mesh.min[axis] - reach - frame->eye_offset[axis];
+        seen.max[axis] = start + (float)chunk->mesh.max[axis] + reach - frame->eye_offset[axis];
         seen.steps += fabsf(ceilf(start / NOOK_CHUNK_SIZE));
     }
     return seen;
@@ -197,7 +224,7 @@ static size_t see_chunks(const nook_frame *frame, nook_drawn_chunk *chunks, size
                          seen_chunk *seen) {
     size_t seen_count = 0;
     for (size_t i = 0; i < count; i++) {
-        if (!chunks[i].mesh.quad_count) continue;
+        if (!is_drawn(&chunks[i].mesh)) continue;
         seen[seen_count] = see_chunk(&chunks[i], frame);
         seen_count += is_in_view(&seen[seen_count], frame->view_projection);
     }
@@ -205,32 +232,65 @@ static size_t see_chunks(const nook_frame *frame, nook_drawn_chunk *chunks, size
     return seen_count;
 }
 
-static nook_status draw_layer(nook_renderer *renderer, const nook_frame *frame,
-                              const seen_chunk *seen, nook_layer layer) {
-    nook_drawn_chunk *chunk = seen->chunk;
-    if (!chunk->mesh.layers[layer].count) return NOOK_OK;
-    const bool instanced = renderer->instanced && layer != NOOK_LAYER_TRANSLUCENT;
+// Binds the program and all that it reads, but for attributes and indices.
+static nook_status use_chunk(nook_renderer *renderer, nook_drawn_chunk *chunk, nook_layer layer,
+                             nook_fetch fetch, bool shapes) {
+    if (shapes && chunk->mesh.templates != renderer->table_templates) return NOOK_ERROR_VALUE;
+    const bool instanced = fetch == NOOK_FETCH_INSTANCED;
     nook_shader_options shader = chunk->shader;
     shader.layer = layer;
-    shader.fetch = instanced ? NOOK_FETCH_INSTANCED : NOOK_FETCH_INDEXED;
+    shader.fetch = fetch;
+    shader.shapes = shapes;
     shader.dialect = instanced ? renderer->dialect : NOOK_GLSL_330;
     if (!use_program(renderer, shader)) return NOOK_ERROR_GL;
-    if (!instanced) bind_streams(renderer, chunk->buffers, shader.format);
+    if (fetch == NOOK_FETCH_INDEXED) bind_streams(renderer, chunk->buffers, shader.format);
+    if (shapes && !instanced) {
+        nook_gl_texture(&renderer->shapes, NOOK_UNIT_SHAPES, GL_TEXTURE_BUFFER, 0);
+        nook_gl.TexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32UI, chunk->shapes);
+    }
     if (chunk->shading) nook_gl_texture(&chunk->shading, NOOK_UNIT_SHADING, GL_TEXTURE_2D, 0);
     nook_gl.VertexAttribI4i(ORIGIN_ATTRIBUTE, chunk->origin.x, chunk->origin.y, chunk->origin.z, 0);
+    return NOOK_OK;
+}
 
-    if (layer == NOOK_LAYER_TRANSLUCENT) {
-        nook_drawn_chunk_bind_sorted(chunk, frame);
-        draw_indexed((nook_range){0, chunk->mesh.layers[layer].count});
-        return NOOK_OK;
-    }
+static nook_status draw_cubes(nook_renderer *renderer, const seen_chunk *seen, nook_layer layer) {
+    nook_drawn_chunk *chunk = seen->chunk;
+    if (!chunk->mesh.layers[layer].count) return NOOK_OK;
+    const bool instanced = renderer->instanced;
     if (!instanced && !bind_indices(renderer, chunk->mesh.quad_count)) return NOOK_ERROR_MEMORY;
-    for (int face = 0; face < NOOK_FACE_COUNT; face++) {
+    const nook_status status = use_chunk(
+        renderer, chunk, layer, instanced ? NOOK_FETCH_INSTANCED : NOOK_FETCH_INDEXED, false);
+    for (int face = 0; face < NOOK_FACE_COUNT && status == NOOK_OK; face++) {
         const nook_range range = chunk->mesh.faces[layer][face];
         const bool all_face_away = face & 1 ? seen->max[face / 2] <= 0 : seen->min[face / 2] >= 0;
         if (all_face_away || !range.count) continue;
-        instanced ? draw_instances(chunk, range) : draw_indexed(range);
+        instanced ? draw_instances(chunk, range, false) : draw_indexed(range);
     }
+    return status;
+}
+
+static nook_status draw_shapes(nook_renderer *renderer, nook_drawn_chunk *chunk, nook_layer layer) {
+    const nook_range range = chunk->mesh.shape_layers[layer];
+    if (!range.count) return NOOK_OK;
+    const bool instanced = renderer->instanced;
+    const nook_status status = use_chunk(
+        renderer, chunk, layer, instanced ? NOOK_FETCH_INSTANCED : NOOK_FETCH_ARRAYS, true);
+    if (status != NOOK_OK) return status;
+    instanced ? draw_instances(chunk, range, true)
+              : nook_gl.DrawArrays(GL_TRIANGLES, 6 * (GLint)range.first, 6 * (GLsizei)range.count);
+    return NOOK_OK;
+}
+
+// Translucent cubes and shapes, in one draw.
+static nook_status draw_sorted(nook_renderer *renderer, const nook_frame *frame,
+                               nook_drawn_chunk *chunk) {
+    const nook_layer layer = NOOK_LAYER_TRANSLUCENT;
+    const uint32_t shapes = chunk->mesh.shape_layers[layer].count;
+    if (!chunk->translucent) return NOOK_OK;
+    const nook_status status = use_chunk(renderer, chunk, layer, NOOK_FETCH_INDEXED, shapes != 0);
+    if (status != NOOK_OK) return status;
+    nook_drawn_chunk_bind_sorted(chunk, frame);
+    draw_indexed((nook_range){0, chunk->mesh.layers[layer].count + shapes});
     return NOOK_OK;
 }
 
@@ -246,7 +306,10 @@ nook_status nook_renderer_draw(nook_renderer *renderer, const nook_frame *frame,
         const bool blended = layer == NOOK_LAYER_TRANSLUCENT; // Then the farthest goes first.
         nook_set_blending(blended);
         for (size_t i = 0; i < seen_count && status == NOOK_OK; i++)
-            status = draw_layer(renderer, frame, &seen[blended ? seen_count - 1 - i : i], layer);
+            status = blended ? draw_sorted(renderer, frame, seen[seen_count - 1 - i].chunk)
+                             : draw_cubes(renderer, &seen[i], layer);
+        for (size_t i = 0; i < seen_count && status == NOOK_OK && !blended; i++)
+            status = draw_shapes(renderer, seen[i].chunk, layer);
     }
     nook_set_blending(false);
     free(seen);

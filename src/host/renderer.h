@@ -17,6 +17,7 @@ typedef struct nook_renderer_options {
     const nook_look *looks; // By texture id.
     size_t look_count;
     nook_squares images, tint;
+    const nook_block_table *blocks; // Needed if chunks have shapes. It must outlive them.
     // Draws opaque and cut-out quads as instances, not by their indices, and in this dialect.
     bool instanced;
     nook_dialect dialect;
@@ -24,6 +25,9 @@ typedef struct nook_renderer_options {
 
 // The looks of a .vox scene, whose texture ids are its palette's indices.
 void nook_vox_looks(const nook_vox *vox, nook_look looks[NOOK_VOX_PALETTE_SIZE]);
+
+// Whether an eye in a cell of block `id` is nook_frame's `submerged`. `blocks` may be NULL.
+bool nook_submerges(const nook_block_table *blocks, uint16_t id);
 
 // Sets GL up for translucent surfaces, or back for the others.
 void nook_set_blending(bool on);
@@ -39,7 +43,8 @@ void nook_renderer_destroy(nook_renderer *renderer);
 void nook_renderer_begin(nook_renderer *renderer, const nook_frame *frame);
 
 // Draws those of the chunks that are in view, layer by layer. It sets all the GL state that it
-// needs. Returns NOOK_ERROR_MEMORY, or NOOK_ERROR_GL if a shader does not compile.
+// needs. Returns NOOK_ERROR_MEMORY, NOOK_ERROR_GL if a shader does not compile, or NOOK_ERROR_VALUE
+// for shapes of another block table.
 nook_status nook_renderer_draw(nook_renderer *renderer, const nook_frame *frame,
                                nook_drawn_chunk *chunks, size_t count);
 

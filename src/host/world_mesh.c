@@ -26,14 +26,14 @@ void nook_crew_release(nook_crew *crew) {
 }
 
 static nook_status keep_mesh(mesh_job *job, nook_chunk_mesh *chunk, const nook_mesh *mesh) {
-    if (mesh->quad_count == 0) return NOOK_OK;
+    if (!mesh->quad_count && !mesh->shape_count) return NOOK_OK;
     size_t faces = 0;
     for (size_t i = 0; i < mesh->quad_count; i++) {
         const nook_quad quad = nook_quad_unpack(mesh->records[i]);
         faces += (size_t)quad.width * quad.height;
     }
     job->faces += faces;
-    job->quads += mesh->quad_count;
+    job->quads += mesh->quad_count + mesh->shape_count;
     if (job->quads > NOOK_MAX_WORLD_QUADS) return NOOK_ERROR_LIMIT;
     const nook_status status = nook_mesh_copy(mesh, NULL, &chunk->copy);
     if (status == NOOK_OK) chunk->mesh = *chunk->copy;

@@ -1,5 +1,6 @@
 // Colours the quads of block.vert, which takes the same macros.
 #include "frame.glsl"
+#include "look.glsl"
 #include "quad.glsl"
 #include "volume.glsl"
 
@@ -17,7 +18,9 @@ const bool lit = true;
 const bool lit = false;
 #endif
 
-#if defined NOOK_AO_SHADER
+#if !defined NOOK_FRAGMENT_SHADE
+vec3 find_shade() { return corner_shade; }
+#elif defined NOOK_AO_SHADER
 NOOK_BINDING(4) uniform usampler2D nook_shading;
 
 vec3 find_shade() {
@@ -28,7 +31,7 @@ vec3 find_shade() {
     return nook_volume_shade(nook_shading, quad, front, clamp(along - cell, 0.0, 1.0), lit,
                              frame.brightness);
 }
-#elif defined NOOK_AO_ATLAS
+#else
 NOOK_BINDING(4) uniform sampler2D nook_shading;
 
 vec3 find_shade() {
@@ -36,22 +39,37 @@ vec3 find_shade() {
     return nook_atlas_shade(nook_shading, nook_atlas_texel(record_and_place.z, inside),
                             frame.brightness);
 }
-#else
-vec3 find_shade() { return corner_shade; }
 #endif
 
+// The image, with its tint and overlay.
+vec4 find_surface() {
+    vec2 uv = uvs.xy, dx = dFdx(uv), dy = dFdy(uv);
+#ifdef NOOK_SHAPES
+    uv = clamp(uv, uv_limits.xy, uv_limits.zw);
+#endif
+    float image = image_overlay_tint_glow.x, map = image_overlay_tint_glow.z;
+    vec4 tint = vec4(1), base = textureGrad(nook_images, vec3(uv, image), dx, dy);
+    if (map >= 0.0) tint.rgb = nook_find_tint(nook_tint, frame.tint_maps, map, uvs.zw);
+    if (image_overlay_tint_glow.y == 0.0) return base * tint;
+    vec4 overlay = tint * textureGrad(nook_images, vec3(uv, image + 1.0), dx, dy);
+    float alpha = mix(base.a, 1.0, overlay.a);
+    return vec4(mix(base.rgb, overlay.rgb, overlay.a / max(alpha, 1e-6)), alpha);
+}
+
 void main() {
-    vec4 surface = color * texture(nook_images, vec3(uvs.xy, image_tint_glow.x));
+    vec4 surface = color * find_surface();
 #ifdef NOOK_CUTOUT
     if (surface.a < 0.5) discard;
 #endif
 #ifndef NOOK_TRANSLUCENT
     surface.a = 1.0;
 #endif
-    surface.rgb *= mix(vec3(1), textureLod(nook_tint, uvs.zw, 0.0).rgb, image_tint_glow.y);
-
+#if defined NOOK_SHAPES && defined NOOK_FRAGMENT_SHADE
+    vec3 shade = record_and_place.y == 0u ? corner_shade : find_shade();
+#else
     vec3 shade = find_shade();
+#endif
     float light = lit ? nook_light_brightness(shade.yz, frame.sun_altitude) : 1.0;
-    surface.rgb *= shade.x * max(light, image_tint_glow.z);
+    surface.rgb *= shade.x * max(light, image_overlay_tint_glow.w);
     fragment = nook_finish(surface, from_eye);
 }

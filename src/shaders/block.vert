@@ -3,36 +3,66 @@
 #include "look.glsl"
 #include "quad.glsl"
 #include "shade.glsl"
+#include "shape.glsl"
 
 #define NOOK_VARYING out
 #include "block_varyings.glsl"
 
 NOOK_BINDING(1) uniform usampler2D nook_looks;
 
-// A quad has four vertices or a record; four lights; and four bytes of soft AO or an atlas place.
-#if defined NOOK_FETCH_INDEXED || defined NOOK_FETCH_ARRAYS
-NOOK_BINDING(5) uniform usamplerBuffer nook_quads;
-NOOK_BINDING(6) uniform usamplerBuffer nook_lights;
-NOOK_BINDING(7) uniform usamplerBuffer nook_extras;
-#ifdef NOOK_FETCH_INDEXED
-#define FETCH(stream) texelFetch(stream, NOOK_VERTEX_INDEX >> 2)
+#if defined NOOK_FETCH_INDEXED
+#define STREAM(unit, place) NOOK_BINDING(unit) uniform usamplerBuffer
+#define FETCH(stream) texelFetch(stream, (NOOK_VERTEX_INDEX & ~SHAPE_INDEX) >> 2)
 #define VERTEX (NOOK_VERTEX_INDEX & 3)
-#else
+#elif defined NOOK_FETCH_ARRAYS
+#define STREAM(unit, place) NOOK_BINDING(unit) uniform usamplerBuffer
 #define FETCH(stream) texelFetch(stream, NOOK_VERTEX_INDEX / 6)
 #define VERTEX (0x320210 >> 4 * (NOOK_VERTEX_INDEX % 6) & 3)
-#endif
 #else
-layout(location = 0) in uvec4 nook_quads;
-#if defined NOOK_LIT && !defined NOOK_AO_SHADER && !defined NOOK_AO_ATLAS
-layout(location = 1) in uvec4 nook_lights;
-#endif
-#if defined NOOK_AO_SOFT || defined NOOK_AO_ATLAS
-layout(location = 2) in uvec4 nook_extras;
-#endif
+#define STREAM(unit, place) layout(location = place) in uvec4
 #define FETCH(stream) stream
 #define VERTEX (0x3021 >> 4 * NOOK_VERTEX_INDEX & 3) // A strip that shares vertices 0 and 2.
 #endif
 layout(location = 3) in ivec3 nook_chunk_origin;
+
+const int SHAPE_INDEX = 1 << 30;
+const vec4 NO_LIMITS = vec4(-1e9, -1e9, 1e9, 1e9);
+
+// Whether a translucent quad shows from behind: as water's surface, or from inside its block.
+bool shows_its_back(vec3 normal, nook_look look) {
+#ifdef NOOK_TRANSLUCENT
+    return frame.submerged != 0 || normal.y == 1.0 && !nook_is_one_sided(look);
+#else
+    return false;
+#endif
+}
+
+// To be seen from behind with culling on, a quad winds the other way about the same diagonal.
+int wound_vertex(bool two_sided, vec3 position, vec3 normal) {
+    bool behind = dot(nook_from_eye(nook_chunk_origin, position), normal) > 0.0;
+    return two_sided && behind ? -VERTEX & 3 : VERTEX;
+}
+
+// `from_eye` is set already. `lit_as` is the normal that chooses the side's brightness.
+void pass_surface(vec3 position, vec2 uv, vec3 normal, vec3 lit_as, nook_look look) {
+    gl_Position = frame.view_projection * vec4(from_eye, 1);
+#ifdef NOOK_TRANSLUCENT
+    gl_Position.z += nook_depth_bias(from_eye, normal, gl_Position.w);
+#endif
+    uvs = vec4(uv, nook_tint_uv(nook_chunk_origin, position, frame.tint_period));
+    color = vec4(look.color.rgb * nook_side_brightness(lit_as), look.color.a);
+    image_overlay_tint_glow = vec4(look.image, nook_has_overlay(look), nook_tint_map(look), look.glow);
+}
+
+#ifdef NOOK_CUBES
+// A quad has four vertices or a record; four lights; and four bytes of soft AO or an atlas place.
+STREAM(5, 0) nook_quads;
+#if defined NOOK_LIT && !defined NOOK_FRAGMENT_SHADE
+STREAM(6, 1) nook_lights;
+#endif
+#if defined NOOK_AO_SOFT || defined NOOK_AO_ATLAS
+STREAM(7, 2) nook_extras;
+#endif
 
 // `entry` is this vertex's place in the quad's lights and soft AO.
 void pass_shade(nook_quad quad, int corner, int entry, vec2 cells_along) {
@@ -57,15 +87,16 @@ void pass_shade(nook_quad quad, int corner, int entry, vec2 cells_along) {
 #endif
 }
 
-void main() {
+void draw_cube() {
 #ifdef NOOK_RECORDS
     nook_quad quad = nook_unpack_record(FETCH(nook_quads).xy);
-    int corner = nook_quad_corner(quad, VERTEX), entry = corner;
 #else
     nook_quad quad = nook_unpack_vertices(FETCH(nook_quads));
-    int corner = nook_quad_corner(quad, VERTEX), entry = VERTEX;
 #endif
+    nook_look look = nook_find_look(nook_looks, quad.texture_id);
     mat3 axes = nook_face_axes(quad.face);
+    int vertex = wound_vertex(shows_its_back(axes[2], look), vec3(quad.position), axes[2]);
+    int corner = nook_quad_corner(quad, vertex);
     vec2 side = vec2(corner & 1, corner >> 1), cells_along = side * vec2(quad.size);
     vec3 position = vec3(quad.position) + axes * vec3(cells_along, 0);
     from_eye = nook_from_eye(nook_chunk_origin, position);
@@ -75,12 +106,59 @@ void main() {
     position += axes * vec3(growth, 0);
     from_eye += axes * vec3(growth, 0);
 #endif
-    gl_Position = frame.view_projection * vec4(from_eye, 1);
+    pass_surface(position, nook_tiled_uv(position, axes[2], look), axes[2], axes[2], look);
+#ifdef NOOK_RECORDS
+    pass_shade(quad, corner, corner, cells_along);
+#else
+    pass_shade(quad, corner, vertex, cells_along);
+#endif
+#ifdef NOOK_SHAPES
+    uv_limits = NO_LIMITS;
+#endif
+}
+#endif
 
-    nook_look look = nook_find_look(nook_looks, quad.texture_id);
-    uvs = vec4(nook_tiled_uv(position, axes[2], look),
-               nook_tint_uv(nook_chunk_origin, position, frame.tint_period));
-    color = vec4(look.color.rgb * nook_side_brightness(axes[2]), look.color.a);
-    image_tint_glow = vec3(look.image, nook_is_tinted(look), look.glow);
-    pass_shade(quad, corner, entry, cells_along);
+#ifdef NOOK_SHAPES
+NOOK_BINDING(8) uniform usampler2D nook_templates;
+STREAM(9, 0) nook_shapes;
+
+// They lie a little inside, since the image's far edge would repeat as its near one.
+vec4 limits_of(mat4x2 corners, nook_look look) {
+    vec2 a = nook_turn_uv(min(min(corners[0], corners[1]), min(corners[2], corners[3])), look);
+    vec2 b = nook_turn_uv(max(max(corners[0], corners[1]), max(corners[2], corners[3])), look);
+    vec2 inset = abs(a - b) / 4096.0;
+    return vec4(min(a, b) + inset, max(a, b) - inset);
+}
+
+void draw_shape() {
+    nook_shape shape = nook_unpack_shape(FETCH(nook_shapes), nook_templates);
+    nook_look look = nook_find_look(nook_looks, shape.texture_id);
+    int vertex = wound_vertex(shape.two_sided || shows_its_back(shape.normal, look),
+                              shape.cell + shape.corners * vec4(0.25), nook_shape_area(shape.corners));
+    int corner = shape.first + vertex & 3;
+    vec3 position = shape.cell + shape.corners[corner];
+    from_eye = nook_from_eye(nook_chunk_origin, position);
+#ifndef NOOK_TRANSLUCENT
+    from_eye += nook_shape_growth(shape, corner, from_eye, frame.pixel_size);
+#endif
+    vec2 uv = nook_turn_uv(shape.uvs[corner] - fract(shape.flow * frame.time), look);
+    pass_surface(position, uv, shape.normal, shape.two_sided ? vec3(0, 1, 0) : shape.normal, look);
+    uv_limits = shape.fluid ? NO_LIMITS : limits_of(shape.uvs, look);
+    corner_shade = nook_corner_shade(float(shape.occlusion[corner]) / 85.0, shape.light[corner],
+                                     frame.brightness);
+#ifdef NOOK_FRAGMENT_SHADE
+    record_and_place = uvec3(0);
+#endif
+}
+#endif
+
+void main() {
+#if !defined NOOK_SHAPES
+    draw_cube();
+#elif !defined NOOK_CUBES
+    draw_shape();
+#else
+    if (NOOK_VERTEX_INDEX < SHAPE_INDEX) draw_cube();
+    else draw_shape();
+#endif
 }

@@ -6,7 +6,8 @@ nook_frame nook_frame_make(const double eye[3], const float view_projection[16],
     nook_frame frame = {.tint_period = 1024,
                         .brightness = nook_brightness_default(),
                         .side_brightness = {1, 1, 1, 1},
-                        .sun_altitude = 1};
+                        .sun_altitude = 1,
+                        .tint_maps = 1};
     memcpy(frame.view_projection, view_projection, sizeof frame.view_projection);
     // The view only turns, so the matrix's second row is as long as the lens's vertical scale.
     float scale_squared = 0;

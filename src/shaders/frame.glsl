@@ -26,11 +26,24 @@ NOOK_BINDING(0) layout(std140) uniform nook_frame {
     vec3 fog_color;
     float fog_distance;
     float sun_altitude;
+    float time;
+    int tint_maps;
+    int submerged;
 } frame;
 
 // Whole cells are added first, which is exact, so chunks agree on the points that they share.
 vec3 nook_from_eye(ivec3 chunk_origin, vec3 position) {
     return vec3(chunk_origin - frame.eye_cell) + position - frame.eye_offset;
+}
+
+// What to add to a vertex's clip z, so that its quad lies behind any other in the same plane. The
+// first term outweighs the snapping of vertices to the raster, and the second the depth buffer's
+// steps. Depth may run either way.
+float nook_depth_bias(vec3 from_eye, vec3 normal, float clip_w) {
+    float range = length(from_eye), offset = frame.view_projection[3][2];
+    float slant = range / max(abs(dot(from_eye, normal)), range / 64.0 + 1e-6);
+    float share = min(slant * frame.pixel_size / 64.0, 1.0 / 128.0); // Of its distance.
+    return -offset * share - sign(offset) * clip_w / 2097152.0;
 }
 
 // `normal` has a length of 1.

@@ -65,6 +65,7 @@ static void append_preamble(writer *out, nook_shader_options options) {
     append_if(out, options.lighting != NOOK_LIGHTING_NONE, "#define NOOK_LIT\n");
     append_if(out, options.layer == NOOK_LAYER_CUTOUT, "#define NOOK_CUTOUT\n");
     append_if(out, options.layer == NOOK_LAYER_TRANSLUCENT, "#define NOOK_TRANSLUCENT\n");
+    append_if(out, options.shapes, "#define NOOK_SHAPES\n");
     append_if(out, options.encode_srgb, "#define NOOK_ENCODE_SRGB\n");
 }
 

@@ -12,6 +12,7 @@ target_link_libraries(nook_studio PUBLIC nook_host nook_test_support PkgConfig::
 nook_add_test(test_gl_context nook_host)
 nook_add_test(test_draw_shade nook_studio nook_mesh_checks)
 nook_add_test(test_draw_pinholes nook_studio)
+nook_add_test(test_draw_shapes nook_studio)
 nook_add_test(test_draw_looks nook_studio)
 nook_add_test(test_render nook_tools_support PkgConfig::stb)
 

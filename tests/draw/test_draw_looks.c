@@ -104,6 +104,33 @@ static void test_tint_follows_the_world_however_far_out(void **state) {
     }
 }
 
+// Each map is plain. The cube lies at their edges, where they must not run into each other.
+static void test_a_look_chooses_its_tint_map(void **state) {
+    uint8_t maps[7][4][4];
+    for (int i = 0; i < 7 * 16; i++) maps[i / 16][i / 4 % 4][i % 4] = (uint8_t)(30 + i / 16 * 35);
+    mesh_cube(*state, home, (nook_block){0}, false);
+    const nook_camera camera = facing(NOOK_FACE_POS_Y);
+    for (int map = 0; map < 7; map++) {
+        const nook_look look = {{255, 255, 255, 255}, .flags = (uint8_t)NOOK_LOOK_TINT_MAP(map)};
+        nook_studio_use(*state, &(nook_renderer_options){&look, 1, .tint = {maps[0][0], 2, 7}});
+        nook_studio_shoot(*state, &camera, NULL);
+        assert_in_range(pixel_at(*state, 3, 3)[0], 29 + map * 35, 31 + map * 35);
+    }
+}
+
+static void test_only_an_overlay_is_tinted(void **state) {
+    const nook_look look = {{255, 255, 255, 255}, .flags = NOOK_LOOK_TINT | NOOK_LOOK_OVERLAY};
+    nook_studio_use(
+        *state, &(nook_renderer_options){
+                    &look, 1, {images[0][0], 2, 2}, .tint = {(uint8_t[]){0, 255, 0, 255}, 1, 1}});
+    mesh_cube(*state, home, (nook_block){0}, false);
+    const nook_camera camera = facing(NOOK_FACE_POS_X);
+    nook_studio_shoot(*state, &camera, NULL);
+    assert_int_equal(color_at(*state, 0, 0), 0);
+    assert_int_equal(color_at(*state, 2, 0), GREEN);
+    assert_linear(pixel_at(*state, 2, 2), 155 / 255.0, 1, 155 / 255.0);
+}
+
 static void test_a_cutout_drops_what_is_under_half_solid(void **state) {
     use_look(*state, (nook_look){{255, 255, 255, 255}, .image = 1});
     mesh_cube(*state, home, (nook_block){.layer = NOOK_LAYER_CUTOUT, .hide_group = 1}, false);
@@ -172,6 +199,8 @@ int main(void) {
         cmocka_unit_test(test_images_tile_upright_on_every_side_unless_turned),
         cmocka_unit_test(test_high_texture_ids_find_their_looks),
         cmocka_unit_test(test_tint_follows_the_world_however_far_out),
+        cmocka_unit_test(test_a_look_chooses_its_tint_map),
+        cmocka_unit_test(test_only_an_overlay_is_tinted),
         cmocka_unit_test(test_a_cutout_drops_what_is_under_half_solid),
         cmocka_unit_test(test_glass_blends_from_back_to_front),
         cmocka_unit_test(test_glow_sides_and_fog_apply)};

@@ -118,6 +118,31 @@ static void test_an_empty_scene_is_all_background(void **state) {
     assert_int_equal(count_alpha(RENDER("empty.vox", "--transparent"), 1, 255), 0);
 }
 
+// A cube of 8^3 cells of glass, which is all that a .vox file has for water.
+static void test_water_is_one_layer_from_outside_and_from_inside(void **state) {
+    (void)state;
+    static nook_vox_file file;
+    uint8_t voxels[512][4];
+    for (int i = 0; i < 512; i++)
+        memcpy(voxels[i], (uint8_t[]){(uint8_t)(i % 8), (uint8_t)(i / 8 % 8), (uint8_t)(i / 64), 1},
+               4);
+    nook_file_begin(&file, 150);
+    nook_file_model(&file, 8, 8, 8, voxels, 512);
+    nook_file_chunk(&file, "MATL", "id", 1, "_type=_glass;_trans=0.4");
+    nook_save_file("pool.vox", file.bytes, file.size);
+#define POOL "pool.vox", "--transparent", "--eye"
+    const int alpha = pixel(RENDER(POOL, "4,20,-4", "--target", "4.1,0,-4"), 60, 45)[3];
+    assert_in_range(alpha, 100, 200);
+    assert_int_equal(pixel(RENDER(POOL, "4,-9,-4", "--target", "4.1,9,-4"), 60, 45)[3], alpha);
+    const char *const targets[] = {"5,20,-4", "5,-20,-4", "20,5,-4", "-9,9,-20"};
+    for (int i = 0; i < 4; i++) {
+        assert_int_equal(count_alpha(RENDER(POOL, "4,4,-4", "--target", targets[i]), alpha, alpha),
+                         120 * 90);
+        assert_int_equal(
+            pixel(RENDER(POOL, "4,4,-4", "--target", targets[i], "--smooth"), 60, 45)[3], alpha);
+    }
+}
+
 static void test_failures_name_their_cause_and_keep_the_old_picture(void **state) {
     (void)state;
     nook_save_file("old.png", "precious", 8);
@@ -155,6 +180,7 @@ int main(void) {
         cmocka_unit_test(test_a_picture_of_several_tiles_is_whole),
         cmocka_unit_test(test_an_empty_scene_is_all_background),
         cmocka_unit_test(test_a_map_is_not_written_over),
+        cmocka_unit_test(test_water_is_one_layer_from_outside_and_from_inside),
         cmocka_unit_test(test_failures_name_their_cause_and_keep_the_old_picture)};
     return cmocka_run_group_tests(tests, setup, nook_leave_scratch);
 }

@@ -41,7 +41,7 @@ static void test_the_strings_are_the_files(void **state) {
 }
 
 // The digits of `form` choose every macro.
-enum { FORMS = 4 * 2 * 2 * 3 * 3 };
+enum { FORMS = 4 * 2 * 2 * 3 * 2 * 3 };
 
 static nook_shader_options options_of(nook_dialect dialect, int form) {
     static const nook_ao modes[] = {NOOK_AO_VERTEX, NOOK_AO_ATLAS, NOOK_AO_SHADER, NOOK_AO_KERNEL3};
@@ -52,7 +52,8 @@ static nook_shader_options options_of(nook_dialect dialect, int form) {
         .format = ao == NOOK_AO_SHADER || form / 4 % 2 ? NOOK_FORMAT_RECORDS : NOOK_FORMAT_VERTICES,
         .lighting = (nook_lighting)(form / 8 % 2),
         .layer = (nook_layer)(form / 16 % 3),
-        .fetch = dialect == NOOK_GLSL_ES_300 ? NOOK_FETCH_INSTANCED : (nook_fetch)(form / 48),
+        .fetch = dialect == NOOK_GLSL_ES_300 ? NOOK_FETCH_INSTANCED : (nook_fetch)(form / 96),
+        .shapes = form / 48 % 2,
         .encode_srgb = form % 5 == 0};
 }
 
