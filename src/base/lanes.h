@@ -14,6 +14,11 @@ NOOK_INLINE vec vec_count_from(int first) {
     return vec_add(vec_lane_numbers(), vec_splat((uint32_t)first));
 }
 
+// A word with only the bit at each position, 0..31.
+NOOK_INLINE vec vec_bit(vec positions) {
+    return vec_shr_each(vec_splat(1u << 31), vec_xor(positions, vec_splat(31)));
+}
+
 // `a` in the first `count` lanes, and zero in the rest.
 NOOK_INLINE vec vec_first_lanes(vec a, int count) {
     return vec_select(vec_greater(vec_splat((uint32_t)count), vec_lane_numbers()), a, vec_zero());

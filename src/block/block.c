@@ -144,12 +144,10 @@ static void describe_shape(const nook_block *block, const nook_block *body, bool
     shape->connect_group = block->connect_group;
     shape->fluid_group = has_quads(body->shape) ? 0 : body->hide_group;
     shape->level = cube ? NOOK_SOURCE_LEVEL : body->shape == NOOK_SHAPE_FLUID ? body->level : 0;
-    shape->stopping_sides = block->light_stopping_sides & NOOK_ALL_SIDES;
+    const int closed = opposite_sides(block->light_stopping_sides);
+    for (int face = 0; face < NOOK_FACE_COUNT; face++)
+        shape->closes |= (uint8_t)((closed >> face & 1) << (face ^ 2));
     shape->dams = cube || thick;
-    for (int i = 0; i < 2; i++) {
-        shape->ignores_ao[i] = (i ? body : block)->receives_ao == NOOK_NO;
-        shape->emission[i] = (i ? body : block)->emission;
-    }
 }
 
 // Spells out a block's defaults, and fills its entries. Any fluid that it stands in must be done.
@@ -159,7 +157,8 @@ static nook_status add_block(nook_block_table *table, nook_shape_builder *builde
     nook_block_shape *shape = &table->shapes[id];
     nook_status status = NOOK_OK;
     bool thick = false;
-    shape->first_use = (uint32_t)table->uses.count;
+    block->receives_ao = settle(block->receives_ao, !block->emission);
+    shape->first_fluid_use = (uint32_t)table->uses.count;
     if (body->shape == NOOK_SHAPE_FLUID && !is_cube(body)) status = nook_add_fluid(builder, body);
     if (has_quads(block->shape) && status == NOOK_OK)
         status = nook_add_shape(builder, block, shape, &thick);
@@ -168,12 +167,11 @@ static nook_status add_block(nook_block_table *table, nook_shape_builder *builde
     if (opaque) block->hiding_sides = block->light_stopping_sides = NOOK_ALL_SIDES;
     thick &= !opaque;
     block->casts_ao = settle(block->casts_ao, opaque || thick);
-    block->receives_ao = settle(block->receives_ao, !block->emission);
     table->traits[id] = traits_of(block, body, thick);
     describe_shape(block, body, thick, shape);
     table->light[id] = (nook_block_light){higher(block->emission, body->emission),
                                           higher(block->absorption, body->absorption),
-                                          shape->stopping_sides, thick};
+                                          block->light_stopping_sides & NOOK_ALL_SIDES, thick};
     table->shading[id] = shading_of(block, thick);
     table->emission[id] = body->emission;
     for (int face = 0; face < NOOK_FACE_COUNT; face++)
@@ -264,7 +262,8 @@ nook_status nook_block_table_create(const nook_block *blocks, size_t count,
 void nook_block_table_destroy(nook_block_table *table) {
     if (!table) return;
     const nook_allocator allocator = table->allocator;
-    nook_list *const lists[] = {&table->uses, &table->templates, &table->weights, &table->covered};
+    nook_list *const lists[] = {&table->sets, &table->uses, &table->templates, &table->weights,
+                                &table->covered};
     for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
         nook_list_release(&allocator, lists[i]);
     nook_release(&allocator, table, table->size);

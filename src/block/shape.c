@@ -211,7 +211,6 @@ typedef struct {
     bool filled;    // and is all of `bounds`.
     float position; // Along that axis; the mean if it is not flat.
     rectangle bounds;
-    uint8_t if_arms, unless_arms;
 } draft;
 
 // More rectangles than this are left out, which only hides less.
@@ -247,9 +246,8 @@ static uint32_t *find_slot(uint32_t *slots, size_t slot_count, const void *items
     return &slots[slot];
 }
 
-// Once every number is taken, new outlines get `otherwise`, which must only hide less.
-static uint16_t number_outline(nook_shape_builder *builder, const outline *wanted,
-                               uint16_t otherwise) {
+// Once every number is taken, new outlines count as none, which only hides less.
+static uint16_t number_outline(nook_shape_builder *builder, const outline *wanted) {
     size_t *count = &builder->table->outline_count;
     uint32_t *slot = find_slot(builder->outline_slots, 2 * NOOK_MAX_OUTLINES, builder->outlines,
                                wanted, sizeof *wanted);
@@ -257,7 +255,7 @@ static uint16_t number_outline(nook_shape_builder *builder, const outline *wante
         builder->outlines[(*count)++] = *wanted;
         *slot = (uint32_t)*count;
     }
-    return *slot ? (uint16_t)(*slot - 1) : otherwise;
+    return *slot ? (uint16_t)(*slot - 1) : NOOK_NO_OUTLINE;
 }
 
 nook_shape_builder *nook_shape_builder_create(nook_block_table *table) {
@@ -266,23 +264,28 @@ nook_shape_builder *nook_shape_builder_create(nook_block_table *table) {
     builder->table = table;
     memset(builder->outline_slots, 0, sizeof builder->outline_slots);
     memset(builder->template_slots, 0, sizeof builder->template_slots);
-    number_outline(builder, &(outline){0}, 0);
-    number_outline(builder, &(outline){1, {whole_side}}, 0);
-    return builder;
+    number_outline(builder, &(outline){0});
+    number_outline(builder, &(outline){1, {whole_side}});
+    if (nook_list_append(&table->allocator, &table->sets, &(nook_quad_set){0},
+                         sizeof(nook_quad_set)))
+        return builder;
+    nook_release(&table->allocator, builder, sizeof *builder);
+    return NULL;
 }
 
 bool nook_shape_builder_finish(nook_shape_builder *builder) {
     nook_block_table *table = builder->table;
     const size_t count = table->outline_count;
-    bool *covered =
+    uint16_t *covered =
         nook_list_reserve(&table->allocator, &table->covered, count * count, sizeof *covered);
     for (size_t i = 0; covered && i < count * count; i++) {
-        // A quad's own outline is always one rectangle.
         const outline *own = &builder->outlines[i / count], *other = &builder->outlines[i % count];
-        start_region(&builder->area, own->pieces[0]);
-        for (int k = 0; k < other->count && own->count == 1; k++)
-            cut_out(&builder->area, other->pieces[k]);
-        covered[i] = own->count == 1 && is_empty(&builder->area);
+        covered[i] = 0;
+        for (int piece = 0; piece < own->count; piece++) {
+            start_region(&builder->area, own->pieces[piece]);
+            for (int k = 0; k < other->count; k++) cut_out(&builder->area, other->pieces[k]);
+            covered[i] |= (uint16_t)(is_empty(&builder->area) << piece);
+        }
     }
     nook_release(&table->allocator, builder, sizeof *builder);
     return covered;
@@ -293,7 +296,7 @@ bool nook_shape_builder_finish(nook_shape_builder *builder) {
 static draft rectangular_draft(const nook_block *block, int face, float position,
                                rectangle bounds) {
     const int normal = face / 2, u = (normal + 1) % 3, v = (normal + 2) % 3;
-    draft made = {{.texture = block->textures[face]}, face, true, true, position, bounds, 0, 0};
+    draft made = {{.texture = block->textures[face]}, face, true, true, position, bounds};
     for (int i = 0; i < 4; i++) {
         const int turn = (face & 1 ? -i : i) & 3;
         float *corner = made.quad.corners[i];
@@ -310,37 +313,29 @@ static draft rectangular_draft(const nook_block *block, int face, float position
 }
 
 // Adds a piece of a box's face, joined with any earlier pieces that carry it on.
-static void add_rectangle(nook_shape_builder *builder, const nook_block *block, draft piece) {
+static void add_rectangle(nook_shape_builder *builder, const nook_block *block, int face,
+                          float position, rectangle bounds) {
     for (int i = builder->draft_count; i--;) {
         const draft *other = &builder->drafts[i];
-        if (other->face != piece.face || other->position != piece.position ||
-            other->if_arms != piece.if_arms || other->unless_arms != piece.unless_arms ||
-            !join(&piece.bounds, other->bounds))
+        if (other->face != face || other->position != position || !join(&bounds, other->bounds))
             continue;
         builder->drafts[i] = builder->drafts[--builder->draft_count];
         i = builder->draft_count;
     }
     builder->too_many |= builder->draft_count == NOOK_MAX_BLOCK_QUADS;
-    if (builder->too_many) return;
-    piece.quad = rectangular_draft(block, piece.face, piece.position, piece.bounds).quad;
-    builder->drafts[builder->draft_count++] = piece;
+    if (!builder->too_many)
+        builder->drafts[builder->draft_count++] = rectangular_draft(block, face, position, bounds);
 }
 
-typedef struct {
-    nook_block_box box;
-    uint8_t arm; // The side that it depends on, as a mask; or 0.
-} placed_box;
-
-static placed_box place_box(const uint8_t orientation[3], const nook_block_box *box, int arm) {
-    placed_box placed = {.arm = moved_sides(orientation, arm)};
+static nook_block_box moved_box(const uint8_t orientation[3], nook_block_box box) {
     float a[3], b[3];
-    move_point(orientation, box->min, a);
-    move_point(orientation, box->max, b);
+    move_point(orientation, box.min, a);
+    move_point(orientation, box.max, b);
     for (int axis = 0; axis < 3; axis++) {
-        placed.box.min[axis] = fminf(a[axis], b[axis]);
-        placed.box.max[axis] = fmaxf(a[axis], b[axis]);
+        box.min[axis] = fminf(a[axis], b[axis]);
+        box.max[axis] = fmaxf(a[axis], b[axis]);
     }
-    return placed;
+    return box;
 }
 
 static rectangle section_of(const nook_block_box *box, int face) {
@@ -360,41 +355,34 @@ static bool is_in_front(const nook_block_box *box, int face, float position) {
 
 // Adds what shows of one face of `boxes[own]`. Of two faces in one plane, the earlier is kept.
 static void add_box_face(nook_shape_builder *builder, const nook_block *block,
-                         const placed_box *boxes, int count, int own, int face) {
-    const float position = side_of(&boxes[own].box, face);
+                         const nook_block_box *boxes, int count, int own, int face) {
+    const float position = side_of(&boxes[own], face);
     region *area = &builder->area;
-    start_region(area, section_of(&boxes[own].box, face));
-    for (int i = 0; i < count; i++) {
-        const nook_block_box *box = &boxes[i].box;
-        const bool always_there = !(boxes[i].arm & ~boxes[own].arm);
-        if (always_there &&
-            (is_in_front(box, face, position) || (i < own && side_of(box, face) == position)))
-            cut_out(area, section_of(box, face));
-    }
+    start_region(area, section_of(&boxes[own], face));
+    for (int i = 0; i < count; i++)
+        if (is_in_front(&boxes[i], face, position) ||
+            (i < own && side_of(&boxes[i], face) == position))
+            cut_out(area, section_of(&boxes[i], face));
     builder->too_many |= area->overflowed;
-    for (int k = 0; k < area->count; k++) {
-        draft piece = {.face = face, true, true, position, area->pieces[k], boxes[own].arm, 0};
-        for (int i = 0; i < count; i++)
-            if (is_in_front(&boxes[i].box, face, position) &&
-                contains(section_of(&boxes[i].box, face), piece.bounds))
-                piece.unless_arms |= boxes[i].arm;
-        add_rectangle(builder, block, piece);
-    }
+    for (int k = 0; k < area->count; k++)
+        add_rectangle(builder, block, face, position, area->pieces[k]);
 }
 
-static void draft_boxes(nook_shape_builder *builder, const nook_block *block) {
-    placed_box boxes[5 * NOOK_MAX_BLOCK_BOXES];
+// `arms` is a mask of sides.
+static void draft_boxes(nook_shape_builder *builder, const nook_block *block, int arms) {
+    nook_block_box boxes[5 * NOOK_MAX_BLOCK_BOXES];
     int count = 0;
     for (size_t i = 0; i < block->box_count; i++)
-        boxes[count++] = place_box(block->orientation, &block->boxes[i], 0);
-    for (int turns = 0; turns < 4; turns++) {
+        boxes[count++] = moved_box(block->orientation, block->boxes[i]);
+    for (int turns = 0; turns < 4 && arms; turns++) {
         const nook_block turned = nook_block_turn((nook_block){0}, NOOK_FACE_POS_Y, turns);
-        for (size_t i = 0; i < block->arm_count; i++) {
-            const placed_box arm =
-                place_box(turned.orientation, &block->arms[i], 1 << NOOK_FACE_POS_X);
-            boxes[count++] = place_box(block->orientation, &arm.box, arm.arm);
-        }
+        const int side =
+            moved_face(block->orientation, moved_face(turned.orientation, NOOK_FACE_POS_X));
+        for (size_t i = 0; i < block->arm_count && arms >> side & 1; i++)
+            boxes[count++] =
+                moved_box(block->orientation, moved_box(turned.orientation, block->arms[i]));
     }
+    builder->draft_count = 0;
     for (int face = 0; face < NOOK_FACE_COUNT; face++)
         for (int own = 0; own < count && !builder->too_many; own++)
             add_box_face(builder, block, boxes, count, own, face);
@@ -455,13 +443,12 @@ static bool is_on_side(const draft *piece) {
            contains(whole_side, piece->bounds);
 }
 
-// The area that the quads which never depend on an arm show towards `face`.
+// The area that the quads show towards `face`.
 static double area_towards(const nook_shape_builder *builder, int face) {
     double sum = 0;
     for (const draft *piece = builder->drafts; piece < builder->drafts + builder->draft_count;
          piece++)
-        if (!piece->if_arms)
-            sum += greater(0, component(area_of(&piece->quad), face / 2) * (face & 1 ? -1 : 1));
+        sum += greater(0, component(area_of(&piece->quad), face / 2) * (face & 1 ? -1 : 1));
     return sum;
 }
 
@@ -470,28 +457,25 @@ static double volume_of(const nook_shape_builder *builder) {
     double sum = 0;
     for (const draft *piece = builder->drafts; piece < builder->drafts + builder->draft_count;
          piece++)
-        for (int i = 0; i < 4 && !piece->if_arms && !piece->quad.two_sided; i++)
+        for (int i = 0; i < 4 && !piece->quad.two_sided; i++)
             sum += area_of(&piece->quad).y * piece->quad.corners[i][1] / 4;
     return sum;
 }
 
-// The outline on one side, of the quads that are there with the arms in the mask `arms`.
-static uint16_t outline_on(nook_shape_builder *builder, int face, int arms) {
+static uint16_t outline_on(nook_shape_builder *builder, int face) {
     outline found = {0};
     double area = 0;
     start_region(&builder->area, whole_side);
     for (const draft *piece = builder->drafts; piece < builder->drafts + builder->draft_count;
          piece++) {
-        if (piece->face != face || !is_on_side(piece) || !piece->filled || piece->if_arms & ~arms)
-            continue;
+        if (piece->face != face || !is_on_side(piece) || !piece->filled) continue;
         cut_out(&builder->area, piece->bounds);
         if (found.count < NOOK_OUTLINE_PIECES) found.pieces[found.count++] = piece->bounds;
-        if (!piece->if_arms) area += point_length(area_of(&piece->quad));
+        area += point_length(area_of(&piece->quad));
     }
     // A model that is open behind this side would show the hole where the hidden face was.
     if (area_towards(builder, face ^ 1) < lesser(area, 1) - 1e-6) return NOOK_NO_OUTLINE;
-    return is_empty(&builder->area) ? NOOK_WHOLE_SIDE
-                                    : number_outline(builder, &found, NOOK_NO_OUTLINE);
+    return is_empty(&builder->area) ? NOOK_WHOLE_SIDE : number_outline(builder, &found);
 }
 
 // A shape may close its cell along an axis with neither side, as a shelf at half height does. Light
@@ -501,7 +485,7 @@ static int side_of_barrier(nook_shape_builder *builder, int axis) {
     start_region(&builder->area, whole_side);
     for (const draft *piece = builder->drafts; piece < builder->drafts + builder->draft_count;
          piece++) {
-        if (piece->face / 2 != axis || !piece->filled || piece->if_arms) continue;
+        if (piece->face / 2 != axis || !piece->filled) continue;
         cut_out(&builder->area, piece->bounds);
         moment += (piece->position - 0.5) * point_length(area_of(&piece->quad));
     }
@@ -530,15 +514,22 @@ static uint32_t weight_of(float coordinate) {
     return (uint32_t)(clamped(coordinate, 0, 1) * 256 + 0.5);
 }
 
-// Finds or adds a draft's template, and adds `use` with its number.
-static nook_status add_use(nook_shape_builder *builder, const draft *piece, int flags,
-                           nook_shape_use use) {
+static int face_of(const draft *piece) {
+    return piece->quad.two_sided ? NOOK_FACE_POS_Y : piece->face;
+}
+
+// Finds or adds a draft's template, and adds its use by a settled block.
+static nook_status add_use(nook_shape_builder *builder, const nook_block *block, const draft *piece,
+                           int source) {
+    const bool fluid = block->shape == NOOK_SHAPE_FLUID;
+    const int face = face_of(piece);
+    int flags = fluid ? NOOK_TEMPLATE_FLUID : 0;
     nook_block_table *table = builder->table;
     const point3 normal = point_unit(area_of(&piece->quad), (point3){0, 1, 0});
     if (piece->quad.two_sided) flags |= NOOK_TEMPLATE_TWO_SIDED;
     if (!is_flat_and_convex(&piece->quad, normal)) flags |= NOOK_TEMPLATE_FIXED_DIAGONAL;
     nook_template made = {
-        .texture = piece->quad.texture, .face = use.face, .flags = (uint8_t)flags};
+        .texture = piece->quad.texture, .face = (uint8_t)face, .flags = (uint8_t)flags};
     memcpy(made.corners, piece->quad.corners, sizeof made.corners);
     memcpy(made.uvs, piece->quad.uvs, sizeof made.uvs);
     point_store(made.normal, normal);
@@ -548,11 +539,11 @@ static nook_status add_use(nook_shape_builder *builder, const draft *piece, int 
     if (!*slot) {
         if (table->templates.count == NOOK_MAX_TEMPLATES) return NOOK_ERROR_LIMIT;
         uint32_t weights[4];
-        for (int i = 0, axis = use.face / 2; i < 4; i++) {
+        for (int i = 0, axis = face / 2; i < 4; i++) {
             const float *corner = made.corners[i];
             weights[i] = weight_of(corner[(axis + 1) % 3]) |
                          weight_of(corner[(axis + 2) % 3]) << NOOK_WEIGHT_BITS |
-                         weight_of(use.face & 1 ? corner[axis] : 1 - corner[axis])
+                         weight_of(face & 1 ? corner[axis] : 1 - corner[axis])
                              << 2 * NOOK_WEIGHT_BITS;
         }
         if (!nook_list_append(&table->allocator, &table->weights, weights, sizeof weights) ||
@@ -560,74 +551,116 @@ static nook_status add_use(nook_shape_builder *builder, const draft *piece, int 
             return NOOK_ERROR_MEMORY;
         *slot = (uint32_t)table->templates.count;
     }
-    use.number = *slot - 1;
+    const uint32_t use =
+        (uint32_t)(face << NOOK_USE_FACE |
+                   ((int)block->layer * NOOK_SOURCE_COUNT + source) << NOOK_USE_KIND |
+                   block->emission << NOOK_USE_EMISSION |
+                   (block->receives_ao == NOOK_NO) << NOOK_USE_IGNORES_AO |
+                   fluid << NOOK_USE_FLUID) |
+        (*slot - 1) << NOOK_USE_TEMPLATE;
     return nook_list_append(&table->allocator, &table->uses, &use, sizeof use) ? NOOK_OK
                                                                                : NOOK_ERROR_MEMORY;
 }
 
-static nook_status add_quad(nook_shape_builder *builder, const nook_block *block, bool thick,
-                            const draft *piece, nook_block_shape *shape) {
-    const uint8_t face = (uint8_t)(piece->quad.two_sided ? NOOK_FACE_POS_Y : piece->face);
-    nook_shape_use use = {
-        .side = face, .face = face, .if_arms = piece->if_arms, .unless_arms = piece->unless_arms};
-    const bool on_side = is_on_side(piece);
-    if (on_side)
-        use.outline = number_outline(builder, &(outline){1, {piece->bounds}}, NOOK_WHOLE_SIDE);
-    if (piece->quad.cull_side && !(on_side && piece->quad.cull_side == 1 << face)) {
-        use.side = (uint8_t)lowest_bit(piece->quad.cull_side);
-        use.outline = NOOK_WHOLE_SIDE;
-    }
-    // Behind a side that stops light, the cell's own light is that of the shape's other side.
-    const bool from_front = on_side || block->light_stopping_sides >> face & 1;
-    use.key = (uint8_t)shape_key((int)block->layer, face,
-                                 from_front ? NOOK_FROM_FRONT
-                                 : thick    ? NOOK_FROM_BOTH_THICK
-                                            : NOOK_FROM_BOTH);
-    shape->read_sides |= (uint8_t)(1 << use.side | 1 << face | use.if_arms | use.unless_arms);
-    return add_use(builder, piece, 0, use);
+// The side whose neighbour may hide a quad, with the part of it that must be covered; or -1.
+static int hiding_side(const draft *piece, rectangle *part) {
+    const int given = piece->quad.cull_side ? lowest_bit(piece->quad.cull_side) : -1;
+    const bool by_itself = is_on_side(piece) && (given < 0 || given == piece->face);
+    *part = by_itself ? piece->bounds : whole_side;
+    return by_itself ? piece->face : given;
 }
 
-nook_status nook_add_shape(nook_shape_builder *builder, nook_block *block, nook_block_shape *shape,
-                           bool *thick) {
-    assert(!nook_shape_fault(block));
-    builder->draft_count = 0;
-    builder->too_many = false;
-    (block->shape == NOOK_SHAPE_BOXES ? draft_boxes : draft_quads)(builder, block);
-    if (builder->too_many) return NOOK_ERROR_LIMIT;
+// Makes the drafts a block's set with the given number.
+static nook_status add_set(nook_shape_builder *builder, const nook_block *block, bool thick,
+                           size_t number) {
+    nook_quad_set set = {.first_use = (uint32_t)builder->table->uses.count};
+    bool added[NOOK_MAX_BLOCK_QUADS] = {false};
+    for (int side = 0; side <= NOOK_FACE_COUNT; side++) { // The last round takes all that are left.
+        outline parts = {0};
+        const uint8_t start = (uint8_t)set.count;
+        for (int i = 0; i < builder->draft_count; i++) {
+            const draft *piece = &builder->drafts[i];
+            rectangle part;
+            const bool here =
+                hiding_side(piece, &part) == side && parts.count < NOOK_MAX_QUADS_A_SIDE;
+            if (added[i] || (!here && side < NOOK_FACE_COUNT)) continue;
+            if (here) parts.pieces[parts.count++] = part;
+            // Behind a side that stops light, the cell's own light is that of the shape's other
+            // side.
+            const bool from_front =
+                is_on_side(piece) || block->light_stopping_sides >> face_of(piece) & 1;
+            const nook_status status = add_use(builder, block, piece,
+                                               from_front ? NOOK_FROM_FRONT
+                                               : thick    ? NOOK_FROM_BOTH_THICK
+                                                          : NOOK_FROM_BOTH);
+            if (status != NOOK_OK) return status;
+            added[i] = true;
+            set.count++;
+        }
+        if (side == NOOK_FACE_COUNT) break;
+        set.sides[side] = number_outline(builder, &parts);
+        set.starts[side] = start;
+    }
+    ((nook_quad_set *)builder->table->sets.items)[number] = set;
+    return NOOK_OK;
+}
 
+// Sets a block's outlines and masks from its drafts, which have no arms. Returns whether it is
+// thick.
+static bool measure_shape(nook_shape_builder *builder, nook_block *block, nook_block_shape *shape) {
     const bool opaque = block->layer == NOOK_LAYER_OPAQUE;
     int whole = 0, barriers = 0;
     for (int face = 0; face < NOOK_FACE_COUNT; face++) {
-        for (int joined = 0; joined < 2; joined++) {
-            const uint16_t found = outline_on(builder, face, joined << face);
-            shape->outlines[2 + joined][face] = found;
-            if (opaque && !(block->hiding_sides & NOOK_ONLY_THESE_SIDES))
-                shape->outlines[joined][face] = found;
-        }
+        shape->outlines[2][face] = shape->outlines[3][face] = outline_on(builder, face);
         whole |= (opaque && shape->outlines[2][face] == NOOK_WHOLE_SIDE) << face;
     }
     for (int axis = 0; axis < 3 && opaque; axis++)
         if (!(whole >> 2 * axis & 3)) barriers |= side_of_barrier(builder, axis);
     block->hiding_sides = with_sides(block->hiding_sides, whole);
     block->light_stopping_sides = with_sides(block->light_stopping_sides, whole | barriers);
-    *thick = whole && volume_of(builder) > 0.45; // A slab is, and seven sixteenths of snow is not.
+    return whole && volume_of(builder) > 0.45; // A slab is, and seven sixteenths of snow is not.
+}
 
-    nook_status status = NOOK_OK;
-    shape->use_count = (uint16_t)builder->draft_count;
-    for (int i = 0; i < builder->draft_count && status == NOOK_OK; i++)
-        status = add_quad(builder, block, *thick, &builder->drafts[i], shape);
-    return status;
+nook_status nook_add_shape(nook_shape_builder *builder, nook_block *block, nook_block_shape *shape,
+                           bool *thick) {
+    assert(!nook_shape_fault(block));
+    nook_list *sets = &builder->table->sets;
+    const int around_y = NOOK_ALL_SIDES & ~(1 << NOOK_FACE_POS_Y | 1 << NOOK_FACE_NEG_Y);
+    shape->arm_sides = block->arm_count ? moved_sides(block->orientation, around_y) : 0;
+    shape->first_set = (uint32_t)sets->count;
+    if (!nook_list_reserve(&builder->table->allocator, sets, shape->arm_sides + 1u,
+                           sizeof(nook_quad_set)))
+        return NOOK_ERROR_MEMORY;
+    sets->count += shape->arm_sides + 1u;
+
+    builder->too_many = false;
+    for (int arms = 0; arms <= shape->arm_sides; arms++) {
+        if (arms & ~shape->arm_sides) continue;
+        if (block->shape == NOOK_SHAPE_BOXES)
+            draft_boxes(builder, block, arms);
+        else
+            draft_quads(builder, block);
+        if (builder->too_many) return NOOK_ERROR_LIMIT;
+        if (!arms) *thick = measure_shape(builder, block, shape);
+        // A neighbour of its connect group is sure of the arm on that side, and of no other.
+        if (arms && !(arms & (arms - 1)))
+            shape->outlines[3][lowest_bit((uint64_t)arms)] =
+                outline_on(builder, lowest_bit((uint64_t)arms));
+        const nook_status status = add_set(builder, block, *thick, shape->first_set + (size_t)arms);
+        if (status != NOOK_OK) return status;
+    }
+    if (block->layer == NOOK_LAYER_OPAQUE && !(block->hiding_sides & NOOK_ONLY_THESE_SIDES))
+        memcpy(shape->outlines[0], shape->outlines[2], 2 * sizeof shape->outlines[0]);
+    return NOOK_OK;
 }
 
 nook_status nook_add_fluid(nook_shape_builder *builder, const nook_block *fluid) {
     nook_status status = NOOK_OK;
-    for (uint8_t face = 0; face < NOOK_FACE_COUNT && status == NOOK_OK; face++) {
+    for (int face = 0; face < NOOK_FACE_COUNT && status == NOOK_OK; face++) {
         const draft side = rectangular_draft(fluid, face, face & 1 ? 0 : 1, whole_side);
         // The surface may lie under a roof, which has no light to give.
-        const int key = shape_key((int)fluid->layer, face,
-                                  face == NOOK_FACE_POS_Y ? NOOK_FROM_BOTH : NOOK_FROM_FRONT);
-        status = add_use(builder, &side, NOOK_TEMPLATE_FLUID,
-                         (nook_shape_use){.side = face, .face = face, .key = (uint8_t)key});
+        status = add_use(builder, fluid, &side,
+                         face == NOOK_FACE_POS_Y ? NOOK_FROM_BOTH : NOOK_FROM_FRONT);
     }
     return status;
 }

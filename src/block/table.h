@@ -60,36 +60,37 @@ enum { NOOK_NO_OUTLINE, NOOK_WHOLE_SIDE, NOOK_MAX_OUTLINES = 1024 };
 // Which layers of cells shade a shape quad: docs/shapes.md has the rules.
 enum { NOOK_FROM_FRONT, NOOK_FROM_BOTH, NOOK_FROM_BOTH_THICK, NOOK_SOURCE_COUNT };
 
-// Quads with the same key are shaded together.
-enum { NOOK_SHAPE_KEYS = NOOK_LAYER_COUNT * NOOK_FACE_COUNT * NOOK_SOURCE_COUNT };
-static inline int shape_key(int layer, int face, int source) {
-    return (layer * NOOK_FACE_COUNT + face) * NOOK_SOURCE_COUNT + source;
-}
+// One of a block's quads is a word, called a use. These are its fields.
+enum {
+    NOOK_USE_FACE = 0,     // 3 bits: the one that it is shaded as.
+    NOOK_USE_KIND = 3,     // 4 bits: its layer times NOOK_SOURCE_COUNT, plus its source.
+    NOOK_USE_EMISSION = 7, // 4 bits.
+    NOOK_USE_IGNORES_AO = 11,
+    NOOK_USE_FLUID = 12,
+    NOOK_USE_TEMPLATE = 15 // 17 bits, where nook_shape_quad has them.
+};
 
-// One of a block's quads, and when it shows.
-typedef struct nook_shape_use {
-    uint32_t number;  // Of its template.
-    uint16_t outline; // It is hidden if the neighbour on `side` covers this. None is never covered.
-    uint8_t side;
-    uint8_t face, key;
-    uint8_t if_arms, unless_arms; // Masks of sides.
-} nook_shape_use;
+// The quads that a block has with given arms. Those that a neighbour may hide come first, by side.
+enum { NOOK_MAX_QUADS_A_SIDE = 10 }; // Any more are never hidden.
+typedef struct nook_quad_set {
+    uint32_t first_use;
+    uint16_t count;
+    uint16_t sides[NOOK_FACE_COUNT]; // An outline with a piece for each of the side's quads.
+    uint8_t starts[NOOK_FACE_COUNT]; // The place of its first quad in the set.
+} nook_quad_set;
 
 // What the shapes in and around a cell need to know of its block.
 typedef struct nook_block_shape {
-    uint32_t first_use; // A flowing fluid's six sides come first, and then `use_count` quads.
-    uint16_t use_count;
     // What it shows a neighbour, by whether they share a connect group (1) and a hide group (2).
     uint16_t outlines[4][NOOK_FACE_COUNT];
+    uint32_t first_set;                 // See quad_set_of(). Set 0 is empty.
+    uint32_t first_fluid_use;           // Of a flowing fluid's six sides.
     uint16_t hide_group, connect_group; // 0 for none.
     uint16_t fluid_group;               // The hide group of its cube or its fluid.
     uint8_t level;                      // Of that fluid. A cube's is a source's.
-    uint8_t read_sides;                 // The neighbours that its quads depend on.
-    uint8_t stopping_sides;
-    bool dams; // No fluid slopes down towards it.
-    // For its quads, and then for its fluid's.
-    bool ignores_ao[2];
-    uint8_t emission[2];
+    uint8_t arm_sides;
+    uint8_t closes; // Bit `face ^ 2`: a face that looks at it gets no light from it.
+    bool dams;      // No fluid slopes down towards it.
 } nook_block_shape;
 
 // Where a template's corners lie: as u, v and the depth behind the side that it faces. Each is
@@ -112,9 +113,9 @@ struct nook_block_table {
     nook_block_light *light;
     size_t size; // Of the allocation that holds the table and those.
 
-    nook_list uses, templates;
+    nook_list sets, uses, templates;
     nook_list weights; // Four words for each template.
-    // Byte `outline_count * a + b` says whether outline `b` covers outline `a`.
+    // Entry `outline_count * a + b` is a 16-bit mask of the pieces of outline `a` that `b` covers.
     nook_list covered;
     size_t outline_count;
 };
@@ -155,9 +156,10 @@ static inline bool connects(const nook_block_shape *own, const nook_block_shape 
            (other->outlines[0][side ^ 1] == NOOK_WHOLE_SIDE);
 }
 
-// Whether a quad is there, given the mask of the sides that its block connects on.
-static inline bool suits_arms(const nook_shape_use *use, uint32_t arms) {
-    return !((use->if_arms & ~arms) | (use->unless_arms & arms));
+// `arms` is the mask of the sides that the block connects on.
+static inline const nook_quad_set *quad_set_of(const nook_block_table *table,
+                                               const nook_block_shape *shape, uint32_t arms) {
+    return (const nook_quad_set *)table->sets.items + shape->first_set + (arms & shape->arm_sides);
 }
 
 #endif

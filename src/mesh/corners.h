@@ -61,22 +61,52 @@ NOOK_INLINE vec at_least_emission(vec light, vec emission) {
     return vec_max_halves(light, vec_shl(scale_light(emission), 16));
 }
 
-// The mean light of the cells around a corner that the cell in front can reach without crossing a
-// wall, split and scaled. A wall is kept at the first of the two cells that it parts.
-NOOK_INLINE vec corner_light(const vec light[3], const vec walls_u[3], const vec walls_v[3],
-                             int corner) {
-    const int edge_u = corner & 1, edge_v = corner >> 1, u = 2 * edge_u, v = 2 * edge_v;
-    const vec to_side1 = vec_shr(walls_u[1], edge_u), to_side2 = vec_shr(walls_v[edge_v], 1);
-    const vec past_side1 = vec_shr(walls_v[edge_v], u), past_side2 = vec_shr(walls_u[v], edge_u);
+// The mean light, split and scaled, of the cells around each corner that the cell in front can
+// reach without crossing a wall. A wall is kept at the first of the two cells that it parts.
+//
+// The four corners are worked on together, in the bytes of a lane: 0 and 2 in its low half, and 1
+// and 3 in its high half. A multiplication copies a window's bits to the bytes that need them.
+NOOK_INLINE void corner_lights(const vec light[3], const vec walls_u[3], const vec walls_v[3],
+                               vec corners[4]) {
+    const vec ones = vec_splat(0x01010101), even_bytes = vec_splat(0x00ff00ff),
+              low_half = vec_splat(0xffff);
+    const vec rows_v = vec_blend(vec_splat(0xff), walls_v[0], vec_shl(walls_v[1], 8));
+    const vec to_side1 = vec_mul(vec_field(walls_u[1], 0, 2), vec_splat(0x808101));
+    const vec to_side2 = vec_mul(vec_and(vec_shr(rows_v, 1), vec_splat(0x101)), vec_splat(0x10001));
+    const vec past_side1 = vec_mul(vec_and(rows_v, vec_splat(0x505)), vec_splat(0x4001));
+    const vec past_side2 =
+        vec_mul(vec_or(vec_field(walls_u[0], 0, 2), vec_shl(vec_field(walls_u[2], 0, 2), 8)),
+                vec_splat(0x8001));
     const vec to_corner = vec_and(vec_or(to_side1, past_side1), vec_or(to_side2, past_side2));
-    const vec unseen[3] = {vec_and(to_side1, vec_or(to_corner, past_side1)),
-                           vec_and(to_side2, vec_or(to_corner, past_side2)), to_corner};
-    const vec cells[4] = {counted(split_light(light[1], u)), counted(split_light(light[v], 1)),
-                          counted(split_light(light[v], u)), counted(split_light(light[1], 1))};
+    const vec seen[3] = {vec_and_not(ones, vec_and(to_side1, vec_or(to_corner, past_side1))),
+                         vec_and_not(ones, vec_and(to_side2, vec_or(to_corner, past_side2))),
+                         vec_and_not(ones, to_corner)};
+
+    const vec middles = vec_blend(vec_splat(0xff), vec_shr(light[0], 8), light[2]);
+    const vec cells[3] = {vec_blend(even_bytes, light[1], vec_shl(light[1], 8)),
+                          vec_blend(low_half, middles, vec_shl(middles, 16)),
+                          vec_blend(even_bytes, light[0], vec_shl(light[2], 8))};
+    vec sun = vec_zero(), emissive = vec_zero();
+    NOOK_UNROLL
+    for (int i = 0; i < 3; i++) {
+        const vec nibbles = vec_sub(vec_shl(seen[i], 4), seen[i]);
+        sun = vec_add(sun, vec_and(cells[i], nibbles));
+        emissive = vec_add(emissive, vec_and(vec_shr(cells[i], 4), nibbles));
+    }
+    const vec counts = vec_add(vec_add(seen[0], seen[1]), vec_add(seen[2], ones)),
+              front = split_light(light[1], 1);
+    const vec halves[2] = {vec_blend(low_half, sun, vec_shl(emissive, 16)),
+                           vec_blend(low_half, vec_shr(sun, 16), emissive)};
     // In 8.8 fixed point. No product leaves its half, and all round as the exact mean does.
     static const uint32_t scales[16] = NOOK_MEAN_SCALES(255 << 8, NOOK_MAX_LIGHT);
-    const vec scaled = scaled_mean(cells, unseen, scales);
-    return vec_and(vec_shr(vec_add(scaled, vec_splat(0x00800080)), 8), vec_splat(0x00ff00ff));
+    NOOK_UNROLL
+    for (int corner = 0; corner < 4; corner++) {
+        const int high_u = corner & 1, high_v = corner >> 1;
+        const vec sum = vec_add(vec_and(vec_shr(halves[high_u], 8 * high_v), even_bytes), front);
+        const vec scale = vec_look_up16(scales, vec_field(counts, 16 * high_u + 8 * high_v, 3));
+        corners[corner] =
+            vec_and(vec_shr(vec_add(vec_mul(sum, scale), vec_splat(0x00800080)), 8), even_bytes);
+    }
 }
 
 // How much a pair of opposite corners wants the diagonal: by their sum, then by the darker one.

@@ -142,8 +142,9 @@ typedef struct {
     uint32_t queue[NOOK_PADDED_WORDS], found[NOOK_PADDED_WORDS]; // For a bit_queue.
     uint16_t seen[256];                                          // Noted ids, by their low byte.
     uint16_t ids[NOOK_MAX_NOTED_IDS];
-    size_t id_count;  // May be more than were noted.
-    plane part_casts; // The cells of one packed part that cast AO.
+    size_t id_count;                             // May be more than were noted.
+    uint8_t entries_with[NOOK_TRAIT_COUNT][256]; // For each trait, entries of a palette.
+    plane part_casts;                            // The cells of one packed part that cast AO.
 } classify_scratch;
 
 // What one id_lookup points into.
@@ -200,21 +201,32 @@ typedef struct {
     uint8_t staged[NOOK_STAGED_CELLS];
 } light_scratch;
 
-// Shape quads with one key, which are shaded together.
-enum { NOOK_SHAPE_BATCH = 128 };
+// A list of picked quads: see shapes.h.
 typedef struct {
-    uint32_t places[NOOK_SHAPE_BATCH + NOOK_MAX_LANES];  // As in nook_shape_quad.
-    uint32_t details[NOOK_SHAPE_BATCH + NOOK_MAX_LANES]; // See shapes.h.
-    uint32_t key, count, unused[NOOK_MAX_LANES - 2];
-} shape_batch;
+    uint32_t *uses, *cells;
+    size_t count;
+} pick_list;
+
+// Beyond its room, a list has space for the largest block's quads, and then a vector.
+enum { NOOK_PICK_SLACK = NOOK_MAX_BLOCK_QUADS + 2 * NOOK_MAX_LANES };
 
 // More of the mesh phase's scratch, for a job with NOOK_NEED_SHAPES.
 typedef struct {
     uint32_t queue[NOOK_QUEUE_ROWS], found[NOOK_QUEUE_ROWS]; // For a bit_queue.
-    uint32_t cells[NOOK_BATCH_ROOM], first_weights[NOOK_BATCH_ROOM];
-    uint32_t own_ao[4][NOOK_BATCH_ROOM], own_light[4][NOOK_BATCH_ROOM];
-    shape_batch *open[NOOK_SHAPE_KEYS];
-    shape_batch spill; // Takes the quads for which there is no room, which are only counted.
+    struct {
+        uint32_t inner[NOOK_QUEUE_ROWS], outer[NOOK_QUEUE_ROWS], flowing[NOOK_QUEUE_ROWS];
+        struct picked_cell {
+            uint64_t shown; // Of its first 64 quads.
+            const nook_quad_set *set;
+            uint32_t cell;
+        } picked[NOOK_QUEUE_ROWS];
+    } round;
+    const nook_block_shape *of_index[256]; // For a snapshot's palette.
+    struct {
+        uint32_t uses[NOOK_BATCH_ROOM], cells[NOOK_BATCH_ROOM], faces[NOOK_BATCH_ROOM],
+            first_weights[NOOK_BATCH_ROOM];
+        uint32_t own_ao[4][NOOK_BATCH_ROOM], own_light[4][NOOK_BATCH_ROOM];
+    } batch;
 } shape_scratch;
 
 typedef struct {
@@ -251,8 +263,8 @@ typedef struct nook_mesh_job {
     trait_planes *traits;
     light_scratch *light_scratch;
     shape_scratch *shape_scratch;
-    shape_batch *shape_batches;
-    size_t batch_room; // The kernel sets `batch_count` above this if it needs more.
+    uint32_t *pick_memory; // For two pick_lists.
+    size_t pick_room;
     nook_buffer shapes;
     nook_model *models;
     uint32_t *volume;
@@ -269,7 +281,6 @@ typedef struct nook_mesh_job {
         *stops_light[NOOK_FACE_COUNT];
     extent exposed;         // Of `rows_with_faces`.
     uint64_t near_rows[34]; // For each slice from -1, the rows from -1 that are next to those.
-    size_t batch_count;
     const halo_plane *transposed_casts_ao[3]; // For each normal, once it has been needed.
     uint8_t
         faces_sharing_textures; // Mask of the faces on which two of the ids may have one texture.

@@ -223,31 +223,21 @@ NOOK_KERNEL void mesh_axis(nook_mesh_job *job, nook_layer layer, int normal,
     }
 }
 
-static inline int layer_of(const shape_batch *batch) {
-    return (int)batch->key / (NOOK_FACE_COUNT * NOOK_SOURCE_COUNT);
-}
-
-static inline int face_of(const shape_batch *batch) {
-    return (int)batch->key / NOOK_SOURCE_COUNT % NOOK_FACE_COUNT;
-}
-
 // Writes the shapes' quads, unless they do not fit. `normals` has our axis for each of the
 // caller's.
 NOOK_KERNEL void mesh_shapes(nook_mesh_job *job, const int normals[3]) {
     nook_mesh *mesh = job->mesh;
-    const extent where = pick_shapes(job);
-    if (job->batch_count > job->batch_room) return;
-    shape_batch *const batches = job->shape_batches, *const end = batches + job->batch_count;
-    uint32_t faces = 0, next[NOOK_LAYER_COUNT];
-    for (const shape_batch *batch = batches; batch < end; batch++) {
-        mesh->shape_layers[layer_of(batch)].count += batch->count;
-        faces |= (uint32_t)(batch->count != 0) << face_of(batch);
-    }
-    for (int layer = 0; layer < NOOK_LAYER_COUNT; layer++) {
-        next[layer] = mesh->shape_layers[layer].first = (uint32_t)mesh->shape_count;
-        mesh->shape_count += mesh->shape_layers[layer].count;
-    }
-    if (mesh->shape_count > job->shapes.size / sizeof *mesh->shapes) return;
+    const pick_list picks = pick_shapes(job);
+    mesh->shape_count = picks.count;
+    if (!picks.count || picks.count > job->pick_room ||
+        picks.count > job->shapes.size / sizeof *mesh->shapes)
+        return;
+    close_picks(picks);
+    const extent where = survey_picks(&job->layout, picks, mesh->shape_layers);
+    const uint32_t faces = values_in(picks, NOOK_USE_FACE, 3);
+    uint32_t next[NOOK_LAYER_COUNT];
+    for (int layer = 0; layer < NOOK_LAYER_COUNT; layer++)
+        next[layer] = mesh->shape_layers[layer].first;
 
     // Shapes have their shade at their corners, even if the cubes' is left to a shader.
     uint32_t needs = job->needs | (job->options.lighting ? NOOK_NEED_LIGHT : 0);
@@ -259,14 +249,9 @@ NOOK_KERNEL void mesh_shapes(nook_mesh_job *job, const int normals[3]) {
         const halo_plane *cubes =
             job->options.ao == NOOK_AO_NONE ? NULL : transposed_casters(job, normals[axis]);
         for (int side = 0; side < 2; side++) {
-            if (faces >> (2 * axis + side) & 1)
-                start_face(job, needs, 2 * normals[axis] + side, where, &pass);
-            for (shape_batch *batch = batches; batch < end; batch++) {
-                if (face_of(batch) != 2 * axis + side || !batch->count) continue;
-                shade_shapes(job, &pass, cubes, batch,
-                             (nook_shape_quad *)job->shapes.data + next[layer_of(batch)]);
-                next[layer_of(batch)] += batch->count;
-            }
+            if (!(faces >> (2 * axis + side) & 1)) continue;
+            start_face(job, needs, 2 * normals[axis] + side, where, &pass);
+            emit_shapes(job, &pass, cubes, picks, next);
         }
     }
 }
@@ -289,7 +274,6 @@ NOOK_KERNEL void prepare_for_faces(nook_mesh_job *job) {
 // The mesh phase: writes the quads, and sets the count of each face's range.
 NOOK_TARGET static void mesh_job(nook_mesh_job *job) {
     job->light_varies = job->texture_too_big = false;
-    job->batch_count = 0;
     memset(job->transposed_casts_ao, 0, sizeof job->transposed_casts_ao);
     int normals[3]; // Quads come in the order of the caller's axes.
     for (int axis = 0; axis < 3; axis++) normals[job->layout.axis[axis]] = axis;

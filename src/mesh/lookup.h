@@ -27,15 +27,18 @@ NOOK_INLINE id_finder id_finder_of(const nook_mesh_job *job) {
                            job->ids.stride[2]};
     const nook_packed_ids *ids = job->layout.packed->ids[NOOK_CENTRE];
     return (id_finder){ids->plane_count <= 8 && !job->only_id ? job->cells.palette_indices : NULL,
-                       ids->palette, 4, 4 * 8 * 32};
+                       ids->palette, 0, 0};
+}
+
+NOOK_INLINE uint8_t near_index_at(const id_finder *finder, int x, int y, int z) {
+    return finder->cells[4 * inner_row(8 * z + (x & 7), y) + (x >> 3)];
 }
 
 NOOK_INLINE uint16_t near_id_at(const nook_mesh_job *job, const id_finder *finder, int x, int y,
                                 int z) {
     if (!finder->cells) return id_at(job, x, y, z);
-    const uint8_t *row = finder->cells + y * finder->row + z * finder->slice;
-    return finder->palette ? finder->palette[row[(x & 7) * 4 * 32 + (x >> 3)]]
-                           : ((const uint16_t *)row)[x];
+    if (finder->palette) return finder->palette[near_index_at(finder, x, y, z)];
+    return ((const uint16_t *)(finder->cells + y * finder->row + z * finder->slice))[x];
 }
 
 // The rows of the chunk in slice `z` whose ids may be looked up. Shapes look at their neighbours'.

@@ -28,8 +28,8 @@ struct nook_mesher {
     // reaches are never touched.
     nook_buffer streams[NOOK_STREAM_COUNT], traits, light, models, volume, atlas;
     // A chunk of shapes has no useful bound, so these grow if they must.
-    nook_buffer shape_scratch, shape_batches, shapes;
-    size_t batch_room;
+    nook_buffer shape_scratch, picks, shapes;
+    size_t shape_room;
 };
 
 int nook_ao_halo(nook_ao ao) {
@@ -63,7 +63,7 @@ uint32_t nook_needs_of(const nook_mesh_options *options) {
     if (options->lighting && options->ao != NOOK_AO_SHADER) needs |= NOOK_NEED_LIGHT;
     if (options->lighting == NOOK_LIGHTING_SMOOTH) needs |= NOOK_NEED_SMOOTH;
     if (options->blocks && !options->blocks->plain) needs |= NOOK_NEED_TRAITS;
-    if (options->blocks && options->blocks->uses.count) needs |= NOOK_NEED_SHAPES;
+    if (options->blocks && options->blocks->sets.count) needs |= NOOK_NEED_SHAPES;
     return needs;
 }
 
@@ -79,16 +79,16 @@ nook_mesher *nook_mesher_create(const nook_mesher_options *options) {
     memset(mesher, 0, sizeof *mesher);
     mesher->kernel = kernels[simd];
     mesher->allocator = settings.allocator;
-    mesher->batch_room = NOOK_FIRST_SHAPE_ROOM / NOOK_SHAPE_BATCH + NOOK_SHAPE_KEYS;
+    mesher->shape_room = NOOK_FIRST_SHAPE_ROOM;
     return mesher;
 }
 
 void nook_mesher_destroy(nook_mesher *mesher) {
     if (!mesher) return;
     const nook_allocator allocator = mesher->allocator;
-    const nook_buffer others[] = {mesher->traits,        mesher->light, mesher->models,
-                                  mesher->volume,        mesher->atlas, mesher->shape_scratch,
-                                  mesher->shape_batches, mesher->shapes};
+    const nook_buffer others[] = {mesher->traits, mesher->light, mesher->models,
+                                  mesher->volume, mesher->atlas, mesher->shape_scratch,
+                                  mesher->picks,  mesher->shapes};
     for (size_t i = 0; i < sizeof others / sizeof *others; i++)
         nook_release_aligned(&allocator, others[i].data, others[i].size);
     for (int i = 0; i < NOOK_STREAM_COUNT; i++)
@@ -143,13 +143,14 @@ static bool provide_shapes(nook_mesher *mesher) {
     nook_mesh_job *job = &mesher->job;
     const nook_buffer callers = job->options.shape_output;
     if (!reserve_scratch(mesher, true, &mesher->shape_scratch, sizeof *job->shape_scratch) ||
-        !reserve(mesher, true, &mesher->shape_batches, mesher->batch_room * sizeof(shape_batch)) ||
+        !reserve(mesher, true, &mesher->picks,
+                 4 * (mesher->shape_room + NOOK_PICK_SLACK) * sizeof(uint32_t)) ||
         !reserve(mesher, !callers.data, &mesher->shapes,
-                 mesher->batch_room * NOOK_SHAPE_BATCH * sizeof(nook_shape_quad)))
+                 mesher->shape_room * sizeof(nook_shape_quad)))
         return false;
     job->shape_scratch = mesher->shape_scratch.data;
-    job->shape_batches = mesher->shape_batches.data;
-    job->batch_room = mesher->batch_room;
+    job->pick_memory = mesher->picks.data;
+    job->pick_room = mesher->shape_room;
     job->shapes = callers.data ? callers : mesher->shapes;
     job->mesh->shapes = job->shapes.data;
     job->mesh->templates = job->options.blocks->templates.items;
@@ -266,7 +267,7 @@ static nook_status run_phases(nook_mesher *mesher, const nook_view *view) {
     if (mesh->light)
         mesh->light_output_size = mesh->quad_count * stream_kinds[NOOK_STREAM_LIGHT].quad_bytes;
     mesh->shape_output_size = mesh->shape_count * sizeof *mesh->shapes;
-    if (job->batch_count > job->batch_room || mesh->shape_output_size > job->shapes.size)
+    if (mesh->shape_count > job->pick_room || mesh->shape_output_size > job->shapes.size)
         return NOOK_ERROR_BUFFER_SIZE;
     if (mesh->quad_count > job->quad_room) return NOOK_ERROR_BUFFER_SIZE;
     if (mesh->atlas.height > job->options.atlas_height) return NOOK_ERROR_ATLAS_SIZE;
@@ -311,13 +312,13 @@ nook_status nook_mesh_chunk(nook_mesher *mesher, const nook_view *view,
     mesher->job.options = options ? *options : (nook_mesh_options){0};
     nook_status status;
     while ((status = mesh_view(mesher, view, mesh)) == NOOK_ERROR_BUFFER_SIZE &&
-           mesher->job.batch_count > mesher->batch_room) {
-        mesher->batch_room = 2 * mesher->job.batch_count;
+           mesh->shape_count > mesher->shape_room) {
+        mesher->shape_room = 2 * mesh->shape_count;
         *mesh = empty;
     }
     // Later calls need not ask for what could not be had.
-    if (status == NOOK_ERROR_MEMORY && mesher->job.batch_room)
-        mesher->batch_room = mesher->job.batch_room;
+    if (status == NOOK_ERROR_MEMORY && mesher->job.pick_room)
+        mesher->shape_room = mesher->job.pick_room;
     if (status == NOOK_ERROR_BUFFER_SIZE || status == NOOK_ERROR_ATLAS_SIZE)
         *mesh = (nook_mesh){.atlas = {.height = mesh->atlas.height},
                             .output_size = mesh->output_size,

@@ -158,9 +158,7 @@ static inline void find_light(const shader *context, uint32_t cells[3][3], int n
             walls_u[v] |= wall_between(cells[v][u - 1], cells[v][u], (normal + 1) % 3) << (u - 1);
         if (v) walls_v[v - 1] |= wall_between(cells[v - 1][u], cells[v][u], (normal + 2) % 3) << u;
     }
-    NOOK_UNROLL
-    for (int corner = 0; corner < 4; corner++)
-        light[corner] = corner_light(bytes, walls_u, walls_v, corner);
+    corner_lights(bytes, walls_u, walls_v, light);
 }
 
 static inline void read_window(shader *context, int normal, int step, uint32_t cells[3][3]) {
@@ -218,11 +216,11 @@ static void start_cell(shader *context, const int cell[3]) {
     context->rows_read = 0;
     read_rows(context, 1 << NOOK_CENTRE / 3);
     const uint32_t id = read_id(context, context->cell);
-    const nook_block_shape *shape =
-        table ? &table->shapes[entry_of(table, id)] : &(nook_block_shape){0};
+    static const nook_block plain;
+    const nook_block *block = table ? &table->blocks[entry_of(table, id)] : &plain;
     context->is_cube = traits_of_id(table, id) & NOOK_CUBE_TRAITS;
-    context->takes_ao = context->options.ao != NOOK_AO_NONE && !shape->ignores_ao[0];
-    context->emission = context->options.lighting ? shape->emission[0] : 0;
+    context->takes_ao = context->options.ao != NOOK_AO_NONE && block->receives_ao != NOOK_NO;
+    context->emission = context->options.lighting ? block->emission : 0;
 }
 
 // A front that gives no light, such as a roof over a plant, shades nothing. But a cube's face shows

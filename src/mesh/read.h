@@ -339,153 +339,222 @@ NOOK_KERNEL void read_packed_band(nook_mesh_job *job, int part) {
     }
 }
 
-// Rows of palette indices, decoded so that the cells with any one index take a single AND.
-typedef struct {
-    vec low[8], high[8]; // The cells with each value of bits 0 to 2, and of bits 3 to 5.
-    const uint32_t *words;
-    int pitch, plane_count;
-} index_decoder;
-
-NOOK_INLINE void decode_three_bits(const index_decoder *rows, int first, vec among, vec cells[8]) {
-    cells[0] = among;
-    NOOK_UNROLL
-    for (int bit = 0; bit < 3; bit++) {
-        const int number = first + bit;
-        const vec set =
-            number < rows->plane_count ? vec_load(rows->words + number * rows->pitch) : vec_zero();
-        NOOK_UNROLL
-        for (int value = 0; value < 1 << bit; value++) {
-            cells[value | 1 << bit] = vec_and(cells[value], set);
-            cells[value] = vec_and_not(cells[value], set);
-        }
-    }
-}
-
-NOOK_INLINE void decode_indices(index_decoder *rows, const uint32_t *words, vec among) {
-    rows->words = words;
-    decode_three_bits(rows, 0, among, rows->low);
-    decode_three_bits(rows, 3, vec_splat(~0u), rows->high);
-}
-
-NOOK_INLINE vec cells_with_index(const index_decoder *rows, uint32_t index) {
-    vec cells = vec_and(rows->low[index & 7], rows->high[index >> 3 & 7]);
-    for (int bit = 6; bit < rows->plane_count; bit++)
-        cells = vec_and(cells, vec_xor(vec_load(rows->words + bit * rows->pitch),
-                                       vec_splat((index >> bit & 1) - 1)));
-    return cells;
-}
-
-// The rows of a packed part that lie in the chunk or its halo, as one run of words in each plane.
-typedef struct {
-    const uint32_t *words;
-    int pitch, plane_count, count;
-    int end;       // -1 or 1 if only the cell at that end of each of our rows is in the part.
-    int first_row; // In a padded plane.
-    bool along_z;  // The part is above or below, and has one row in each slice.
-} packed_rows;
-
-// Rows along z are copied side by side into `gathered`, so that they fill vectors.
-NOOK_INLINE packed_rows rows_of_part(const nook_layout *layout, int part, uint32_t *gathered) {
-    const nook_packed_ids *ids = layout->packed->ids[part];
-    const nook_span ys = span_of_part(layout, part, 1), zs = span_of_part(layout, part, 2);
-    const int first = inner_row(zs.begin & 31, ys.begin & 31);
-    packed_rows rows = {ids->plane_count ? ids->planes + first : gathered,
-                        NOOK_PLANE_WORDS,
-                        ids->plane_count,
-                        (ys.end - ys.begin) * (zs.end - zs.begin),
-                        side_of_part(part, 0),
-                        padded_row(zs.begin, ys.begin),
-                        ys.begin != 0};
-    if (!rows.along_z) return rows;
-    for (int bit = 0; bit < rows.plane_count; bit++)
-        for (int z = 0; z < rows.count; z++)
-            gathered[32 * bit + z] = rows.words[bit * NOOK_PLANE_WORDS + inner_row(z, 0)];
-    rows.words = gathered;
-    rows.pitch = 32;
-    return rows;
-}
-
-// XORs a vector into a padded plane, at the part's rows from number `i`.
-NOOK_INLINE void mark_rows(const packed_rows *rows, int i, vec marks, uint32_t *words) {
-    words += rows->first_row;
-    if (!rows->along_z) {
-        words += i / 32 * NOOK_PITCH + i % 32;
-        vec_store(words, vec_xor(vec_load(words), marks));
-        return;
-    }
-    uint32_t each[NOOK_LANES];
-    vec_store(each, marks);
-    for (uint32_t lanes = vec_nonzero_lanes(marks); lanes; lanes &= lanes - 1)
-        words[(i + lowest_bit(lanes)) * NOOK_PITCH] ^= each[lowest_bit(lanes)];
-}
-
 // The first trait that is found makes the ends of the rows matter. They start as plain or air.
-NOOK_KERNEL void start_end_traits(nook_mesh_job *job) {
-    for (int end = 0; end < 2; end++) {
+NOOK_KERNEL void add_packed_traits(nook_mesh_job *job, nook_traits stored) {
+    for (int end = 0; end < 2 && !job->present_traits; end++) {
         padded_plane *words = job->traits->ends[end];
-        NOOK_EACH_PADDED_ROW(job->layout.size) {
+        for (int row = 0; row < NOOK_PADDED_WORDS; row += NOOK_LANES) {
             const vec filled = vec_sub(vec_zero(), load_end_ids(&job->cells, end, row));
             vec_store(words[0].words + row,
                       vec_and(filled, vec_splat((uint32_t)NOOK_PLAIN_TRAITS)));
             vec_store(words[1].words + row, vec_zero());
         }
     }
+    add_trait_planes(job, stored);
+}
+
+// The chunk's own cells are decoded a few slices at a time, so that those with any one palette
+// index take a single AND. A trait's plane is then the OR of its entries, with no branch on the
+// cells.
+enum {
+    NOOK_DECODED_SLICES = 4,
+    NOOK_DECODED_BITS = 4,
+    NOOK_DECODED_ENTRIES = 1 << 2 * NOOK_DECODED_BITS
+};
+typedef struct {
+    vec slices[NOOK_DECODED_SLICES];
+} decoded_cells;
+
+// Splits `by_value[0]` into the cells with each value of the index's bits from `first` up to `end`.
+NOOK_INLINE void decode_bits(const uint32_t *words, int first, int end, decoded_cells *by_value) {
+    for (int bit = first, count = 1; bit < end; bit++, count *= 2)
+        for (int value = 0; value < count; value++) {
+            NOOK_UNROLL
+            for (int z = 0; z < NOOK_DECODED_SLICES; z++) {
+                const vec set = vec_load(words + bit * NOOK_PLANE_WORDS + inner_row(z, 0)),
+                          cells = by_value[value].slices[z];
+                by_value[value + count].slices[z] = vec_and(cells, set);
+                by_value[value].slices[z] = vec_and_not(cells, set);
+            }
+        }
+}
+
+// Marks the traits of the palette's entries from `first` on, as many as are decoded at once.
+NOOK_KERNEL void read_own_traits(nook_mesh_job *job, int first) {
+    const nook_packed_ids ids = *job->layout.packed->ids[NOOK_CENTRE];
+    uint8_t(*entries)[NOOK_DECODED_ENTRIES] = classify_scratch_of(job)->entries_with;
+    int counts[NOOK_TRAIT_COUNT] = {0};
+    nook_traits found = 0;
+    for (int i = 0; i < NOOK_DECODED_ENTRIES && first + i < ids.palette_count; i++) {
+        nook_traits traits =
+            local_traits(job, traits_of_id(job->options.blocks, ids.palette[first + i])) &
+            ~NOOK_DERIVED_TRAITS;
+        for (found |= traits; traits; traits &= traits - 1)
+            entries[lowest_bit(traits)][counts[lowest_bit(traits)]++] = (uint8_t)i;
+    }
+    if (!found) return;
+    add_packed_traits(job, found);
+
+    const int bits =
+                  ids.plane_count < 2 * NOOK_DECODED_BITS ? ids.plane_count : 2 * NOOK_DECODED_BITS,
+              low_count = bits / 2;
+    decoded_cells low[1 << NOOK_DECODED_BITS], high[1 << NOOK_DECODED_BITS];
+    for (int y = 0; y < 32; y += NOOK_LANES)
+        for (int slice = 0; slice < 32; slice += NOOK_DECODED_SLICES) {
+            const uint32_t *words = bits ? ids.planes + inner_row(slice, y) : NULL;
+            vec any = vec_zero();
+            NOOK_UNROLL
+            for (int z = 0; z < NOOK_DECODED_SLICES; z++) {
+                vec cells = vec_load(job->cells.filled.words + padded_row(slice + z, y));
+                for (int bit = bits; bit < ids.plane_count; bit++)
+                    cells = vec_and(cells, vec_xor(vec_load(ids.planes + bit * NOOK_PLANE_WORDS +
+                                                            inner_row(slice + z, y)),
+                                                   vec_splat((uint32_t)(first >> bit & 1) - 1)));
+                low[0].slices[z] = high[0].slices[z] = cells;
+                any = vec_or(any, cells);
+            }
+            if (!vec_nonzero_lanes(any)) continue;
+            decode_bits(words, 0, low_count, low);
+            decode_bits(words, low_count, bits, high);
+            for (nook_traits traits = found; traits; traits &= traits - 1) {
+                const int trait = lowest_bit(traits);
+                uint32_t *to = trait_words(job, trait) + padded_row(slice, y);
+                decoded_cells cells;
+                NOOK_UNROLL
+                for (int z = 0; z < NOOK_DECODED_SLICES; z++)
+                    cells.slices[z] = vec_load(to + z * NOOK_PITCH);
+                for (int i = 0; i < counts[trait]; i++) {
+                    const decoded_cells *a = &low[entries[trait][i] & low_bits(low_count)],
+                                        *b = &high[entries[trait][i] >> low_count];
+                    NOOK_UNROLL
+                    for (int z = 0; z < NOOK_DECODED_SLICES; z++)
+                        cells.slices[z] =
+                            vec_or(cells.slices[z], vec_and(a->slices[z], b->slices[z]));
+                }
+                NOOK_UNROLL
+                for (int z = 0; z < NOOK_DECODED_SLICES; z++)
+                    vec_store(to + z * NOOK_PITCH, cells.slices[z]);
+            }
+        }
+}
+
+// The cells of a part of the halo, gathered into at most 32 words of each plane.
+typedef struct {
+    uint32_t planes[NOOK_MAX_PLANES][32], cells[32]; // The second is a mask of the part's own.
+    int count;
+    int end;             // -1 or 1 if the part has only the cell at that end of each of our rows.
+    bool by_bit;         // It is a whole side along x, and has slice z in bit z of word y.
+    int first_row, step; // Of its words, in a padded plane.
+} halo_part;
+
+NOOK_INLINE void gather_part(const nook_layout *layout, int part, halo_part *to) {
+    const nook_packed_ids ids = *layout->packed->ids[part];
+    const nook_span ys = span_of_part(layout, part, 1), zs = span_of_part(layout, part, 2);
+    const int first = inner_row(zs.begin & 31, ys.begin & 31), end = side_of_part(part, 0);
+    to->end = end;
+    to->by_bit = !ys.begin && !zs.begin;
+    to->count = ys.begin && zs.begin ? 1 : 32;
+    to->first_row = padded_row(zs.begin, ys.begin);
+    to->step = ys.begin ? NOOK_PITCH : 1;
+    const vec own = vec_splat(!end || to->by_bit ? ~0u : end < 0 ? 1u << 31 : 1);
+    for (int i = 0; i < to->count; i += NOOK_LANES)
+        vec_store(to->cells + i, vec_first_lanes(own, to->count - i));
+    for (int bit = 0; bit < ids.plane_count; bit++) {
+        const uint32_t *words = ids.planes + bit * NOOK_PLANE_WORDS + first;
+        for (int z = 0; z < to->count && ys.begin; z++) to->planes[bit][z] = words[inner_row(z, 0)];
+        for (int y = 0; y < 32 && !ys.begin; y += NOOK_LANES) {
+            vec column = zs.begin ? vec_load(words + y) : vec_zero();
+            for (int z = 0; z < 32 && !zs.begin && end < 0; z++)
+                column = vec_blend(vec_splat(1u << 31), vec_load(words + inner_row(z, y)),
+                                   vec_shr(column, 1));
+            for (int z = 31; z >= 0 && !zs.begin && end > 0; z--)
+                column = vec_blend(vec_splat(1), vec_load(words + inner_row(z, y)),
+                                   vec_add(column, column));
+            vec_store(to->planes[bit] + y, column);
+        }
+    }
+}
+
+// XORs a part's words into a padded plane.
+NOOK_INLINE void mark_words(const halo_part *part, const uint32_t *marks, uint32_t *words) {
+    words += part->first_row;
+    for (int i = 0; i < part->count; i += NOOK_LANES)
+        if (part->step == 1)
+            vec_store(words + i, vec_xor(vec_load(words + i), vec_load(marks + i)));
+        else
+            for (uint32_t lanes = vec_nonzero_lanes(vec_load(marks + i)); lanes; lanes &= lanes - 1)
+                words[(i + lowest_bit(lanes)) * NOOK_PITCH] ^= marks[i + lowest_bit(lanes)];
+}
+
+// XORs `change` into the words of one end, wherever a row has any of `cells`.
+NOOK_INLINE void mark_ends(const halo_part *part, const uint32_t *cells, uint32_t change,
+                           uint32_t *words) {
+    uint32_t marks[32];
+    vec any = vec_zero();
+    for (int i = 0; i < part->count; i += NOOK_LANES) {
+        any = vec_or(any, vec_load(cells + i));
+        vec_store(marks + i, vec_select(vec_equal(vec_load(cells + i), vec_zero()), vec_zero(),
+                                        vec_splat(change)));
+    }
+    if (!part->by_bit) {
+        mark_words(part, marks, words);
+        return;
+    }
+    for (uint32_t slices = vec_or_of_lanes(any); slices; slices &= slices - 1)
+        for (int y = 0; y < 32; y += NOOK_LANES) {
+            uint32_t *to = words + padded_row(lowest_bit(slices), y);
+            const vec here = vec_and(vec_load(cells + y), vec_splat(slices & (0u - slices)));
+            vec_store(to, vec_select(vec_equal(here, vec_zero()), vec_load(to),
+                                     vec_xor(vec_load(to), vec_splat(change))));
+        }
 }
 
 // Changes some cells of a part from plain to `traits`.
-NOOK_INLINE void mark_traits(nook_mesh_job *job, const packed_rows *rows, int i, vec cells,
+NOOK_INLINE void mark_traits(nook_mesh_job *job, const halo_part *part, const uint32_t *cells,
                              nook_traits traits) {
     nook_traits stored = traits & ~NOOK_DERIVED_TRAITS;
-    if (stored & ~job->present_traits) {
-        if (!job->present_traits) start_end_traits(job);
-        add_trait_planes(job, stored);
-    }
-    for (; stored && !rows->end; stored &= stored - 1)
-        mark_rows(rows, i, cells, trait_words(job, lowest_bit(stored)));
+    if (stored & ~job->present_traits) add_packed_traits(job, stored);
+    for (; stored && !part->end; stored &= stored - 1)
+        mark_words(part, cells, trait_words(job, lowest_bit(stored)));
     const nook_traits change = traits ^ NOOK_PLAIN_TRAITS;
-    for (int word = 0; rows->end && word < 2 && change >> 32 * word; word++)
-        mark_rows(rows, i,
-                  vec_select(vec_equal(cells, vec_zero()), vec_zero(),
-                             vec_splat((uint32_t)(change >> 32 * word))),
-                  job->traits->ends[rows->end > 0][word].words);
+    for (int word = 0; part->end && word < 2 && change >> 32 * word; word++)
+        mark_ends(part, cells, (uint32_t)(change >> 32 * word),
+                  job->traits->ends[part->end > 0][word].words);
 }
 
-// Some entries of a palette that are neither air nor plain.
-typedef struct {
-    uint32_t indices[NOOK_MAX_NOTED_IDS];
-    nook_traits traits[NOOK_MAX_NOTED_IDS];
-    int count;
-} palette_entries;
+static inline bool is_unusual(nook_traits traits) { return traits && traits != NOOK_PLAIN_TRAITS; }
 
-NOOK_KERNEL void mark_entries(nook_mesh_job *job, int part, const palette_entries *entries) {
-    uint32_t gathered[32 * NOOK_MAX_PLANES + NOOK_MAX_LANES];
-    const packed_rows rows = rows_of_part(&job->layout, part, gathered);
-    const vec in_halo = vec_splat(rows.end < 0 ? 1u << 31 : rows.end ? 1 : ~0u);
-    index_decoder decoder;
-    decoder.pitch = rows.pitch;
-    decoder.plane_count = rows.plane_count;
-    for (int i = 0; i < rows.count; i += NOOK_LANES) {
-        decode_indices(&decoder, rows.words + (rows.plane_count ? i : 0),
-                       vec_first_lanes(in_halo, rows.count - i));
-        for (int entry = 0; entry < entries->count; entry++) {
-            const vec cells = cells_with_index(&decoder, entries->indices[entry]);
-            if (vec_nonzero_lanes(cells)) mark_traits(job, &rows, i, cells, entries->traits[entry]);
+// A part of the halo has few of its chunk's ids. So this takes the id of the first cell that is
+// left, and with it all the cells that have that id.
+NOOK_KERNEL void read_halo_traits(nook_mesh_job *job, int number) {
+    const nook_block_table *table = job->options.blocks;
+    const nook_packed_ids *ids = job->layout.packed->ids[number];
+    int plain = 0;
+    while (ids && plain < ids->palette_count &&
+           !is_unusual(traits_of_id(table, ids->palette[plain])))
+        plain++;
+    if (!ids || plain == ids->palette_count) return;
+    halo_part part;
+    gather_part(&job->layout, number, &part);
+    const int plane_count = ids->plane_count;
+    for (uint32_t rows = low_bits(part.count); rows;) {
+        const int row = lowest_bit(rows), x = lowest_bit(part.cells[row]);
+        uint32_t index = 0, same[32];
+        for (int bit = 0; bit < plane_count; bit++)
+            index |= (part.planes[bit][row] >> x & 1) << bit;
+        rows = 0;
+        for (int i = 0; i < part.count; i += NOOK_LANES) {
+            vec other = vec_zero();
+            for (int bit = 0; bit < plane_count; bit++)
+                other = vec_or(other, vec_xor(vec_load(part.planes[bit] + i),
+                                              vec_splat(0u - (index >> bit & 1))));
+            const vec cells = vec_load(part.cells + i), left = vec_and(cells, other);
+            vec_store(same + i, vec_xor(cells, left));
+            vec_store(part.cells + i, left);
+            rows |= vec_nonzero_lanes(left) << i;
         }
-    }
-}
-
-NOOK_KERNEL void read_part_traits(nook_mesh_job *job, int part) {
-    const nook_packed_ids *ids = job->layout.packed->ids[part];
-    palette_entries entries;
-    for (int index = 0; ids && index < ids->palette_count;) {
-        for (entries.count = 0; index < ids->palette_count && entries.count < NOOK_MAX_NOTED_IDS;
-             index++) {
-            const nook_traits traits = traits_of_id(job->options.blocks, ids->palette[index]);
-            entries.indices[entries.count] = (uint32_t)index;
-            entries.traits[entries.count] = local_traits(job, traits);
-            entries.count += traits && traits != NOOK_PLAIN_TRAITS;
-        }
-        if (entries.count) mark_entries(job, part, &entries);
+        const nook_traits traits = traits_of_id(table, ids->palette[index]);
+        if (is_unusual(traits)) mark_traits(job, &part, same, local_traits(job, traits));
     }
 }
 
@@ -505,9 +574,12 @@ NOOK_KERNEL void read_packed(nook_mesh_job *job) {
     if (job->options.blocks)
         job->faces_sharing_textures =
             find_shared_faces(job->options.blocks, own->palette, (size_t)own->palette_count);
+    if (!(job->needs & NOOK_NEED_TRAITS)) return;
     // The chunk itself goes first, so that its group is the one that needs no planes.
-    for (int i = 0; i < NOOK_NEIGHBOUR_COUNT && job->needs & NOOK_NEED_TRAITS; i++)
-        read_part_traits(job, (NOOK_CENTRE + i) % NOOK_NEIGHBOUR_COUNT);
+    for (int first = 0; first < own->palette_count; first += NOOK_DECODED_ENTRIES)
+        read_own_traits(job, first);
+    for (int part = 0; part < NOOK_NEIGHBOUR_COUNT; part++)
+        if (part != NOOK_CENTRE) read_halo_traits(job, part);
 }
 
 // The cells that cast a kernel's AO, beyond the first cell of the halo.

@@ -177,9 +177,9 @@ NOOK_KERNEL void find_corner_light(nook_mesh_job *job, const face_pass *pass, co
                               vec_load(light->windows[2] + i)};
         vec walls[2][3];
         load_wall_windows(pass, windows + i, window_start(pass, list + i, 1), walls);
-        NOOK_UNROLL
-        for (int corner = 0; corner < 4; corner++)
-            vec_store(corners[corner] + i, corner_light(bytes, walls[0], walls[1], corner));
+        vec found[4];
+        corner_lights(bytes, walls[0], walls[1], found);
+        for (int corner = 0; corner < 4; corner++) vec_store(corners[corner] + i, found[corner]);
     }
 }
 

@@ -113,11 +113,11 @@ static void read_volume(const uint32_t *words, nook_quad *unit, raster_corner sh
         walls[1][v] = casts_ao[v] | casts_ao[(v + 1) % 3];
     }
     vec occlusion[4], lit[4];
+    corner_lights(light, walls[0], walls[1], lit);
     for (int corner = 0; corner < 4; corner++) {
         occlusion[corner] = unit->open ? 0 : 85 * (corner_occlusion(casts_ao) >> 2 * corner & 3);
-        lit[corner] = words[VOLUME_HEADER] >> 6 == NOOK_LIGHTING_SMOOTH
-                          ? corner_light(light, walls[0], walls[1], corner)
-                          : scale_light(split_light(light[1], 1));
+        if (words[VOLUME_HEADER] >> 6 != NOOK_LIGHTING_SMOOTH)
+            lit[corner] = scale_light(split_light(light[1], 1));
         lit[corner] = at_least_emission(lit[corner], unit->emission);
         shades[corner] = shade_of(occlusion[corner], lit[corner] & 0xff, lit[corner] >> 16);
     }

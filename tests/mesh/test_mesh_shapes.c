@@ -104,8 +104,8 @@ static void test_neighbours_hide_what_they_cover(void **state) {
     } pairs[] = {{SLAB, 0, 6, 0},       {SLAB, SLAB, 5, 0},    {SLAB, HIGH_SLAB, 6, 0},
                  {SLAB, STAIRS, 5, 0},  {SLAB, STONE, 5, 6},   {STAIRS, 0, 10, 0},
                  {STAIRS, STONE, 9, 5}, {PLANT, STONE, 2, 6},  {FENCE, 0, 6, 0},
-                 {FENCE, FENCE, 10, 0}, {FENCE, STONE, 10, 6}, {FENCE, PANE, 6, 0},
-                 {FENCE, SLAB, 6, 0},   {PANE, PANE, 9, 0},    {WET_SLAB, SOURCE, 6, 9}};
+                 {FENCE, FENCE, 13, 0}, {FENCE, STONE, 13, 6}, {FENCE, PANE, 6, 0},
+                 {FENCE, SLAB, 6, 0},   {PANE, PANE, 5, 0},    {WET_SLAB, SOURCE, 6, 9}};
     for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++) {
         start_scene(15);
         put(5, 5, 5, pairs[i].own);
