@@ -1,7 +1,7 @@
 #include "kernel.h"
 
 #if NOOK_X86
-#include "../base/floats_avx512.h"
+#include "../base/vec_avx512.h"
 
 #include "kernel_body.h"
 

@@ -1,7 +1,7 @@
 #include "kernel.h"
 
 #if NOOK_WASM128
-#include "../base/floats_wasm128.h"
+#include "../base/vec_wasm128.h"
 
 #include "kernel_body.h"
 

@@ -1,4 +1,4 @@
-// The float operations that follow from those of a floats_<set>.h.
+// The float operations that follow from those of a vec_<set>.h.
 #ifndef NOOK_BASE_FLOATS_H
 #define NOOK_BASE_FLOATS_H
 

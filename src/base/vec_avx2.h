@@ -2,17 +2,21 @@
 #ifndef NOOK_BASE_VEC_AVX2_H
 #define NOOK_BASE_VEC_AVX2_H
 
+#include <immintrin.h>
+
 #define NOOK_TARGET NOOK_ENABLE("avx2,bmi,bmi2,popcnt")
-#include "vec_x86.h"
 
 enum { NOOK_LANES = 8 };
 typedef __m256i vec;
+typedef __m256 vecf;
 
-NOOK_INLINE vec vec_splat(uint32_t value) { return _mm256_set1_epi32((int)value); }
+#define NOOK_MM(name) _mm256_##name
+#define NOOK_SI(name) _mm256_##name##si256
+#include "vec_x86.h"
+
 NOOK_INLINE vec vec_lane_numbers(void) { return _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7); }
 
 NOOK_INLINE __m128i avx2_load_half(const void *from) { return _mm_loadu_si128(from); }
-NOOK_INLINE vec vec_load(const void *from) { return _mm256_loadu_si256(from); }
 NOOK_INLINE vec vec_load_u16(const void *from) {
     return _mm256_cvtepu16_epi32(avx2_load_half(from));
 }
@@ -20,7 +24,6 @@ NOOK_INLINE vec vec_load_u8(const void *from) {
     return _mm256_cvtepu8_epi32(_mm_loadl_epi64(from));
 }
 
-NOOK_INLINE void vec_store(void *to, vec a) { _mm256_storeu_si256(to, a); }
 NOOK_INLINE void vec_store_u16(void *to, vec a) {
     const vec low = _mm256_and_si256(a, vec_splat(0xffff));
     _mm_storeu_si128(
@@ -32,22 +35,12 @@ NOOK_INLINE void vec_store_u8(void *to, vec a) {
         to, _mm_unpacklo_epi32(_mm256_castsi256_si128(low), _mm256_extracti128_si256(low, 1)));
 }
 
-NOOK_INLINE vec vec_and(vec a, vec b) { return _mm256_and_si256(a, b); }
-NOOK_INLINE vec vec_and_not(vec a, vec b) { return _mm256_andnot_si256(b, a); }
-NOOK_INLINE vec vec_or(vec a, vec b) { return _mm256_or_si256(a, b); }
-NOOK_INLINE vec vec_xor(vec a, vec b) { return _mm256_xor_si256(a, b); }
 NOOK_INLINE vec vec_blend(vec mask, vec set, vec clear) {
     return vec_xor(clear, vec_and(mask, vec_xor(set, clear)));
 }
-NOOK_INLINE vec vec_add(vec a, vec b) { return _mm256_add_epi32(a, b); }
-NOOK_INLINE vec vec_sub(vec a, vec b) { return _mm256_sub_epi32(a, b); }
-NOOK_INLINE vec vec_mul(vec a, vec b) { return _mm256_mullo_epi32(a, b); }
 
 NOOK_INLINE vec vec_shl(vec a, int count) { return _mm256_slli_epi32(a, count); }
 NOOK_INLINE vec vec_shr(vec a, int count) { return _mm256_srli_epi32(a, count); }
-NOOK_INLINE vec vec_shr_each(vec a, vec counts) { return _mm256_srlv_epi32(a, counts); }
-
-NOOK_INLINE vec vec_max_halves(vec a, vec b) { return _mm256_max_epi16(a, b); }
 
 // By a float's exponent, as in vec_sse2.h.
 NOOK_INLINE vec vec_highest_bit(vec a) {
@@ -65,7 +58,6 @@ NOOK_INLINE vec vec_select(vec_condition condition, vec yes, vec no) {
 NOOK_INLINE uint32_t vec_nonzero_lanes(vec a) {
     return 255 ^ (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(vec_equal(a, vec_splat(0))));
 }
-NOOK_INLINE size_t vec_count_lanes(uint32_t lanes) { return (size_t)_mm_popcnt_u32(lanes); }
 
 // A table of the lane numbers in each lane set, four bits each. It is built from the last lane
 // down: a lane that is in the set pushes the later ones up and takes the first place.
@@ -111,24 +103,14 @@ NOOK_INLINE vec vec_look_up16(const uint32_t table[16], vec indices) {
                       _mm256_permutevar8x32_epi32(vec_load(table), indices));
 }
 
-// Transposes 4x4 words in each half.
-NOOK_INLINE void avx2_transpose(vec a, vec b, vec c, vec d, vec out[4]) {
-    const vec ab_low = _mm256_unpacklo_epi32(a, b), ab_high = _mm256_unpackhi_epi32(a, b);
-    const vec cd_low = _mm256_unpacklo_epi32(c, d), cd_high = _mm256_unpackhi_epi32(c, d);
-    out[0] = _mm256_unpacklo_epi64(ab_low, cd_low);
-    out[1] = _mm256_unpackhi_epi64(ab_low, cd_low);
-    out[2] = _mm256_unpacklo_epi64(ab_high, cd_high);
-    out[3] = _mm256_unpackhi_epi64(ab_high, cd_high);
-}
-
 NOOK_INLINE vec avx2_gather_halves(const uint32_t *words, const uint32_t *indices) {
     return _mm256_inserti128_si256(_mm256_castsi128_si256(avx2_load_half(words + indices[0])),
                                    avx2_load_half(words + indices[4]), 1);
 }
 NOOK_INLINE void vec_gather4(const uint32_t *words, const uint32_t *indices, vec out[4]) {
-    avx2_transpose(avx2_gather_halves(words, indices), avx2_gather_halves(words, indices + 1),
-                   avx2_gather_halves(words, indices + 2), avx2_gather_halves(words, indices + 3),
-                   out);
+    x86_transpose(avx2_gather_halves(words, indices), avx2_gather_halves(words, indices + 1),
+                  avx2_gather_halves(words, indices + 2), avx2_gather_halves(words, indices + 3),
+                  out);
 }
 
 // Stores the low halves of two vectors at `to`, and the high halves `gap` bytes on.
@@ -141,7 +123,7 @@ NOOK_INLINE void vec_interleave2(void *to, vec a, vec b) {
 }
 NOOK_INLINE void vec_interleave4(void *to, vec a, vec b, vec c, vec d) {
     vec lanes[4];
-    avx2_transpose(a, b, c, d, lanes);
+    x86_transpose(a, b, c, d, lanes);
     avx2_store_halves(to, 64, lanes[0], lanes[1]);
     avx2_store_halves((char *)to + 32, 64, lanes[2], lanes[3]);
 }
@@ -184,5 +166,28 @@ NOOK_INLINE uint64_t line_differs(const uint8_t *a, const uint8_t *b) {
         _mm_movemask_epi8(_mm_cmpeq_epi8(avx2_load_half(a + 32), avx2_load_half(b + 32)));
     return ~((uint32_t)low | (uint64_t)high << 32);
 }
+
+NOOK_INLINE vecf vecf_from_bits(vec a) { return _mm256_castsi256_ps(a); }
+
+NOOK_INLINE vec_condition vecf_less(vecf a, vecf b) {
+    return vecf_bits(_mm256_cmp_ps(a, b, _CMP_LT_OQ));
+}
+NOOK_INLINE vec_condition vecf_at_most(vecf a, vecf b) {
+    return vecf_bits(_mm256_cmp_ps(a, b, _CMP_LE_OQ));
+}
+
+NOOK_INLINE vec_condition vec_both(vec_condition a, vec_condition b) { return vec_and(a, b); }
+NOOK_INLINE vec_condition vec_either(vec_condition a, vec_condition b) { return vec_or(a, b); }
+NOOK_INLINE uint32_t vec_true_lanes(vec_condition a) {
+    return (uint32_t)_mm256_movemask_ps(vecf_from_bits(a));
+}
+
+NOOK_INLINE vec vec_shr_signed(vec a, int count) { return _mm256_srai_epi32(a, count); }
+
+NOOK_INLINE vec vec_gather(const void *words, vec indices) {
+    return _mm256_i32gather_epi32(words, indices, 4);
+}
+
+#include "floats.h"
 
 #endif

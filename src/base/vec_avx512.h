@@ -2,20 +2,24 @@
 #ifndef NOOK_BASE_VEC_AVX512_H
 #define NOOK_BASE_VEC_AVX512_H
 
+#include <immintrin.h>
+
 #define NOOK_TARGET NOOK_ENABLE("avx512f,avx512dq,avx512cd,avx512bw,avx512vl,bmi,bmi2,popcnt")
-#include "vec_x86.h"
 
 enum { NOOK_LANES = 16 };
 typedef __m512i vec;
+typedef __m512 vecf;
 
-NOOK_INLINE vec vec_splat(uint32_t value) { return _mm512_set1_epi32((int)value); }
+#define NOOK_MM(name) _mm512_##name
+#define NOOK_SI(name) _mm512_##name##si512
+#include "vec_x86.h"
+
 NOOK_INLINE vec vec_lane_numbers(void) {
     return _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
 }
 
 NOOK_INLINE __m128i avx512_load_quarter(const void *from) { return _mm_loadu_si128(from); }
 NOOK_INLINE __m256i avx512_load_half(const void *from) { return _mm256_loadu_si256(from); }
-NOOK_INLINE vec vec_load(const void *from) { return _mm512_loadu_si512(from); }
 NOOK_INLINE vec vec_load_u16(const void *from) {
     return _mm512_cvtepu16_epi32(avx512_load_half(from));
 }
@@ -23,28 +27,17 @@ NOOK_INLINE vec vec_load_u8(const void *from) {
     return _mm512_cvtepu8_epi32(avx512_load_quarter(from));
 }
 
-NOOK_INLINE void vec_store(void *to, vec a) { _mm512_storeu_si512(to, a); }
 NOOK_INLINE void vec_store_u16(void *to, vec a) {
     _mm256_storeu_si256(to, _mm512_cvtepi32_epi16(a));
 }
 NOOK_INLINE void vec_store_u8(void *to, vec a) { _mm_storeu_si128(to, _mm512_cvtepi32_epi8(a)); }
 
-NOOK_INLINE vec vec_and(vec a, vec b) { return _mm512_and_si512(a, b); }
-NOOK_INLINE vec vec_and_not(vec a, vec b) { return _mm512_andnot_si512(b, a); }
-NOOK_INLINE vec vec_or(vec a, vec b) { return _mm512_or_si512(a, b); }
-NOOK_INLINE vec vec_xor(vec a, vec b) { return _mm512_xor_si512(a, b); }
 NOOK_INLINE vec vec_blend(vec mask, vec set, vec clear) {
     return _mm512_ternarylogic_epi32(set, clear, mask, 0xe4);
 }
-NOOK_INLINE vec vec_add(vec a, vec b) { return _mm512_add_epi32(a, b); }
-NOOK_INLINE vec vec_sub(vec a, vec b) { return _mm512_sub_epi32(a, b); }
-NOOK_INLINE vec vec_mul(vec a, vec b) { return _mm512_mullo_epi32(a, b); }
 
 NOOK_INLINE vec vec_shl(vec a, int count) { return _mm512_slli_epi32(a, (unsigned)count); }
 NOOK_INLINE vec vec_shr(vec a, int count) { return _mm512_srli_epi32(a, (unsigned)count); }
-NOOK_INLINE vec vec_shr_each(vec a, vec counts) { return _mm512_srlv_epi32(a, counts); }
-
-NOOK_INLINE vec vec_max_halves(vec a, vec b) { return _mm512_max_epi16(a, b); }
 
 NOOK_INLINE vec vec_highest_bit(vec a) { return vec_xor(_mm512_lzcnt_epi32(a), vec_splat(31)); }
 
@@ -56,7 +49,6 @@ NOOK_INLINE vec vec_select(vec_condition condition, vec yes, vec no) {
 }
 
 NOOK_INLINE uint32_t vec_nonzero_lanes(vec a) { return _mm512_test_epi32_mask(a, a); }
-NOOK_INLINE size_t vec_count_lanes(uint32_t lanes) { return (size_t)_mm_popcnt_u32(lanes); }
 
 // Compresses in a register, onto its own input: on Zen 4 the form that writes to memory is very
 // slow, and the form that zeroes waits for the register's old value.
@@ -98,12 +90,7 @@ NOOK_INLINE void vec_gather4(const uint32_t *words, const uint32_t *indices, vec
     const vec b = avx512_gather_quarters(words, indices + 1);
     const vec c = avx512_gather_quarters(words, indices + 2);
     const vec d = avx512_gather_quarters(words, indices + 3);
-    const vec ab_low = _mm512_unpacklo_epi32(a, b), ab_high = _mm512_unpackhi_epi32(a, b);
-    const vec cd_low = _mm512_unpacklo_epi32(c, d), cd_high = _mm512_unpackhi_epi32(c, d);
-    out[0] = _mm512_unpacklo_epi64(ab_low, cd_low);
-    out[1] = _mm512_unpackhi_epi64(ab_low, cd_low);
-    out[2] = _mm512_unpacklo_epi64(ab_high, cd_high);
-    out[3] = _mm512_unpackhi_epi64(ab_high, cd_high);
+    x86_transpose(a, b, c, d, out);
 }
 
 // Alternates the lanes of two vectors, from lane `first` of each.
@@ -141,5 +128,32 @@ NOOK_INLINE uint32_t row_differs(vec_row a, vec_row b) { return _mm512_cmpneq_ep
 NOOK_INLINE uint64_t line_differs(const uint8_t *a, const uint8_t *b) {
     return _mm512_cmpneq_epi8_mask(vec_load(a), vec_load(b));
 }
+
+NOOK_INLINE vecf vecf_from_bits(vec a) { return _mm512_castsi512_ps(a); }
+
+NOOK_INLINE vec_condition vecf_less(vecf a, vecf b) { return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ); }
+NOOK_INLINE vec_condition vecf_at_most(vecf a, vecf b) {
+    return _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ);
+}
+
+NOOK_INLINE vec_condition vec_both(vec_condition a, vec_condition b) { return _kand_mask16(a, b); }
+NOOK_INLINE vec_condition vec_either(vec_condition a, vec_condition b) { return _kor_mask16(a, b); }
+NOOK_INLINE uint32_t vec_true_lanes(vec_condition a) { return a; }
+
+NOOK_INLINE vec vec_shr_signed(vec a, int count) { return _mm512_srai_epi32(a, (unsigned)count); }
+
+// Without optimization, GCC's own macro for this converts its mask's sign.
+#if defined(__GNUC__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wsign-conversion"
+#endif
+NOOK_INLINE vec vec_gather(const void *words, vec indices) {
+    return _mm512_i32gather_epi32(indices, words, 4);
+}
+#if defined(__GNUC__)
+#pragma GCC diagnostic pop
+#endif
+
+#include "floats.h"
 
 #endif

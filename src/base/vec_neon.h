@@ -45,6 +45,8 @@ NOOK_INLINE vec vec_sub(vec a, vec b) { return vsubq_u32(a, b); }
 NOOK_INLINE vec vec_mul(vec a, vec b) { return vmulq_u32(a, b); }
 
 NOOK_INLINE int32x4_t neon_signed(vec a) { return vreinterpretq_s32_u32(a); }
+NOOK_INLINE uint16x8_t neon_halves(vec a) { return vreinterpretq_u16_u32(a); }
+NOOK_INLINE vec neon_words(uint16x8_t a) { return vreinterpretq_u32_u16(a); }
 
 // The shifts that take a variable go right for a negative count.
 NOOK_INLINE vec vec_shl(vec a, int count) { return vshlq_u32(a, vdupq_n_s32(count)); }
@@ -54,7 +56,7 @@ NOOK_INLINE vec vec_shr_each(vec a, vec counts) {
 }
 
 NOOK_INLINE vec vec_max_halves(vec a, vec b) {
-    return vreinterpretq_u32_u16(vmaxq_u16(vreinterpretq_u16_u32(a), vreinterpretq_u16_u32(b)));
+    return neon_words(vmaxq_u16(neon_halves(a), neon_halves(b)));
 }
 
 NOOK_INLINE vec vec_highest_bit(vec a) { return vec_sub(vec_splat(31), vclzq_u32(a)); }
@@ -68,17 +70,21 @@ NOOK_INLINE vec vec_select(vec_condition condition, vec yes, vec no) {
     return vec_blend(condition, yes, no);
 }
 
-NOOK_INLINE uint32_t neon_true_lanes(vec_condition a) {
+NOOK_INLINE uint32_t vec_true_lanes(vec_condition a) {
     static const uint32_t lane_bits[4] = {1, 2, 4, 8};
     return vaddvq_u32(vec_and(a, vld1q_u32(lane_bits)));
 }
-NOOK_INLINE uint32_t vec_nonzero_lanes(vec a) { return neon_true_lanes(vtstq_u32(a, a)); }
+NOOK_INLINE uint32_t vec_nonzero_lanes(vec a) { return vec_true_lanes(vtstq_u32(a, a)); }
 
 NOOK_INLINE vec pick_bytes(vec a, vec indices) {
     return vreinterpretq_u32_u8(vqtbl1q_u8(vreinterpretq_u8_u32(a), vreinterpretq_u8_u32(indices)));
 }
 NOOK_INLINE vec zip_low(vec a, vec b) { return vzip1q_u32(a, b); }
 NOOK_INLINE vec zip_high(vec a, vec b) { return vzip2q_u32(a, b); }
+NOOK_INLINE vec previous_halves(vec before, vec a) {
+    return neon_words(vextq_u16(neon_halves(before), neon_halves(a), 7));
+}
+NOOK_INLINE vec vec_max_unsigned_halves(vec a, vec b) { return vec_max_halves(a, b); }
 
 #include "vec_128.h"
 #include "vec_pick.h"
@@ -99,44 +105,10 @@ NOOK_INLINE vec vec_look_up16(const uint32_t table[16], vec indices) {
     return vreinterpretq_u32_u8(vqtbl4q_u8(vld1q_u8_x4((const uint8_t *)table), bytes));
 }
 
-typedef struct {
-    uint16x8_t a, b, c, d;
-} vec_row;
-
-NOOK_INLINE uint16x8_t neon_load_cells(const uint16_t *from) {
-    return vreinterpretq_u16_u32(vec_load(from));
-}
-
-NOOK_INLINE vec_row row_splat(uint16_t value) {
-    const uint16x8_t part = vdupq_n_u16(value);
-    return (vec_row){part, part, part, part};
-}
-NOOK_INLINE vec_row row_load(const uint16_t *from, int count) {
-    const uint16x8_t zero = vdupq_n_u16(0);
-    return (vec_row){neon_load_cells(from), neon_load_cells(from + 8),
-                     count == 32 ? neon_load_cells(from + 16) : zero,
-                     count == 32 ? neon_load_cells(from + 24) : zero};
-}
 NOOK_INLINE vec_row row_load_u8(const uint8_t *from, int count) {
     const uint8x16_t low = vld1q_u8(from), high = count == 32 ? vld1q_u8(from + 16) : vdupq_n_u8(0);
-    return (vec_row){vmovl_u8(vget_low_u8(low)), vmovl_high_u8(low), vmovl_u8(vget_low_u8(high)),
-                     vmovl_high_u8(high)};
-}
-NOOK_INLINE void row_store(uint16_t *to, vec_row row) {
-    vec_store(to, vreinterpretq_u32_u16(row.a));
-    vec_store(to + 8, vreinterpretq_u32_u16(row.b));
-    vec_store(to + 16, vreinterpretq_u32_u16(row.c));
-    vec_store(to + 24, vreinterpretq_u32_u16(row.d));
-}
-
-NOOK_INLINE vec_row row_max(vec_row x, vec_row y) {
-    return (vec_row){vmaxq_u16(x.a, y.a), vmaxq_u16(x.b, y.b), vmaxq_u16(x.c, y.c),
-                     vmaxq_u16(x.d, y.d)};
-}
-
-NOOK_INLINE vec_row row_previous(vec_row x) {
-    return (vec_row){vextq_u16(x.a, x.a, 7), vextq_u16(x.a, x.b, 7), vextq_u16(x.b, x.c, 7),
-                     vextq_u16(x.c, x.d, 7)};
+    return (vec_row){neon_words(vmovl_u8(vget_low_u8(low))), neon_words(vmovl_high_u8(low)),
+                     neon_words(vmovl_u8(vget_low_u8(high))), neon_words(vmovl_high_u8(high))};
 }
 
 // NEON has no instruction that takes a bit from each byte. So each byte that is not `equal` keeps
@@ -152,13 +124,16 @@ NOOK_INLINE uint64_t neon_join_pairs(uint8x16_t low, uint8x16_t high) {
     return vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(fours, fours)), 0);
 }
 
+NOOK_INLINE uint16x8_t neon_equal_halves(vec a, vec b) {
+    return vceqq_u16(neon_halves(a), neon_halves(b));
+}
 NOOK_INLINE uint8x16_t neon_narrow(uint16x8_t low, uint16x8_t high) {
     return vuzp1q_u8(vreinterpretq_u8_u16(low), vreinterpretq_u8_u16(high));
 }
 NOOK_INLINE uint32_t row_differs(vec_row x, vec_row y) {
     const uint8x16_t pairs =
-        neon_unequal_pairs(neon_narrow(vceqq_u16(x.a, y.a), vceqq_u16(x.b, y.b)),
-                           neon_narrow(vceqq_u16(x.c, y.c), vceqq_u16(x.d, y.d)));
+        neon_unequal_pairs(neon_narrow(neon_equal_halves(x.a, y.a), neon_equal_halves(x.b, y.b)),
+                           neon_narrow(neon_equal_halves(x.c, y.c), neon_equal_halves(x.d, y.d)));
     return (uint32_t)neon_join_pairs(pairs, pairs);
 }
 
@@ -168,5 +143,49 @@ NOOK_INLINE uint64_t line_differs(const uint8_t *a, const uint8_t *b) {
     const uint8x16_t third = vceqq_u8(vld1q_u8(a + 32), vld1q_u8(b + 32));
     return neon_join_pairs(neon_unequal_pairs(first, second), neon_unequal_pairs(third, third));
 }
+
+typedef float32x4_t vecf;
+
+NOOK_INLINE vecf vecf_splat(float value) { return vdupq_n_f32(value); }
+NOOK_INLINE vecf vecf_from_bits(vec a) { return vreinterpretq_f32_u32(a); }
+NOOK_INLINE vec vecf_bits(vecf a) { return vreinterpretq_u32_f32(a); }
+
+NOOK_INLINE vecf vecf_add(vecf a, vecf b) { return vaddq_f32(a, b); }
+NOOK_INLINE vecf vecf_sub(vecf a, vecf b) { return vsubq_f32(a, b); }
+NOOK_INLINE vecf vecf_mul(vecf a, vecf b) { return vmulq_f32(a, b); }
+NOOK_INLINE vecf vecf_div(vecf a, vecf b) { return vdivq_f32(a, b); }
+NOOK_INLINE vecf vecf_sqrt(vecf a) { return vsqrtq_f32(a); }
+
+// NEON's own minimum and maximum treat NaN and signed zeroes differently.
+NOOK_INLINE vecf vecf_min(vecf a, vecf b) { return vbslq_f32(vcltq_f32(a, b), a, b); }
+NOOK_INLINE vecf vecf_max(vecf a, vecf b) { return vbslq_f32(vcgtq_f32(a, b), a, b); }
+
+NOOK_INLINE vec_condition vecf_less(vecf a, vecf b) { return vcltq_f32(a, b); }
+NOOK_INLINE vec_condition vecf_at_most(vecf a, vecf b) { return vcleq_f32(a, b); }
+
+NOOK_INLINE vec neon_unsigned(int32x4_t a) { return vreinterpretq_u32_s32(a); }
+
+NOOK_INLINE vecf vecf_from_int(vec a) { return vcvtq_f32_s32(neon_signed(a)); }
+NOOK_INLINE vec vecf_truncate(vecf a) { return neon_unsigned(vcvtq_s32_f32(a)); }
+
+NOOK_INLINE vec vec_min(vec a, vec b) {
+    return neon_unsigned(vminq_s32(neon_signed(a), neon_signed(b)));
+}
+NOOK_INLINE vec vec_max(vec a, vec b) {
+    return neon_unsigned(vmaxq_s32(neon_signed(a), neon_signed(b)));
+}
+NOOK_INLINE vec vec_shr_signed(vec a, int count) {
+    return neon_unsigned(vshlq_s32(neon_signed(a), vdupq_n_s32(-count)));
+}
+
+NOOK_INLINE vec vec_gather(const void *words, vec indices) {
+    const int32x4_t at = neon_signed(indices);
+    vec a = vec_splat(load_word_at(words, vgetq_lane_s32(at, 0)));
+    a = vsetq_lane_u32(load_word_at(words, vgetq_lane_s32(at, 1)), a, 1);
+    a = vsetq_lane_u32(load_word_at(words, vgetq_lane_s32(at, 2)), a, 2);
+    return vsetq_lane_u32(load_word_at(words, vgetq_lane_s32(at, 3)), a, 3);
+}
+
+#include "floats.h"
 
 #endif

@@ -5,15 +5,17 @@
 #include <emmintrin.h>
 
 #define NOOK_TARGET
-#include "vec.h"
 
 enum { NOOK_LANES = 4 };
 typedef __m128i vec;
+typedef __m128 vecf;
 
-NOOK_INLINE vec vec_splat(uint32_t value) { return _mm_set1_epi32((int)value); }
+#define NOOK_MM(name) _mm_##name
+#define NOOK_SI(name) _mm_##name##si128
+#include "vec_x86.h"
+
 NOOK_INLINE vec vec_lane_numbers(void) { return _mm_setr_epi32(0, 1, 2, 3); }
 
-NOOK_INLINE vec vec_load(const void *from) { return _mm_loadu_si128(from); }
 NOOK_INLINE vec vec_load_u16(const void *from) {
     return _mm_unpacklo_epi16(_mm_loadl_epi64(from), vec_splat(0));
 }
@@ -24,7 +26,6 @@ NOOK_INLINE vec vec_load_u8(const void *from) {
     return _mm_unpacklo_epi16(_mm_unpacklo_epi8(_mm_cvtsi32_si128(bytes), zero), zero);
 }
 
-NOOK_INLINE void vec_store(void *to, vec a) { _mm_storeu_si128(to, a); }
 NOOK_INLINE void vec_store_u16(void *to, vec a) {
     const vec sign_extended = _mm_srai_epi32(_mm_slli_epi32(a, 16), 16);
     _mm_storel_epi64(to, _mm_packs_epi32(sign_extended, sign_extended));
@@ -35,15 +36,9 @@ NOOK_INLINE void vec_store_u8(void *to, vec a) {
     memcpy(to, &bytes, sizeof bytes);
 }
 
-NOOK_INLINE vec vec_and(vec a, vec b) { return _mm_and_si128(a, b); }
-NOOK_INLINE vec vec_and_not(vec a, vec b) { return _mm_andnot_si128(b, a); }
-NOOK_INLINE vec vec_or(vec a, vec b) { return _mm_or_si128(a, b); }
-NOOK_INLINE vec vec_xor(vec a, vec b) { return _mm_xor_si128(a, b); }
 NOOK_INLINE vec vec_blend(vec mask, vec set, vec clear) {
     return vec_xor(clear, vec_and(mask, vec_xor(set, clear)));
 }
-NOOK_INLINE vec vec_add(vec a, vec b) { return _mm_add_epi32(a, b); }
-NOOK_INLINE vec vec_sub(vec a, vec b) { return _mm_sub_epi32(a, b); }
 
 // The low halves of the four 64-bit values that came from the even and the odd lanes.
 NOOK_INLINE vec sse2_join(vec even, vec odd) {
@@ -65,8 +60,6 @@ NOOK_INLINE vec vec_shr_each(vec a, vec counts) {
                      _mm_srli_epi64(sse2_mul_odd(a, power), 31));
 }
 
-NOOK_INLINE vec vec_max_halves(vec a, vec b) { return _mm_max_epi16(a, b); }
-
 // Reads a float's exponent. Clearing the second bit stops rounding from raising it, and a set
 // sign bit makes it large enough to be cut to 31.
 NOOK_INLINE vec vec_highest_bit(vec a) {
@@ -87,6 +80,12 @@ NOOK_INLINE uint32_t vec_nonzero_lanes(vec a) {
 
 NOOK_INLINE vec zip_low(vec a, vec b) { return _mm_unpacklo_epi32(a, b); }
 NOOK_INLINE vec zip_high(vec a, vec b) { return _mm_unpackhi_epi32(a, b); }
+NOOK_INLINE vec previous_halves(vec before, vec a) {
+    return vec_or(_mm_slli_si128(a, 2), _mm_srli_si128(before, 14));
+}
+NOOK_INLINE vec vec_max_unsigned_halves(vec a, vec b) {
+    return _mm_add_epi16(_mm_subs_epu16(a, b), b);
+}
 
 #include "vec_128.h"
 
@@ -123,44 +122,11 @@ NOOK_INLINE vec vec_look_up16(const uint32_t table[16], vec indices) {
                           (int)table[at[3]]);
 }
 
-typedef struct {
-    vec a, b, c, d;
-} vec_row;
-
-NOOK_INLINE vec_row row_splat(uint16_t value) {
-    const vec part = _mm_set1_epi16((short)value);
-    return (vec_row){part, part, part, part};
-}
-NOOK_INLINE vec_row row_load(const uint16_t *from, int count) {
-    const vec zero = vec_splat(0);
-    return (vec_row){vec_load(from), vec_load(from + 8), count == 32 ? vec_load(from + 16) : zero,
-                     count == 32 ? vec_load(from + 24) : zero};
-}
 NOOK_INLINE vec_row row_load_u8(const uint8_t *from, int count) {
     const vec zero = vec_splat(0);
     const vec low = vec_load(from), high = count == 32 ? vec_load(from + 16) : zero;
     return (vec_row){_mm_unpacklo_epi8(low, zero), _mm_unpackhi_epi8(low, zero),
                      _mm_unpacklo_epi8(high, zero), _mm_unpackhi_epi8(high, zero)};
-}
-NOOK_INLINE void row_store(uint16_t *to, vec_row row) {
-    vec_store(to, row.a);
-    vec_store(to + 8, row.b);
-    vec_store(to + 16, row.c);
-    vec_store(to + 24, row.d);
-}
-
-NOOK_INLINE vec sse2_max_u16(vec a, vec b) { return _mm_add_epi16(_mm_subs_epu16(a, b), b); }
-NOOK_INLINE vec_row row_max(vec_row x, vec_row y) {
-    return (vec_row){sse2_max_u16(x.a, y.a), sse2_max_u16(x.b, y.b), sse2_max_u16(x.c, y.c),
-                     sse2_max_u16(x.d, y.d)};
-}
-
-NOOK_INLINE vec sse2_previous_u16(vec before, vec a) {
-    return vec_or(_mm_slli_si128(a, 2), _mm_srli_si128(before, 14));
-}
-NOOK_INLINE vec_row row_previous(vec_row x) {
-    return (vec_row){_mm_slli_si128(x.a, 2), sse2_previous_u16(x.a, x.b),
-                     sse2_previous_u16(x.b, x.c), sse2_previous_u16(x.c, x.d)};
 }
 
 NOOK_INLINE uint32_t row_differs(vec_row x, vec_row y) {
@@ -175,5 +141,27 @@ NOOK_INLINE uint64_t line_differs(const uint8_t *a, const uint8_t *b) {
         equal |= (uint64_t)_mm_movemask_epi8(_mm_cmpeq_epi8(vec_load(a + i), vec_load(b + i))) << i;
     return ~equal;
 }
+
+NOOK_INLINE vecf vecf_from_bits(vec a) { return _mm_castsi128_ps(a); }
+
+NOOK_INLINE vec_condition vecf_less(vecf a, vecf b) { return vecf_bits(_mm_cmplt_ps(a, b)); }
+NOOK_INLINE vec_condition vecf_at_most(vecf a, vecf b) { return vecf_bits(_mm_cmple_ps(a, b)); }
+
+NOOK_INLINE uint32_t vec_true_lanes(vec_condition a) {
+    return (uint32_t)_mm_movemask_ps(vecf_from_bits(a));
+}
+
+NOOK_INLINE vec vec_min(vec a, vec b) { return vec_select(vec_greater(a, b), b, a); }
+NOOK_INLINE vec vec_max(vec a, vec b) { return vec_select(vec_greater(a, b), a, b); }
+NOOK_INLINE vec vec_shr_signed(vec a, int count) { return _mm_srai_epi32(a, count); }
+
+NOOK_INLINE vec vec_gather(const void *words, vec indices) {
+    int32_t at[4], found[4];
+    vec_store(at, indices);
+    for (int i = 0; i < 4; i++) memcpy(&found[i], (const char *)words + 4 * (ptrdiff_t)at[i], 4);
+    return _mm_setr_epi32(found[0], found[1], found[2], found[3]);
+}
+
+#include "floats.h"
 
 #endif

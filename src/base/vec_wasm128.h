@@ -72,6 +72,10 @@ NOOK_INLINE uint32_t vec_nonzero_lanes(vec a) {
 NOOK_INLINE vec pick_bytes(vec a, vec indices) { return wasm_i8x16_swizzle(a, indices); }
 NOOK_INLINE vec zip_low(vec a, vec b) { return wasm_i32x4_shuffle(a, b, 0, 4, 1, 5); }
 NOOK_INLINE vec zip_high(vec a, vec b) { return wasm_i32x4_shuffle(a, b, 2, 6, 3, 7); }
+NOOK_INLINE vec previous_halves(vec before, vec a) {
+    return wasm_i16x8_shuffle(before, a, 7, 8, 9, 10, 11, 12, 13, 14);
+}
+NOOK_INLINE vec vec_max_unsigned_halves(vec a, vec b) { return vec_max_halves(a, b); }
 
 #include "vec_128.h"
 #include "vec_pick.h"
@@ -101,43 +105,11 @@ NOOK_INLINE vec vec_look_up16(const uint32_t table[16], vec indices) {
     return found;
 }
 
-typedef struct {
-    vec a, b, c, d;
-} vec_row;
-
-NOOK_INLINE vec_row row_splat(uint16_t value) {
-    const vec part = wasm_i16x8_splat((int16_t)value);
-    return (vec_row){part, part, part, part};
-}
-NOOK_INLINE vec_row row_load(const uint16_t *from, int count) {
-    const vec zero = vec_splat(0);
-    return (vec_row){vec_load(from), vec_load(from + 8), count == 32 ? vec_load(from + 16) : zero,
-                     count == 32 ? vec_load(from + 24) : zero};
-}
 NOOK_INLINE vec_row row_load_u8(const uint8_t *from, int count) {
     const vec zero = vec_splat(0);
     return (vec_row){wasm_u16x8_load8x8(from), wasm_u16x8_load8x8(from + 8),
                      count == 32 ? wasm_u16x8_load8x8(from + 16) : zero,
                      count == 32 ? wasm_u16x8_load8x8(from + 24) : zero};
-}
-NOOK_INLINE void row_store(uint16_t *to, vec_row row) {
-    vec_store(to, row.a);
-    vec_store(to + 8, row.b);
-    vec_store(to + 16, row.c);
-    vec_store(to + 24, row.d);
-}
-
-NOOK_INLINE vec_row row_max(vec_row x, vec_row y) {
-    return (vec_row){wasm_u16x8_max(x.a, y.a), wasm_u16x8_max(x.b, y.b), wasm_u16x8_max(x.c, y.c),
-                     wasm_u16x8_max(x.d, y.d)};
-}
-
-NOOK_INLINE vec wasm128_previous_u16(vec before, vec a) {
-    return wasm_i16x8_shuffle(before, a, 7, 8, 9, 10, 11, 12, 13, 14);
-}
-NOOK_INLINE vec_row row_previous(vec_row x) {
-    return (vec_row){wasm128_previous_u16(x.a, x.a), wasm128_previous_u16(x.a, x.b),
-                     wasm128_previous_u16(x.b, x.c), wasm128_previous_u16(x.c, x.d)};
 }
 
 NOOK_INLINE uint32_t wasm128_true_bytes(vec a) { return (uint32_t)wasm_i8x16_bitmask(a); }
@@ -154,5 +126,42 @@ NOOK_INLINE uint64_t line_differs(const uint8_t *a, const uint8_t *b) {
         equal |= (uint64_t)wasm128_true_bytes(wasm_i8x16_eq(vec_load(a + i), vec_load(b + i))) << i;
     return ~equal;
 }
+
+typedef v128_t vecf;
+
+NOOK_INLINE vecf vecf_splat(float value) { return wasm_f32x4_splat(value); }
+NOOK_INLINE vecf vecf_from_bits(vec a) { return a; }
+NOOK_INLINE vec vecf_bits(vecf a) { return a; }
+
+NOOK_INLINE vecf vecf_add(vecf a, vecf b) { return wasm_f32x4_add(a, b); }
+NOOK_INLINE vecf vecf_sub(vecf a, vecf b) { return wasm_f32x4_sub(a, b); }
+NOOK_INLINE vecf vecf_mul(vecf a, vecf b) { return wasm_f32x4_mul(a, b); }
+NOOK_INLINE vecf vecf_div(vecf a, vecf b) { return wasm_f32x4_div(a, b); }
+NOOK_INLINE vecf vecf_sqrt(vecf a) { return wasm_f32x4_sqrt(a); }
+
+// These give their first operand for a tie or a NaN.
+NOOK_INLINE vecf vecf_min(vecf a, vecf b) { return wasm_f32x4_pmin(b, a); }
+NOOK_INLINE vecf vecf_max(vecf a, vecf b) { return wasm_f32x4_pmax(b, a); }
+
+NOOK_INLINE vec_condition vecf_less(vecf a, vecf b) { return wasm_f32x4_lt(a, b); }
+NOOK_INLINE vec_condition vecf_at_most(vecf a, vecf b) { return wasm_f32x4_le(a, b); }
+
+NOOK_INLINE vecf vecf_from_int(vec a) { return wasm_f32x4_convert_i32x4(a); }
+NOOK_INLINE vec vecf_truncate(vecf a) { return wasm_i32x4_trunc_sat_f32x4(a); }
+
+NOOK_INLINE uint32_t vec_true_lanes(vec_condition a) { return (uint32_t)wasm_i32x4_bitmask(a); }
+
+NOOK_INLINE vec vec_min(vec a, vec b) { return wasm_i32x4_min(a, b); }
+NOOK_INLINE vec vec_max(vec a, vec b) { return wasm_i32x4_max(a, b); }
+NOOK_INLINE vec vec_shr_signed(vec a, int count) { return wasm_i32x4_shr(a, (uint8_t)count); }
+
+NOOK_INLINE vec vec_gather(const void *words, vec indices) {
+    return wasm_u32x4_make(load_word_at(words, wasm_i32x4_extract_lane(indices, 0)),
+                           load_word_at(words, wasm_i32x4_extract_lane(indices, 1)),
+                           load_word_at(words, wasm_i32x4_extract_lane(indices, 2)),
+                           load_word_at(words, wasm_i32x4_extract_lane(indices, 3)));
+}
+
+#include "floats.h"
 
 #endif

@@ -1,7 +1,7 @@
 #include "../base/cpu.h"
 
 #if NOOK_X86
-#include "../base/floats_avx2.h"
+#include "../base/vec_avx2.h"
 
 #include "kernel_body.h"
 

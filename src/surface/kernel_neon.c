@@ -1,7 +1,7 @@
 #include "../base/cpu.h"
 
 #if NOOK_NEON
-#include "../base/floats_neon.h"
+#include "../base/vec_neon.h"
 
 #include "kernel_body.h"
 

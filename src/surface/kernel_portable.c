@@ -1,4 +1,4 @@
-#include "../base/floats_portable.h"
+#include "../base/vec_portable.h"
 
 #include "kernel_body.h"
 

@@ -7,7 +7,7 @@ foreach(set condition IN ZIP_LISTS sets conditions)
     add_library(nook_operations_${set} OBJECT operations.c)
     target_link_libraries(nook_operations_${set} PRIVATE nook::nook)
     target_compile_definitions(nook_operations_${set} PRIVATE NOOK_SET_IS_BUILT=${condition}
-        NOOK_SET_HEADER="../../src/base/floats_${set}.h" NOOK_SET_TABLE=nook_operations_${set})
+        NOOK_SET_HEADER="../../src/base/vec_${set}.h" NOOK_SET_TABLE=nook_operations_${set})
     target_link_libraries(test_vectors PRIVATE nook_operations_${set})
 endforeach()
 
