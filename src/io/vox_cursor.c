@@ -22,16 +22,17 @@ void nook_vox_fail(vox_fault *fault, nook_status status, size_t offset, const ch
              offset);
 }
 
-void nook_vox_check(vox_fault *fault, nook_status status) {
+nook_status nook_vox_check(vox_fault *fault, nook_status status) {
     if (status != NOOK_OK)
         nook_vox_fail(fault, status, NOOK_VOX_NO_OFFSET, "%s", nook_status_string(status));
+    return status;
 }
 
 vox_cursor nook_vox_take(vox_cursor *cursor, size_t size) {
     if (size > cursor_left(cursor))
-        nook_vox_fail(cursor->fault, NOOK_ERROR_DAMAGED, cursor->at,
-                      "damaged: %zu bytes are needed, but the chunk has only %zu left", size,
-                      cursor_left(cursor));
+        NOOK_VOX_DAMAGED(cursor->fault, cursor->at,
+                         "%zu bytes are needed, but the chunk has only %zu left", size,
+                         cursor_left(cursor));
     vox_cursor taken = *cursor;
     taken.end = cursor->at += cursor_ok(cursor) ? size : 0;
     return taken;
@@ -48,8 +49,7 @@ int32_t nook_vox_int(vox_cursor *cursor) {
 size_t nook_vox_count(vox_cursor *cursor, size_t item_size) {
     const size_t offset = cursor->at, count = (uint32_t)nook_vox_int(cursor);
     if (count <= cursor_left(cursor) / item_size) return count;
-    nook_vox_fail(cursor->fault, NOOK_ERROR_DAMAGED, offset,
-                  "damaged: a count of %zu is more than its chunk holds", count);
+    NOOK_VOX_DAMAGED(cursor->fault, offset, "a count of %zu is more than its chunk holds", count);
     return 0;
 }
 
@@ -131,8 +131,8 @@ bool nook_vox_numbers(vox_cursor dict, const char *key, double *numbers, int cou
     }
     skip_blanks(&text);
     if (!finite || cursor_left(&text))
-        nook_vox_fail(dict.fault, NOOK_ERROR_DAMAGED, offset, "damaged: %s is not %s", key,
-                      count == 1 ? "a number" : "three numbers");
+        NOOK_VOX_DAMAGED(dict.fault, offset, "%s is not %s", key,
+                         count == 1 ? "a number" : "three numbers");
     return cursor_ok(&dict);
 }
 
@@ -143,8 +143,8 @@ bool nook_vox_integers(vox_cursor dict, const char *key, int32_t *integers, int 
         if (fabs(numbers[i]) <= INT32_MAX && numbers[i] == floor(numbers[i]))
             integers[i] = (int32_t)numbers[i];
         else
-            nook_vox_fail(dict.fault, NOOK_ERROR_DAMAGED, nook_vox_lookup(dict, key).at,
-                          "damaged: %s holds %g, which is not a 32-bit integer", key, numbers[i]);
+            NOOK_VOX_DAMAGED(dict.fault, nook_vox_lookup(dict, key).at,
+                             "%s holds %g, which is not a 32-bit integer", key, numbers[i]);
     }
     return cursor_ok(&dict);
 }

@@ -22,8 +22,12 @@ typedef struct vox_cursor {
 // Records a fault with a printf-style cause, unless there is one already.
 void nook_vox_fail(vox_fault *fault, nook_status status, size_t offset, const char *format, ...);
 
-// Records a status that speaks for itself, unless it is NOOK_OK.
-void nook_vox_check(vox_fault *fault, nook_status status);
+// The same for bytes that break the format's rules.
+#define NOOK_VOX_DAMAGED(fault, offset, ...)                                                       \
+    nook_vox_fail(fault, NOOK_ERROR_DAMAGED, offset, "damaged: " __VA_ARGS__)
+
+// Records a status that speaks for itself, unless it is NOOK_OK. Returns it.
+nook_status nook_vox_check(vox_fault *fault, nook_status status);
 
 static inline bool cursor_ok(const vox_cursor *cursor) { return cursor->fault->status == NOOK_OK; }
 static inline size_t cursor_left(const vox_cursor *cursor) { return cursor->end - cursor->at; }

@@ -179,10 +179,7 @@ nook_status nook_vox_place(const nook_vox *vox, const nook_vox_place_options *op
     const nook_vox_place_options chosen = options ? *options : (nook_vox_place_options){0};
     vox_fault fault = {.error = chosen.error};
     if (filled) *filled = 0;
-    if (!vox || !world) {
-        nook_vox_check(&fault, NOOK_ERROR_ARGUMENT);
-        return fault.status;
-    }
+    if (!vox || !world) return nook_vox_check(&fault, NOOK_ERROR_ARGUMENT);
     const nook_vox_node lone = {.model = 0, .global = vox_shift(0, 0, 0)};
     const nook_vox_node *nodes = vox->nodes;
     const nook_vox_model *models = vox->models;
@@ -200,18 +197,17 @@ nook_status nook_vox_place(const nook_vox *vox, const nook_vox_place_options *op
     const nook_allocator *allocator = &((const vox_scene *)vox)->allocator;
     const size_t size = sizeof(voxel_dealer) + page_count * sizeof(bin_page);
     voxel_dealer *dealer = nook_allocate(allocator, size);
-    if (dealer) {
-        memset(dealer, 0, offsetof(voxel_dealer, bins));
-        dealer->world = world;
-        dealer->progress = chosen.progress;
-        dealer->total = total;
-        dealer->page_count = page_count;
-        for (size_t i = 0; i < node_count && may_go_on(dealer); i++)
-            if (nodes[i].model >= 0) deal_model(dealer, &models[nodes[i].model], &nodes[i].global);
-        empty_all_bins(dealer);
-        if (filled) *filled = dealer->filled;
-    }
-    nook_vox_check(&fault, dealer ? dealer->status : NOOK_ERROR_MEMORY);
+    if (!dealer) return nook_vox_check(&fault, NOOK_ERROR_MEMORY);
+    memset(dealer, 0, offsetof(voxel_dealer, bins));
+    dealer->world = world;
+    dealer->progress = chosen.progress;
+    dealer->total = total;
+    dealer->page_count = page_count;
+    for (size_t i = 0; i < node_count && may_go_on(dealer); i++)
+        if (nodes[i].model >= 0) deal_model(dealer, &models[nodes[i].model], &nodes[i].global);
+    empty_all_bins(dealer);
+    if (filled) *filled = dealer->filled;
+    nook_vox_check(&fault, dealer->status);
     nook_release(allocator, dealer, size);
     return fault.status;
 }

@@ -1,5 +1,5 @@
-// What the parts of the .vox reader share. vox.c walks the file's chunks and hands each to
-// vox_model.c, vox_material.c or vox_node.c; vox_graph.c then unfolds the nodes into a tree.
+// What the parts of the .vox reader share. vox.c walks the file's chunks and reads their
+// models and materials. It hands the nodes to vox_graph.c, which then unfolds them into a tree.
 #ifndef NOOK_IO_VOX_READER_H
 #define NOOK_IO_VOX_READER_H
 
@@ -26,20 +26,6 @@ typedef struct vox_scene {
     nook_list inflated; // A nook_list of voxels for each compressed model.
 } vox_scene;
 
-typedef enum vox_kind { NOOK_VOX_TRANSFORM, NOOK_VOX_GROUP, NOOK_VOX_SHAPE } vox_kind;
-
-// A node as the file has it, at the frame asked for.
-typedef struct vox_record {
-    int32_t id; // First, so that records sort as ids do.
-    vox_kind kind;
-    size_t offset;
-    bool hidden, being_visited;
-    const char *name;
-    vox_cursor children; // Their ids.
-    int32_t layer, model;
-    nook_vox_transform transform;
-} vox_record;
-
 typedef struct vox_reader {
     vox_scene *scene;
     vox_fault fault;
@@ -65,20 +51,12 @@ static inline nook_vox_transform vox_shift(int32_t x, int32_t y, int32_t z) {
     return (nook_vox_transform){{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {x, y, z}};
 }
 
-// One for each kind of chunk, given its content.
-void nook_vox_read_size(vox_reader *reader, vox_cursor *content);
-void nook_vox_read_voxels(vox_reader *reader, vox_cursor *content);
-void nook_vox_read_compressed_voxels(vox_reader *reader, vox_cursor *content);
-void nook_vox_read_palette(vox_reader *reader, vox_cursor *content);
-void nook_vox_read_material(vox_reader *reader, vox_cursor *content);
-void nook_vox_read_old_material(vox_reader *reader, vox_cursor *content);
+// One for each of the scene graph's kinds of chunk, given its content.
 void nook_vox_read_transform(vox_reader *reader, vox_cursor *content);
 void nook_vox_read_group(vox_reader *reader, vox_cursor *content);
 void nook_vox_read_shape(vox_reader *reader, vox_cursor *content);
 void nook_vox_read_layer(vox_reader *reader, vox_cursor *content);
 
-void nook_vox_default_materials(nook_material materials[NOOK_VOX_PALETTE_SIZE]);
-nook_status nook_vox_make_blocks(vox_scene *scene);
 void nook_vox_unfold_graph(vox_reader *reader);
 
 // The cell in which voxel `voxel` of a model lands.
