@@ -1,12 +1,15 @@
+// The 256 cases of Marching Cubes, derived from one rule about the faces of a cell.
+//
 // On each face of a cell, the surface cuts off every run of outside corners. Where two inside
 // corners lie diagonally, that joins them; and as the rule reads only the face's own corners, the
 // cells on both sides agree, and no hole can appear. The cuts link up into loops, which are filled.
-#include "cases.h"
-
+//
+// Bit i of a corner's number is its coordinate along axis i. Edge `8 * axis + corner` runs from
+// that corner along that axis.
 #include <assert.h>
 #include <limits.h>
-#include <stdbool.h>
-#include <string.h>
+
+#include "job.h"
 
 enum { EDGE_NUMBERS = 24, NO_EDGE = 0xff, LONGEST_LOOP = 12, IN_A_FACE = 1000 };
 
@@ -71,16 +74,26 @@ static void plan_filling(const uint8_t *loop, int length, filling *plan) {
     }
 }
 
-static uint8_t *fill(const uint8_t *loop, const filling *plan, int first, int last, uint8_t *out) {
-    if (last - first < 2) return out;
-    assert(plan->cost[first][last] < IN_A_FACE);
-    const int apex = plan->apex[first][last];
-    memcpy(out, (uint8_t[]){loop[first], loop[apex], loop[last]}, 3);
-    return fill(loop, plan, apex, last, fill(loop, plan, first, apex, out + 3));
+static void add_edge(cube_case *made, int edge) {
+    assert(made->count < NOOK_MAX_CASE_EDGES);
+    made->offsets[made->count++] = (uint16_t)(3 * corner_offset(edge % 8) + edge / 8);
 }
 
-int nook_derive_case(unsigned inside, uint8_t edges[NOOK_MAX_CASE_EDGES]) {
-    uint8_t next[EDGE_NUMBERS], *out = edges;
+static void fill(const uint8_t *loop, const filling *plan, int first, int last, cube_case *made) {
+    if (last - first < 2) return;
+    assert(plan->cost[first][last] < IN_A_FACE);
+    const int apex = plan->apex[first][last];
+    add_edge(made, loop[first]);
+    add_edge(made, loop[apex]);
+    add_edge(made, loop[last]);
+    fill(loop, plan, first, apex, made);
+    fill(loop, plan, apex, last, made);
+}
+
+// For a cell in which the corners in the mask `inside` are inside.
+static cube_case derive_case(unsigned inside) {
+    cube_case made = {0};
+    uint8_t next[EDGE_NUMBERS];
     memset(next, NO_EDGE, sizeof next);
     for (int face = 0; face < 6; face++) cut_face(inside, face / 2, face % 2, next);
     for (int start = 0; start < EDGE_NUMBERS; start++) {
@@ -94,8 +107,12 @@ int nook_derive_case(unsigned inside, uint8_t edges[NOOK_MAX_CASE_EDGES]) {
         if (!length) continue;
         filling plan;
         plan_filling(loop, length, &plan);
-        out = fill(loop, &plan, 0, length - 1, out);
+        fill(loop, &plan, 0, length - 1, &made);
     }
-    assert(out - edges <= NOOK_MAX_CASE_EDGES);
-    return (int)(out - edges);
+    return made;
+}
+
+void nook_derive_cases(cube_case cases[NOOK_CASE_COUNT]) {
+    for (unsigned inside = 0; inside < NOOK_CASE_COUNT; inside++)
+        cases[inside] = derive_case(inside);
 }

@@ -6,7 +6,7 @@
 // clear at +radius, half blocked at 0 and blocked at -radius. So only what is really solid, or
 // nearly, casts shade, and a field that is not a true distance only makes the shade softer or
 // harder.
-#include "field.h"
+#include "job.h"
 
 enum { DEFAULT_RANGE = 4, DEFAULT_CONES = 8 };
 

@@ -1,4 +1,5 @@
-#include "field.h"
+// Making and checking views of fields.
+#include "job.h"
 
 // Any offset within a field then fits a ptrdiff_t.
 #define NOOK_MAX_FIELD_STRIDE (PTRDIFF_MAX / 256)

@@ -10,10 +10,9 @@
 
 #include "../base/cpu.h"
 #include "../base/vec.h"
-#include "cases.h"
-#include "field.h"
 
 enum {
+    NOOK_GRID_HALO = 2, // What normals need.
     NOOK_GRID_SIDE = NOOK_CHUNK_SIZE + 2 * NOOK_GRID_HALO,
     NOOK_GRID_SLICE = NOOK_GRID_SIDE * NOOK_GRID_SIDE,
     NOOK_GRID_POINTS = NOOK_GRID_SIDE * NOOK_GRID_SLICE,
@@ -25,6 +24,10 @@ enum {
     NOOK_MOST_INDICES = 6 * 3 * NOOK_CHUNK_CELLS,
     NOOK_BATCH_VERTICES = 128
 };
+
+static inline int sample_bytes(nook_sample_type type) {
+    return type == NOOK_SAMPLE_INT8 ? 1 : type == NOOK_SAMPLE_INT16 ? 2 : 4;
+}
 
 // Vertices on their way to the output.
 typedef struct vertex_batch {
@@ -40,11 +43,15 @@ static inline size_t batch_size(size_t first, size_t count) {
     return count - first < NOOK_BATCH_VERTICES ? count - first : NOOK_BATCH_VERTICES;
 }
 
+enum { NOOK_CASE_COUNT = 256, NOOK_MAX_CASE_EDGES = 15 };
+
 // A case of Marching Cubes: where in `vertex_at` its indices are, from the cell's own entry.
 typedef struct cube_case {
     uint16_t offsets[NOOK_MAX_CASE_EDGES];
     uint16_t count;
 } cube_case;
+
+void nook_derive_cases(cube_case cases[NOOK_CASE_COUNT]);
 
 // The lists have room for the worst chunk. Pages that no mesh reaches are never touched.
 typedef struct nook_surface_job {

@@ -51,7 +51,7 @@ NOOK_KERNEL void place_in_cells(nook_surface_job *job, size_t first, size_t coun
         for (int corner = 0; corner < 8; corner += 2)
             gather_runs(job->grid, corner_offset(corner), at + i, corners + corner);
         mean_crossing(corners, mean);
-        vec entry = vec_or(vec_add(vec_splat((uint32_t)(first + i)), vec_lane_numbers()),
+        vec entry = vec_or(vec_count_from((int)(first + i)),
                            vec_and(vecf_bits(corners[0]), vec_splat(1u << 31)));
         NOOK_UNROLL
         for (int axis = 0; axis < 3; axis++) {
@@ -71,9 +71,8 @@ NOOK_KERNEL void place_in_cells(nook_surface_job *job, size_t first, size_t coun
 // Along one axis, the square of the way between the vertices of two cells that are `gap` apart.
 NOOK_INLINE vec squared_gap(vec from, vec to, int axis, vec gap) {
     const int shift = NOOK_ENTRY_POSITION + axis * NOOK_ENTRY_BITS;
-    const vec mask = vec_splat(NOOK_ENTRY_CELL - 1);
-    const vec way = vec_add(
-        gap, vec_sub(vec_and(vec_shr(to, shift), mask), vec_and(vec_shr(from, shift), mask)));
+    const vec way = vec_add(gap, vec_sub(vec_field(to, shift, NOOK_ENTRY_BITS),
+                                         vec_field(from, shift, NOOK_ENTRY_BITS)));
     return vec_mul(way, way);
 }
 

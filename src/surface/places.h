@@ -2,6 +2,7 @@
 #ifndef NOOK_SURFACE_PLACES_H
 #define NOOK_SURFACE_PLACES_H
 
+#include "../base/lanes.h"
 #include "job.h"
 
 enum { NOOK_PLACE_AXIS = 3 }; // The byte after the coordinates.
@@ -9,9 +10,7 @@ enum { NOOK_PLACE_AXIS = 3 }; // The byte after the coordinates.
 static inline uint32_t place_of(int x, int y, int z) { return (uint32_t)(x | y << 8 | z << 16); }
 static inline int place_byte(uint32_t place, int byte) { return (int)(place >> 8 * byte & 0xff); }
 
-NOOK_INLINE vec place_bytes(vec places, int byte) {
-    return vec_and(vec_shr(places, 8 * byte), vec_splat(0xff));
-}
+NOOK_INLINE vec place_bytes(vec places, int byte) { return vec_field(places, 8 * byte, 8); }
 
 // Of three values, the one for each lane's axis.
 NOOK_INLINE vec by_axis(vec axes, int x, int y, int z) {

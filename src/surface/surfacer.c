@@ -30,21 +30,11 @@ void nook_surfacer_destroy(nook_surfacer *surfacer) {
     nook_release_aligned(&allocator, surfacer, sizeof *surfacer);
 }
 
-static void derive_cases(cube_case cases[NOOK_CASE_COUNT]) {
-    for (unsigned inside = 0; inside < NOOK_CASE_COUNT; inside++) {
-        uint8_t edges[NOOK_MAX_CASE_EDGES];
-        cube_case *entry = &cases[inside];
-        *entry = (cube_case){.count = (uint16_t)nook_derive_case(inside, edges)};
-        for (int i = 0; i < entry->count; i++)
-            entry->offsets[i] = (uint16_t)(3 * corner_offset(edges[i] % 8) + edges[i] / 8);
-    }
-}
-
 // Sets up what the options need. An empty chunk does too, so that any chunk is a warm-up.
 static nook_status prepare(nook_surfacer *surfacer) {
     nook_surface_job *job = &surfacer->job;
     if (job->options.method == NOOK_SURFACE_CUBES && !surfacer->has_cases) {
-        derive_cases(job->cases);
+        nook_derive_cases(job->cases);
         surfacer->has_cases = true;
     }
     if (job->options.no_ao) return NOOK_OK;
