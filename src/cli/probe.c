@@ -39,8 +39,10 @@ static void find_faces(const nook_chunk_mesh *chunk, probed_cell *probe) {
             face->vertices[j] =
                 (nook_cell){origin.x + vertex.position[0], origin.y + vertex.position[1],
                             origin.z + vertex.position[2]};
-            face->occlusion[j] = occlusion_at(&chunk->mesh, i, nook_quad_corner(&quad, j));
-            face->light[j] = chunk->mesh.light[4 * i + (size_t)nook_quad_corner(&quad, j)];
+            const size_t k = (size_t)nook_quad_corner(&quad, j);
+            const uint8_t *soft = chunk->mesh.soft_ao;
+            face->occlusion[j] = soft ? (float)soft[4 * i + k] / 85 : (float)quad.occlusion[k];
+            face->light[j] = chunk->mesh.light[4 * i + k];
         }
     }
 }
@@ -51,7 +53,8 @@ static probed_cell probe_cell(const cli_scene *scene, nook_cell cell) {
     const uint8_t light = nook_world_get_light(scene->world, cell);
     probe.sun = light & 15;
     probe.emissive = light >> 4;
-    probe.brightness = scene_light(scene, light_of_cell(light));
+    probe.brightness = scene_light(
+        scene, (nook_vertex_light){(uint8_t)(17 * probe.sun), (uint8_t)(17 * probe.emissive)});
     const nook_chunk_mesh *chunk = nook_world_mesh_find(&scene->meshed, nook_chunk_key_of(cell));
     if (chunk) find_faces(chunk, &probe);
     return probe;

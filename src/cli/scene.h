@@ -79,16 +79,6 @@ static inline float scene_light(const cli_scene *scene, nook_vertex_light light)
                                  scene->sun_altitude);
 }
 
-// The occlusion, from 0 to 3, at a corner of the quad with number `number`.
-static inline float occlusion_at(const nook_mesh *mesh, size_t number, int corner) {
-    if (mesh->soft_ao) return (float)mesh->soft_ao[4 * number + (size_t)corner] / 85;
-    return nook_quad_unpack(mesh->records[number]).occlusion[corner];
-}
-
-static inline nook_vertex_light light_of_cell(uint8_t light) {
-    return (nook_vertex_light){(uint8_t)((light & 15) * 17), (uint8_t)((light >> 4) * 17)};
-}
-
 static inline double scene_milliseconds(const cli_scene *scene) {
     return 1e3 * (nook_cli_seconds() - scene->start);
 }
