@@ -7,7 +7,6 @@
 
 #include <float.h>
 
-#include "../base/prefetch.h"
 #include "lanes.h"
 
 enum { NOOK_RUN_BLOCKS = 16, NOOK_RUN_VECTORS = NOOK_RUN_BLOCKS * NOOK_BLOCK / NOOK_LANES };

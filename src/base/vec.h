@@ -31,6 +31,16 @@
 #define NOOK_UNROLL _Pragma("GCC unroll 16")
 #endif
 
+// Asks for a cache line ahead of its use.
+#if defined(__GNUC__) || defined(__clang__)
+#define NOOK_PREFETCH(address) __builtin_prefetch(address)
+#elif defined(_M_X64)
+#include <xmmintrin.h>
+#define NOOK_PREFETCH(address) _mm_prefetch(address, _MM_HINT_T0)
+#else
+#define NOOK_PREFETCH(address) (void)(address)
+#endif
+
 static inline uint16_t load_u16_at(const void *base, uint32_t signed_offset) {
     uint16_t value;
     memcpy(&value, (const char *)base + (int32_t)signed_offset, sizeof value);

@@ -39,6 +39,9 @@ NOOK_INLINE void vec_interleave4(void *to, vec a, vec b, vec c, vec d) {
     for (int i = 0; i < 4; i++) vec_store((char *)to + 16 * i, lanes[i]);
 }
 
+NOOK_INLINE vec vec_select(vec_condition condition, vec yes, vec no) {
+    return vec_blend(condition, yes, no);
+}
 NOOK_INLINE vec_condition vec_both(vec_condition a, vec_condition b) { return vec_and(a, b); }
 NOOK_INLINE vec_condition vec_either(vec_condition a, vec_condition b) { return vec_or(a, b); }
 

@@ -188,6 +188,6 @@ NOOK_INLINE vec vec_gather(const void *words, vec indices) {
     return _mm256_i32gather_epi32(words, indices, 4);
 }
 
-#include "floats.h"
+#include "lanes.h"
 
 #endif

@@ -154,6 +154,6 @@ NOOK_INLINE vec vec_gather(const void *words, vec indices) {
 #pragma GCC diagnostic pop
 #endif
 
-#include "floats.h"
+#include "lanes.h"
 
 #endif

@@ -66,9 +66,6 @@ NOOK_INLINE vec_condition vec_equal(vec a, vec b) { return vceqq_u32(a, b); }
 NOOK_INLINE vec_condition vec_greater(vec a, vec b) {
     return vcgtq_s32(neon_signed(a), neon_signed(b));
 }
-NOOK_INLINE vec vec_select(vec_condition condition, vec yes, vec no) {
-    return vec_blend(condition, yes, no);
-}
 
 NOOK_INLINE uint32_t vec_true_lanes(vec_condition a) {
     static const uint32_t lane_bits[4] = {1, 2, 4, 8};
@@ -186,6 +183,6 @@ NOOK_INLINE vec vec_gather(const void *words, vec indices) {
     return vsetq_lane_u32(load_word_at(words, vgetq_lane_s32(at, 3)), a, 3);
 }
 
-#include "floats.h"
+#include "lanes.h"
 
 #endif

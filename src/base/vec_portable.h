@@ -203,6 +203,6 @@ NOOK_INLINE vec vec_gather(const void *words, vec indices) {
     return vec_load((const char *)words + 4 * (ptrdiff_t)(int32_t)indices);
 }
 
-#include "floats.h"
+#include "lanes.h"
 
 #endif

@@ -70,9 +70,6 @@ NOOK_INLINE vec vec_highest_bit(vec a) {
 typedef vec vec_condition;
 NOOK_INLINE vec_condition vec_equal(vec a, vec b) { return _mm_cmpeq_epi32(a, b); }
 NOOK_INLINE vec_condition vec_greater(vec a, vec b) { return _mm_cmpgt_epi32(a, b); }
-NOOK_INLINE vec vec_select(vec_condition condition, vec yes, vec no) {
-    return vec_blend(condition, yes, no);
-}
 
 NOOK_INLINE uint32_t vec_nonzero_lanes(vec a) {
     return 15 ^ (uint32_t)_mm_movemask_ps(_mm_castsi128_ps(vec_equal(a, vec_splat(0))));
@@ -162,6 +159,6 @@ NOOK_INLINE vec vec_gather(const void *words, vec indices) {
     return _mm_setr_epi32(found[0], found[1], found[2], found[3]);
 }
 
-#include "floats.h"
+#include "lanes.h"
 
 #endif

@@ -61,9 +61,6 @@ NOOK_INLINE vec vec_highest_bit(vec a) {
 typedef vec vec_condition;
 NOOK_INLINE vec_condition vec_equal(vec a, vec b) { return wasm_i32x4_eq(a, b); }
 NOOK_INLINE vec_condition vec_greater(vec a, vec b) { return wasm_i32x4_gt(a, b); }
-NOOK_INLINE vec vec_select(vec_condition condition, vec yes, vec no) {
-    return vec_blend(condition, yes, no);
-}
 
 NOOK_INLINE uint32_t vec_nonzero_lanes(vec a) {
     return 15 ^ (uint32_t)wasm_i32x4_bitmask(vec_equal(a, vec_splat(0)));
@@ -162,6 +159,6 @@ NOOK_INLINE vec vec_gather(const void *words, vec indices) {
                            load_word_at(words, wasm_i32x4_extract_lane(indices, 3)));
 }
 
-#include "floats.h"
+#include "lanes.h"
 
 #endif

@@ -2,7 +2,6 @@
 #ifndef NOOK_SURFACE_PLACES_H
 #define NOOK_SURFACE_PLACES_H
 
-#include "../base/lanes.h"
 #include "job.h"
 
 enum { NOOK_PLACE_AXIS = 3 }; // The byte after the coordinates.

@@ -2,7 +2,6 @@
 #ifndef NOOK_SURFACE_READ_H
 #define NOOK_SURFACE_READ_H
 
-#include "../base/prefetch.h"
 #include "job.h"
 
 enum { NOOK_INFINITY_BITS = 0x7f800000 };
