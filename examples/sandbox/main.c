@@ -45,6 +45,8 @@ static nook_world *load_scene(const char *path, game *play, nook_vox **vox) {
     const nook_cell min = (*vox)->bounds.min, max = (*vox)->bounds.max;
     const double middle[3] = {(min.x + max.x) / 2.0, (min.y + max.y) / 2.0, (min.z + max.z) / 2.0};
     const double size = hypot(hypot(max.x - min.x, max.y - min.y), max.z - min.z);
+    play->camera.yaw = 35;
+    play->camera.pitch = 28;
     const nook_camera_axes axes = nook_camera_axes_of(&play->camera);
     for (int i = 0; i < 3; i++)
         play->camera.eye[i] =
@@ -87,6 +89,9 @@ static void draw(game *play) {
     glfwGetFramebufferSize(play->window, &camera->width, &camera->height);
     nook_frame frame = nook_camera_frame(camera);
     frame.sun_altitude = (float)(0.2 + cos(2 * M_PI * play->days));
+    frame.time = play->clock_stopped ? 0 : (float)fmod(glfwGetTime(), 3600);
+    const nook_cell eye = {frame.eye_cell[0], frame.eye_cell[1], frame.eye_cell[2]};
+    frame.submerged = nook_submerges(chunks->blocks, nook_world_get(chunks->world, eye));
     nook_shade_sides(&frame);
     frame.fog_distance = (float)(NOOK_CHUNK_SIZE * (chunks->radius - 1));
     for (int i = 0; i < 3; i++)
@@ -144,9 +149,9 @@ static void show_chunk(void *user, size_t slot, nook_chunk_key key, const nook_m
 }
 
 int main(int argc, char **argv) {
-    game play = {.camera = {{0.5, ground_height(0, 0) + 3, 0.5},
-                            .yaw = 35,
-                            .pitch = 28,
+    game play = {.camera = {{VILLAGE_X + 7.5, VILLAGE_Y + 4.5, VILLAGE_Z + 14.5},
+                            .yaw = 22,
+                            .pitch = 18,
                             .field_of_view = 65,
                             .near = 0.1,
                             .far = 1000,
@@ -156,11 +161,12 @@ int main(int argc, char **argv) {
     const char *path = parse_arguments(argc, argv, &play);
     nook_vox *vox = NULL;
     nook_world *scene = path ? load_scene(path, &play, &vox) : NULL;
-    nook_block_table *blocks = make_block_table(vox);
+    nook_block_table *blocks = make_block_table(vox), *gpu_blocks = make_cube_table(blocks);
     play.chunks.scene = scene;
     play.chunks.blocks = blocks;
+    play.chunks.gpu_blocks = gpu_blocks;
     open_window(&play);
-    play.renderer = make_renderer(vox);
+    play.renderer = make_renderer(vox, blocks);
     printf("%s\nEdits are kept in %s\n", controls, play.chunks.save_folder);
 
     open_stream(&play.chunks);
@@ -174,6 +180,7 @@ int main(int argc, char **argv) {
     nook_gpu_destroy(play.gpu);
     // glfwTerminate() would unload the driver too, whose globals a leak checker then reports.
     glfwDestroyWindow(play.window);
+    nook_block_table_destroy(gpu_blocks);
     nook_block_table_destroy(blocks);
     nook_world_destroy(scene);
     nook_vox_destroy(vox);

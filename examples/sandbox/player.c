@@ -3,16 +3,17 @@
 
 #include "game.h"
 
-const char controls[] = "W A S D, Space, Shift  fly; with Ctrl, fast\n"
-                        "mouse, arrow keys      look\n"
-                        "left and right button  break and place a block\n"
-                        "1 2 3                  hold stone, glass or a lamp\n"
-                        "O                      the next AO mode\n"
-                        "G                      mesh on the GPU or the CPU\n"
-                        "F                      wireframe\n"
-                        "N, P                   skip half a day; stop the clock\n"
-                        "Tab                    free the mouse, or take it\n"
-                        "Escape                 quit\n";
+const char controls[] =
+    "W A S D, Space, Shift  fly; with Ctrl, fast\n"
+    "mouse, arrow keys      look\n"
+    "left and right button  break and place a block\n"
+    "1 to 6                 hold stone, glass, a lamp, a slab, a fence or a torch\n"
+    "O                      the next AO mode\n"
+    "G                      mesh on the GPU or the CPU\n"
+    "F                      wireframe\n"
+    "N, P                   skip half a day; stop the clock\n"
+    "Tab                    free the mouse, or take it\n"
+    "Escape                 quit\n";
 
 static bool has_mouse(GLFWwindow *window) {
     return glfwGetInputMode(window, GLFW_CURSOR) == GLFW_CURSOR_DISABLED;
@@ -39,10 +40,9 @@ static void on_key(GLFWwindow *window, int key, int scancode, int action, int mo
     game *play = glfwGetWindowUserPointer(window);
     const stream *chunks = &play->chunks;
     if (action != GLFW_PRESS) return;
+    static const uint16_t held[] = {STONE, GLASS, LAMP, SLAB, FENCE, TORCH};
+    if (key >= GLFW_KEY_1 && key <= GLFW_KEY_6) play->held_block = held[key - GLFW_KEY_1];
     switch (key) {
-    case GLFW_KEY_1: play->held_block = STONE; break;
-    case GLFW_KEY_2: play->held_block = GLASS; break;
-    case GLFW_KEY_3: play->held_block = LAMP; break;
     case GLFW_KEY_O: choose_meshing(play, chunks->meshing.ao + 1, chunks->gpu_mesher); break;
     case GLFW_KEY_G: choose_meshing(play, chunks->meshing.ao, !chunks->gpu_mesher); break;
     case GLFW_KEY_F: play->wireframe = !play->wireframe; break;
@@ -56,7 +56,7 @@ static void on_key(GLFWwindow *window, int key, int scancode, int action, int mo
 
 static bool is_solid(void *user, nook_cell cell, uint16_t id) {
     (void)user, (void)cell;
-    return id != WATER;
+    return id != WATER && (id < FLOWING || id >= FLOWING + 7);
 }
 
 static void on_button(GLFWwindow *window, int button, int action, int modifiers) {

@@ -23,7 +23,8 @@ static inline void *must_have(void *made) {
     return made;
 }
 
-// blocks.c. The ids below these are those of a .vox file's palette.
+// blocks.c. The ids below these are those of a .vox file's palette. Saves hold ids, so new ones go
+// last.
 enum {
     STONE = NOOK_VOX_PALETTE_SIZE,
     DIRT,
@@ -34,17 +35,36 @@ enum {
     WATER,
     GLASS,
     LAMP,
-    ID_COUNT
+    PLASTER,
+    SLAB,
+    FENCE,
+    PANE,
+    TUFT,
+    FLOWER,
+    WHEAT,
+    TORCH,
+    WALL_TORCH,              // Four, by quarter turns.
+    STAIRS = WALL_TORCH + 4, // The same.
+    FLOWING = STAIRS + 4,    // Water at levels 1 to 7.
+    ID_COUNT = FLOWING + 7
 };
+
+_Static_assert(LAMP == 264, "saves hold these ids");
 
 // `vox` may be NULL.
 nook_block_table *make_block_table(const nook_vox *vox);
-struct nook_renderer *make_renderer(const nook_vox *vox);
+struct nook_renderer *make_renderer(const nook_vox *vox, const nook_block_table *blocks);
+// For nook::gpu, which meshes only cubes: they stand in for boxes and fluids, and air for the rest.
+nook_block_table *make_cube_table(const nook_block_table *blocks);
 
 // terrain.c. Any thread may call these.
 uint32_t hash_of(int x, int z);
 int ground_height(int x, int z);
 void generate_terrain(nook_chunk_key key, uint16_t *ids);
+
+// village.c. It stands on level land, clear of the origin. `ground` is what the land has there.
+enum { VILLAGE_X = 112, VILLAGE_Y = 8, VILLAGE_Z = 0, VILLAGE_RADIUS = 26 };
+uint16_t village_at(int x, int y, int z, uint16_t ground);
 
 // saves.c: a file for each edited chunk. Loading gives NULL if there is none, on any thread.
 nook_chunk *load_chunk(const char *folder, const nook_world *world, nook_chunk_key key);

@@ -149,7 +149,8 @@ void set_meshing(stream *chunks, nook_ao ao, nook_gpu *gpu) {
     chunks->mesh_count = 0;
     nook_gpu_mesher_destroy(chunks->gpu_mesher);
     chunks->gpu_mesher = NULL;
-    const nook_gpu_mesher_options options = {chunks->blocks, ao, .lighting = NOOK_LIGHTING_SMOOTH,
+    const nook_gpu_mesher_options options = {chunks->gpu_blocks, ao,
+                                             .lighting = NOOK_LIGHTING_SMOOTH,
                                              .chunk_capacity = chunks->slot_count};
     if (gpu) CHECK(nook_gpu_mesher_create(gpu, &options, &chunks->gpu_mesher));
     for (size_t i = 0; i < chunks->slot_count; i++) {

@@ -8,7 +8,7 @@
 
 typedef struct stream {
     // Set these before opening it.
-    const nook_block_table *blocks;
+    const nook_block_table *blocks, *gpu_blocks;
     const nook_world *scene; // Where unedited chunks come from. NULL generates terrain.
     const char *save_folder;
     int radius; // In chunks. The outermost are loaded but not meshed.

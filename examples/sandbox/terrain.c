@@ -1,4 +1,4 @@
-// Endless hills, lakes and trees. The sea's surface is at y = 0.
+// Endless hills, lakes, trees and plants. The sea's surface is at y = 0.
 #include <math.h>
 
 #include "sandbox.h"
@@ -23,8 +23,14 @@ static double noise(int x, int z, int scale) {
     return sum / UINT32_MAX - 0.5;
 }
 
+// 0 in the village, rising to 1 a little way out.
+static double wildness(int x, int z) {
+    return fmin(fmax((hypot(x - VILLAGE_X, z - VILLAGE_Z) - VILLAGE_RADIUS) / 20, 0), 1);
+}
+
 int ground_height(int x, int z) {
-    return (int)floor(7 + 44 * noise(x, z, 7) + 18 * noise(x, z, 5) + 4 * noise(x, z, 3));
+    const double hills = 7 + 44 * noise(x, z, 7) + 18 * noise(x, z, 5) + 4 * noise(x, z, 3);
+    return (int)floor(hills + (1 - wildness(x, z)) * (VILLAGE_Y + 0.5 - hills));
 }
 
 static uint16_t ground_at(int y, int height) {
@@ -47,11 +53,16 @@ void generate_terrain(nook_chunk_key key, uint16_t *ids) {
         // A plot of 8x8 cells may have a tree in its middle.
         const int tree_x = (x & ~7) + 4, tree_z = (z & ~7) + 4;
         const int foot = hash_of(tree_x, tree_z) % 7 ? 0 : ground_height(tree_x, tree_z);
-        const bool has_tree = ground_at(foot - 1, foot) == GRASS;
+        const bool has_tree = ground_at(foot - 1, foot) == GRASS && wildness(tree_x, tree_z) > 0;
+        const uint32_t seed = hash_of(z, x) % 48;
+        const uint16_t plant = seed == 0 ? FLOWER : seed < 6 ? TUFT : 0;
+        const bool in_village = wildness(x, z) == 0;
         for (int y = first.y; y < first.y + 32; y++) {
             uint16_t id = ground_at(y, height);
             if (!id && has_tree && y >= foot && y < foot + 8)
                 id = tree_at(x - tree_x, y - foot, z - tree_z);
+            if (!id && y == height && ground_at(y - 1, height) == GRASS) id = plant;
+            if (in_village) id = village_at(x - VILLAGE_X, y - VILLAGE_Y, z - VILLAGE_Z, id);
             ids[column % 32 + 32 * (y - first.y) + 32 * 32 * (column / 32)] = id;
         }
     }
