@@ -44,6 +44,9 @@ typedef struct nook_scene {
     size_t material_count;
     const nook_image *texture; /**< If not NULL, multiplies the colour of parts with UVs. */
     bool smooth_texture;       /**< glTF filters it bilinearly. It never has mipmaps. */
+    /** Leaves out the undersides that the tops of translucent parts get, to show water from below.
+     */
+    bool no_undersides;
 } nook_scene;
 
 /** The names by which OBJ files refer to each other. Either may be NULL, for none. */

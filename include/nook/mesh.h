@@ -114,6 +114,7 @@ typedef struct nook_mesh {
     /** For each side of the chunk, the mask of the sides seen from it past opaque cubes
      *  and sides that hide. Zero unless asked for. */
     uint8_t connected_sides[NOOK_FACE_COUNT];
+    bool shapes_lit; /**< It has shapes, and they were meshed with lighting. */
     /** The sizes that `output`, `light_output` and `shape_output` need. */
     size_t output_size, light_output_size, shape_output_size;
 } nook_mesh;

@@ -12,7 +12,8 @@ extern "C" {
  *  and no mipmaps. Quads that are shaded alike share texels. */
 typedef struct nook_atlas {
     /** Rows from y = 0, with no padding. A texel is its occlusion, from 0 (open) to 255 (occlusion
-     *  3). With light, sun, emissive and 255 follow. */
+     *  3). With light, sun, emissive and 255 follow. If the mesh has shapes, the last row is
+     *  open and fully lit. */
     const uint8_t *texels;
     int width, height;
     int channels; /**< 1, or 4 with light. */

@@ -32,6 +32,7 @@ typedef struct nook_slice_options {
 
 /** Draws side `face` of the cells whose coordinate on that face's axis is `layer` (0..31), as seen
  *  from outside and shaded as Nook's shaders do it. The mesh may have any format and AO mode.
+ *  Of those cells' shapes and fluids, each pixel shows the nearest quad that faces the viewer.
  *  +Y is up; from above or below, +X is right.
  *
  *  `pixels` has `size` bytes: sRGB rows from the top, with no padding. Those that no face covers

@@ -40,12 +40,13 @@ typedef struct nook_triangle_options {
     float origin[3], scale;
     int chunk_size[3]; /**< How far apart `neighbours` are. 0 means 32. */
 
-    /** UVs come from the palette. Otherwise they repeat once a cell, and v grows downwards. */
+    /** UVs come from the palette. Otherwise a shape has its own, and a cube's repeat once a
+     *  cell, with v growing downwards. */
     bool palette_uvs;
     /** Gives 16-bit indices, in as many parts as that takes. */
     bool short_indices;
-    /** Gives two triangles a quad, the fewest possible. Otherwise an edge is split wherever a
-     *  corner lies on it, which closes the pinholes that T-junctions leave. */
+    /** Gives two triangles a quad, the fewest possible. Otherwise a cube's edge is split wherever
+     *  a quad ends at a cell corner on it, which closes the pinholes that T-junctions leave. */
     bool keep_t_junctions;
     /** To split edges for the corners in other chunks too: NOOK_NEIGHBOUR_COUNT meshes, each
      *  NULL if there is none. The middle one is ignored. */
@@ -65,7 +66,7 @@ typedef struct nook_triangles {
     const float *normals;          /**< x, y, z. */
     const float *uvs;              /**< u, v. */
     const float *atlas_uvs;        /**< u, v in `nook_mesh.atlas`. */
-    const uint8_t *colors;         /**< RGBA in sRGB, shaded by AO and light unless an atlas is. */
+    const uint8_t *colors;         /**< RGBA in sRGB, with the AO and light that no atlas has. */
     const uint16_t *linear_colors; /**< The same, linear and of 16 bits, as glTF takes them. */
     const uint16_t *texture_ids;
     size_t vertex_count;
@@ -89,7 +90,8 @@ nook_triangulator *nook_triangulator_create(const nook_triangulator_options *opt
 /** Frees a triangulator and the arrays of its last result. NULL is ignored. */
 void nook_triangulator_destroy(nook_triangulator *triangulator);
 
-/** Turns a mesh, of either format, into triangles. `triangulator` owns the arrays in `*triangles`
+/** Turns a mesh of either format, with its shapes and fluids, into triangles. A two-sided quad
+ *  gives a set for each side. `triangulator` owns the arrays in `*triangles`
  *  until its next call or its destruction, and allocates only for a larger job than any before.
  *  Returns NOOK_ERROR_ARGUMENT for a NULL other than `options`; NOOK_ERROR_MEMORY; or
  *  NOOK_ERROR_VALUE for a bad option, a texture id outside the palette, or colours that would lose

@@ -105,7 +105,9 @@ static bool save_obj(const char *path, const nook_scene *scene) {
 }
 
 bool nook_save_scene(const char *path, const nook_scene *scene) {
-    if (nook_is_obj_path(path)) return save_obj(path, scene);
+    nook_scene solids = *scene;
+    solids.no_undersides = true; // A .vox file has glass, but no water to look up through.
+    if (nook_is_obj_path(path)) return save_obj(path, &solids);
     FILE *file = nook_output_open(path);
-    return file && nook_output_close(file, path, nook_write_glb(file, scene));
+    return file && nook_output_close(file, path, nook_write_glb(file, &solids));
 }

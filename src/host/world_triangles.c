@@ -52,7 +52,7 @@ static nook_status keep_part(nook_list *parts, nook_triangles part) {
 static nook_status triangulate_blocks(void *context, size_t index, int worker) {
     const triangle_job *job = context;
     const nook_chunk_mesh *chunk = &job->meshed->chunks[index];
-    if (chunk->mesh.quad_count == 0) return NOOK_OK;
+    if (chunk->mesh.quad_count == 0 && chunk->mesh.shape_count == 0) return NOOK_OK;
     nook_triangulator **triangulator = &job->crew->triangulators[worker];
     if (!*triangulator) *triangulator = nook_triangulator_create(NULL);
     if (!*triangulator) return NOOK_ERROR_MEMORY;

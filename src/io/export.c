@@ -104,17 +104,59 @@ void nook_material_glow(const nook_material *material, float glow[3]) {
         glow[i] = fminf(srgb_to_linear((float)material->color[i] / 255) * material->emission, 1);
 }
 
-nook_triangles *nook_sort_parts(const nook_scene *scene, const nook_triangle_mesh *mesh) {
+// Viewers cull back faces, and OBJ cannot ask them not to. So the tops of a translucent part are
+// written again, facing down. Returns their number, and their indices unless that is NULL.
+static size_t turn_tops_over(const nook_scene *scene, const nook_triangles *part,
+                             uint32_t *indices) {
+    if (part->layer != NOOK_LAYER_TRANSLUCENT || scene->no_undersides) return 0;
+    size_t count = 0;
+    for (size_t i = 0; i < part->triangle_count; i++) {
+        const uint32_t *top = part->indices + 3 * i;
+        const float *a = part->positions + (size_t)3 * top[0],
+                    *b = part->positions + (size_t)3 * top[1],
+                    *c = part->positions + (size_t)3 * top[2];
+        if ((b[2] - a[2]) * (c[0] - a[0]) <= (b[0] - a[0]) * (c[2] - a[2])) continue;
+        for (size_t k = 0; indices && k < 3; k++) indices[3 * count + k] = top[2 - k];
+        count++;
+    }
+    return count;
+}
+
+// Its indices and normals are put at `*memory`, which moves past them.
+static nook_triangles underside_of(const nook_scene *scene, nook_triangles part, void **memory) {
+    uint32_t *indices = *memory;
+    part.triangle_count = turn_tops_over(scene, &part, indices);
+    part.indices = indices;
+    float *normals = (float *)(indices + 3 * part.triangle_count);
+    *memory = normals + 3 * part.vertex_count;
+    for (size_t i = 0; part.normals && i < 3 * part.vertex_count; i++)
+        normals[i] = 0 - part.normals[i];
+    if (part.normals) part.normals = normals;
+    return part;
+}
+
+nook_triangles *nook_sort_parts(const nook_scene *scene, const nook_triangle_mesh *mesh,
+                                size_t *count) {
     const size_t materials = nook_material_count(scene);
     size_t *starts = calloc(materials + 1, sizeof *starts);
-    nook_triangles *sorted = starts ? calloc(mesh->part_count + 1, sizeof *sorted) : NULL;
-    if (sorted) {
-        const nook_triangles *parts = mesh->parts;
-        for (size_t i = 0; i < mesh->part_count; i++)
-            starts[nook_material_of(scene, &parts[i]) + 1]++;
-        for (size_t i = 1; i < materials; i++) starts[i] += starts[i - 1];
-        for (size_t i = 0; i < mesh->part_count; i++)
-            sorted[starts[nook_material_of(scene, &parts[i])]++] = parts[i];
+    if (!starts) return NULL;
+    const nook_triangles *parts = mesh->parts;
+    size_t underside_size = 0;
+    for (size_t i = 0; i < mesh->part_count; i++) {
+        const size_t tops = turn_tops_over(scene, &parts[i], NULL);
+        starts[nook_material_of(scene, &parts[i]) + 1] += tops ? 2 : 1;
+        if (tops)
+            underside_size += sizeof(uint32_t[3]) * tops + sizeof(float[3]) * parts[i].vertex_count;
+    }
+    for (size_t i = 1; i <= materials; i++) starts[i] += starts[i - 1];
+    *count = starts[materials];
+    nook_triangles *sorted = malloc((*count + 1) * sizeof *sorted + underside_size);
+    void *memory = sorted ? sorted + *count : NULL;
+    for (size_t i = 0; sorted && i < mesh->part_count; i++) {
+        size_t *next = &starts[nook_material_of(scene, &parts[i])];
+        sorted[(*next)++] = parts[i];
+        if (turn_tops_over(scene, &parts[i], NULL))
+            sorted[(*next)++] = underside_of(scene, parts[i], &memory);
     }
     free(starts);
     return sorted;

@@ -23,8 +23,10 @@ void nook_material_name(const nook_scene *scene, size_t index, char name[NOOK_NA
 // The linear colour that a material gives off, before its power.
 void nook_material_glow(const nook_material *material, float glow[3]);
 
-// A copy of a mesh's parts in order of material, for the caller to free; or NULL.
-nook_triangles *nook_sort_parts(const nook_scene *scene, const nook_triangle_mesh *mesh);
+// The `*count` parts to write for a mesh, in order of material: its own, each followed by any
+// underside. The caller frees them. Returns NULL if memory runs out.
+nook_triangles *nook_sort_parts(const nook_scene *scene, const nook_triangle_mesh *mesh,
+                                size_t *count);
 
 // `*png` is for the caller to free.
 nook_status nook_encode_png(const nook_image *image, uint8_t **png, size_t *size);

@@ -273,9 +273,10 @@ static void add_part(gltf_primitive *primitive, const nook_triangles *part) {
 }
 
 // `parts` are those of mesh `mesh`, in order of material.
-static void add_primitives(gltf_layout *layout, size_t mesh, const nook_triangles *parts) {
+static void add_primitives(gltf_layout *layout, size_t mesh, const nook_triangles *parts,
+                           size_t count) {
     gltf_primitive *primitive = NULL;
-    for (size_t i = 0; i < layout->scene->meshes[mesh].part_count; i++) {
+    for (size_t i = 0; i < count; i++) {
         const size_t material = nook_material_of(layout->scene, &parts[i]);
         if (!primitive || primitive->material != material) {
             primitive = &layout->primitives[layout->primitive_count++];
@@ -395,9 +396,10 @@ static nook_status write_file(FILE *file, const gltf_layout *layout, const char 
 static nook_status lay_out(gltf_layout *layout, nook_triangles **sorted) {
     const nook_scene *scene = layout->scene;
     for (size_t mesh = 0; mesh < scene->mesh_count; mesh++) {
-        sorted[mesh] = nook_sort_parts(scene, &scene->meshes[mesh]);
+        size_t count;
+        sorted[mesh] = nook_sort_parts(scene, &scene->meshes[mesh], &count);
         if (!sorted[mesh]) return NOOK_ERROR_MEMORY;
-        add_primitives(layout, mesh, sorted[mesh]);
+        add_primitives(layout, mesh, sorted[mesh], count);
     }
     bool has_uvs = false;
     for (size_t i = 0; i < layout->primitive_count; i++) {

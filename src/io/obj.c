@@ -145,9 +145,10 @@ static nook_status write_part(obj_writer *writer, const nook_triangles *part,
 static nook_status write_mesh(obj_writer *writer, const nook_scene *scene,
                               const nook_triangle_mesh *mesh, const placement *place,
                               bool with_materials) {
-    nook_triangles *parts = nook_sort_parts(scene, mesh);
+    size_t count = 0;
+    nook_triangles *parts = nook_sort_parts(scene, mesh, &count);
     nook_status status = parts ? NOOK_OK : NOOK_ERROR_MEMORY;
-    for (size_t i = 0; i < mesh->part_count && status == NOOK_OK; i++) {
+    for (size_t i = 0; i < count && status == NOOK_OK; i++) {
         const size_t material = nook_material_of(scene, &parts[i]);
         if (with_materials && (i == 0 || material != nook_material_of(scene, &parts[i - 1]))) {
             char name[NOOK_NAME_SIZE];

@@ -135,3 +135,9 @@ void nook_atlas_place(nook_atlas_packer *packer, size_t count, uint32_t *places)
     else
         place_patches(packer, count, places, 4);
 }
+
+void nook_atlas_add_open_row(nook_atlas_packer *packer) {
+    const size_t channels = (size_t)packer->channels, size = (size_t)packer->width * channels;
+    uint8_t *row = packer->texels + size * (size_t)packer->height++;
+    for (size_t i = 0; i < size; i++) row[i] = i % channels ? UINT8_MAX : 0;
+}

@@ -50,4 +50,7 @@ void nook_atlas_start(nook_atlas_packer *packer, int width, int channels);
 // Places the first `count` patches of the batch.
 void nook_atlas_place(nook_atlas_packer *packer, size_t count, uint32_t *places);
 
+// Ends the atlas with a row that is open and fully lit, for the triangles of shapes to point at.
+void nook_atlas_add_open_row(nook_atlas_packer *packer);
+
 #endif

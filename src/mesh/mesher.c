@@ -232,6 +232,7 @@ static bool is_buried(const nook_packed_region *region, const nook_block_table *
 
 // Makes ranges of the faces' counts, and bounds of the corners reached.
 static void describe_mesh(const nook_mesh_job *job, nook_mesh *mesh) {
+    mesh->shapes_lit = mesh->shape_count && job->options.lighting;
     uint32_t next = 0;
     for (int layer = 0; layer < NOOK_LAYER_COUNT; layer++) {
         const uint32_t first = next;
@@ -260,6 +261,7 @@ static nook_status run_phases(nook_mesher *mesher, const nook_view *view) {
     if (job->needs & NOOK_NEED_ATLAS)
         nook_atlas_start(job->atlas, mesh->atlas.width, mesh->atlas.channels);
     mesher->kernel->mesh(job);
+    if (job->needs & NOOK_NEED_ATLAS && mesh->shape_count) nook_atlas_add_open_row(job->atlas);
     if (job->needs & NOOK_NEED_ATLAS) mesh->atlas.height = job->atlas->height;
     mesh->output_size =
         mesh->quad_count *

@@ -5,20 +5,18 @@
 #include <assert.h>
 #include <string.h>
 
-typedef struct pixel_range {
-    int begin, end;
-} pixel_range;
+static const uint8_t orange[4] = {232, 93, 47, UINT8_MAX};
 
-// The pixels whose centres lie from `from` up to `to`, and are in the picture.
-static pixel_range pixels_between(float from, float to, int offset, int size) {
-    const int64_t begin = (int64_t)ceilf(from - 0.5f), end = (int64_t)ceilf(to - 0.5f);
-    const int64_t least = -(int64_t)offset, most = least + size;
-    if (begin >= most || end <= least) return (pixel_range){0};
-    return (pixel_range){(int)(begin > least ? begin : least), (int)(end < most ? end : most)};
+// The pixels of `limits` whose centres lie from `from` up to `to`.
+static pixel_range pixels_between(float from, float to, pixel_range limits) {
+    const int begin = (int)ceilf(from - 0.5f), end = (int)ceilf(to - 0.5f);
+    if (begin >= limits.end || end <= limits.begin) return (pixel_range){0};
+    return (pixel_range){begin > limits.begin ? begin : limits.begin,
+                         end < limits.end ? end : limits.end};
 }
 
 static pixel_range columns_between(const raster_target *target, float from, float to) {
-    return pixels_between(from, to, target->options.left, target->options.width);
+    return pixels_between(from, to, target->columns);
 }
 
 static uint8_t *pixel_at(const raster_target *target, int x, int y) {
@@ -40,9 +38,12 @@ static void paint(const raster_target *target, pixel_range columns, int y, const
 }
 
 static raster_corner blend(raster_corner a, raster_corner b, float share) {
-    return (raster_corner){a.x + share * (b.x - a.x), a.y + share * (b.y - a.y),
-                           a.ao + share * (b.ao - a.ao), a.sun + share * (b.sun - a.sun),
-                           a.emissive + share * (b.emissive - a.emissive)};
+    return (raster_corner){a.x + share * (b.x - a.x),
+                           a.y + share * (b.y - a.y),
+                           a.ao + share * (b.ao - a.ao),
+                           a.sun + share * (b.sun - a.sun),
+                           a.emissive + share * (b.emissive - a.emissive),
+                           a.height + share * (b.height - a.height)};
 }
 
 static bool same_shade(raster_corner a, raster_corner b) {
@@ -97,8 +98,7 @@ static void fill_polygon(const raster_target *target, const raster_quad *quad,
                          const raster_corner *corners, int count) {
     float top, bottom;
     find_extent(corners, count, &top, &bottom);
-    const pixel_range rows =
-        pixels_between(top, bottom, target->options.top, target->options.height);
+    const pixel_range rows = pixels_between(top, bottom, target->rows);
     for (int y = rows.begin; y < rows.end; y++) {
         raster_corner ends[2];
         cross_row(corners, count, y, ends);
@@ -119,12 +119,18 @@ static bool is_gradient(const raster_corner at[4]) {
            (same_shade(at[1], at[2]) && same_shade(at[3], at[0]));
 }
 
-void nook_raster_fill(const raster_target *target, const raster_quad *quad) {
-    raster_corner corners[5];
+// Gives the corners as find_color() blends them, and the first again, to close the second triangle.
+static void brighten(const raster_target *target, const raster_quad *quad,
+                     raster_corner corners[5]) {
     memcpy(corners, quad->corners, sizeof quad->corners);
     for (int i = 0; i < 4 && !quad->bilinear; i++)
         corners[i].ao = nook_brightness_at(target->options.brightness, corners[i].ao);
     corners[4] = corners[0];
+}
+
+void nook_raster_fill(const raster_target *target, const raster_quad *quad) {
+    raster_corner corners[5];
+    brighten(target, quad, corners);
     if (quad->bilinear || is_gradient(corners)) {
         fill_polygon(target, quad, corners, 4);
     } else {
@@ -134,12 +140,10 @@ void nook_raster_fill(const raster_target *target, const raster_quad *quad) {
 }
 
 void nook_raster_outline(const raster_target *target, const raster_quad *quad) {
-    static const uint8_t orange[4] = {232, 93, 47, UINT8_MAX};
     const raster_corner *corners = quad->corners;
     float top, bottom;
     find_extent(corners, 4, &top, &bottom);
-    const pixel_range rows =
-        pixels_between(top, bottom, target->options.top, target->options.height);
+    const pixel_range rows = pixels_between(top, bottom, target->rows);
     for (int y = rows.begin; y < rows.end; y++) {
         const float middle = (float)y + 0.5f;
         raster_corner ends[2];
@@ -151,5 +155,52 @@ void nook_raster_outline(const raster_target *target, const raster_quad *quad) {
         if (y % 2 || is_gradient(corners)) continue;
         cross_row((const raster_corner[]){corners[0], corners[2]}, 2, y, ends);
         paint(target, columns_between(target, ends[0].x - 0.5f, ends[0].x + 0.5f), y, orange);
+    }
+}
+
+// Whether a point is less than `reach` pixels from a line, along the axis that crosses it most
+// steeply. That leaves no gap at any slope.
+static bool is_near(raster_corner point, raster_corner from, raster_corner to, float reach) {
+    const float dx = to.x - from.x, dy = to.y - from.y, x = point.x - from.x, y = point.y - from.y;
+    const bool steep = fabsf(dy) > fabsf(dx);
+    const float length = steep ? dy : dx, along = steep ? y : x;
+    return fabsf(along - length / 2) <= fabsf(length) / 2 + 0.5f &&
+           fabsf(x * dy - y * dx) < reach * fabsf(length);
+}
+
+static bool is_on_outline(const raster_corner corners[4], raster_corner point, int y) {
+    for (int i = 0; i < 4; i++)
+        if (is_near(point, corners[i], corners[(i + 1) % 4], 1)) return true;
+    return y % 2 == 0 && !is_gradient(corners) && is_near(point, corners[0], corners[2], 0.5f);
+}
+
+void nook_raster_shape(const raster_target *target, const raster_quad *quad, bool two_sided) {
+    raster_corner corners[5];
+    brighten(target, quad, corners);
+    for (const raster_corner *at = corners; at <= corners + 2; at += 2) {
+        // As y runs down, this is negative for a triangle that is seen from its front.
+        const float area =
+            (at[1].x - at[0].x) * (at[2].y - at[0].y) - (at[1].y - at[0].y) * (at[2].x - at[0].x);
+        if (area == 0 || (area > 0 && !two_sided)) continue;
+        float top, bottom;
+        find_extent(at, 3, &top, &bottom);
+        const pixel_range rows = pixels_between(top, bottom, target->rows);
+        for (int y = rows.begin; y < rows.end; y++) {
+            raster_corner ends[2];
+            cross_row(at, 3, y, ends);
+            const pixel_range columns = columns_between(target, ends[0].x, ends[1].x);
+            for (int x = columns.begin; x < columns.end; x++) {
+                const float share = ((float)x + 0.5f - ends[0].x) / (ends[1].x - ends[0].x);
+                const raster_corner point = blend(ends[0], ends[1], share);
+                float *nearest =
+                    &target->nearest[y - target->rows.begin][x - target->columns.begin];
+                if (point.height < *nearest) continue;
+                *nearest = point.height;
+                uint8_t rgba[4];
+                find_color(target, quad, point, rgba);
+                const bool outlined = target->options.outline && is_on_outline(corners, point, y);
+                paint(target, (pixel_range){x, x + 1}, y, outlined ? orange : rgba);
+            }
+        }
     }
 }

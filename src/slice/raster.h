@@ -1,4 +1,4 @@
-// Draws shaded convex quads into a picture.
+// Draws shaded quads into a picture.
 #ifndef NOOK_SLICE_RASTER_H
 #define NOOK_SLICE_RASTER_H
 
@@ -6,15 +6,24 @@
 
 #include "../base/color.h"
 
+enum { NOOK_TILE_SIDE = 64 };
+
+typedef struct pixel_range {
+    int begin, end;
+} pixel_range;
+
 typedef struct raster_target {
     nook_slice_options options; // With the defaults filled in.
     uint8_t *pixels;
     srgb_tables srgb;
+    pixel_range columns, rows;        // What may be drawn, from the options' `left` and `top`.
+    float (*nearest)[NOOK_TILE_SIDE]; // For shapes: the height drawn at each of those pixels.
 } raster_target;
 
 typedef struct raster_corner {
     float x, y;              // In pixels, from the options' `left` and `top`.
     float ao, sun, emissive; // Occlusion from 0 to 3, and light from 0 to 1.
+    float height;            // Towards the viewer, in cells above the face of a cube.
 } raster_corner;
 
 typedef struct raster_quad {
@@ -23,8 +32,13 @@ typedef struct raster_quad {
     uint16_t texture;
 } raster_quad;
 
-// Both cover the pixels whose centres are in the quad, so neighbours leave no gap.
+// Each covers the pixels whose centres are in the quad, so neighbours leave no gap.
+// The first two take upright rectangles.
 void nook_raster_fill(const raster_target *target, const raster_quad *quad);
 void nook_raster_outline(const raster_target *target, const raster_quad *quad);
+
+// Draws any quad, with its outline if the options ask, where it faces the viewer and is no lower
+// than `nearest`.
+void nook_raster_shape(const raster_target *target, const raster_quad *quad, bool two_sided);
 
 #endif

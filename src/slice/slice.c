@@ -1,17 +1,18 @@
 // Finds a layer's quads in a mesh, and reads their shade from wherever the AO mode has put it.
 #include "../base/vec_portable.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 #include "../base/float_mode.h"
 #include "../mesh/corners.h"
+#include "../mesh/inspect.h"
 #include "raster.h"
 
 enum { DEFAULT_ZOOM = 16 };
 
 // The layout of a nook_volume.
 enum { VOLUME_SIDE = NOOK_CHUNK_SIZE + 2, VOLUME_PLANE = 2 * VOLUME_SIDE * VOLUME_SIDE };
-enum { VOLUME_HEADER, VOLUME_WALLS, VOLUME_LIGHT, VOLUME_CASTS_BY_FACE, VOLUME_CASTS_AO };
 
 // Either format's quad with number `number`.
 static nook_quad quad_at(const nook_mesh *mesh, size_t number) {
@@ -38,19 +39,25 @@ static raster_corner shade_of(unsigned occlusion, unsigned sun, unsigned emissiv
         .ao = (float)occlusion / 85, .sun = (float)sun / 255, .emissive = (float)emissive / 255};
 }
 
+// Puts a corner where a point of the chunk is seen in the picture.
+static void place(const raster_target *target, nook_face face, const float point[3],
+                  raster_corner *corner) {
+    const float x = point[face / 2 == 0 ? 2 : 0], y = point[face / 2 == 1 ? 2 : 1];
+    const float zoom = (float)target->options.zoom;
+    const bool mirrored = face == NOOK_FACE_POS_X || face == NOOK_FACE_NEG_Z;
+    corner->x = zoom * (mirrored ? NOOK_CHUNK_SIZE - x : x);
+    corner->y = zoom * (face == NOOK_FACE_POS_Y ? y : NOOK_CHUNK_SIZE - y);
+}
+
 // `shades` are by corner, as in nook_quad.
 static raster_quad project(const raster_target *target, const nook_quad *quad,
                            const raster_corner shades[4]) {
-    const int axis = quad->face / 2, zoom = target->options.zoom;
-    const bool mirrored = quad->face == NOOK_FACE_POS_X || quad->face == NOOK_FACE_NEG_Z;
     raster_quad seen = {.texture = quad->texture};
     for (int i = 0; i < 4; i++) {
         const nook_vertex vertex = nook_quad_vertex(quad, i);
-        const int x = vertex.position[axis == 0 ? 2 : 0], y = vertex.position[axis == 1 ? 2 : 1];
+        const float point[3] = {vertex.position[0], vertex.position[1], vertex.position[2]};
         seen.corners[i] = shades[nook_quad_corner(quad, i)];
-        seen.corners[i].x = (float)(zoom * (mirrored ? NOOK_CHUNK_SIZE - x : x));
-        seen.corners[i].y =
-            (float)(zoom * (quad->face == NOOK_FACE_POS_Y ? y : NOOK_CHUNK_SIZE - y));
+        place(target, (nook_face)quad->face, point, &seen.corners[i]);
     }
     return seen;
 }
@@ -175,6 +182,84 @@ static size_t visit_quads(const nook_mesh *mesh, nook_face face, int layer,
     return textures;
 }
 
+static int cell_on(nook_shape_quad quad, int axis) { return (int)(quad.place >> 5 * axis & 31); }
+
+// One more than the highest texture id of the layer's shapes, or 0 if there are none.
+static size_t count_shape_textures(const nook_mesh *mesh, nook_face face, int layer) {
+    size_t textures = 0;
+    for (size_t i = 0; i < mesh->shape_count; i++) {
+        const size_t texture = mesh->templates[mesh->shapes[i].place >> 15].texture;
+        if (cell_on(mesh->shapes[i], (int)face / 2) == layer && texture >= textures)
+            textures = texture + 1;
+    }
+    return textures;
+}
+
+// Whether a quad in this cell, which may reach into the next, can touch the target's pixels.
+static bool may_touch(const raster_target *target, nook_face face, nook_shape_quad quad) {
+    float centre[3];
+    for (int axis = 0; axis < 3; axis++) centre[axis] = (float)cell_on(quad, axis) + 0.5f;
+    raster_corner seen;
+    place(target, face, centre, &seen);
+    const int x = (int)seen.x, y = (int)seen.y, reach = 2 * target->options.zoom;
+    return x + reach >= target->columns.begin && x - reach < target->columns.end &&
+           y + reach >= target->rows.begin && y - reach < target->rows.end;
+}
+
+// Draws what is at least `lowest` high of the layer's shapes. Returns whether any stands out.
+static bool draw_tile(const raster_target *target, const nook_mesh *mesh, nook_face face, int layer,
+                      float lowest) {
+    for (int i = 0; i < NOOK_TILE_SIDE * NOOK_TILE_SIDE; i++)
+        target->nearest[i / NOOK_TILE_SIDE][i % NOOK_TILE_SIDE] = lowest;
+    bool stands_out = false;
+    for (size_t i = 0; i < mesh->shape_count; i++) {
+        if (cell_on(mesh->shapes[i], (int)face / 2) != layer ||
+            !may_touch(target, face, mesh->shapes[i]))
+            continue;
+        const nook_shape_corners quad = nook_shape_unpack(mesh, i);
+        raster_quad seen = {.texture = quad.texture};
+        for (int k = 0; k < 4; k++) {
+            raster_corner *corner = &seen.corners[k];
+            *corner = shade_of(quad.occlusion[k], quad.light[k].sun, quad.light[k].emissive);
+            place(target, face, quad.positions[k], corner);
+            const float within = quad.positions[k][face / 2] - (float)layer;
+            corner->height = face & 1 ? -within : within - 1;
+            stands_out = stands_out || corner->height > 0;
+        }
+        nook_raster_shape(target, &seen, quad.flags & NOOK_TEMPLATE_TWO_SIDED);
+    }
+    return stands_out;
+}
+
+static pixel_range tile_at(int begin, pixel_range all) {
+    return (pixel_range){begin,
+                         begin + NOOK_TILE_SIDE < all.end ? begin + NOOK_TILE_SIDE : all.end};
+}
+
+// The same for the whole picture. It goes by tiles, so that their heights fit on the stack.
+static bool draw_shapes(raster_target target, const nook_mesh *mesh, nook_face face, int layer,
+                        float lowest) {
+    float nearest[NOOK_TILE_SIDE][NOOK_TILE_SIDE];
+    target.nearest = nearest;
+    const pixel_range columns = target.columns, rows = target.rows;
+    bool stands_out = false;
+    for (int y = rows.begin; y < rows.end; y += NOOK_TILE_SIDE)
+        for (int x = columns.begin; x < columns.end; x += NOOK_TILE_SIDE) {
+            target.columns = tile_at(x, columns);
+            target.rows = tile_at(y, rows);
+            stands_out |= draw_tile(&target, mesh, face, layer, lowest);
+        }
+    return stands_out;
+}
+
+// The pixels along one axis that are in the picture, and in the chunk or a cell beyond it.
+static pixel_range visible_pixels(int offset, int size, int zoom) {
+    const int64_t first = -(int64_t)offset, end = first + size;
+    const int least = -zoom, most = (NOOK_CHUNK_SIZE + 1) * zoom;
+    if (first >= most || end <= least) return (pixel_range){0};
+    return (pixel_range){first > least ? (int)first : least, end < most ? (int)end : most};
+}
+
 // Returns false if an option has a value that it cannot take.
 static bool fill_in_defaults(nook_slice_options *options, const nook_brightness *brightness) {
     static const float overhead = 1;
@@ -194,15 +279,9 @@ static bool fill_in_defaults(nook_slice_options *options, const nook_brightness 
            (options->channels == 1 || options->channels == 3 || options->channels == 4);
 }
 
-static bool has_light(const nook_mesh *mesh) {
-    return mesh->light || mesh->atlas.channels > 1 ||
-           (mesh->volume.words && mesh->volume.words[VOLUME_LIGHT]);
-}
-
 nook_status nook_mesh_slice(const nook_mesh *mesh, nook_face face, int layer,
                             const nook_slice_options *options, uint8_t *pixels, size_t size) {
-    if (!mesh || !pixels || (mesh->quad_count && !mesh->vertices && !mesh->records))
-        return NOOK_ERROR_ARGUMENT;
+    if (!mesh || !pixels || mesh_lacks_quads(mesh)) return NOOK_ERROR_ARGUMENT;
     if (layer < 0 || layer >= NOOK_CHUNK_SIZE) return NOOK_ERROR_COORDINATE_RANGE;
     const nook_brightness brightness = nook_brightness_default();
     nook_slice_options chosen = options ? *options : (nook_slice_options){0};
@@ -210,16 +289,25 @@ nook_status nook_mesh_slice(const nook_mesh *mesh, nook_face face, int layer,
         return NOOK_ERROR_VALUE;
     if (size / (size_t)chosen.channels / (size_t)chosen.width < (size_t)chosen.height)
         return NOOK_ERROR_BUFFER_SIZE;
-    if (chosen.show != NOOK_SLICE_AO && mesh->quad_count && !has_light(mesh))
+    if (chosen.show != NOOK_SLICE_AO && (mesh->quad_count || mesh->shape_count) &&
+        !mesh_has_light(mesh))
         return NOOK_ERROR_NO_LIGHT;
     const size_t textures = visit_quads(mesh, face, layer, NULL);
-    if (textures == 0) return NOOK_OK;
-    if (chosen.palette && textures > chosen.palette_size) return NOOK_ERROR_VALUE;
+    const size_t shape_textures = count_shape_textures(mesh, face, layer);
+    if (textures == 0 && shape_textures == 0) return NOOK_OK;
+    if (chosen.palette && (textures > chosen.palette_size || shape_textures > chosen.palette_size))
+        return NOOK_ERROR_VALUE;
 
     const nook_float_mode callers_mode = nook_float_mode_reset();
-    raster_target target = {.options = chosen, .pixels = pixels};
+    raster_target target = {.options = chosen,
+                            .pixels = pixels,
+                            .columns = visible_pixels(chosen.left, chosen.width, chosen.zoom),
+                            .rows = visible_pixels(chosen.top, chosen.height, chosen.zoom)};
     fill_srgb_tables(&target.srgb);
+    // Cubes' faces cover all of the shapes but what stands out of the layer.
+    const bool stands_out = shape_textures && draw_shapes(target, mesh, face, layer, -INFINITY);
     visit_quads(mesh, face, layer, &target);
+    if (stands_out) draw_shapes(target, mesh, face, layer, FLT_MIN);
     nook_float_mode_restore(callers_mode);
     return NOOK_OK;
 }

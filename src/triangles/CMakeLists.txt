@@ -1,1 +1,1 @@
-target_sources(nook PRIVATE arrays.c cubes.c triangulator.c)
+target_sources(nook PRIVATE arrays.c cubes.c shapes.c triangulator.c)

@@ -62,6 +62,7 @@ static const nook_paint *paint_of(const vertex_arrays *arrays, packed_vertex ver
 }
 
 static inline float brightness_of(const vertex_arrays *arrays, packed_vertex vertex) {
+    if (vertex & NOOK_IN_ATLAS) return 1;
     const uint32_t shade = vertex_shade(vertex);
     const float brightness = arrays->at_occlusion[shade & 255];
     if (!arrays->options.sun_altitude) return brightness;

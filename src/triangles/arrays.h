@@ -10,10 +10,10 @@
 #include "../base/color.h"
 #include "../base/list.h"
 
-// Low to high, `place:24 occlusion:8 sun:8 emissive:8 texture:16`. The place means something only
-// to the source. Equal words are the same vertex.
+// Low to high, `place:23 in_atlas:1 occlusion:8 sun:8 emissive:8 texture:16`. The place means
+// something only to the source, as does the shade of a vertex that an atlas shades.
 typedef uint64_t packed_vertex;
-enum { NOOK_SHADE_SHIFT = 24, NOOK_TEXTURE_SHIFT = 48 };
+enum { NOOK_IN_ATLAS = 1 << 23, NOOK_SHADE_SHIFT = 24, NOOK_TEXTURE_SHIFT = 48 };
 
 static inline uint32_t vertex_shade(packed_vertex vertex) {
     return vertex >> NOOK_SHADE_SHIFT & 0xffffff;

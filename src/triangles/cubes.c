@@ -31,6 +31,10 @@ static inline void mark(cube_grid *grid, grid_point point) {
     *corner_line(grid, point, 2) |= UINT64_C(1) << point_at(point, 2);
 }
 
+void nook_cubes_mark_point(cube_grid *grid, const int point[3]) {
+    mark(grid, (grid_point)(point[0] | point[1] << 6 | point[2] << 12));
+}
+
 // In either winding.
 static inline void quad_corners(const nook_mesh *mesh, size_t quad, grid_point corners[4]) {
     if (mesh->records) {
@@ -96,7 +100,7 @@ void nook_cubes_mark_corners(cube_grid *grid, const nook_mesh *mesh,
 // `place` is the vertex's among its quad's four in the side streams, and `level` its 2-bit AO.
 static inline packed_vertex packed_shade(const nook_mesh *mesh, size_t quad, int place,
                                          uint64_t level) {
-    if (mesh->atlas.places) return (packed_vertex)quad << NOOK_SHADE_SHIFT;
+    if (mesh->atlas.places) return NOOK_IN_ATLAS | (packed_vertex)quad << NOOK_SHADE_SHIFT;
     const size_t at = 4 * quad + (size_t)place;
     packed_vertex shade = mesh->soft_ao ? mesh->soft_ao[at] : 85 * level;
     if (mesh->light) shade |= (uint32_t)(mesh->light[at].sun << 8 | mesh->light[at].emissive << 16);
@@ -136,13 +140,6 @@ static inline uint32_t add_vertex(part_builder *part, packed_vertex vertex) {
     const uint32_t found = in_range & (part->vertices[guess & (0 - in_range)] == vertex);
     part->vertex_count += 1 - found;
     return *last = count - ((count - guess) & (0 - found));
-}
-
-static inline void add_triangle(part_builder *part, uint32_t a, uint32_t b, uint32_t c) {
-    part->indices[0] = a;
-    part->indices[1] = b;
-    part->indices[2] = c;
-    part->indices += 3;
 }
 
 // Appends to `outline` the corners that lie strictly between two vertices. They take the shade of
@@ -240,5 +237,5 @@ void nook_cubes_place(const vertex_arrays *arrays, const nook_mesh *mesh,
     for (size_t i = 0; arrays->uvs && !options.palette_uvs && i < count; i++)
         tiled_uv(vertices[i], arrays->uvs + 2 * i);
     for (size_t i = 0; arrays->atlas_uvs && i < count; i++)
-        atlas_uv(mesh, vertices[i], arrays->atlas_uvs + 2 * i);
+        if (vertices[i] & NOOK_IN_ATLAS) atlas_uv(mesh, vertices[i], arrays->atlas_uvs + 2 * i);
 }

@@ -26,9 +26,18 @@ typedef struct part_builder {
     uint32_t shareable; // The vertices made before the present quad.
 } part_builder;
 
+static inline void add_triangle(part_builder *part, uint32_t a, uint32_t b, uint32_t c) {
+    part->indices[0] = a;
+    part->indices[1] = b;
+    part->indices[2] = c;
+    part->indices += 3;
+}
+
 // Finds the points at which edges must be split: the corners of a mesh and of its neighbours.
 void nook_cubes_mark_corners(cube_grid *grid, const nook_mesh *mesh,
                              const nook_triangle_options *options);
+
+void nook_cubes_mark_point(cube_grid *grid, const int point[3]);
 
 // Adds the quads whose numbers are in the low 32 bits of `quads` to a part with room for them.
 void nook_cubes_cut(part_builder *part, const nook_mesh *mesh, const uint64_t *quads, size_t count,

@@ -4,11 +4,12 @@
 
 #include "../base/float_mode.h"
 #include "../base/memory.h"
-#include "cubes.h"
+#include "../mesh/inspect.h"
+#include "shapes.h"
 
 struct nook_triangulator {
     nook_allocator allocator;
-    nook_list order, vertices, indices, short_indices, parts;
+    nook_list order, vertices, shape_vertices, indices, short_indices, parts;
     vertex_arrays arrays;
     cube_grid grid;
 };
@@ -29,6 +30,7 @@ void nook_triangulator_destroy(nook_triangulator *triangulator) {
     const nook_allocator allocator = triangulator->allocator;
     nook_list_release(&allocator, &triangulator->order);
     nook_list_release(&allocator, &triangulator->vertices);
+    nook_list_release(&allocator, &triangulator->shape_vertices);
     nook_list_release(&allocator, &triangulator->indices);
     nook_list_release(&allocator, &triangulator->parts);
     nook_list_release(&allocator, &triangulator->short_indices);
@@ -36,8 +38,18 @@ void nook_triangulator_destroy(nook_triangulator *triangulator) {
     nook_release(&allocator, triangulator, sizeof *triangulator);
 }
 
-// An entry of the order in which quads are taken: its material above its number.
+// An entry of the order in which quads are taken: its material above its number, to which a
+// shape quad adds NOOK_SHAPE_INDEX.
 static uint16_t entry_material(uint64_t entry) { return (uint16_t)(entry >> 32); }
+
+static size_t entry_number(uint64_t entry) { return entry & (NOOK_SHAPE_INDEX - 1); }
+
+static uint16_t entry_texture(const nook_mesh *mesh, uint64_t entry) {
+    const size_t quad = entry_number(entry);
+    if (entry & NOOK_SHAPE_INDEX) return mesh->templates[mesh->shapes[quad].place >> 15].texture;
+    return mesh->records ? nook_quad_unpack(mesh->records[quad]).texture
+                         : nook_vertex_unpack(mesh->vertices[4 * quad]).texture;
+}
 
 // One stable pass of a radix sort, on the byte at `shift`.
 static void sort_by_byte(const uint64_t *from, uint64_t *to, size_t count, int shift) {
@@ -48,22 +60,23 @@ static void sort_by_byte(const uint64_t *from, uint64_t *to, size_t count, int s
 }
 
 // `order` has room for twice the layer. Returns false if a texture is outside the palette.
-static bool order_by_material(const nook_mesh *mesh, nook_range layer,
+static bool order_by_material(const nook_mesh *mesh, nook_layer layer,
                               const nook_triangle_options *options, uint64_t *order) {
     bool sorted = true;
-    for (size_t i = 0; i < layer.count; i++) {
-        const size_t quad = order[i] = layer.first + i;
+    const nook_range cubes = mesh->layers[layer], shapes = mesh->shape_layers[layer];
+    const size_t count = cubes.count + shapes.count;
+    for (size_t i = 0; i < count; i++) {
+        order[i] =
+            i < cubes.count ? cubes.first + i : NOOK_SHAPE_INDEX + shapes.first + (i - cubes.count);
         if (!options->palette) continue;
-        const uint16_t texture = mesh->records
-                                     ? nook_quad_unpack(mesh->records[quad]).texture
-                                     : nook_vertex_unpack(mesh->vertices[4 * quad]).texture;
+        const uint16_t texture = entry_texture(mesh, order[i]);
         if (texture >= options->palette_size) return false;
         order[i] |= (uint64_t)options->palette[texture].material << 32;
         sorted = sorted && (i == 0 || order[i - 1] < order[i]);
     }
     if (!sorted) {
-        sort_by_byte(order, order + layer.count, layer.count, 32);
-        sort_by_byte(order + layer.count, order, layer.count, 40);
+        sort_by_byte(order, order + count, count, 32);
+        sort_by_byte(order + count, order, count, 40);
     }
     return true;
 }
@@ -78,20 +91,28 @@ static size_t fill_part(nook_triangulator *triangulator, const nook_mesh *mesh,
     const size_t fitting = options->short_indices
                                ? (MAX_SHORT_VERTICES - part->vertex_count) / NOOK_MAX_OUTLINE
                                : BATCH;
-    size_t taken = 0;
+    size_t taken = 0, cubes = 0; // A material's cubes come before its shapes.
     while (taken < count && taken < BATCH && taken < fitting &&
            entry_material(order[taken]) == part->material)
-        taken++;
+        cubes += !(order[taken++] & NOOK_SHAPE_INDEX);
     nook_list *vertices = &triangulator->vertices, *indices = &triangulator->indices;
     packed_vertex *vertex_end = nook_list_reserve(&triangulator->allocator, vertices,
                                                   BATCH * NOOK_MAX_OUTLINE, sizeof *vertex_end);
     uint32_t *index_end = nook_list_reserve(&triangulator->allocator, indices,
                                             BATCH * NOOK_MAX_OUTLINE * 3, sizeof *index_end);
     if (!vertex_end || !index_end) return SIZE_MAX;
+    if (cubes < taken && !nook_list_reserve(&triangulator->allocator, &triangulator->shape_vertices,
+                                            BATCH * NOOK_MAX_SHAPE_VERTICES, sizeof(shape_vertex)))
+        return SIZE_MAX;
 
     part_builder builder = {&triangulator->grid, vertex_end - part->vertex_count, index_end,
                             .vertex_count = (uint32_t)part->vertex_count};
-    nook_cubes_cut(&builder, mesh, order, taken, !options->keep_t_junctions);
+    nook_cubes_cut(&builder, mesh, order, cubes, !options->keep_t_junctions);
+    for (size_t i = cubes; i < taken; i++) {
+        const nook_shape_corners quad = nook_shape_unpack(mesh, entry_number(order[i]));
+        nook_shapes_cut(&builder, &quad, vertices->count - part->vertex_count,
+                        &triangulator->shape_vertices);
+    }
     vertices->count += builder.vertex_count - part->vertex_count;
     indices->count += (size_t)(builder.indices - index_end);
     part->vertex_count = builder.vertex_count;
@@ -102,10 +123,11 @@ static size_t fill_part(nook_triangulator *triangulator, const nook_mesh *mesh,
 static nook_status cut_layer(nook_triangulator *triangulator, const nook_mesh *mesh,
                              nook_layer layer) {
     const nook_allocator *allocator = &triangulator->allocator;
-    const size_t count = mesh->layers[layer].count;
+    const size_t count = mesh->layers[layer].count + mesh->shape_layers[layer].count;
+    if (count == 0) return NOOK_OK;
     uint64_t *order = nook_list_reserve(allocator, &triangulator->order, 2 * count, sizeof *order);
     if (!order) return NOOK_ERROR_MEMORY;
-    if (!order_by_material(mesh, mesh->layers[layer], &triangulator->arrays.options, order))
+    if (!order_by_material(mesh, layer, &triangulator->arrays.options, order))
         return NOOK_ERROR_VALUE;
 
     for (size_t done = 0; done < count;) {
@@ -114,7 +136,8 @@ static nook_status cut_layer(nook_triangulator *triangulator, const nook_mesh *m
             taken = fill_part(triangulator, mesh, order + done, count - done, &part);
             if (taken == SIZE_MAX) return NOOK_ERROR_MEMORY;
         }
-        if (!nook_list_append(allocator, &triangulator->parts, &part, sizeof part))
+        if (part.triangle_count &&
+            !nook_list_append(allocator, &triangulator->parts, &part, sizeof part))
             return NOOK_ERROR_MEMORY;
     }
     return NOOK_OK;
@@ -132,11 +155,14 @@ static nook_status expand_parts(nook_triangulator *triangulator, const nook_mesh
         !nook_arrays_reserve(arrays, &triangulator->allocator, triangulator->vertices.count))
         return NOOK_ERROR_MEMORY;
     for (size_t i = 0; i < short_count; i++) short_indices[i] = (uint16_t)indices[i];
-    // With an atlas, colours are not shaded.
+    // Shapes are also multiplied by an open texel of any atlas, which must not count twice.
+    const float open = arrays->brightness.at_occlusion[0];
+    const float from_atlas = mesh->atlas.places && open > 0 ? open : 1;
     for (int i = 0; (arrays->colors || arrays->linear_colors) && i < 256; i++)
         arrays->at_occlusion[i] =
-            mesh->atlas.places ? 1 : nook_brightness_at(&arrays->brightness, (float)i / 85);
+            nook_brightness_at(&arrays->brightness, (float)i / 85) / from_atlas;
     nook_cubes_place(arrays, mesh, triangulator->vertices.items, triangulator->vertices.count);
+    nook_shapes_place(arrays, mesh, &triangulator->shape_vertices);
     nook_arrays_paint(arrays, 0, triangulator->vertices.items, triangulator->vertices.count);
 
     for (size_t i = 0, vertex = 0, index = 0; i < triangulator->parts.count; i++) {
@@ -154,7 +180,7 @@ static nook_status expand_parts(nook_triangulator *triangulator, const nook_mesh
 static bool configure(vertex_arrays *arrays, const nook_mesh *mesh, nook_triangle_options options) {
     static const float overhead = 1;
     if (!options.sun_altitude) options.sun_altitude = &overhead;
-    if (!mesh->light) options.sun_altitude = NULL;
+    if (!mesh_has_light(mesh)) options.sun_altitude = NULL;
     if (options.attributes == 0)
         options.attributes = NOOK_POSITIONS | NOOK_NORMALS | NOOK_UVS | NOOK_COLORS |
                              (mesh->atlas.places ? NOOK_ATLAS_UVS : 0);
@@ -172,30 +198,30 @@ static bool can_give(const nook_mesh *mesh, unsigned attributes) {
            (!mesh->atlas.places && !mesh->volume.words);
 }
 
-static bool lacks_quads(const nook_mesh *mesh) {
-    return mesh && mesh->quad_count > 0 && !mesh->vertices && !mesh->records;
-}
-
 nook_status nook_triangulate(nook_triangulator *triangulator, const nook_mesh *mesh,
                              const nook_triangle_options *options, nook_triangle_mesh *triangles) {
     if (triangles) *triangles = (nook_triangle_mesh){0};
-    if (!triangulator || !mesh || !triangles || lacks_quads(mesh)) return NOOK_ERROR_ARGUMENT;
+    if (!triangulator || !mesh || !triangles || mesh_lacks_quads(mesh)) return NOOK_ERROR_ARGUMENT;
     nook_triangle_options chosen = options ? *options : (nook_triangle_options){0};
     for (int i = 0; chosen.neighbours && i < NOOK_NEIGHBOUR_COUNT; i++)
-        if (i != NOOK_NEIGHBOUR(0, 0, 0) && lacks_quads(chosen.neighbours[i]))
+        if (i != NOOK_NEIGHBOUR(0, 0, 0) && chosen.neighbours[i] &&
+            mesh_lacks_quads(chosen.neighbours[i]))
             return NOOK_ERROR_ARGUMENT;
     vertex_arrays *arrays = &triangulator->arrays;
     if (!configure(arrays, mesh, chosen)) return NOOK_ERROR_VALUE;
-    if (mesh->quad_count == 0) return NOOK_OK;
+    if (mesh->quad_count == 0 && mesh->shape_count == 0) return NOOK_OK;
     if (!can_give(mesh, arrays->options.attributes)) return NOOK_ERROR_VALUE;
 
     const nook_float_mode callers_mode = nook_float_mode_reset();
-    if (!chosen.keep_t_junctions)
+    if (!chosen.keep_t_junctions) {
         nook_cubes_mark_corners(&triangulator->grid, mesh, &arrays->options);
+        nook_shapes_mark_corners(&triangulator->grid, mesh, &arrays->options);
+    }
+    triangulator->shape_vertices.count = 0;
     triangulator->vertices.count = triangulator->indices.count = triangulator->parts.count = 0;
     nook_status status = NOOK_OK;
     for (int layer = 0; layer < NOOK_LAYER_COUNT && status == NOOK_OK; layer++)
-        if (mesh->layers[layer].count) status = cut_layer(triangulator, mesh, (nook_layer)layer);
+        status = cut_layer(triangulator, mesh, (nook_layer)layer);
     if (status == NOOK_OK) status = expand_parts(triangulator, mesh);
     nook_float_mode_restore(callers_mode);
     if (status == NOOK_OK)

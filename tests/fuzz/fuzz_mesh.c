@@ -1,12 +1,17 @@
 // Any chunk, table, layout and options give the reference's faces, with the same bytes on every
-// instruction set, and triangles that cover them. Bad input is refused alike by every set.
+// instruction set, and triangles that cover them. Bad input is refused alike by every set. Shapes
+// of any floats are refused or are meshed, though the reference does not know them.
+#include <nook/slice.h>
+
 #include "fuzz.h"
 #include "mesh/check.h"
 #include "mesh/generate.h"
 
-enum { MOST_BLOCKS = 700 };
+enum { MOST_BLOCKS = NOOK_MOST_SHAPES };
+enum { NO_TABLE, CUBES, KNOWN_SHAPES, ANY_SHAPES, TABLE_KINDS };
 
 static nook_cells volume;
+static nook_random_geometry geometry;
 static nook_block blocks[MOST_BLOCKS];
 
 static nook_mesh_options take_options(fuzz_input *input) {
@@ -43,7 +48,64 @@ static void take_cells(fuzz_input *input, int id_limit) {
     }
 }
 
-static double area_of(const nook_triangles *part) {
+// Mostly sixteenths or fine fractions from `least` to `most`, so that tables are often accepted.
+static float take_coordinate(fuzz_input *input, int least, int most) {
+    if (take_chance(input, 128)) return take_any_float(input);
+    const int steps = take_chance(input, 4) ? 16384 : 16;
+    return (float)least + (float)take(input, steps * (most - least) + 1) / (float)steps;
+}
+
+static nook_block take_shape(fuzz_input *input, nook_block_box boxes[8], nook_block_quad quads[4]) {
+    nook_block block = {.layer = (nook_layer)take(input, NOOK_LAYER_COUNT), .connect_group = 1};
+    if (take(input, 2)) {
+        block.shape = NOOK_SHAPE_BOXES;
+        block.boxes = boxes;
+        block.box_count = 1 + (size_t)take(input, 5);
+        block.arms = boxes + block.box_count;
+        block.arm_count = (size_t)take(input, 4);
+    } else {
+        block.shape = NOOK_SHAPE_QUADS;
+        block.quads = quads;
+        block.quad_count = 1 + (size_t)take(input, 4);
+    }
+    for (size_t i = 0; i < 3 * (block.box_count + block.arm_count); i++) {
+        const float a = take_coordinate(input, 0, 1), b = take_coordinate(input, 0, 1);
+        boxes[i / 3].min[i % 3] = a < b ? a : b;
+        boxes[i / 3].max[i % 3] = a < b ? b : a;
+    }
+    for (nook_block_quad *quad = quads; quad < quads + block.quad_count; quad++) {
+        *quad = (nook_block_quad){.cull_side = (uint8_t)(1 << take(input, 7) & 63)};
+        quad->two_sided = take(input, 2);
+        for (int i = 0; i < 12; i++) quad->corners[i / 3][i % 3] = take_coordinate(input, -1, 2);
+        for (int i = 0; i < 8; i++) quad->uvs[i / 2][i % 2] = take_coordinate(input, 0, 1);
+    }
+    const nook_face axis = (nook_face)take(input, NOOK_FACE_COUNT);
+    block = nook_block_turn(block, axis, take(input, 4));
+    return take(input, 2) ? nook_block_mirror(block, axis) : block;
+}
+
+static double area_between(const float *a, const float *b, const float *c) {
+    double squared = 0;
+    for (int u = 0, v = 1; u < 3; u++, v = (v + 1) % 3)
+        squared += pow(((double)b[u] - a[u]) * ((double)c[v] - a[v]) -
+                           ((double)b[v] - a[v]) * ((double)c[u] - a[u]),
+                       2);
+    return sqrt(squared) / 2;
+}
+
+static double area_of_shapes(const nook_mesh *mesh) {
+    double area = 0;
+    for (size_t i = 0; i < mesh->shape_count; i++) {
+        const nook_shape_corners quad = nook_shape_unpack(mesh, i);
+        const float(*p)[3] = quad.positions;
+        area += (quad.flags & NOOK_TEMPLATE_TWO_SIDED ? 2 : 1) *
+                (area_between(p[0], p[1], p[2]) + area_between(p[0], p[2], p[3]));
+    }
+    return area;
+}
+
+// A bent quad has one normal for both halves, so only cubes must face exactly as theirs says.
+static double area_of(const nook_triangles *part, bool only_cubes) {
     double area = 0;
     for (size_t first = 0; first < 3 * part->triangle_count; first += 3) {
         const float *p[3];
@@ -58,8 +120,11 @@ static double area_of(const nook_triangles *part) {
         for (int n = 0, u = 1, v = 2; n < 3; n++, u = v, v = n - 1)
             twice += normal[n] * ((p[1][u] - p[0][u]) * (p[2][v] - p[0][v]) -
                                   (p[1][v] - p[0][v]) * (p[2][u] - p[0][u]));
-        assert_true(twice > 0);
-        area += twice / 2;
+        const double own = area_between(p[0], p[1], p[2]);
+        expect(!only_cubes || (twice > 0 && twice == 2 * own));
+        expect(fabsf(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2] - 1) <
+               1e-4f);
+        area += own;
     }
     return area;
 }
@@ -74,23 +139,43 @@ static void check_triangles(fuzz_input *input, const nook_mesh *mesh) {
     nook_triangle_mesh triangles;
     assert_ok(nook_triangulate(triangulator, mesh, &options, &triangles));
     double area = 0;
-    for (size_t i = 0; i < triangles.part_count; i++) area += area_of(&triangles.parts[i]);
-    assert_true(area == (double)nook_count_faces(mesh));
+    for (size_t i = 0; i < triangles.part_count; i++)
+        area += area_of(&triangles.parts[i], !mesh->shape_count);
+    const double of_shapes = area_of_shapes(mesh);
+    assert_true(fabs(area - (double)nook_count_faces(mesh) - of_shapes) <=
+                1e-6 * (double)mesh->shape_count);
     nook_triangulator_destroy(triangulator);
+}
+
+static void draw_slice(fuzz_input *input, const nook_mesh *mesh) {
+    const nook_slice_options options = {
+        .outline = take(input, 2), .zoom = 3, .width = 90, .height = 90, .left = 6, .top = -6};
+    uint8_t *pixels = exact_memory(90 * 90 * 3);
+    const nook_face face = (nook_face)take(input, NOOK_FACE_COUNT);
+    assert_ok(nook_mesh_slice(mesh, face, take(input, 32), &options, pixels, 90 * 90 * 3));
+    free(pixels);
 }
 
 static void check_sorting(fuzz_input *input, const nook_mesh *mesh) {
     const nook_range glass = mesh->layers[NOOK_LAYER_TRANSLUCENT];
+    const nook_range shapes = mesh->shape_layers[NOOK_LAYER_TRANSLUCENT];
+    const size_t count = glass.count + shapes.count;
     float camera[3];
     for (int axis = 0; axis < 3; axis++) camera[axis] = take_any_float(input);
-    uint32_t *indices = exact_memory(6 * sizeof *indices * glass.count);
+    uint32_t *indices = exact_memory(6 * sizeof *indices * count);
     const bool is_nan = isnan(camera[0]) || isnan(camera[1]) || isnan(camera[2]);
     assert_int_equal(nook_sort_translucent(mesh, camera, indices),
                      is_nan ? NOOK_ERROR_VALUE : NOOK_OK);
-    uint32_t unmatched = 0;
-    for (uint32_t i = 0; i < glass.count && !is_nan; i++)
-        unmatched ^= indices[6 * i] ^ 4 * (glass.first + i);
-    assert_int_equal(unmatched, 0);
+    bool *seen = memset(exact_memory(count), 0, count);
+    for (size_t i = 0; i < count && !is_nan; i++) {
+        const bool is_shape = indices[6 * i] & NOOK_SHAPE_INDEX;
+        const nook_range range = is_shape ? shapes : glass;
+        const uint32_t quad = indices[6 * i] % NOOK_SHAPE_INDEX / 4 - range.first;
+        bool *was_seen = seen + (is_shape ? glass.count : 0);
+        expect(quad < range.count && !was_seen[quad]);
+        was_seen[quad] = true;
+    }
+    free(seen);
     free(indices);
 }
 
@@ -101,14 +186,22 @@ static void check_buffers(fuzz_input *input, const nook_meshers *meshers, const 
     const size_t size = wanted->output_size - lack, light_size = wanted->light_output_size;
     options.output = (nook_buffer){exact_memory(size), size};
     options.light_output = (nook_buffer){exact_memory(light_size), light_size};
+    const size_t shape_lack =
+        take(input, 2) ? (size_t)take(input, 65536) % (wanted->shape_output_size + 1) : 0;
+    const size_t shape_size = wanted->shape_output_size - shape_lack;
+    options.shape_output = (nook_buffer){exact_memory(shape_size), shape_size};
+    const bool refused = lack || shape_lack;
     nook_mesher *other = meshers->each[1 + take(input, meshers->count - 1)];
     nook_mesh mesh;
     assert_int_equal(nook_mesh_chunk(other, view, &options, &mesh),
-                     lack ? NOOK_ERROR_BUFFER_SIZE : NOOK_OK);
+                     refused ? NOOK_ERROR_BUFFER_SIZE : NOOK_OK);
     assert_int_equal(mesh.output_size, wanted->output_size);
     const void *quads = wanted->records ? (const void *)wanted->records : wanted->vertices;
-    assert_same_bytes(options.output.data, quads, lack ? 0 : size);
-    assert_same_bytes(options.light_output.data, wanted->light, lack ? 0 : light_size);
+    assert_same_bytes(options.output.data, quads, refused ? 0 : size);
+    assert_same_bytes(options.light_output.data, wanted->light, refused ? 0 : light_size);
+    assert_int_equal(mesh.shape_output_size, wanted->shape_output_size);
+    assert_same_bytes(options.shape_output.data, wanted->shapes, refused ? 0 : shape_size);
+    free(options.shape_output.data);
     free(options.output.data);
     free(options.light_output.data);
 }
@@ -127,7 +220,7 @@ static void check_refusals(fuzz_input *input, const nook_meshers *meshers, nook_
     if (take_chance(input, 4)) view.light = NULL;
     nook_mesh mesh;
     const nook_status status = nook_mesh_chunk(meshers->each[0], &view, &options, &mesh);
-    assert_true(status == NOOK_OK || !mesh.quad_count);
+    assert_true(status == NOOK_OK || (!mesh.quad_count && !mesh.shape_count));
     assert_int_equal(
         nook_mesh_chunk(meshers->each[take(input, meshers->count)], &view, &options, &mesh),
         status);
@@ -148,9 +241,26 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     int id_limit = options.format == NOOK_FORMAT_RECORDS ? 65536 : 512;
     nook_random_blocks(&random, id_limit, blocks, MOST_BLOCKS);
     nook_block_table *table = NULL;
-    if (take(input, 4)) {
-        id_limit = 1 + take(input, MOST_BLOCKS);
-        assert_ok(nook_block_table_create(blocks, (size_t)id_limit, NULL, &table));
+    const int kind = take(input, TABLE_KINDS);
+    if (kind != NO_TABLE) {
+        id_limit = 1 + take(input, kind == ANY_SHAPES                       ? 6
+                                   : kind == CUBES || take_chance(input, 8) ? MOST_BLOCKS
+                                                                            : 40);
+        if (kind != CUBES) {
+            nook_random_shapes(&random, blocks, id_limit, &geometry);
+            volume.shapes = geometry.shapes;
+        }
+        static nook_block_box boxes[2][8];
+        static nook_block_quad quads[2][4];
+        for (int i = 0; kind == ANY_SHAPES && i < 2 && i + 1 < id_limit; i++)
+            blocks[id_limit - 1 - i] = take_shape(input, boxes[i], quads[i]);
+        nook_block_fault fault = {0};
+        const nook_status status = nook_block_table_create(
+            blocks, (size_t)id_limit, &(nook_block_table_options){.fault = &fault}, &table);
+        if (status != NOOK_OK) {
+            assert_true(kind == ANY_SHAPES && !table && fault.cause && fault.id >= id_limit - 2);
+            return 0;
+        }
         options.blocks = table;
         volume.blocks = blocks;
     }
@@ -160,9 +270,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
     const nook_mesh mesh = nook_mesh_on_every_set(state, &stored.view, &options);
     // The reference's kernel AO would take most of the time on large meshes.
-    if (halo == 1 || mesh.quad_count < 2000) nook_check_mesh(&volume, &options, &mesh);
+    if (kind != ANY_SHAPES && (halo == 1 || mesh.quad_count + mesh.shape_count < 2000))
+        nook_check_mesh(&volume, &options, &mesh);
     check_sorting(input, &mesh);
-    if (take_chance(input, 4)) check_triangles(input, &mesh);
+    if (take_chance(input, 2)) check_triangles(input, &mesh);
+    if (take_chance(input, 4)) draw_slice(input, &mesh);
     if (take_chance(input, 4)) check_buffers(input, state, &stored.view, options, &mesh);
     if (take_chance(input, 4)) check_refusals(input, state, stored.view, options);
     nook_free_stored(&stored);

@@ -245,6 +245,74 @@ static void nook_test_bad_calls_draw_nothing(void **state) {
     assert_true(red_at(16, 16) == 255 && red_at(31, 31) == 255 && red_at(32, 31) == BLANK);
 }
 
+enum { PAD = 1, POST, SHEET, CUBE };
+
+// A pad and a post in one cell, a diamond that stands out of the next, and a cube beside that.
+static nook_mesh mesh_shapes(nook_mesher *mesher, nook_ao ao, nook_block_table **table) {
+    static const nook_block_quad stacked[] = {
+        {{{0, 0.75f, 0}, {0, 0.75f, 1}, {0.5f, 0.75f, 1}, {0.5f, 0.75f, 0}}, .texture = POST},
+        {{{0, 0, 0}, {0, 0, 1}, {1, 1, 1}, {1, 1, 0}}, .texture = SHEET},
+        {{{0, 0.25f, 0}, {0, 0.25f, 1}, {1, 0.25f, 1}, {1, 0.25f, 0}}, .texture = PAD}};
+    static const nook_block_quad diamond = {
+        {{0, 1.5f, 0.5f}, {1, 1.5f, 0}, {2, 1.5f, 0.5f}, {1, 1.5f, 1}},
+        .texture = SHEET,
+        .two_sided = true};
+    const nook_block blocks[] = {
+        [1] = {.layer = NOOK_LAYER_CUTOUT, NOOK_SHAPE_QUADS, .quads = stacked, .quad_count = 3},
+        {.layer = NOOK_LAYER_CUTOUT, NOOK_SHAPE_QUADS, .quads = &diamond, .quad_count = 1},
+        {.textures = NOOK_TEXTURE(CUBE), NOOK_LAYER_CUTOUT}};
+    static const uint16_t ids[4 * 4 * 4] = {1, 2, 3};
+    assert_ok(nook_block_table_create(blocks, 4, NULL, table));
+    const nook_view view = nook_view_dense(ids, NULL, 2, 4, NULL);
+    nook_mesh mesh;
+    assert_ok(nook_mesh_chunk(mesher, &view,
+                              &(nook_mesh_options){*table, NOOK_FORMAT_RECORDS, .ao = ao}, &mesh));
+    return mesh;
+}
+
+static void nook_test_each_pixel_shows_the_nearest_shape_that_faces_it(void **state) {
+    const nook_paint palette[] = {
+        [PAD] = {.color = {50}}, {.color = {100}}, {.color = {150}}, {.color = {200}}};
+    nook_slice_options options = {
+        .zoom = 80, .width = 512, .height = 512, .palette = palette, .palette_size = 5};
+    for (nook_ao ao = 0; ao < NOOK_AO_COUNT; ao++) {
+        nook_block_table *table;
+        const nook_mesh mesh = mesh_shapes(*state, ao, &table);
+        memset(pixels, BLANK, sizeof pixels);
+        assert_ok(nook_mesh_slice(&mesh, NOOK_FACE_POS_Y, 1, &options, pixels, sizeof pixels));
+        assert_int_equal(red_at(10, 10), BLANK);
+        assert_ok(nook_mesh_slice(&mesh, NOOK_FACE_POS_Y, 0, &options, pixels, sizeof pixels));
+        for (int y = 0; y < 80; y++)
+            for (int x = 0; x < 240; x++) {
+                const bool in_diamond = fabs(x + 0.5 - 160) / 2 + fabs(y + 0.5 - 40) < 40;
+                const int beside = x < 160 ? BLANK : 200;
+                assert_int_equal(red_at(x, y), x < 40 ? 100 : x < 80 || in_diamond ? 150 : beside);
+            }
+        // From below, only the two-sided quad shows, and the cube covers that.
+        memset(pixels, BLANK, sizeof pixels);
+        options.top = -31 * 80;
+        assert_ok(nook_mesh_slice(&mesh, NOOK_FACE_NEG_Y, 0, &options, pixels, sizeof pixels));
+        assert_true(red_at(40, 40) == BLANK && red_at(150, 40) == 150 && red_at(170, 40) == 200);
+        options.top = 0;
+        nook_block_table_destroy(table);
+    }
+}
+
+static void nook_test_slanted_outlines_have_no_gaps(void **state) {
+    nook_block_table *table;
+    const nook_mesh mesh = mesh_shapes(*state, NOOK_AO_VERTEX, &table);
+    memset(pixels, BLANK, sizeof pixels);
+    assert_ok(nook_mesh_slice(&mesh, NOOK_FACE_POS_Y, 0, &(nook_slice_options){.outline = true},
+                              pixels, sizeof pixels));
+    for (int x = 17; x < 32; x++) { // The diamond's left half.
+        int top = 0;
+        while (top < 8 && red_at(x, top) == BLANK) top++;
+        assert_true(red_at(x, top) == 232 && red_at(x, 15 - top) == 232);
+        assert_true(top >= 7 || red_at(x, top + 1) == 255);
+    }
+    nook_block_table_destroy(table);
+}
+
 static int create_mesher(void **state) { return (*state = nook_mesher_create(NULL)) == NULL; }
 
 static int destroy_mesher(void **state) {
@@ -256,6 +324,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nook_test_every_mode_is_drawn_as_the_reference_shades_it),
         cmocka_unit_test(nook_test_outlines_show_edges_and_the_diagonals_that_matter),
+        cmocka_unit_test(nook_test_each_pixel_shows_the_nearest_shape_that_faces_it),
+        cmocka_unit_test(nook_test_slanted_outlines_have_no_gaps),
         cmocka_unit_test(nook_test_bad_calls_draw_nothing)};
     return cmocka_run_group_tests(tests, create_mesher, destroy_mesher);
 }

@@ -303,6 +303,38 @@ static void nook_test_numbers_read_back_the_same(void **state) {
     }
 }
 
+static void nook_test_plants_and_water_are_seen_from_both_sides(void **state) {
+    (void)state;
+    const nook_block blocks[] = {[1] = {.layer = NOOK_LAYER_CUTOUT, NOOK_SHAPE_CROSS},
+                                 {.layer = NOOK_LAYER_TRANSLUCENT, NOOK_SHAPE_FLUID, .level = 8}};
+    nook_block_table *table;
+    assert_ok(nook_block_table_create(blocks, 3, NULL, &table));
+    const uint16_t ids[8] = {1, 2};
+    const nook_view view = nook_view_dense(ids, NULL, 2, 2, NULL);
+    nook_mesher *mesher = nook_mesher_create(NULL);
+    nook_triangulator *triangulator = nook_triangulator_create(NULL);
+    nook_mesh mesh;
+    nook_triangle_mesh triangles;
+    assert_ok(nook_mesh_chunk(mesher, &view, &(nook_mesh_options){.blocks = table}, &mesh));
+    assert_ok(nook_triangulate(
+        triangulator, &mesh, &(nook_triangle_options){.attributes = NOOK_POSITIONS | NOOK_NORMALS},
+        &triangles));
+    for (int i = 0; i < 4; i++) {
+        const bool is_obj = i & 1;
+        const nook_scene scene = {&triangles, 1, .no_undersides = i & 2};
+        FILE *file = fopen("pond", "wb");
+        assert_ok(is_obj ? nook_write_obj(file, &scene, NULL) : nook_write_glb(file, &scene));
+        assert_int_equal(fclose(file), 0);
+        const nook_surface surface =
+            is_obj ? nook_surface_of_obj("pond") : nook_surface_of_glb("pond");
+        assert_int_equal(surface.triangles, 8 + 12 + (scene.no_undersides ? 0 : 2));
+        assert_int_equal(surface.open_edges == 0, scene.no_undersides);
+    }
+    nook_triangulator_destroy(triangulator);
+    nook_mesher_destroy(mesher);
+    nook_block_table_destroy(table);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nook_test_e1_vertex_colors_are_linear),
@@ -312,6 +344,7 @@ int main(void) {
         cmocka_unit_test(nook_test_shades_of_glass_hide_each_others_faces),
         cmocka_unit_test(nook_test_every_form_is_watertight_and_in_place),
         cmocka_unit_test(nook_test_objects_keep_names_as_text_and_share_meshes),
+        cmocka_unit_test(nook_test_plants_and_water_are_seen_from_both_sides),
         cmocka_unit_test(nook_test_an_empty_scene_has_no_buffer),
         cmocka_unit_test(nook_test_writers_refuse_a_bad_scene_before_writing),
         cmocka_unit_test(nook_test_writers_take_either_kind_of_color),
