@@ -15,22 +15,26 @@ typedef struct nook_ray {
 } nook_ray;
 
 typedef struct nook_ray_options {
-    /** Asked about each block on the way, nearest first; false lets the ray through, as for water.
+    /** Asked about each block that the ray meets; false lets the ray through, as for water. A block
+     *  and the fluid that it stands in are asked about apart, each by its own id. The nearest comes
+     *  first, unless the table has quads that reach out of their cells.
      *  Without it every block stops the ray. Air never does. It must not change the world. */
     bool (*stops)(void *user, nook_cell cell, uint16_t id);
     void *user;
 } nook_ray_options;
 
 typedef struct nook_ray_hit {
-    uint16_t id; /**< 0 if nothing was hit, and then the rest is zero too. */
+    uint16_t id; /**< The block, or the fluid that it stands in. 0 for a miss, and the rest too. */
     nook_cell cell;
-    /** The side that the ray came in by. In the cell where it starts, the side most behind it. */
+    /** The way that the face hit looks, or the nearest. From inside, the side most behind the ray.
+     */
     nook_face face;
     nook_cell in_front; /**< The cell across that side, where a new block would go. */
     double distance;    /**< From the origin, in cells. */
 } nook_ray_hit;
 
-/** Finds the first block that stops a ray. Unloaded chunks are air, and every block is a cube.
+/** Finds the first block that stops a ray. Unloaded chunks are air. Shapes and fluids are as they
+ *  are meshed, and a model fills its cell.
  *  A ray that starts on a block's face and points away from it does not hit that block.
  *  Returns NOOK_ERROR_ARGUMENT for a NULL other than `options`, NOOK_ERROR_COORDINATE_RANGE for an
  *  origin outside the world, or NOOK_ERROR_VALUE for a direction that is zero or not finite, or a

@@ -44,8 +44,9 @@ static void survey(const nook_world *world, const nook_mend *mend, surroundings 
             continue;
         }
         nook_side_read(&neighbour->contents, face ^ 1, held);
-        around->incoming[face] = nook_side_outgoing(settings, &neighbour->contents, face ^ 1, held,
-                                                    &around->buffers[face]);
+        around->incoming[face] =
+            nook_side_outgoing(settings, &neighbour->contents, &mend->slot->contents, face ^ 1,
+                               held, &around->buffers[face]);
     }
 }
 
@@ -98,8 +99,8 @@ static nook_verdict check_neighbour(const nook_flooder *flooder, const nook_worl
     else
         fill_side(&before, assumed_light(&world->settings, &neighbour->contents, face ^ 1));
     nook_side_read(&slot->contents, face, &now);
-    const nook_side_light *after =
-        nook_side_outgoing(&world->settings, &slot->contents, face, &now, &buffer);
+    const nook_side_light *after = nook_side_outgoing(&world->settings, &slot->contents,
+                                                      &neighbour->contents, face, &now, &buffer);
     return nook_side_check(flooder, world, neighbour, face ^ 1, &around->held[face], &before,
                            after);
 }

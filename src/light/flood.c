@@ -108,6 +108,7 @@ nook_contents nook_flood_chunk(nook_flooder *flooder, const nook_settings *setti
     nook_window *window = &flooder->window;
     nook_window_clear(window);
     nook_window_add_chunk(flooder, settings, contents, &whole);
+    nook_window_join_halves(window);
 
     for (int face = 0; face < NOOK_FACE_COUNT; face++)
         admit(flooder, incoming[face], face, NOOK_EMISSIVE_SHIFT, 1);

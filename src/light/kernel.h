@@ -17,7 +17,8 @@ enum {
     NOOK_PLANE_OPEN = NOOK_PLANE_LEVEL + NOOK_MAX_LIGHT + 1,
     // By side: the open cells that stop light there.
     NOOK_PLANE_STOPS = NOOK_PLANE_OPEN + NOOK_MAX_LIGHT + 1,
-    NOOK_PLANE_MATCH = NOOK_PLANE_STOPS + NOOK_FACE_COUNT, // Scratch, for one palette entry.
+    NOOK_PLANE_THICK = NOOK_PLANE_STOPS + NOOK_FACE_COUNT, // The open cells with thick shapes.
+    NOOK_PLANE_MATCH,                                      // Scratch, for one palette entry.
     // Four planes each, for the bits of a level. Any eight planes in a row can be joined into
     // bytes.
     NOOK_PLANE_SUN,

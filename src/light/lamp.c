@@ -97,6 +97,7 @@ static void flood_diamond(nook_lighter *lighter, const nook_world *world,
         if (part->slot)
             nook_window_add_chunk(&lighter->own, &world->settings, &part->slot->contents,
                                   &part->overlap);
+    nook_window_join_halves(window);
     const uint32_t *diamond = plane_of(window, NOOK_PLANE_DIAMOND);
     for (int plane = NOOK_PLANE_OPEN; plane < NOOK_PLANE_STOPS; plane++) {
         if (!window->slabs[plane]) continue;

@@ -90,6 +90,9 @@ void nook_window_clear(nook_window *window);
 void nook_window_add_chunk(nook_flooder *flooder, const nook_settings *settings,
                            const nook_contents *contents, const nook_overlap *overlap);
 
+// Once every chunk is added, stops light between the thick shapes that light_crosses() parts.
+void nook_window_join_halves(nook_window *window);
+
 // A chunk's sides: side.c.
 
 // Rows run along x, or along y on the sides that face x.
@@ -104,8 +107,9 @@ void nook_side_read(const nook_contents *contents, int face, nook_side_light *si
 // The light that leaves through a side: `side` itself, or a copy in `buffer` without what is
 // stopped.
 const nook_side_light *nook_side_outgoing(const nook_settings *settings,
-                                          const nook_contents *contents, int face,
-                                          const nook_side_light *side, nook_side_light *buffer);
+                                          const nook_contents *contents, const nook_contents *into,
+                                          int face, const nook_side_light *side,
+                                          nook_side_light *buffer);
 
 // The least that sun loses on entering a chunk through a side.
 static inline int least_sun_step(const nook_settings *settings, const nook_contents *contents,

@@ -3,7 +3,8 @@
 
 static int larger(int a, int b) { return a > b ? a : b; }
 
-static uint8_t light_offered(const nook_world *world, nook_place place, int face) {
+static uint8_t light_offered(const nook_world *world, nook_place place, nook_block_light own,
+                             int face) {
     const nook_settings *settings = &world->settings;
     const nook_place from = place_across(world, place, face);
     if (!from.slot) {
@@ -15,16 +16,16 @@ static uint8_t light_offered(const nook_world *world, nook_place place, int face
     const uint8_t light = light_at(&from.slot->contents, from.cell);
     if (!light || !settings->sided) return light;
     const nook_block_light block = block_light(settings, id_at(&from.slot->contents, from.cell));
-    return lets_out(block, face ^ 1) ? light : 0;
+    return lets_out(block, own, face ^ 1) ? light : 0;
 }
 
-static void gather_offers(const nook_world *world, nook_place place,
+static void gather_offers(const nook_world *world, nook_place place, nook_block_light own,
                           uint8_t offers[NOOK_FACE_COUNT]) {
     const int cell = place.cell;
     const bool inner = (cell + 1) & 30 && ((cell >> 5) + 1) & 30 && ((cell >> 10) + 1) & 30;
     if (!inner || world->settings.sided) {
         for (int face = 0; face < NOOK_FACE_COUNT; face++)
-            offers[face] = light_offered(world, place, face);
+            offers[face] = light_offered(world, place, own, face);
         return;
     }
     for (int axis = 0; axis < 3; axis++) {
@@ -38,7 +39,7 @@ uint8_t nook_light_due(const nook_world *world, nook_place place) {
     const nook_block_light block = block_light(&world->settings, id_at(contents, place.cell));
     if (is_closed(block)) return (uint8_t)(block.emission << 4);
     uint8_t offers[NOOK_FACE_COUNT];
-    gather_offers(world, place, offers);
+    gather_offers(world, place, block, offers);
     int sun = 0, emissive = 0;
     for (int face = 0; face < NOOK_FACE_COUNT; face++) {
         if (block.stopping_sides >> face & 1) offers[face] = 0;

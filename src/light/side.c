@@ -19,22 +19,28 @@ void nook_side_read(const nook_contents *contents, int face, nook_side_light *si
     }
 }
 
-static bool stops_any(const nook_settings *settings, const nook_contents *contents, int face) {
+static bool may_stop(const nook_settings *settings, const nook_contents *contents, int face) {
     const nook_packed_ids ids = packed_ids(contents);
-    for (int entry = 0; entry < ids.palette_count; entry++)
-        if (!lets_out(block_light(settings, ids.palette[entry]), face)) return true;
+    for (int entry = 0; entry < ids.palette_count; entry++) {
+        const nook_block_light block = block_light(settings, ids.palette[entry]);
+        if (is_sided(block) && (block.thick || block.stopping_sides >> face & 1)) return true;
+    }
     return false;
 }
 
 const nook_side_light *nook_side_outgoing(const nook_settings *settings,
-                                          const nook_contents *contents, int face,
-                                          const nook_side_light *side, nook_side_light *buffer) {
-    if (!settings->sided || !stops_any(settings, contents, face)) return side;
+                                          const nook_contents *contents, const nook_contents *into,
+                                          int face, const nook_side_light *side,
+                                          nook_side_light *buffer) {
+    if (!settings->sided || !may_stop(settings, contents, face)) return side;
     *buffer = *side;
     for (int i = 0; i < NOOK_SLAB_CELLS; i++) {
         if (!buffer->bytes[i]) continue;
-        const uint16_t id = id_at(contents, side_cell(face, i / 32, i % 32));
-        if (!lets_out(block_light(settings, id), face)) buffer->bytes[i] = 0;
+        const nook_block_light block =
+            block_light(settings, id_at(contents, side_cell(face, i / 32, i % 32)));
+        // Only a thick shape depends on the block that it faces.
+        const uint16_t facing = block.thick ? id_at(into, side_cell(face ^ 1, i / 32, i % 32)) : 0;
+        if (!lets_out(block, block_light(settings, facing), face)) buffer->bytes[i] = 0;
     }
     return buffer;
 }

@@ -18,7 +18,8 @@ static uint64_t planes_for(nook_block_light block) {
     const uint64_t lamp = (uint64_t)(block.emission > 0) << (NOOK_PLANE_LEVEL + block.emission);
     if (is_closed(block)) return lamp;
     return lamp | UINT64_C(1) << (NOOK_PLANE_OPEN + block.absorption) |
-           (uint64_t)block.stopping_sides << NOOK_PLANE_STOPS;
+           (uint64_t)block.stopping_sides << NOOK_PLANE_STOPS |
+           (uint64_t)block.thick << NOOK_PLANE_THICK;
 }
 
 void nook_window_add_chunk(nook_flooder *flooder, const nook_settings *settings,
@@ -37,4 +38,33 @@ void nook_window_add_chunk(nook_flooder *flooder, const nook_settings *settings,
         for (; planes; planes &= planes - 1)
             flooder->kernels->stamp(window, overlap, lowest_bit(planes));
     }
+}
+
+// The cells of a word whose next cell along `axis` is in `plane`.
+static uint32_t next_along(const uint32_t *plane, int word, int axis) {
+    if (axis == 0) return plane[word] >> 1;
+    return axis == 2 ? plane[word + 32] : word % 32 < 31 ? plane[word + 1] : 0;
+}
+
+// Each wall becomes a stopping side of the cell before it. No later word reads that cell again.
+void nook_window_join_halves(nook_window *window) {
+    const uint32_t *thick = plane_of(window, NOOK_PLANE_THICK);
+    uint32_t *stops = plane_of(window, NOOK_PLANE_STOPS);
+    for (uint32_t slabs = window->slabs[NOOK_PLANE_THICK]; slabs; slabs &= slabs - 1)
+        for (int z = lowest_bit(slabs), word = 32 * z; word < 32 * z + 32; word++) {
+            if (!thick[word]) continue;
+            uint32_t walls[3] = {0};
+            for (int axis = 0; axis < 3; axis++) {
+                for (int side = 0; side < NOOK_FACE_COUNT; side++)
+                    if (side / 2 != axis)
+                        walls[axis] |=
+                            stops[side * NOOK_PLANE_PITCH + word] &
+                            next_along(stops + (side ^ 1) * NOOK_PLANE_PITCH, word, axis);
+                walls[axis] &= thick[word] & next_along(thick, word, axis);
+            }
+            for (int axis = 0; axis < 3; axis++) {
+                stops[2 * axis * NOOK_PLANE_PITCH + word] |= walls[axis];
+                window->slabs[NOOK_PLANE_STOPS + 2 * axis] |= (uint32_t)(walls[axis] != 0) << z;
+            }
+        }
 }

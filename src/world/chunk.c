@@ -74,7 +74,7 @@ nook_beams nook_beams_under(const nook_settings *settings, const nook_contents *
             const int cell = cell_number(x, 0, z);
             bool leaves = (light_at(contents, cell) & 15) == NOOK_FULL_SUN;
             if (leaves && settings->sided)
-                leaves = lets_out(block_light(settings, id_at(contents, cell)), NOOK_FACE_NEG_Y);
+                leaves = surely_drops_sun(block_light(settings, id_at(contents, cell)));
             beams.rows[z] |= (uint32_t)leaves << x;
         }
     return beams;

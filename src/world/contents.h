@@ -19,8 +19,9 @@ typedef struct nook_settings {
     int halo;
     uint8_t sun_decay;
     bool light;
-    bool sided;  // Some block stops light on some of its sides but not on all.
-    bool padded; // Light passes through missing chunks, so hidden air surrounds the loaded ones.
+    bool sided;     // Some block stops light on some of its sides but not on all.
+    bool overhangs; // Some block has a quad that reaches out of its cell.
+    bool padded;    // Light passes through missing chunks, so hidden air surrounds the loaded ones.
 } nook_settings;
 
 // The header of an array of ids or of light. The cells start on a cache line of their own.
@@ -89,12 +90,18 @@ static inline bool is_closed(nook_block_light block) {
 }
 
 // A closed block holds only its own emission, and that leaves on every side.
-static inline bool lets_out(nook_block_light block, int face) {
-    return is_closed(block) || !(block.stopping_sides >> face & 1);
+static inline bool lets_out(nook_block_light block, nook_block_light into, int face) {
+    return is_closed(block) || light_crosses(block, into, face);
 }
 
 static inline bool is_sided(nook_block_light block) {
     return block.stopping_sides && !is_closed(block);
+}
+
+// Whether sun that has entered a block from above is sure to leave it below, whatever lies there.
+// A thick shape may fill the other half of the one under it.
+static inline bool surely_drops_sun(nook_block_light block) {
+    return !(block.stopping_sides & (block.thick ? NOOK_ALL_SIDES : 1 << NOOK_FACE_NEG_Y));
 }
 
 // An array of `size` bytes with one holder, or NULL.

@@ -13,7 +13,7 @@ void nook_log_edit(nook_world *world, nook_slot *slot, int cell, uint16_t old_id
     const nook_block_light before = block_light(&world->settings, old_id);
     const nook_block_light after = block_light(&world->settings, new_id);
     if (before.stopping_sides == after.stopping_sides && before.emission == after.emission &&
-        before.absorption == after.absorption)
+        before.absorption == after.absorption && before.thick == after.thick)
         return;
     if (slot->unlit_in || slot->logged == NOOK_LOG_CHUNK_CAPACITY ||
         world->log_count == NOOK_LOG_CAPACITY) {

@@ -2,7 +2,8 @@
 #include <math.h>
 #include <nook/ray.h>
 
-#include "state.h"
+#include "../base/float_mode.h"
+#include "ray_shape.h"
 
 typedef struct {
     double origin[3], direction[3]; // The direction has length 1.
@@ -79,10 +80,14 @@ static void leap_chunk(ray_walk *walk) {
     leap(walk, last);
 }
 
-// Brings the ray into the box around all loaded chunks, or returns false if it never gets there.
-static bool enter_bounds(ray_walk *walk, const nook_map *map) {
-    const int32_t min[3] = {32 * map->min.x, 32 * map->min.y, 32 * map->min.z};
-    const int32_t max[3] = {32 * map->max.x + 31, 32 * map->max.y + 31, 32 * map->max.z + 31};
+// Brings the ray within `margin` cells of the box around all loaded chunks, or returns false if it
+// never gets there.
+static bool enter_bounds(ray_walk *walk, const nook_map *map, int margin) {
+    const int32_t last_cell = 31 + margin;
+    const int32_t min[3] = {32 * map->min.x - margin, 32 * map->min.y - margin,
+                            32 * map->min.z - margin};
+    const int32_t max[3] = {32 * map->max.x + last_cell, 32 * map->max.y + last_cell,
+                            32 * map->max.z + last_cell};
     for (;;) {
         int64_t last[3];
         bool inside = true;
@@ -104,51 +109,132 @@ static nook_cell cell_of(const int64_t cell[3]) {
     return (nook_cell){(int32_t)cell[0], (int32_t)cell[1], (int32_t)cell[2]};
 }
 
-// Returns the id that stops the ray, or 0 once it leaves the chunk or has gone far enough.
-static uint16_t cross_chunk(ray_walk *walk, const nook_contents *contents, double max_distance,
-                            const nook_ray_options *options) {
+typedef struct {
+    const nook_world *world;
+    nook_ray_options options;
+    ray_walk walk;
+    double limit; // The ray's length, and then the distance of the nearest hit so far.
+    nook_ray_hit *hit;
+} ray_search;
+
+static nook_face entry_face(const ray_walk *walk) {
+    return (nook_face)(2 * walk->axis + (walk->step[walk->axis] > 0));
+}
+
+static void offer(ray_search *search, nook_cell cell, uint16_t id, nook_ray_contact contact) {
+    const nook_ray_options *options = &search->options;
+    if (contact.distance == INFINITY || contact.distance > search->limit) return;
+    if (search->hit->id && contact.distance == search->limit) return;
+    if (options->stops && !options->stops(options->user, cell, id)) return;
+    int64_t in_front[3] = {cell.x, cell.y, cell.z};
+    in_front[contact.face / 2] += contact.face & 1 ? -1 : 1;
+    *search->hit = (nook_ray_hit){id, cell, contact.face, cell_of(in_front), contact.distance};
+    search->limit = contact.distance;
+}
+
+static nook_local_ray seen_from(const ray_walk *walk, nook_cell cell) {
+    const int32_t corner[3] = {cell.x, cell.y, cell.z};
+    const double *way = walk->direction;
+    double at[3];
+    // A ray along a face passes on its higher side, as it does with cells.
+    for (int axis = 0; axis < 3; axis++)
+        at[axis] = walk->origin[axis] - corner[axis] +
+                   (walk->step[axis] ? way[axis] * walk->distance : 1e-10);
+    return (nook_local_ray){
+        {at[0], at[1], at[2]}, {way[0], way[1], way[2]}, walk->distance, entry_face(walk)};
+}
+
+// A cell has up to two parts: quads, and a body that is a cube, a model or a fluid.
+static void try_block(ray_search *search, nook_cell cell, uint16_t id) {
+    const nook_block_table *table = search->world->settings.blocks;
+    const nook_ray_contact miss = {INFINITY, 0};
+    nook_ray_contact body = {fabs(search->walk.distance), entry_face(&search->walk)};
+    if (!(traits_of_id(table, id) & (NOOK_TRAIT(SHAPE) | NOOK_TRAIT(EMPTY))) &&
+        !(table && table->blocks[entry_of(table, id)].fluid)) {
+        offer(search, cell, id, body);
+        return;
+    }
+    const nook_block_shape *shape = &table->shapes[id];
+    const nook_local_ray ray = seen_from(&search->walk, cell);
+    const nook_ray_contact quads =
+        shape->use_count ? nook_meet_shape(search->world, cell, id, &ray) : miss;
+    if (shape->level != NOOK_SOURCE_LEVEL)
+        body = shape->level ? nook_meet_fluid(search->world, cell, id, &ray) : miss;
+    const bool body_first = body.distance < quads.distance - 1e-9; // Not where they share a face.
+    const uint16_t fluid = table->blocks[id].fluid ? table->blocks[id].fluid : id;
+    if (body_first) offer(search, cell, fluid, body);
+    offer(search, cell, id, quads);
+    if (!body_first)
+        offer(search, cell, fluid,
+              (nook_ray_contact){greater(body.distance, quads.distance), body.face});
+}
+
+// Free-form quads may reach in from the cells around. After a step, only nine of those are new.
+static void try_overhangs(ray_search *search, bool stepped) {
+    const ray_walk *walk = &search->walk;
+    const nook_block_table *table = search->world->settings.blocks;
+    for (int i = 0; i < NOOK_NEIGHBOUR_COUNT; i++) {
+        const int offset[3] = {i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1};
+        if (stepped && offset[walk->axis] != walk->step[walk->axis]) continue;
+        const nook_cell cell = cell_of((int64_t[]){
+            walk->cell[0] + offset[0], walk->cell[1] + offset[1], walk->cell[2] + offset[2]});
+        const uint16_t id = nook_world_get(search->world, cell);
+        if (table->blocks[entry_of(table, id)].shape != NOOK_SHAPE_QUADS) continue;
+        const nook_local_ray ray = seen_from(walk, cell);
+        offer(search, cell, id, nook_meet_shape(search->world, cell, id, &ray));
+    }
+}
+
+// Goes on until the ray leaves the chunk, or is past the limit.
+static void cross_chunk(ray_search *search, const nook_contents *contents) {
+    ray_walk *walk = &search->walk;
+    const bool overhangs = search->world->settings.overhangs;
     double exits[3];
     for (int axis = 0; axis < 3; axis++) exits[axis] = exit_distance(walk, axis, walk->cell[axis]);
-    for (;;) {
+    for (bool stepped = false;; stepped = true) {
         const nook_cell cell = cell_of(walk->cell);
         const uint16_t id = id_at(contents, number_of(cell));
-        if (id && (!options || !options->stops || options->stops(options->user, cell, id)))
-            return id;
+        if (id) try_block(search, cell, id);
+        if (overhangs) try_overhangs(search, stepped);
         const int axis = walk->axis = nearest_axis(exits);
         const int64_t from = walk->cell[axis], to = walk->cell[axis] += walk->step[axis];
         walk->distance = exits[axis];
-        if (walk->distance > max_distance || from >> 5 != to >> 5) return 0;
+        if (walk->distance > search->limit || from >> 5 != to >> 5) return;
         exits[axis] = exit_distance(walk, axis, to);
     }
 }
 
-static nook_ray_hit hit_at(const ray_walk *walk, uint16_t id) {
-    int64_t in_front[3] = {walk->cell[0], walk->cell[1], walk->cell[2]};
-    in_front[walk->axis] -= walk->step[walk->axis];
-    return (nook_ray_hit){.id = id,
-                          .cell = cell_of(walk->cell),
-                          .face = (nook_face)(2 * walk->axis + (walk->step[walk->axis] > 0)),
-                          .in_front = cell_of(in_front),
-                          .distance = fabs(walk->distance)};
+static bool has_blocks(const nook_slot *slot) { return slot && !is_empty(&slot->contents); }
+
+static bool is_overhung(const nook_world *world, nook_chunk_key key) {
+    for (int i = 0; i < NOOK_NEIGHBOUR_COUNT && world->settings.overhangs; i++)
+        if (has_blocks(find_slot(world, neighbour_key(key, i)))) return true;
+    return false;
+}
+
+static void follow(ray_search *search) {
+    const nook_world *world = search->world;
+    ray_walk *walk = &search->walk;
+    while (enter_bounds(walk, &world->map, world->settings.overhangs) &&
+           walk->distance <= search->limit) {
+        const nook_chunk_key key = key_of(cell_of(walk->cell));
+        const nook_slot *slot = find_slot(world, key);
+        if (has_blocks(slot) || is_overhung(world, key))
+            cross_chunk(search, slot ? &slot->contents : &(nook_contents){0});
+        else
+            leap_chunk(walk);
+    }
 }
 
 nook_status nook_world_cast_ray(const nook_world *world, const nook_ray *ray,
                                 const nook_ray_options *options, nook_ray_hit *hit) {
     if (hit) *hit = (nook_ray_hit){0};
     if (!world || !ray || !hit) return NOOK_ERROR_ARGUMENT;
-    ray_walk walk;
-    const nook_status status = start_walk(ray, &walk);
-    if (status != NOOK_OK) return status;
-    while (enter_bounds(&walk, &world->map) && walk.distance <= ray->max_distance) {
-        const nook_slot *slot = find_slot(world, key_of(cell_of(walk.cell)));
-        if (!slot || is_empty(&slot->contents)) {
-            leap_chunk(&walk);
-            continue;
-        }
-        const uint16_t id = cross_chunk(&walk, &slot->contents, ray->max_distance, options);
-        if (!id) continue;
-        *hit = hit_at(&walk, id);
-        break;
-    }
-    return NOOK_OK;
+    ray_search search = {world, options ? *options : (nook_ray_options){0},
+                         .limit = ray->max_distance, .hit = hit};
+    const nook_float_mode mode = nook_float_mode_reset();
+    const nook_status status = start_walk(ray, &search.walk);
+    if (status == NOOK_OK) follow(&search);
+    nook_float_mode_restore(mode);
+    return status;
 }

@@ -50,19 +50,34 @@ const nook_beams *nook_beams_entering(const nook_world *world, const nook_slot *
     return shadow ? &shadow->storey.beams : NULL;
 }
 
+// Whether sun passes from a thick shape to the cell under it. `below` is the next chunk, if known.
+static bool drops_sun(const nook_settings *settings, const nook_contents *contents, int cell,
+                      const nook_contents *below) {
+    const nook_block_light block = block_light(settings, id_at(contents, cell));
+    const bool inside = cell >> 5 & 31;
+    if (!inside && !below) return surely_drops_sun(block);
+    const uint16_t under = inside ? id_at(contents, cell - 32) : id_at(below, cell + 31 * 32);
+    return light_crosses(block, block_light(settings, under), NOOK_FACE_NEG_Y);
+}
+
 static void block_beams(const nook_settings *settings, const nook_contents *contents,
-                        nook_beams *beams) {
+                        const nook_contents *below, nook_beams *beams) {
     const nook_packed_ids ids = packed_ids(contents);
     for (int entry = 0; entry < ids.palette_count; entry++) {
         const nook_block_light block = block_light(settings, ids.palette[entry]);
-        const int stops = block.stopping_sides & (1 << NOOK_FACE_POS_Y | 1 << NOOK_FACE_NEG_Y);
-        if (!stops && !block.absorption && !contents->underground) continue;
-        if (!contents->ids) {
+        const bool stops = block.stopping_sides & (1 << NOOK_FACE_POS_Y | 1 << NOOK_FACE_NEG_Y) ||
+                           block.absorption || contents->underground;
+        if (!stops && !block.thick) continue;
+        if (stops && !contents->ids) {
             *beams = all_beams(false);
             return;
         }
         uint32_t cells[NOOK_PLANE_WORDS];
         settings->kernels->match(&ids, (uint32_t)entry, 0, 32, cells);
+        for (int word = 0; !stops && word < NOOK_PLANE_WORDS; word++)
+            for (uint32_t left = cells[word]; left; left &= left - 1)
+                if (drops_sun(settings, contents, 32 * word + lowest_bit(left), below))
+                    cells[word] ^= 1u << lowest_bit(left);
         for (int z = 0; z < 32; z++)
             for (int y = 0; y < 32; y++) beams->rows[z] &= ~cells[32 * z + y];
     }
@@ -70,8 +85,11 @@ static void block_beams(const nook_settings *settings, const nook_contents *cont
 
 nook_beams nook_beams_leaving(const nook_world *world, const nook_slot *slot) {
     nook_beams beams = all_beams(true), top = beams;
-    for (; slot && !beams_are(&beams, false); slot = slot_above(world, slot, &top))
-        block_beams(&world->settings, &slot->contents, &beams);
+    const nook_contents *below = NULL;
+    for (; slot && !beams_are(&beams, false); slot = slot_above(world, slot, &top)) {
+        block_beams(&world->settings, &slot->contents, below, &beams);
+        below = &slot->contents;
+    }
     for (int z = 0; z < 32; z++) beams.rows[z] &= top.rows[z];
     return beams;
 }

@@ -37,6 +37,12 @@ static nook_status settle_options(const nook_world_options *options, nook_settin
                                 .padded = options->light && options->missing == NOOK_MISSING_AIR};
     for (uint32_t id = 0; options->blocks && id < options->blocks->count; id++)
         settings->sided |= is_sided(options->blocks->light[id]);
+    size_t count;
+    const nook_template *quads = nook_block_table_templates(options->blocks, &count);
+    for (size_t i = 0; i < 12 * count; i++) {
+        const float at = quads[i / 12].corners[i % 12 / 3][i % 3];
+        settings->overhangs |= at < 0 || at > 1;
+    }
     return NOOK_OK;
 }
 

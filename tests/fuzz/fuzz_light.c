@@ -27,6 +27,14 @@ static void take_blocks(fuzz_input *input) {
         block->emission = (uint8_t)(take(input, 2) ? take(input, 16) : 0);
         block->absorption = (uint8_t)(take(input, 2) ? take(input, 16) : 0);
         block->light_stopping_sides = (uint8_t)(take_chance(input, 4) ? take(input, 64) : 0);
+        if (take(input, 2)) continue;
+        const nook_block *half =
+            &nook_test_blocks[NOOK_LOW_HALF + take(input, NOOK_LEAKY_HALF - NOOK_LOW_HALF)];
+        block->layer = NOOK_LAYER_OPAQUE;
+        block->shape = half->shape;
+        block->boxes = half->boxes;
+        block->box_count = half->box_count;
+        if (take_chance(input, 8)) block->light_stopping_sides |= NOOK_ONLY_THESE_SIDES;
     }
 }
 

@@ -251,12 +251,23 @@ static void take_snapshot(fuzz_input *input) {
 static bool is_in_block(const nook_ray *ray, double distance) {
     const double *d = ray->direction, length = hypot(hypot(d[0], d[1]), d[2]);
     int32_t cell[3];
+    double within[3];
     for (int axis = 0; axis < 3; axis++) {
         const double at = ray->origin[axis] + d[axis] / length * distance;
         if (fabs(at - round(at)) < 1e-4) return false;
         cell[axis] = (int32_t)floor(at);
+        within[axis] = at - floor(at);
     }
-    return nook_world_get(fixture.world, (nook_cell){cell[0], cell[1], cell[2]});
+    const uint16_t id = nook_world_get(fixture.world, (nook_cell){cell[0], cell[1], cell[2]});
+    const nook_block block = nook_block_table_get(fixture.table, id);
+    for (size_t i = 0; i < block.box_count; i++) {
+        bool inside = true;
+        for (int axis = 0; axis < 3; axis++)
+            inside &= within[axis] > block.boxes[i].min[axis] + 1e-4 &&
+                      within[axis] < block.boxes[i].max[axis] - 1e-4;
+        if (inside) return true;
+    }
+    return id && !block.box_count;
 }
 
 static void cast_ray(fuzz_input *input) {

@@ -3,8 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "shapes.h"
+
 typedef struct {
     const nook_light_scene *scene;
+    nook_light_kind *kinds; // By id.
     uint8_t *light;
     int shift; // Of the nibble being spread.
     int steps[NOOK_FACE_COUNT];
@@ -13,16 +16,24 @@ typedef struct {
     int cell_count, head, length;
 } search;
 
-int nook_reference_stopping_sides(const nook_block *blocks, uint16_t id) {
+nook_light_kind nook_reference_light_kind(const nook_block *blocks, uint16_t id) {
     const nook_block *block = &blocks[id];
     const bool cube = block->shape == NOOK_SHAPE_CUBE || block->shape == NOOK_SHAPE_CUBE_AND_MODEL;
-    if (!id) return 0;
-    return cube && block->layer == NOOK_LAYER_OPAQUE ? NOOK_ALL_SIDES : block->light_stopping_sides;
+    if (!id) return (nook_light_kind){0};
+    if (cube && block->layer == NOOK_LAYER_OPAQUE) return (nook_light_kind){NOOK_ALL_SIDES, false};
+    if (block->shape != NOOK_SHAPE_BOXES)
+        return (nook_light_kind){block->light_stopping_sides & NOOK_ALL_SIDES, false};
+    const nook_reference_shape shape = nook_reference_shape_of(block);
+    return (nook_light_kind){shape.stops & NOOK_ALL_SIDES, shape.thick};
 }
 
-static int stopping_sides(const nook_light_scene *scene, int cell) {
-    return nook_reference_stopping_sides(scene->blocks, scene->ids[cell]);
+bool nook_reference_halves_close(nook_light_kind a, nook_light_kind b, int axis) {
+    for (int side = 0; side < NOOK_FACE_COUNT && a.thick && b.thick; side++)
+        if (side / 2 != axis && a.stops >> side & 1 && b.stops >> (side ^ 1) & 1) return true;
+    return false;
 }
+
+static nook_light_kind kind_at(const search *s, int cell) { return s->kinds[s->scene->ids[cell]]; }
 
 static int wrap(const search *s, int at) { return at < s->cell_count ? at : at - s->cell_count; }
 
@@ -37,7 +48,7 @@ static void raise_to(search *s, int cell, int level) {
 static void offer(search *s, int cell, int face, int level) {
     const nook_light_scene *scene = s->scene;
     if (level <= (s->light[cell] >> s->shift & 15)) return;
-    if (!(scene->flags[cell] & NOOK_CELL_LOADED) || stopping_sides(scene, cell) >> face & 1) return;
+    if (!(scene->flags[cell] & NOOK_CELL_LOADED) || kind_at(s, cell).stops >> face & 1) return;
     const bool sun = s->shift == 0, underground = scene->flags[cell] & NOOK_CELL_UNDERGROUND;
     const bool free_fall = sun && level == 15 && face == NOOK_FACE_POS_Y && !underground;
     const int step = free_fall ? 0 : sun ? scene->sun_decay : 1;
@@ -46,25 +57,34 @@ static void offer(search *s, int cell, int face, int level) {
 
 static void spread(search *s) {
     while (s->length) {
-        const int cell = s->queue[s->head], stops = stopping_sides(s->scene, cell);
+        const int cell = s->queue[s->head];
+        const nook_light_kind own = kind_at(s, cell);
         s->head = wrap(s, s->head + 1);
         s->length--;
         s->queued[cell] = false;
         for (int face = 0; face < NOOK_FACE_COUNT; face++)
-            if (stops == NOOK_ALL_SIDES || !(stops >> face & 1))
+            if (own.stops == NOOK_ALL_SIDES ||
+                !(own.stops >> face & 1 ||
+                  nook_reference_halves_close(own, kind_at(s, cell + s->steps[face]), face / 2)))
                 offer(s, cell + s->steps[face], face ^ 1, s->light[cell] >> s->shift & 15);
     }
 }
 
 void nook_reference_light(const nook_light_scene *scene, uint8_t *light) {
     const int row = scene->size[0], slab = row * scene->size[1], count = slab * scene->size[2];
+    int last_id = 0;
+    for (int cell = 0; cell < count; cell++)
+        if (scene->ids[cell] > last_id) last_id = scene->ids[cell];
     search s = {.scene = scene,
+                .kinds = calloc((size_t)last_id + 1, sizeof(nook_light_kind)),
                 .light = light,
                 .steps = {1, -1, row, -row, slab, -slab},
                 .queue = malloc((size_t)count * sizeof(int)),
                 .queued = calloc((size_t)count, sizeof(bool)),
                 .cell_count = count};
-    if (!s.queue || !s.queued) abort();
+    if (!s.kinds || !s.queue || !s.queued) abort();
+    for (int id = 0; id <= last_id; id++)
+        s.kinds[id] = nook_reference_light_kind(scene->blocks, (uint16_t)id);
     memset(light, 0, (size_t)count);
     for (int cell = 0; cell < count; cell++) // No sky reaches an underground cell directly.
         if (scene->flags[cell] == NOOK_CELL_LOADED && scene->flags[cell + row] == NOOK_CELL_SKY)
@@ -75,6 +95,7 @@ void nook_reference_light(const nook_light_scene *scene, uint8_t *light) {
         if (scene->flags[cell] & NOOK_CELL_LOADED)
             raise_to(&s, cell, scene->blocks[scene->ids[cell]].emission);
     spread(&s);
+    free(s.kinds);
     free(s.queue);
     free(s.queued);
 }

@@ -18,7 +18,17 @@ typedef struct nook_light_scene {
     int sun_decay;
 } nook_light_scene;
 
-int nook_reference_stopping_sides(const nook_block *blocks, uint16_t id);
+typedef struct nook_light_kind {
+    int stops; // A mask of sides.
+    bool thick;
+} nook_light_kind;
+
+// Of the shapes, it knows the boxes that shapes.h does.
+nook_light_kind nook_reference_light_kind(const nook_block *blocks, uint16_t id);
+
+// Whether two blocks that are neighbours along `axis` fill opposite halves of the side between
+// them.
+bool nook_reference_halves_close(nook_light_kind a, nook_light_kind b, int axis);
 
 // Writes the light of each loaded cell, and 0 elsewhere.
 void nook_reference_light(const nook_light_scene *scene, uint8_t *light);

@@ -1,5 +1,11 @@
 #include "fixture.h"
 
+static const nook_block_box halves[] = {{{0, 0, 0}, {1, .5f, 1}}, {{0, 0, 0}, {.5f, 1, 1}},
+                                        {{0, .5f, 0}, {1, 1, 1}}, {{.5f, 0, 0}, {1, 1, 1}},
+                                        {{0, 0, 0}, {1, 1, .5f}}, {{0, 0, .5f}, {1, 1, 1}}};
+#define HALVES(first, count)                                                                       \
+    .shape = NOOK_SHAPE_BOXES, .boxes = halves + (first), .box_count = (count)
+
 const nook_block nook_test_blocks[NOOK_BLOCK_KINDS] = {
     [NOOK_STONE] = {.textures = NOOK_TEXTURE(1)},
     [NOOK_DIRT] = {.textures = NOOK_TEXTURE(2)},
@@ -19,6 +25,14 @@ const nook_block nook_test_blocks[NOOK_BLOCK_KINDS] = {
     [NOOK_SPOTLIGHT] = {.shape = NOOK_SHAPE_MODEL,
                         .light_stopping_sides = 1 << NOOK_FACE_NEG_X | 1 << NOOK_FACE_POS_Z,
                         .emission = 14},
+    [NOOK_LOW_HALF] = {HALVES(0, 1)},
+    [NOOK_HIGH_HALF] = {HALVES(2, 1)},
+    [NOOK_WEST_HALF] = {HALVES(1, 1)},
+    [NOOK_EAST_HALF] = {HALVES(3, 1)},
+    [NOOK_NORTH_HALF] = {HALVES(4, 1)},
+    [NOOK_GLOWING_SOUTH_HALF] = {HALVES(5, 1), .emission = 9},
+    [NOOK_STEPS] = {HALVES(0, 2)},
+    [NOOK_LEAKY_HALF] = {HALVES(0, 1), .light_stopping_sides = NOOK_ONLY_THESE_SIDES},
 };
 
 void nook_fixture_open(nook_fixture *fixture, nook_world_options options, size_t kinds) {

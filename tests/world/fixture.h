@@ -22,6 +22,14 @@ enum {
     NOOK_SLAB, // From here on, blocks stop light on some sides only.
     NOOK_STAIRS,
     NOOK_SPOTLIGHT,
+    NOOK_LOW_HALF, // From here on, they are thick shapes.
+    NOOK_HIGH_HALF,
+    NOOK_WEST_HALF,
+    NOOK_EAST_HALF,
+    NOOK_NORTH_HALF,
+    NOOK_GLOWING_SOUTH_HALF,
+    NOOK_STEPS,
+    NOOK_LEAKY_HALF,
     NOOK_BLOCK_KINDS
 };
 

@@ -40,9 +40,10 @@ static bool is_air(nook_light_model *m, nook_chunk_key key) {
            !memcmp(ids, air, sizeof ids);
 }
 
-// The full sun that comes out of the bottom of a chunk.
-static nook_model_shade shade_of(nook_light_model *m, nook_chunk_key key) {
-    static uint16_t ids[NOOK_CHUNK_CELLS];
+// The full sun that comes out of the bottom of a chunk. In the `last` chunk of a column, any thick
+// shape at the bottom is taken to close with the block under it.
+static nook_model_shade shade_of(nook_light_model *m, nook_chunk_key key, bool last) {
+    static uint16_t ids[NOOK_CHUNK_CELLS], under[NOOK_CHUNK_CELLS];
     nook_model_shade shade = {.present = true};
     if (is_known(m, key) && chunk_at(m, key)->shade.present) return chunk_at(m, key)->shade;
     if (is_known(m, key) && chunk_at(m, key)->absent) return shade;
@@ -51,11 +52,19 @@ static nook_model_shade shade_of(nook_light_model *m, nook_chunk_key key) {
         memset(shade.sun, true, sizeof shade.sun);
         return shade;
     }
-    shade = shade_of(m, moved(key, 0, 1, 0));
+    shade = shade_of(m, moved(key, 0, 1, 0), false);
     assert_ok(nook_world_read(m->world, nook_chunk_box(key), ids));
+    nook_box lowered = nook_chunk_box(key);
+    lowered.min.y--, lowered.max.y--;
+    assert_ok(nook_world_read(m->world, lowered, under));
+    nook_light_kind kinds[NOOK_BLOCK_KINDS];
+    for (size_t id = 0; id < nook_block_table_count(m->options.blocks); id++)
+        kinds[id] = nook_reference_light_kind(m->blocks, (uint16_t)id);
     for (int i = 0; i < NOOK_CHUNK_CELLS; i++) {
-        const int stops = nook_reference_stopping_sides(m->blocks, ids[i]);
-        if (stops & (1 << NOOK_FACE_POS_Y | 1 << NOOK_FACE_NEG_Y) || m->blocks[ids[i]].absorption)
+        const nook_light_kind own = kinds[ids[i]], any = {NOOK_ALL_SIDES, true};
+        if (own.stops & (1 << NOOK_FACE_POS_Y | 1 << NOOK_FACE_NEG_Y) ||
+            m->blocks[ids[i]].absorption ||
+            nook_reference_halves_close(own, last && i / 32 % 32 == 0 ? any : kinds[under[i]], 1))
             shade.sun[i / 1024][i % 32] = false;
     }
     return shade;
@@ -138,7 +147,8 @@ void nook_model_insert(nook_light_model *model, nook_chunk_key key, nook_chunk *
 }
 
 void nook_model_unload(nook_light_model *model, nook_chunk_key key) {
-    nook_model_chunk gone = {true, in_air(model) && !is_air(model, key), shade_of(model, key)};
+    nook_model_chunk gone = {true, in_air(model) && !is_air(model, key),
+                             shade_of(model, key, true)};
     gone.shade.present = in_air(model) ? gone.absent : !shades_nothing(&gone.shade);
     assert_ok(nook_world_discard(model->world, key));
     *chunk_at(model, key) = gone;
@@ -148,7 +158,7 @@ void nook_model_unload(nook_light_model *model, nook_chunk_key key) {
 void nook_model_encode(nook_light_model *model, nook_chunk_key key, nook_model_save *save) {
     save->size = nook_encode_at(model->world, key, save->bytes);
     save->key = key;
-    save->shade = shade_of(model, moved(key, 0, 1, 0));
+    save->shade = shade_of(model, moved(key, 0, 1, 0), true);
     save->sides = 0;
     save->roof = 1;
     for (int face = 0; face < NOOK_FACE_COUNT && in_air(model); face++)

@@ -217,11 +217,95 @@ static void nook_test_each_of_many_new_lamps_shines_in_full(void **state) {
     nook_fixture_close(&f);
 }
 
+// The most light on the faces that lie within a box of the chunk at the origin.
+static int brightest_face(nook_fixture *f, nook_box room) {
+    nook_mesher *mesher = nook_mesher_create(NULL);
+    nook_snapshot *snapshot;
+    nook_mesh mesh;
+    assert_ok(nook_world_snapshot(f->world, origin, &snapshot));
+    const nook_view view = nook_snapshot_view(snapshot);
+    const nook_mesh_options options = {
+        .format = NOOK_FORMAT_RECORDS, .lighting = NOOK_LIGHTING_SMOOTH, .merge = NOOK_MERGE_NONE};
+    assert_ok(nook_mesh_chunk(mesher, &view, &options, &mesh));
+    int most = 0, ceilings = 0;
+    for (size_t i = 0; i < mesh.quad_count; i++) {
+        const nook_quad quad = nook_quad_unpack(mesh.records[i]);
+        const int x = quad.position[0], y = quad.position[1], z = quad.position[2];
+        if (x < room.min.x || x > room.max.x || y < room.min.y || y >= room.max.y ||
+            z < room.min.z || z > room.max.z)
+            continue;
+        for (size_t corner = 0; corner < 4; corner++) most |= mesh.light[4 * i + corner].sun;
+    }
+    for (size_t i = 0; i < mesh.shape_count; i++) {
+        const nook_shape_corners quad = nook_shape_unpack(&mesh, i);
+        if (quad.normal[1] >= 0) continue;
+        ceilings++;
+        for (int corner = 0; corner < 4; corner++) most |= quad.light[corner].sun;
+    }
+    assert_true(ceilings > 0);
+    nook_snapshot_release(snapshot);
+    nook_mesher_destroy(mesher);
+    return most;
+}
+
+// The room straddles a border. Its roof is laid before the first update, or else a block at a time.
+static void nook_test_rooms_roofed_with_shapes_are_dark(void **state) {
+    (void)state;
+    static const uint16_t roofs[][2] = {{NOOK_LOW_HALF, NOOK_LOW_HALF},
+                                        {NOOK_HIGH_HALF, NOOK_HIGH_HALF},
+                                        {NOOK_STEPS, NOOK_STEPS},
+                                        {NOOK_LOW_HALF, NOOK_HIGH_HALF},
+                                        {NOOK_STEPS, NOOK_HIGH_HALF}};
+    const nook_box room = {{28, 5, 8}, {36, 8, 14}};
+    for (int variant = 0; variant < 10; variant++) {
+        nook_fixture f;
+        open_lit(&f, NOOK_MISSING_AIR, 0);
+        fill(&f, (nook_box){{0, 0, 0}, {64, 9, 32}}, NOOK_STONE);
+        fill(&f, room, NOOK_AIR);
+        for (int i = 0; i < 8 * 6; i++) {
+            set(&f, 28 + i % 8, 8, 8 + i / 8, roofs[variant / 2][(i + i / 8) % 2]);
+            if (variant % 2) update(&f);
+        }
+        set(&f, 31, 9, 10, NOOK_TORCH_15);
+        update(&f);
+        for (int i = 0; i < 8 * 6; i++) assert_int_equal(light(&f, 28 + i % 8, 7, 8 + i / 8), 0);
+        assert_int_equal(brightest_face(&f, room), 0);
+        set(&f, 30, 8, 10, NOOK_LEAKY_HALF);
+        update(&f);
+        assert_int_equal(light(&f, 30, 7, 10) & 15, 15);
+        assert_true(brightest_face(&f, room) > 0);
+        nook_fixture_close(&f);
+    }
+}
+
+static void nook_test_halves_that_close_a_shaft_at_a_border_outlast_an_unload(void **state) {
+    (void)state;
+    for (int missing = 0; missing < 3; missing++) {
+        nook_fixture f;
+        open_lit(&f, (nook_missing)missing, 0);
+        fill(&f, (nook_box){{0, 0, 0}, {32, 64, 32}}, NOOK_STONE);
+        fill(&f, (nook_box){{5, 5, 5}, {6, 64, 6}}, NOOK_AIR);
+        set(&f, 5, 31, 5, NOOK_WEST_HALF);
+        set(&f, 5, 32, 5, NOOK_WEST_HALF);
+        update(&f);
+        assert_int_equal(light(&f, 5, 5, 5), 15);
+        set(&f, 5, 32, 5, NOOK_EAST_HALF);
+        update(&f);
+        assert_int_equal(light(&f, 5, 31, 5), 0);
+        assert_ok(nook_world_discard(f.world, above));
+        update(&f);
+        assert_int_equal(light(&f, 5, 31, 5), 0);
+        nook_fixture_close(&f);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nook_test_i1_no_light_through_a_diagonal_gap),
         cmocka_unit_test(nook_test_i2_light_crosses_a_border_and_leaves_with_its_lamp),
         cmocka_unit_test(nook_test_i3_the_order_of_loading_does_not_matter),
+        cmocka_unit_test(nook_test_rooms_roofed_with_shapes_are_dark),
+        cmocka_unit_test(nook_test_halves_that_close_a_shaft_at_a_border_outlast_an_unload),
         cmocka_unit_test(nook_test_blocks_absorb_stop_and_emit),
         cmocka_unit_test(nook_test_sun_fades_going_down_underground),
         cmocka_unit_test(nook_test_light_dirties_only_the_chunks_it_changes),

@@ -55,6 +55,10 @@ static void load_random_chunk(trial *t, nook_chunk_key key) {
         chunk_ids[i] = style == 2 ? NOOK_STONE : under_roof ? roof_block : NOOK_AIR;
         if (style > 2 && roll(t, 100) < solid_share) chunk_ids[i] = NOOK_STONE;
     }
+    // A bed of mixed shapes, in which many pairs meet.
+    for (int i = t->kinds == NOOK_BLOCK_KINDS && style < 2 ? NOOK_CHUNK_CELLS : 0; i--;)
+        if ((((i >> 5) - roof + 1) & 31) < 3)
+            chunk_ids[i] = (uint16_t)(NOOK_LOW_HALF + roll(t, NOOK_BLOCK_KINDS - NOOK_LOW_HALF));
     for (int i = style % 2 ? roll(t, 200) : 0; i--;)
         chunk_ids[roll(t, NOOK_CHUNK_CELLS)] = random_block(t);
     nook_chunk *chunk;
@@ -149,14 +153,15 @@ static void update(trial *t) {
 
 static void run_trial(int run) {
     static const uint8_t decays[] = {1, 2, 1, 5, 3, 1, 15};
-    const nook_world_options options = {.simd = nook_test_simd(run),
-                                        .missing = (nook_missing)(run % 3),
-                                        .light = true,
-                                        .sun_decay = decays[run % 7]};
+    nook_world_options options = {.simd = nook_test_simd(run),
+                                  .missing = (nook_missing)(run % 3),
+                                  .light = true,
+                                  .sun_decay = decays[run % 7]};
     trial t = {.seed = (uint64_t)run,
                .kinds = run % 5 % 2 ? NOOK_SLAB : NOOK_BLOCK_KINDS,
                .underground = run / 2 % 2};
     nook_fixture_open(&t.fixture, options, (size_t)t.kinds);
+    options.blocks = t.fixture.table;
     t.model = (nook_light_model){t.fixture.world, options, nook_test_blocks,
                                  .box = {{-32, -32, -32}, {32, 32, 32}}};
     for (int i = 0; i < 8; i++) saves[i].size = 0;

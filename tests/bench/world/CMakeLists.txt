@@ -1,6 +1,7 @@
 add_executable(bench_cells bench_cells.c flat_world.c)
 add_executable(bench_chunks bench_chunks.c)
-add_executable(bench_light bench_light.c queue_light.c ../../reference/light.c)
+add_executable(bench_light bench_light.c queue_light.c ../../reference/light.c
+                           ../../reference/shapes.c)
 add_executable(bench_light_edits bench_light_edits.c)
 add_executable(bench_scale bench_scale.c)
 set_source_files_properties(queue_light.c ../../reference/light.c PROPERTIES COMPILE_OPTIONS -O2)
