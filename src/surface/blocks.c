@@ -16,14 +16,26 @@ typedef struct block_copy {
     nook_block_grid grid;
 } block_copy;
 
+// The mask of the layers in which a block fills about half its cell or more.
+static unsigned solid_layers(const nook_block_table *table, uint16_t id) {
+    const nook_traits traits = traits_of_id(table, id);
+    unsigned layers = traits & NOOK_CUBE_TRAITS; // The first traits are the layers.
+    if (!has_trait(traits, NOOK_TRAIT_SHAPE)) return layers;
+    const nook_block *block = &table->blocks[id];
+    if (has_trait(traits, NOOK_TRAIT_THICK)) layers |= 1u << block->layer;
+    if (table->shapes[id].level >= NOOK_SOURCE_LEVEL / 2)
+        layers |= 1u << table->blocks[block->fluid ? block->fluid : id].layer;
+    return layers;
+}
+
 static void mark_solid(const block_copy *copy) {
     const nook_block_table *table = blocks_of(copy->view, copy->options.blocks);
     const uint16_t *restrict ids = copy->ids;
     uint8_t *restrict solid = copy->grid.solid;
     const size_t count = copy->grid.count;
-    const unsigned layers = copy->options.layers; // The first traits are the layers.
+    const unsigned layers = copy->options.layers;
     if (table && !table->plain)
-        for (size_t i = 0; i < count; i++) solid[i] = (traits_of_id(table, ids[i]) & layers) != 0;
+        for (size_t i = 0; i < count; i++) solid[i] = (solid_layers(table, ids[i]) & layers) != 0;
     else
         for (size_t i = 0; i < count; i++) solid[i] = (ids[i] != 0) & layers;
 }

@@ -231,6 +231,35 @@ static void nook_test_errors_leave_an_empty_field_and_a_working_surfacer(void **
     assert_int_equal(heap.bytes, 0);
 }
 
+static uint16_t row_of_ids(int x, int y, int z) {
+    return (uint16_t)(!y && !z && x > 0 && x < 8 ? x : 0);
+}
+
+static void nook_test_shapes_are_solid_from_half_a_cell(void **state) {
+    const nook_block_box slab = {{0, 0, 0}, {1, .5f, 1}}, post = {{.4f, 0, .4f}, {.6f, 1, .6f}};
+    const nook_block blocks[8] = {
+        [1] = {.shape = NOOK_SHAPE_BOXES, .boxes = &slab, .box_count = 1},
+        [2] = {.shape = NOOK_SHAPE_BOXES, .boxes = &post, .box_count = 1},
+        [3] = {.shape = NOOK_SHAPE_CROSS},
+        [4] = {.shape = NOOK_SHAPE_FLUID, .layer = NOOK_LAYER_TRANSLUCENT, .level = 3},
+        [5] = {.shape = NOOK_SHAPE_FLUID, .layer = NOOK_LAYER_TRANSLUCENT, .level = 4},
+        [6] = {.shape = NOOK_SHAPE_CROSS, .fluid = 5},
+        [7] = {.shape = NOOK_SHAPE_BOXES, .boxes = &slab, .box_count = 1, .fluid = 5}};
+    nook_block_table *table;
+    assert_ok(nook_block_table_create(blocks, 8, NULL, &table));
+    const nook_view view = view_blocks(row_of_ids, (int[3]){0}, 8);
+    for (unsigned only_opaque = 0; only_opaque < 2; only_opaque++) {
+        nook_field field;
+        assert_ok(nook_field_from_blocks(
+            *state, &view, &(nook_block_field_options){.blocks = table, .layers = only_opaque},
+            &field));
+        for (int id = 0; id < 8; id++)
+            assert_int_equal(sample_of(&field, id, 0, 0) < 0,
+                             id == 1 || id == 7 || (id >= 5 && !only_opaque));
+    }
+    nook_block_table_destroy(table);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nook_test_samples_are_distances_with_the_sign_and_id_of_their_block),
@@ -239,6 +268,7 @@ int main(void) {
         cmocka_unit_test(nook_test_convex_blocks_stay_open),
         cmocka_unit_test(nook_test_neighbours_give_the_field_of_a_padded_array),
         cmocka_unit_test(nook_test_the_table_and_layers_say_what_is_solid),
+        cmocka_unit_test(nook_test_shapes_are_solid_from_half_a_cell),
         cmocka_unit_test(nook_test_errors_leave_an_empty_field_and_a_working_surfacer)};
     return cmocka_run_group_tests(tests, nook_start_surfacer, nook_stop_surfacer);
 }
