@@ -31,7 +31,7 @@ const nook_block nook_test_blocks[NOOK_BLOCK_KINDS] = {
     [NOOK_EAST_HALF] = {HALVES(3, 1)},
     [NOOK_NORTH_HALF] = {HALVES(4, 1)},
     [NOOK_GLOWING_SOUTH_HALF] = {HALVES(5, 1), .emission = 9},
-    [NOOK_STEPS] = {HALVES(0, 2)},
+    [NOOK_LOW_STAIRS] = {HALVES(0, 2)},
     [NOOK_LEAKY_HALF] = {HALVES(0, 1), .light_stopping_sides = NOOK_ONLY_THESE_SIDES},
 };
 

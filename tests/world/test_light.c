@@ -253,9 +253,9 @@ static void nook_test_rooms_roofed_with_shapes_are_dark(void **state) {
     (void)state;
     static const uint16_t roofs[][2] = {{NOOK_LOW_HALF, NOOK_LOW_HALF},
                                         {NOOK_HIGH_HALF, NOOK_HIGH_HALF},
-                                        {NOOK_STEPS, NOOK_STEPS},
+                                        {NOOK_LOW_STAIRS, NOOK_LOW_STAIRS},
                                         {NOOK_LOW_HALF, NOOK_HIGH_HALF},
-                                        {NOOK_STEPS, NOOK_HIGH_HALF}};
+                                        {NOOK_LOW_STAIRS, NOOK_HIGH_HALF}};
     const nook_box room = {{28, 5, 8}, {36, 8, 14}};
     for (int variant = 0; variant < 10; variant++) {
         nook_fixture f;
