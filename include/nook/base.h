@@ -56,7 +56,8 @@ typedef enum nook_status {
     NOOK_ERROR_GL_VERSION,       /**< The context is not desktop OpenGL 4.3 or later. */
     NOOK_ERROR_GL,               /**< OpenGL reported an error. */
     NOOK_ERROR_CANCELLED,        /**< The progress callback asked to stop. */
-    NOOK_ERROR_UNSAVED           /**< The call would lose writes that are not saved. */
+    NOOK_ERROR_UNSAVED,          /**< The call would lose writes that are not saved. */
+    NOOK_ERROR_NEEDS_CPU         /**< The GPU mesher was given a chunk with shapes. */
 } nook_status;
 
 /** The cause in a few words, as a static string. */

@@ -33,6 +33,7 @@ const char *nook_status_string(nook_status status) {
     case NOOK_ERROR_GL: return "OpenGL reported an error";
     case NOOK_ERROR_CANCELLED: return "cancelled";
     case NOOK_ERROR_UNSAVED: return "the chunk has writes that are not saved";
+    case NOOK_ERROR_NEEDS_CPU: return "the chunk has shapes, which only the CPU mesher meshes";
     }
     return "unknown status";
 }

@@ -2,22 +2,37 @@
 // chunk can have. That is counted on the CPU so that buffers can grow without waiting for the GPU.
 #include <string.h>
 
+#include "../block/table.h"
 #include "mesher.h"
 
 // A cube's face is hidden by an opaque cube, or by one of its own kind from FIRST_GROUP on.
-enum { UNSEEN, NO_CUBE, OPAQUE_CUBE, LOOSE_CUBE, FIRST_GROUP };
+enum { NO_CUBE, OPAQUE_CUBE, LOOSE_CUBE, FIRST_GROUP, UNSEEN = UINT8_MAX };
 
-static nook_block_entry entry_of(const nook_block_table *table, uint32_t id) {
+// Where the shaders would get a block wrong: a shape has quads, and a thick one also shades the
+// cubes beside it by rules of its own.
+enum { NOWHERE, IN_CHUNK, NEAR_CHUNK };
+
+static uint8_t refusal_of(const nook_block_table *table, uint32_t id) {
+    const nook_traits traits = traits_of_id(table, id);
+    return has_trait(traits, NOOK_TRAIT_THICK)   ? NEAR_CHUNK
+           : has_trait(traits, NOOK_TRAIT_SHAPE) ? IN_CHUNK
+                                                 : NOWHERE;
+}
+
+// A block that stands in a fluid has that fluid's cube, if it is a source.
+static nook_block_entry gpu_entry_of(const nook_block_table *table, uint32_t id) {
     const nook_block block = nook_block_table_get(table, id);
-    const bool cube = block.shape == NOOK_SHAPE_CUBE || block.shape == NOOK_SHAPE_CUBE_AND_MODEL;
-    nook_block_entry entry = {.traits = (uint32_t)(cube ? block.layer : NOOK_LAYER_COUNT) |
-                                        (uint32_t)(block.casts_ao == NOOK_YES) << 2 |
-                                        (uint32_t)(block.receives_ao == NOOK_NO) << 3 |
-                                        (uint32_t)block.hiding_sides << 4 |
-                                        (uint32_t)block.light_stopping_sides << 10 |
-                                        (uint32_t)block.hide_group << 16,
-                              .emission = block.emission};
-    memcpy(entry.textures, block.textures, sizeof entry.textures);
+    const nook_block body = block.fluid ? nook_block_table_get(table, block.fluid) : block;
+    const nook_traits traits = traits_of_id(table, id);
+    nook_block_entry entry = {
+        .traits = (uint32_t)(traits & NOOK_CUBE_TRAITS ? body.layer : NOOK_LAYER_COUNT) |
+                  (uint32_t)(block.casts_ao == NOOK_YES) << 2 |
+                  (uint32_t)(body.receives_ao == NOOK_NO) << 3 |
+                  (uint32_t)(block.hiding_sides & NOOK_ALL_SIDES) << 4 |
+                  (uint32_t)(block.light_stopping_sides & NOOK_ALL_SIDES) << 10 |
+                  (uint32_t)(has_trait(traits, NOOK_TRAIT_GROUPED) ? body.hide_group : 0) << 16,
+        .emission = body.emission};
+    memcpy(entry.textures, body.textures, sizeof entry.textures);
     return entry;
 }
 
@@ -26,7 +41,7 @@ static uint8_t kind_of(nook_block_entry entry) {
     const uint32_t layer = entry.traits & 3, grouped = LOOSE_CUBE + (entry.traits >> 16);
     if (layer == NOOK_LAYER_COUNT) return NO_CUBE;
     return (uint8_t)(layer == NOOK_LAYER_OPAQUE ? OPAQUE_CUBE
-                     : grouped <= UINT8_MAX     ? grouped
+                     : grouped < UNSEEN         ? grouped
                                                 : LOOSE_CUBE);
 }
 
@@ -34,8 +49,11 @@ nook_status nook_gpu_create_blocks(nook_gpu_mesher *mesher, const nook_block_tab
     nook_gpu_blocks *blocks = &mesher->blocks;
     blocks->from_options = table != NULL;
     mesher->control->block_count = table ? NOOK_MAX_BLOCKS : 0;
-    for (uint32_t id = 0; table && id < NOOK_MAX_BLOCKS; id++)
-        blocks->entries[id] = entry_of(table, id);
+    for (uint32_t id = 0; table && id < NOOK_MAX_BLOCKS; id++) {
+        blocks->entries[id] = gpu_entry_of(table, id);
+        blocks->refusals[id] = refusal_of(table, id);
+        blocks->has_shapes |= blocks->refusals[id] != NOWHERE;
+    }
     return nook_gpu_size_buffer(mesher->gpu, sizeof blocks->entries, blocks->entries,
                                 &mesher->buffers[NOOK_BLOCK_BUFFER]);
 }
@@ -43,11 +61,32 @@ nook_status nook_gpu_create_blocks(nook_gpu_mesher *mesher, const nook_block_tab
 // Returns false if the id is known as another block. A table's address would not tell: a new table
 // may be where a destroyed one was.
 static bool learn(nook_gpu_blocks *blocks, const nook_block_table *table, uint16_t id) {
-    const nook_block_entry entry = entry_of(table, id);
+    const nook_block_entry entry = gpu_entry_of(table, id);
+    blocks->refusals[id] = refusal_of(table, id);
     if (blocks->known[id]) return !memcmp(&entry, &blocks->entries[id], sizeof entry);
     blocks->entries[id] = entry;
     add_to_span(&blocks->unsent, id);
     return true;
+}
+
+static nook_status refuse_shapes(const nook_gpu_mesher *mesher) {
+    const nook_brick *brick = &mesher->brick;
+    const int halo = brick->halo, *sides = brick->sides;
+    for (int z = halo - 1; z <= sides[2] - halo; z++)
+        for (int y = halo - 1; y <= sides[1] - halo; y++)
+            for (int x = halo - 1; x <= sides[0] - halo; x++) {
+                const uint16_t id = brick->ids[brick_row(brick, y, z) + x];
+                if (mesher->blocks.refusals[id] == NOWHERE) continue;
+                const bool inside = x >= halo && y >= halo && z >= halo && x < sides[0] - halo &&
+                                    y < sides[1] - halo && z < sides[2] - halo;
+                if (inside ||
+                    (mesher->blocks.refusals[id] == NEAR_CHUNK && mesher->shades_by_shape))
+                    return nook_gpu_fail(mesher->gpu, NOOK_ERROR_NEEDS_CPU,
+                                         "id %d %s the chunk is a shape, and the GPU meshes only "
+                                         "cubes: use the CPU mesher",
+                                         id, inside ? "in" : "beside");
+            }
+    return NOOK_OK;
 }
 
 nook_status nook_gpu_classify_brick(nook_gpu_mesher *mesher, const nook_block_table *table) {
@@ -63,14 +102,16 @@ nook_status nook_gpu_classify_brick(nook_gpu_mesher *mesher, const nook_block_ta
     if (!blocks->from_options && !table != !*block_count)
         return nook_gpu_fail(mesher->gpu, NOOK_ERROR_VALUE,
                              "views with and without a table of blocks cannot share a mesher");
+    brick->plain = true;
     if (!*block_count) { // The fast path: with no table there is nothing to look up.
         for (int i = 0, end = mesher->grows ? count : 0; i < end; i++)
             brick->kinds[i] = brick->ids[i] ? OPAQUE_CUBE : NO_CUBE;
         return NOOK_OK;
     }
-    if (blocks->from_options && !mesher->grows) return NOOK_OK;
+    if (blocks->from_options && !mesher->grows && !blocks->has_shapes) return NOOK_OK;
 
     memset(blocks->kinds, UNSEEN, sizeof blocks->kinds);
+    bool any_shape = false;
     for (int i = 0; i < count; i++) {
         const uint16_t id = brick->ids[i];
         if (blocks->kinds[id] == UNSEEN) {
@@ -79,10 +120,12 @@ nook_status nook_gpu_classify_brick(nook_gpu_mesher *mesher, const nook_block_ta
                     mesher->gpu, NOOK_ERROR_VALUE,
                     "id %d is another block in the table of the chunks already uploaded", id);
             blocks->kinds[id] = kind_of(blocks->entries[id]);
+            brick->plain &= blocks->kinds[id] <= OPAQUE_CUBE;
+            any_shape |= blocks->refusals[id] != NOWHERE;
         }
         brick->kinds[i] = blocks->kinds[id];
     }
-    return NOOK_OK;
+    return any_shape ? refuse_shapes(mesher) : NOOK_OK;
 }
 
 nook_status nook_gpu_send_blocks(nook_gpu_mesher *mesher) {
@@ -102,7 +145,13 @@ static inline uint8_t shows(uint8_t own, uint8_t front) {
     return (own != NO_CUBE) & (front != OPAQUE_CUBE) & ((own != front) | (own < FIRST_GROUP));
 }
 
-uint32_t nook_brick_face_bound(const nook_brick *brick) {
+static inline uint8_t faces_at(const uint8_t *at, int up, int on, bool plain) {
+    if (plain) return (uint8_t)(-*at & (6 - at[-1] - at[1] - at[-up] - at[up] - at[-on] - at[on]));
+    return (uint8_t)(shows(*at, at[-1]) + shows(*at, at[1]) + shows(*at, at[-up]) +
+                     shows(*at, at[up]) + shows(*at, at[-on]) + shows(*at, at[on]));
+}
+
+static inline uint32_t count_faces(const nook_brick *brick, bool plain) {
     const int halo = brick->halo, up = brick_row(brick, 1, 0), on = brick_row(brick, 0, 1);
     uint32_t faces = 0;
     for (int z = halo; z < brick->sides[2] - halo; z++) {
@@ -111,12 +160,13 @@ uint32_t nook_brick_face_bound(const nook_brick *brick) {
         for (int y = halo; y < brick->sides[1] - halo; y++) {
             const uint8_t *row = brick->kinds + brick_row(brick, y, z) + halo;
             for (int x = 0; x < NOOK_CHUNK_SIZE; x++)
-                columns[x] =
-                    (uint8_t)(columns[x] + shows(row[x], row[x - 1]) + shows(row[x], row[x + 1]) +
-                              shows(row[x], row[x - up]) + shows(row[x], row[x + up]) +
-                              shows(row[x], row[x - on]) + shows(row[x], row[x + on]));
+                columns[x] = (uint8_t)(columns[x] + faces_at(row + x, up, on, plain));
         }
         for (int x = 0; x < brick->sides[0] - 2 * halo; x++) faces += columns[x];
     }
     return faces;
+}
+
+uint32_t nook_brick_face_bound(const nook_brick *brick) {
+    return brick->plain ? count_faces(brick, true) : count_faces(brick, false);
 }

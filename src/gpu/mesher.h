@@ -55,6 +55,7 @@ enum { NOOK_BRICK_CELLS = NOOK_MAX_BRICK_SIDE * NOOK_MAX_BRICK_SIDE * NOOK_MAX_B
 typedef struct nook_brick {
     int halo;
     bool lit;
+    bool plain; // Its only cubes are opaque.
     int sides[3];
     nook_missing missing[NOOK_NEIGHBOUR_COUNT];
     uint16_t ids[NOOK_BRICK_CELLS + 8]; // With room to read a word from any cell on.
@@ -89,10 +90,12 @@ typedef struct nook_block_entry {
 // view that has it, and later views must agree.
 typedef struct nook_gpu_blocks {
     bool from_options;
+    bool has_shapes; // The options' table does.
     nook_block_entry entries[NOOK_MAX_BLOCKS];
-    bool known[NOOK_MAX_BLOCKS];    // The GPU has the entry.
-    uint8_t kinds[NOOK_MAX_BLOCKS]; // 0 for an id that the brick does not have.
-    index_span unsent;              // It holds the brick's ids that are not yet known.
+    bool known[NOOK_MAX_BLOCKS];       // The GPU has the entry.
+    uint8_t kinds[NOOK_MAX_BLOCKS];    // 255 for an id that the brick does not have.
+    uint8_t refusals[NOOK_MAX_BLOCKS]; // Where a chunk must not have the id.
+    index_span unsent;                 // It holds the brick's ids that are not yet known.
 } nook_gpu_blocks;
 
 // What a brick of a texture holds: the sums of its rows' hashes, for each y and for each z.
@@ -109,8 +112,9 @@ typedef struct nook_slot_state {
 
 struct nook_gpu_mesher {
     nook_gpu *gpu;
-    bool soft;      // AO comes from a kernel.
-    GLuint program; // The device owns it.
+    bool soft;            // AO comes from a kernel.
+    bool shades_by_shape; // AO or light is of a kind in which a thick shape is not like a cube.
+    GLuint program;       // The device owns it.
     GLuint buffers[NOOK_MESH_BUFFERS], textures[NOOK_MESH_TEXTURES];
     int bricks[3]; // Along each side of the textures.
 
@@ -142,7 +146,7 @@ static inline size_t quad_size(const nook_gpu_mesher *mesher, int buffer) {
 nook_status nook_gpu_create_blocks(nook_gpu_mesher *mesher, const nook_block_table *table);
 
 // Sets the brick's kinds, if the mesher grows. Returns NOOK_ERROR_VALUE if `table` disagrees with
-// that of the other chunks.
+// that of the other chunks, or NOOK_ERROR_NEEDS_CPU.
 nook_status nook_gpu_classify_brick(nook_gpu_mesher *mesher, const nook_block_table *table);
 
 // These two follow that.

@@ -1,4 +1,5 @@
 // The GPU's meshes against the per-cell reference, and its quad counts against the CPU's.
+#include "block/table.h"
 #include "fixture.h"
 #include "support/random.h"
 #include "support/scenes.h"
@@ -164,11 +165,92 @@ static void test_the_hardest_chunk_is_whole(void **state) {
     nook_block_table_destroy(table);
 }
 
+// Shapes lie only in the halo, so each chunk is either refused for a thick one or meshed right.
+static void test_shapes_in_the_halo_are_refused_or_right(void **state) {
+    (void)state;
+    static nook_random_geometry geometry;
+    enum { COUNT = 24 };
+    int refused = 0, meshed = 0;
+    for (uint64_t seed = 0; seed < 60; seed++) {
+        uint64_t random = seed << 32;
+        nook_gpu_mesher_options options = variants[seed % NOOK_VARIANTS];
+        nook_clear_cells(&volume);
+        nook_random_blocks(&random, 65536, blocks, COUNT);
+        nook_random_shapes(&random, blocks, COUNT, &geometry);
+        nook_block_table *table = use_blocks(COUNT, &options);
+        volume.shapes = geometry.shapes;
+        nook_random_cells(&random, COUNT, &volume);
+        bool thick_beside = false;
+        for (int i = 0; i < 34 * 34 * 34; i++) {
+            const int x = i % 34 - 1, y = i / 34 % 34 - 1, z = i / 34 / 34 - 1;
+            uint16_t *id = id_in(&volume, x, y, z);
+            const nook_traits traits = traits_of_id(table, *id);
+            const bool inside = !((x | y | z) & ~31), thick = has_trait(traits, NOOK_TRAIT_THICK);
+            if (has_trait(traits, NOOK_TRAIT_SHAPE) && (inside || (thick && seed % 3))) *id = 0;
+            thick_beside |= thick && *id;
+        }
+        const nook_view view = nook_view_of_cells(&volume);
+        options.chunk_capacity = 1;
+        nook_gpu_mesher *mesher = nook_fixture_mesher(options);
+        const nook_status status = nook_gpu_upload(mesher, (nook_chunk_key){0}, &view);
+        if (status == NOOK_OK) {
+            nook_check_gpu_mesh(mesher, options, (nook_chunk_key){0}, &volume, &view);
+            meshed++;
+        } else {
+            assert_true(status == NOOK_ERROR_NEEDS_CPU && thick_beside);
+            refused++;
+        }
+        nook_gpu_mesher_destroy(mesher);
+        nook_block_table_destroy(table);
+    }
+    assert_true(refused > 2 && meshed > 40);
+}
+
+static void test_a_chunk_with_a_shape_is_refused_by_id(void **state) {
+    (void)state;
+    const nook_block_box slab = {{0, 0, 0}, {1, .5f, 1}};
+    const nook_block_quad quad = {.corners = {{0, 0, 0}, {1, 0, 0}, {1, 1, 1}, {0, 1, 1}}};
+    const nook_block kinds[] = {
+        [1] = {.shape = NOOK_SHAPE_FLUID, .level = 8, .layer = NOOK_LAYER_TRANSLUCENT},
+        {.shape = NOOK_SHAPE_FLUID, .level = 7},
+        {.shape = NOOK_SHAPE_CROSS},
+        {.shape = NOOK_SHAPE_CROSS, .fluid = 1},
+        {.shape = NOOK_SHAPE_BOXES, .boxes = &slab, .box_count = 1},
+        {.shape = NOOK_SHAPE_QUADS, .quads = &quad, .quad_count = 1}};
+    nook_block_table *table;
+    assert_ok(nook_block_table_create(kinds, 7, NULL, &table));
+    for (int variant = 0; variant < 4; variant++) {
+        nook_gpu_mesher *mesher =
+            nook_fixture_mesher((nook_gpu_mesher_options){.blocks = variant & 1 ? table : NULL,
+                                                          .chunk_capacity = 1,
+                                                          .quad_capacity = variant & 2 ? 64 : 0});
+        nook_clear_cells(&volume);
+        nook_view view = nook_view_of_cells(&volume);
+        view.blocks = table;
+        for (uint16_t id = 1; id < 7; id++) {
+            *id_in(&volume, 31, 0, 31) = id;
+            assert_int_equal(nook_gpu_upload(mesher, (nook_chunk_key){0}, &view),
+                             id == 1 ? NOOK_OK : NOOK_ERROR_NEEDS_CPU);
+            const char *message = nook_gpu_message(nook_fixture.gpu);
+            if (id > 1)
+                assert_true(strstr(message, (char[]){'i', 'd', ' ', (char)('0' + id), 0}) &&
+                            strstr(message, "CPU mesher"));
+            nook_mesh mesh;
+            assert_ok(nook_gpu_read_mesh(mesher, (nook_chunk_key){0}, &mesh));
+            assert_int_equal(mesh.quad_count, 6);
+        }
+        nook_gpu_mesher_destroy(mesher);
+    }
+    nook_block_table_destroy(table);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_tables_layouts_and_light_match_the_reference),
         cmocka_unit_test(test_snapshots_match_the_reference),
         cmocka_unit_test(test_scenes_merge_as_well_as_on_the_cpu),
+        cmocka_unit_test(test_shapes_in_the_halo_are_refused_or_right),
+        cmocka_unit_test(test_a_chunk_with_a_shape_is_refused_by_id),
         cmocka_unit_test(test_the_hardest_chunk_is_whole),
     };
     return cmocka_run_group_tests(tests, nook_open_fixture, nook_close_fixture);
