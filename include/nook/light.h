@@ -41,7 +41,8 @@ nook_status nook_light_update(nook_lighter *lighter, nook_world *world);
 nook_status nook_light_chunk(nook_lighter *lighter, nook_chunk *chunk);
 
 /** The light of a cell as of the last update. Missing air has the light that loaded air would
- *  have there. Any other missing chunk, and a world without light, gives 0. */
+ *  have there. Beside such air, an unloaded chunk has full sun where that last fell right through
+ *  it. Any other missing cell, and a world without light, gives 0. */
 uint8_t nook_world_get_light(const nook_world *world, nook_cell cell);
 
 /** The same for each cell of `box`, with the order and errors of nook_world_read(), and

@@ -42,7 +42,7 @@ static void dirty_around(nook_world *world, const nook_slot *slot, const nook_co
 }
 
 static void add_slot(nook_world *world, nook_slot *slot) {
-    nook_shadow_drop(world, slot->node.key, false);
+    nook_shadow_give_way(world, slot->node.key);
     nook_map_add(&world->map, &slot->node);
     slot->fresh = world->settings.light;
     nook_log_stale(world, slot, NOOK_BY_LOAD);
@@ -62,8 +62,9 @@ static bool is_not_missed(const nook_world *world, const nook_slot *slot, int fa
     return light == NOOK_FULL_SUN && !world->settings.sided && (!beams || beams_are(beams, true));
 }
 
-// Frees a slot, and puts `shadow` in its place unless that is NULL.
-static void remove_slot(nook_world *world, nook_slot *slot, nook_shadow *shadow) {
+// Frees a slot, and puts `shadow` in its place unless that is NULL. `sides` is the mask of those on
+// which a neighbour may stay.
+static void remove_slot(nook_world *world, nook_slot *slot, nook_shadow *shadow, int sides) {
     nook_chunk_key above = key_across(slot->node.key, NOOK_FACE_POS_Y);
     bool was_lowest = !shadow;
     nook_map_remove(&world->map, &slot->node);
@@ -77,7 +78,7 @@ static void remove_slot(nook_world *world, nook_slot *slot, nook_shadow *shadow)
     assert(!slot->loaded_in && !slot->dirty_in);
     nook_log_forget(world, slot);
     for (int face = 0; world->settings.light && face < NOOK_FACE_COUNT; face++) {
-        nook_slot *neighbour = slot_across(world, slot, face);
+        nook_slot *neighbour = sides >> face & 1 ? slot_across(world, slot, face) : NULL;
         if (neighbour && !is_not_missed(world, slot, face, neighbour))
             nook_log_stale(world, neighbour, NOOK_BY_LOAD);
     }
@@ -88,12 +89,13 @@ static void remove_slot(nook_world *world, nook_slot *slot, nook_shadow *shadow)
 static void make_missing(nook_world *world, nook_slot *slot, nook_shadow *shadow) {
     dirty_around(world, slot, &(nook_contents){0});
     move_dirty(world, slot, 0);
-    remove_slot(world, slot, shadow);
+    remove_slot(world, slot, shadow, NOOK_ALL_SIDES);
 }
 
 bool nook_pad_around(nook_world *world, nook_chunk_key key) {
     if (!world->settings.padded || find_loaded(world, key)) return true;
-    for (int i = 0; i < NOOK_NEIGHBOUR_COUNT; i++) {
+    // Going down a column, only its first slot has to look for beams.
+    for (int i = NOOK_NEIGHBOUR_COUNT; i--;) {
         const nook_chunk_key near = neighbour_key(key, i);
         if (find_slot(world, near) || nook_is_marked(world, near, NOOK_ABSENT)) continue;
         nook_slot *slot = nook_reserve_slots(world, 1) ? nook_slot_create(world, near) : NULL;
@@ -113,20 +115,33 @@ static uint32_t within_a_step(int offset, int stride) {
     return bits;
 }
 
-void nook_unpad_around(nook_world *world, nook_chunk_key key) {
-    if (!world->settings.padded) return;
+// The mask of the neighbours of `key` that other loaded chunks need as padding.
+static uint32_t padding_needed(const nook_world *world, nook_chunk_key key) {
     uint32_t needed = 0;
     for (int z = -2; z <= 2; z++)
         for (int y = -2; y <= 2; y++)
             for (int x = -2; x <= 2; x++) {
-                if (!find_loaded(world, (nook_chunk_key){key.x + x, key.y + y, key.z + z}))
+                if (!find_loaded(world, (nook_chunk_key){key.x + x, key.y + y, key.z + z}) ||
+                    !(x | y | z))
                     continue;
                 needed |= within_a_step(x, 1) * within_a_step(y, 3) * within_a_step(z, 9);
             }
+    return needed;
+}
+
+static void unpad(nook_world *world, nook_chunk_key key, uint32_t needed) {
     for (int i = 0; i < NOOK_NEIGHBOUR_COUNT; i++) {
         nook_slot *slot = needed >> i & 1 ? NULL : find_slot(world, neighbour_key(key, i));
-        if (slot) remove_slot(world, slot, NULL);
+        // If all of the padding goes, only the sides that face away from it have neighbours left.
+        static const uint8_t outwards[3] = {2, 0, 1};
+        const int sides = outwards[i % 3] | outwards[i / 3 % 3] << 2 | outwards[i / 9] << 4;
+        if (slot) remove_slot(world, slot, NULL, needed ? NOOK_ALL_SIDES : sides);
     }
+}
+
+void nook_unpad_around(nook_world *world, nook_chunk_key key) {
+    if (world->settings.padded && !find_loaded(world, key))
+        unpad(world, key, padding_needed(world, key));
 }
 
 void nook_slot_load(nook_world *world, nook_slot *slot, const nook_contents *before) {
@@ -155,10 +170,16 @@ void nook_slot_replace_ids(nook_world *world, nook_slot *slot, const nook_conten
 }
 
 // Sets `*shadow` to what a slot must leave when it goes, or to NULL if nothing would notice.
-static bool cast_shadow(nook_world *world, const nook_slot *slot, nook_shadow **shadow) {
+// `needed` is the padding that stays.
+static bool cast_shadow(nook_world *world, const nook_slot *slot, uint32_t needed,
+                        nook_shadow **shadow) {
     const nook_chunk_key below = key_across(slot->node.key, NOOK_FACE_NEG_Y);
     *shadow = NULL;
-    if (world->settings.padded ? !slot->storey->down
+    const nook_storey *down = world->settings.padded ? slot->storey->down : NULL;
+    if (down && down->slot && down->y == below.y &&
+        !(needed >> neighbour_across(NOOK_FACE_NEG_Y) & 1))
+        down = down->down;
+    if (world->settings.padded ? !down
                                : !find_slot(world, below) && !map_lookup(&world->shadows, below))
         return true;
     const nook_beams beams = nook_beams_leaving(world, slot);
@@ -174,9 +195,10 @@ static nook_status unload(nook_world *world, nook_chunk_key key, bool even_if_un
     if (slot->loaded_in == NOOK_UNSAVED && !even_if_unsaved) return NOOK_ERROR_UNSAVED;
     const bool remembers = world->settings.missing == NOOK_MISSING_AIR;
     const bool becomes_padding = world->settings.padded && passes_as_air(&slot->contents);
+    const uint32_t needed = world->settings.padded ? padding_needed(world, key) : 0;
     nook_shadow *shadow = NULL;
     if (remembers && !nook_reserve_mark(world, key)) return NOOK_ERROR_MEMORY;
-    if (world->settings.light && !becomes_padding && !cast_shadow(world, slot, &shadow))
+    if (world->settings.light && !becomes_padding && !cast_shadow(world, slot, needed, &shadow))
         return NOOK_ERROR_MEMORY;
 
     if (remembers) nook_mark_chunk(world, key, NOOK_UNLOADED);
@@ -184,8 +206,10 @@ static nook_status unload(nook_world *world, nook_chunk_key key, bool even_if_un
     move_loaded(world, slot, 0);
     move_dirty(world, slot, 0);
     slot->padding = becomes_padding;
-    if (!becomes_padding) make_missing(world, slot, shadow);
-    nook_unpad_around(world, key);
+    const bool alone = world->settings.padded && !(needed >> NOOK_MIDDLE & 1); // In nobody's halo.
+    if (!becomes_padding && alone) remove_slot(world, slot, shadow, NOOK_ALL_SIDES);
+    if (!becomes_padding && !alone) make_missing(world, slot, shadow);
+    if (world->settings.padded) unpad(world, key, needed);
     nook_snapshots_collect(world);
     return NOOK_OK;
 }

@@ -4,11 +4,12 @@
 #include <string.h>
 
 #include "../base/memory.h"
+#include "dirty.h"
 #include "history.h"
 #include "light_log.h"
 
 // A shadow that rests on others matters only to a chunk that is generated again between them.
-// Keeping a few bounds the memory of an endless descent.
+// Keeping a few bounds the memory of an endless descent. The top one stands in for the rest.
 enum { NOOK_MAX_STACKED_SHADOWS = 16 };
 
 static bool is_absent(const nook_world *world, nook_chunk_key key) {
@@ -112,7 +113,7 @@ void nook_pass_beams_down(nook_world *world, const nook_slot *slot, nook_cause c
 }
 
 // Finds the storeys on either side of `key`: `*down` is not above it. Returns the one by which the
-// world knows the column. That is the last one added, so the walk is short.
+// world knows the column. That is at or next to the last one added, so the walk is short.
 static nook_storey *find_storeys(const nook_world *world, nook_chunk_key key, nook_storey **down,
                                  nook_storey **up) {
     nook_storey *known = map_lookup(&world->columns, (nook_chunk_key){key.x, 0, key.z});
@@ -126,10 +127,11 @@ static nook_storey *find_storeys(const nook_world *world, nook_chunk_key key, no
 void nook_column_add(nook_world *world, nook_storey *storey, nook_chunk_key key) {
     const nook_storey *known = find_storeys(world, key, &storey->down, &storey->up);
     assert(!storey->down || storey->down->y < key.y);
-    if (known) nook_map_remove(&world->columns, &known->column);
+    const bool beside_known = known && (known == storey->down || known == storey->up);
+    if (known && !beside_known) nook_map_remove(&world->columns, &known->column);
     storey->column.key = (nook_chunk_key){key.x, 0, key.z};
     storey->y = key.y;
-    nook_map_add(&world->columns, &storey->column);
+    if (!beside_known) nook_map_add(&world->columns, &storey->column);
     if (storey->down) storey->down->up = storey;
     if (storey->up) storey->up->down = storey;
     receive_beams(world, storey, NOOK_BY_LOAD);
@@ -152,7 +154,7 @@ nook_shadow *nook_shadow_create(nook_world *world, nook_chunk_key key, const noo
     nook_shadow *shadow = nook_map_reserve(&world->shadows, allocator, 1)
                               ? nook_allocate(allocator, sizeof *shadow)
                               : NULL;
-    if (shadow) *shadow = (nook_shadow){.node.key = key, .storey.beams = *beams};
+    if (shadow) *shadow = (nook_shadow){.node.key = key, .storey.beams = *beams, .top = key.y};
     return shadow;
 }
 
@@ -163,21 +165,66 @@ static nook_shadow *shadow_above(const nook_world *world, const nook_shadow *sha
     return up && !up->slot ? NOOK_OWNER(up, nook_shadow, storey) : NULL;
 }
 
+// In a padded world, meshes show a shadow's beams.
+static void dirty_beside(nook_world *world, const nook_shadow *shadow) {
+    if (!beams_are(&shadow->storey.beams, false))
+        nook_dirty_readers(world, shadow->node.key, NOOK_ALL_NEIGHBOURS & ~(1 << NOOK_MIDDLE));
+}
+
 void nook_shadow_add(nook_world *world, nook_shadow *shadow) {
     nook_map_add(&world->shadows, &shadow->node);
-    if (world->settings.padded) nook_column_add(world, &shadow->storey, shadow->node.key);
-    for (int i = 0; shadow && i < NOOK_MAX_STACKED_SHADOWS; i++)
+    if (world->settings.padded) {
+        nook_column_add(world, &shadow->storey, shadow->node.key);
+        dirty_beside(world, shadow);
+    }
+    for (int i = 1; shadow && i < NOOK_MAX_STACKED_SHADOWS; i++)
         shadow = shadow_above(world, shadow);
-    if (shadow) nook_shadow_drop(world, shadow->node.key, true);
+    const nook_shadow *extra = shadow ? shadow_above(world, shadow) : NULL;
+    for (const nook_shadow *up = extra; up; up = shadow_above(world, up))
+        if (up->top > shadow->top) shadow->top = up->top;
+    if (extra) nook_shadow_drop(world, extra->node.key, true);
 }
 
 void nook_shadow_drop(nook_world *world, nook_chunk_key key, bool stacked) {
     for (nook_shadow *shadow = map_lookup(&world->shadows, key), *next; shadow; shadow = next) {
         next = stacked ? shadow_above(world, shadow) : NULL;
         nook_map_remove(&world->shadows, &shadow->node);
-        if (world->settings.padded) nook_column_remove(world, &shadow->storey);
+        if (world->settings.padded) {
+            nook_column_remove(world, &shadow->storey);
+            dirty_beside(world, shadow);
+        }
         nook_release(&world->settings.allocator, shadow, sizeof *shadow);
     }
+}
+
+// The beams that left a chunk also left those above it, so they let no new sun in there. A padded
+// world has no need of this, since it knows which chunks are absent.
+void nook_shadow_give_way(nook_world *world, nook_chunk_key key) {
+    nook_shadow *shadow = map_lookup(&world->shadows, key);
+    if (!shadow) return;
+    nook_chunk_key to = key_across(key, NOOK_FACE_POS_Y);
+    nook_slot *under = NULL;
+    for (nook_slot *slot; to.y <= shadow->top && (slot = find_slot(world, to)); to.y++)
+        under = slot;
+    nook_shadow *there = map_find(&world->shadows, to);
+    if (there && there->top < shadow->top) there->top = shadow->top;
+    if (there || to.y > shadow->top || world->settings.padded) {
+        nook_shadow_drop(world, key, false);
+        return;
+    }
+    nook_map_remove(&world->shadows, &shadow->node);
+    shadow->node.key = to;
+    nook_map_add(&world->shadows, &shadow->node);
+    if (under) nook_log_stale(world, under, NOOK_BY_LOAD);
+}
+
+const nook_beams *nook_absent_beams(const nook_world *world, nook_chunk_key key) {
+    const nook_shadow *shadow = map_lookup(&world->shadows, key);
+    return shadow && !beams_are(&shadow->storey.beams, false) ? &shadow->storey.beams : NULL;
+}
+
+void nook_beams_row(const nook_beams *beams, int z, uint8_t sun[32]) {
+    for (int x = 0; x < 32; x++) sun[x] = beams->rows[z] >> x & 1 ? NOOK_FULL_SUN : 0;
 }
 
 static void capture_padded_cover(const nook_world *world, const nook_slot *slot,
@@ -234,6 +281,8 @@ void nook_far_sun(const nook_world *world, nook_chunk_key key, const int min[3],
     air[1][1] = beams_in_air(world, key, &beams[1][1]);
     const bool uniform = !air[1][1] || beams_are(&beams[1][1], true);
     for (int z = min[2]; z < max[2]; z++) memset(sun[z], air[1][1] ? NOOK_FULL_SUN : 0, 32);
+    const nook_beams *kept = air[1][1] ? NULL : nook_absent_beams(world, key);
+    for (int z = min[2]; kept && z < max[2]; z++) nook_beams_row(kept, z, sun[z]);
     if (uniform) return;
 
     // The sides come before the corners, whose sun can only come round through one of them.

@@ -14,6 +14,7 @@
 typedef struct nook_shadow {
     nook_node node;
     nook_storey storey;
+    int32_t top; // It also stands for the forgotten shadows above it, up to this y.
 } nook_shadow;
 
 // The beams that enter a slot that has none right above it. NULL is open sky.
@@ -36,10 +37,18 @@ void nook_shadow_add(nook_world *world, nook_shadow *shadow);
 // Drops the shadow at `key`, if there is one. With `stacked`, those that rest on it go too.
 void nook_shadow_drop(nook_world *world, nook_chunk_key key, bool stacked);
 
+// Makes way for a slot at `key`. A shadow there goes, or moves up if it stands for others.
+void nook_shadow_give_way(nook_world *world, nook_chunk_key key);
+
+// The beams that last fell right through an absent chunk of a padded world, or NULL for none. They
+// are all the light that it shows.
+const nook_beams *nook_absent_beams(const nook_world *world, nook_chunk_key key);
+void nook_beams_row(const nook_beams *beams, int z, uint8_t sun[32]);
+
 // Records in a snapshot's chunk what keeps the sun from its slot.
 void nook_capture_cover(const nook_world *world, const nook_slot *slot, nook_chunk *chunk);
 
-// The sun in a missing chunk of a padded world, as far as it comes from beams through missing air.
+// The sun in a missing chunk of a padded world, as far as it comes from beams.
 // That is the same at every height. Writes sun[z][x] for x and z from `min` up to `max`.
 void nook_far_sun(const nook_world *world, nook_chunk_key key, const int min[3], const int max[3],
                   uint8_t sun[32][32]);

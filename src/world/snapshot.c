@@ -2,6 +2,8 @@
 // its arrays and keeps it for reuse, so one costs three atomic operations however much it holds.
 #include "snapshot.h"
 
+#include <string.h>
+
 #include "../base/memory.h"
 #include "sky.h"
 
@@ -24,13 +26,17 @@ static void free_snapshot(nook_world *world, nook_snapshot *snapshot) {
     nook_release(&world->settings.allocator, snapshot, sizeof *snapshot);
 }
 
+static void drop_arrays(nook_world *world, const nook_snapshot *snapshot) {
+    for (int i = 0; i < snapshot->held_count; i++)
+        nook_array_drop(&world->settings, snapshot->held[i]);
+}
+
 void nook_snapshots_collect(nook_world *world) {
     if (!pointer_peek(&world->released)) return;
     for (nook_snapshot *snapshot = pointer_take(&world->released), *next; snapshot;
          snapshot = next) {
         next = snapshot->next;
-        for (int i = 0; i < snapshot->held_count; i++)
-            nook_array_drop(&world->settings, snapshot->held[i]);
+        drop_arrays(world, snapshot);
         if (world->spare_count == NOOK_MAX_SPARE_SNAPSHOTS) {
             free_snapshot(world, snapshot);
             continue;
@@ -73,7 +79,7 @@ static inline void hold(nook_snapshot *snapshot, nook_shared *array) {
 
 static inline void capture(nook_snapshot *snapshot, int place, const nook_slot *slot) {
     snapshot->region.ids[place] = NULL;
-    // Only a chunk that is marked absent leaves a hole in the padding. It shows as dark air.
+    // Only a chunk that is marked absent leaves a hole in the padding. It shows as air.
     if (!slot && !snapshot->chunk.settings.padded) return;
     const nook_contents contents = slot ? slot->contents : (nook_contents){0};
     snapshot->uniform_ids[place] = contents.uniform_id;
@@ -100,6 +106,26 @@ static void capture_region(nook_snapshot *snapshot, const nook_slot *slot) {
                 capture(snapshot, place++, map_find(&map, (nook_chunk_key){key.x + dx, y, z}));
 }
 
+// Lights the absent neighbours where sun last fell through them. Returns false if memory runs out.
+static bool capture_beams(nook_snapshot *snapshot, nook_chunk_key key) {
+    const nook_world *world = snapshot->world;
+    for (int place = 0; place < NOOK_NEIGHBOUR_COUNT; place++) {
+        const nook_beams *beams = nook_absent_beams(world, neighbour_key(key, place));
+        if (!beams) continue;
+        nook_light_array *light = light_array_create(&world->settings);
+        if (!light) return false;
+        snapshot->held[snapshot->held_count++] = &light->shared;
+        snapshot->region.light[place].bytes = light->bytes;
+        for (int z = 0; z < 32; z++) {
+            uint8_t row[32];
+            nook_beams_row(beams, z, row);
+            for (int y = 0; y < 32; y++)
+                memcpy(light->bytes + cell_number(0, y, z), row, sizeof row);
+        }
+    }
+    return true;
+}
+
 nook_status nook_world_snapshot(nook_world *world, nook_chunk_key key, nook_snapshot **snapshot) {
     if (!snapshot) return NOOK_ERROR_ARGUMENT;
     *snapshot = NULL;
@@ -110,6 +136,11 @@ nook_status nook_world_snapshot(nook_world *world, nook_chunk_key key, nook_snap
     nook_snapshot *made = world->spare_count ? take_spare(world) : allocate_snapshot(world);
     if (!made) return NOOK_ERROR_MEMORY;
     capture_region(made, slot);
+    if (world->settings.padded && world->shadows.count && !capture_beams(made, key)) {
+        drop_arrays(world, made);
+        free_snapshot(world, made);
+        return NOOK_ERROR_MEMORY;
+    }
     if (world->settings.light) nook_capture_cover(world, slot, &made->chunk);
     made->revision = revision_at(world->clock);
     world->clock = (made->revision + 1) << NOOK_REVISION_SHIFT;

@@ -199,6 +199,60 @@ static void nook_test_a_covered_pit_is_dark_until_the_sky_above_it_loads(void **
     }
 }
 
+static void nook_test_ground_stays_sunlit_when_the_chunk_over_it_unloads(void **state) {
+    (void)state;
+    nook_fixture f;
+    open_lit(&f, NOOK_MISSING_AIR);
+    fill(&f, nook_chunk_box((nook_chunk_key){0, 0, 0}), NOOK_STONE);
+    fill(&f, (nook_box){{5, 50, 9}, {6, 51, 10}}, NOOK_STONE);
+    update(&f);
+    assert_ok(nook_world_discard(f.world, (nook_chunk_key){0, 1, 0}));
+    update(&f);
+    assert_int_equal(light(&f, 9, 32, 5), 15);
+    assert_int_equal(light(&f, 5, 32, 9), 0);
+
+    nook_snapshot *snapshot = NULL;
+    const size_t bytes_before = f.heap.bytes;
+    for (size_t call = 1; !snapshot; call++) {
+        assert_int_equal(f.heap.bytes, bytes_before);
+        f.heap.fail_at = f.heap.calls + call;
+        const nook_status status =
+            nook_world_snapshot(f.world, (nook_chunk_key){0, 0, 0}, &snapshot);
+        assert_int_equal(status, call < 3 ? NOOK_ERROR_MEMORY : NOOK_OK);
+    }
+    f.heap.fail_at = 0;
+    static uint16_t ids[34 * 34 * 34];
+    static uint8_t seen[34 * 34 * 34], read[34 * 34 * 34];
+    const nook_view view = nook_snapshot_view(snapshot);
+    assert_ok(nook_view_read(&view, 1, ids, seen, (nook_missing[NOOK_NEIGHBOUR_COUNT]){0}));
+    assert_ok(nook_world_read_light(f.world, (nook_box){{-1, -1, -1}, {33, 33, 33}}, read));
+    assert_memory_equal(seen, read, sizeof read);
+    nook_snapshot_release(snapshot);
+    nook_fixture_close(&f);
+}
+
+static void nook_test_a_deep_shaft_stays_dark_on_the_way_back_up(void **state) {
+    (void)state;
+    enum { DEPTH = 40 };
+    static uint16_t shaft[NOOK_CHUNK_CELLS];
+    for (int i = 0; i < NOOK_CHUNK_CELLS; i++) shaft[i] = i % 32 != 9 || i / 1024 != 9;
+    for (int missing = 0; missing < 3; missing++) {
+        nook_fixture f;
+        open_lit(&f, (nook_missing)missing);
+        fill(&f, nook_chunk_box((nook_chunk_key){0, DEPTH, 0}), NOOK_STONE);
+        for (int y = DEPTH; y--;) {
+            assert_ok(nook_world_write(f.world, nook_chunk_box((nook_chunk_key){0, y, 0}), shaft));
+            assert_ok(nook_world_discard(f.world, (nook_chunk_key){0, y + 1, 0}));
+        }
+        for (int y = 1; y <= DEPTH; y++) {
+            assert_ok(nook_world_write(f.world, nook_chunk_box((nook_chunk_key){0, y, 0}), shaft));
+            update(&f);
+            assert_int_equal(light(&f, 9, 20, 9), y < DEPTH ? 0 : 15); // The roof is now open.
+        }
+        nook_fixture_close(&f);
+    }
+}
+
 static bool spend(void *budget, double done) { return done < 1 && --*(int *)budget > 0; }
 
 static void use_budget(nook_fixture *f, int *budget) {
@@ -263,6 +317,8 @@ int main(void) {
         cmocka_unit_test(nook_test_missing_air_is_lit_as_loaded_air_is),
         cmocka_unit_test(nook_test_a_cave_stays_dark_without_its_roof),
         cmocka_unit_test(nook_test_a_covered_pit_is_dark_until_the_sky_above_it_loads),
+        cmocka_unit_test(nook_test_ground_stays_sunlit_when_the_chunk_over_it_unloads),
+        cmocka_unit_test(nook_test_a_deep_shaft_stays_dark_on_the_way_back_up),
         cmocka_unit_test(nook_test_edits_go_before_loads_and_do_not_starve_them),
         cmocka_unit_test(nook_test_lamps_keep_the_budget),
     };
