@@ -1,4 +1,3 @@
-#define _DEFAULT_SOURCE // For strsep() and popen().
 #include "games.h"
 
 #include <stdio.h>
