@@ -157,7 +157,7 @@ static void try_block(ray_search *search, nook_cell cell, uint16_t id) {
     const nook_block_shape *shape = &table->shapes[id];
     const nook_local_ray ray = seen_from(&search->walk, cell);
     const nook_ray_contact quads =
-        shape->use_count ? nook_meet_shape(search->world, cell, id, &ray) : miss;
+        shape->first_set ? nook_meet_shape(search->world, cell, id, &ray) : miss;
     if (shape->level != NOOK_SOURCE_LEVEL)
         body = shape->level ? nook_meet_fluid(search->world, cell, id, &ray) : miss;
     const bool body_first = body.distance < quads.distance - 1e-9; // Not where they share a face.

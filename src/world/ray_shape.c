@@ -10,9 +10,7 @@
 // The quads of one cell.
 typedef struct {
     const nook_block_table *table;
-    const nook_shape_use *uses;
-    int count;
-    uint32_t arms;
+    uint32_t first_use, count;
     uint32_t heights[2][2]; // Of a fluid.
 } cell_surface;
 
@@ -57,9 +55,9 @@ static void cross_triangle(const nook_local_ray *ray, const point3 corners[3], b
 static crossings cross_surface(const cell_surface *surface, const nook_local_ray *ray) {
     crossings found = {{INFINITY, 0}, {INFINITY, 0}, INFINITY, false};
     const nook_template *templates = surface->table->templates.items;
-    for (const nook_shape_use *use = surface->uses; use < surface->uses + surface->count; use++) {
-        if (!suits_arms(use, surface->arms)) continue;
-        const nook_template *quad = &templates[use->number];
+    const uint32_t *uses = (const uint32_t *)surface->table->uses.items + surface->first_use;
+    for (uint32_t use = 0; use < surface->count; use++) {
+        const nook_template *quad = &templates[uses[use] >> NOOK_USE_TEMPLATE];
         point3 at[4];
         for (int i = 0; i < 4; i++) {
             at[i] = point_load(quad->corners[i]);
@@ -76,20 +74,12 @@ static crossings cross_surface(const cell_surface *surface, const nook_local_ray
     return found;
 }
 
-static bool comes_out_first(const crossings *found) {
-    return found->back < found->front.distance - NOOK_ON_FACE;
-}
-
-// A surface that is `closed` has an inside, where a ray may start.
+// A surface that is `closed` has an inside. A ray starts there if it comes out before it goes in.
 static nook_ray_contact meet(const cell_surface *surface, bool closed, const nook_local_ray *ray) {
-    const crossings ahead = cross_surface(surface, ray);
-    if (!closed || ray->distance > 0 || ahead.leaves || ahead.front.distance <= NOOK_ON_FACE)
-        return ahead.front;
-    // An arm leaves some of its post's face inside it, so one way alone may not tell.
-    const nook_local_ray reversed = {ray->point, point_scale(ray->direction, -1), 0, ray->face};
-    const crossings behind = cross_surface(surface, &reversed);
-    return comes_out_first(&ahead) || comes_out_first(&behind) ? (nook_ray_contact){0, ray->face}
-                                                               : ahead.front;
+    const crossings found = cross_surface(surface, ray);
+    const bool inside = closed && ray->distance == 0 && !found.leaves &&
+                        found.back < found.front.distance - NOOK_ON_FACE;
+    return inside ? (nook_ray_contact){0, ray->face} : found.front;
 }
 
 // As in a mesh, a missing chunk that is not air counts as opaque cubes.
@@ -106,15 +96,16 @@ nook_ray_contact nook_meet_shape(const nook_world *world, nook_cell cell, uint16
                                  const nook_local_ray *ray) {
     const nook_block_table *table = world->settings.blocks;
     const nook_block_shape *own = &table->shapes[id];
-    const nook_shape_use *uses = (const nook_shape_use *)table->uses.items + own->first_use;
-    cell_surface surface = {table, uses + (is_flowing(own) ? NOOK_FACE_COUNT : 0),
-                            .count = own->use_count};
-    for (int side = 0; side < NOOK_FACE_COUNT && table->blocks[id].arm_count; side++) {
+    uint32_t arms = 0;
+    for (int side = 0; side < NOOK_FACE_COUNT; side++) {
+        if (!(own->arm_sides >> side & 1)) continue;
         int step[3] = {0};
         step[side / 2] = side & 1 ? -1 : 1;
         const nook_block_shape *other = shape_near(world, cell, step[0], step[1], step[2]);
-        surface.arms |= (uint32_t)connects(own, other, side) << side;
+        arms |= (uint32_t)connects(own, other, side) << side;
     }
+    const nook_quad_set *set = quad_set_of(table, own, arms);
+    const cell_surface surface = {table, set->first_use, .count = set->count};
     return meet(&surface, table->blocks[id].shape == NOOK_SHAPE_BOXES, ray);
 }
 
@@ -123,8 +114,7 @@ nook_ray_contact nook_meet_fluid(const nook_world *world, nook_cell cell, uint16
     const nook_block_table *table = world->settings.blocks;
     const nook_block_shape *own = &table->shapes[id];
     assert(is_flowing(own));
-    cell_surface surface = {table, (const nook_shape_use *)table->uses.items + own->first_use,
-                            .count = NOOK_FACE_COUNT};
+    cell_surface surface = {table, own->first_fluid_use, .count = NOOK_FACE_COUNT};
     uint32_t columns[3][3];
     for (int x = -1; x <= 1; x++)
         for (int z = -1; z <= 1; z++)
