@@ -45,17 +45,17 @@ static void add_shapes(nook_block *blocks) {
     blocks[PANE] = (nook_block){NOOK_TEXTURE(GLASS), NOOK_LAYER_TRANSLUCENT, NOOK_SHAPE_BOXES,
                                 .connect_group = 2,  .boxes = pane,          .box_count = 1,
                                 .arms = pane + 1,    .arm_count = 1};
-    for (uint16_t id = TUFT; id <= WHEAT; id++)
-        blocks[id] = (nook_block){NOOK_TEXTURE(id), NOOK_LAYER_CUTOUT, .shape = NOOK_SHAPE_CROSS};
+    for (int id = TUFT; id <= WHEAT; id++)
+        blocks[id] = (nook_block){{(uint16_t)id}, NOOK_LAYER_CUTOUT, .shape = NOOK_SHAPE_CROSS};
     blocks[TORCH] = boxes(TORCH, &torch, 1);
     for (int i = 0; i < 4; i++) {
         blocks[WALL_TORCH + i] = nook_block_turn(boxes(TORCH, &wall_torch, 1), NOOK_FACE_POS_Y, i);
         blocks[STAIRS + i] = nook_block_turn(boxes(STAIRS, steps, 2), NOOK_FACE_POS_Y, i);
     }
     for (int id = TORCH; id < WALL_TORCH + 4; id++) blocks[id].emission = 12;
-    for (uint8_t level = 1; level < NOOK_SOURCE_LEVEL; level++) {
+    for (int level = 1; level < NOOK_SOURCE_LEVEL; level++) {
         blocks[FLOWING + level - 1] = blocks[WATER];
-        blocks[FLOWING + level - 1].level = level;
+        blocks[FLOWING + level - 1].level = (uint8_t)level;
     }
 }
 

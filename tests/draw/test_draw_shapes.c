@@ -45,7 +45,8 @@ static uint16_t *cell(int x, int y, int z) {
 static int setup(void **state) {
     uint64_t random = 3;
     const nook_block stairs = {.shape = NOOK_SHAPE_BOXES, .boxes = steps, 2};
-    for (int i = 0; i < 4; i++) blocks[STAIRS + i] = nook_block_turn(stairs, i % 3 * 2, i);
+    for (int i = 0; i < 4; i++)
+        blocks[STAIRS + i] = nook_block_turn(stairs, (nook_face)(i % 3 * 2), i);
     for (int i = 0; i < 8; i++)
         blocks[WATER + i] = (nook_block){.layer = NOOK_LAYER_TRANSLUCENT,
                                          NOOK_SHAPE_FLUID,
@@ -169,7 +170,7 @@ static int compare_distances(const void *left, const void *right) {
 }
 
 // The colour is multiplied by its alpha.
-static sample trace(const scene *in, int x, int y) {
+static sample trace(const scene *in, double x, double y) {
     double ray[3];
     nook_pixel_ray(&in->camera, x + 0.5, y + 0.5, ray);
     sample hits[64], seen = {0};
@@ -188,6 +189,14 @@ static sample trace(const scene *in, int x, int y) {
     return seen;
 }
 
+// Quads grow a little, so a sliver that only passes near a pixel's centre may show there.
+static bool is_by_a_sliver(const scene *in, int x, int y, uint32_t what) {
+    for (int i = 0; i < 4; i++)
+        if (trace(in, x + (i & 1 ? 0.05 : -0.05), y + (i & 2 ? 0.05 : -0.05)).what != what)
+            return true;
+    return false;
+}
+
 // Compares the pixels that are clear of edges. The shade of cubes in atlases and from kernels is
 // left to test_draw_shade.c.
 static void check_picture(nook_studio *studio, nook_mesh_options options, scene in) {
@@ -202,8 +211,8 @@ static void check_picture(nook_studio *studio, nook_mesh_options options, scene 
     const nook_mesh cubes = mesh_cells(studio, options);
     for (size_t i = 0; i < cubes.quad_count; i++) add_cube(&cubes, i);
     in.lit = options.lighting;
-    for (int i = 0; i < PIXELS * PIXELS; i++)
-        wanted[i / PIXELS][i % PIXELS] = trace(&in, i % PIXELS, i / PIXELS);
+    for (int y = 0; y < PIXELS; y++)
+        for (int x = 0; x < PIXELS; x++) wanted[y][x] = trace(&in, x, y);
 
     int compared = 0;
     for (int y = 1; y < PIXELS - 1; y++)
@@ -214,13 +223,14 @@ static void check_picture(nook_studio *studio, nook_mesh_options options, scene 
                 at_edge |= wanted[y + i / 3 - 1][x + i % 3 - 1].what != own->what;
             if (at_edge) continue;
             const uint8_t *pixel = pixel_at(studio, x, y);
-            assert_in_range(pixel[3] + 2 - lround(255 * own->color[3]), 0, 4);
-            if (!pixel[3] || (own->has_cube && !knows_cubes)) continue;
-            compared++;
-            for (int i = 0; i < 3; i++) {
-                const int level = nook_to_level(own->color[i] / own->color[3]);
-                if (abs(pixel[i] - level) > 3)
-                    fail_msg("pixel %d,%d is %d, not %d", x, y, pixel[i], level);
+            const bool has_color = pixel[3] && own->color[3] > 0 && (knows_cubes || !own->has_cube);
+            compared += has_color;
+            for (int i = has_color ? 0 : 3; i < 4; i++) {
+                const int level = i < 3 ? nook_to_level(own->color[i] / own->color[3])
+                                        : (int)lround(255 * own->color[3]);
+                if (abs(pixel[i] - level) > (i < 3 ? 3 : 2) &&
+                    !is_by_a_sliver(&in, x, y, own->what))
+                    fail_msg("pixel %d,%d has %d in channel %d, not %d", x, y, pixel[i], i, level);
             }
         }
     assert_true(compared > 200);
@@ -257,9 +267,8 @@ static void test_shapes_match_the_cpu_in_every_mode_and_dialect(void **state) {
             const nook_mesh_options options = {.format = (nook_format)(ao & 1),
                                                (nook_ao)ao,
                                                .lighting = (nook_lighting)((ao + way + 1) % 3)};
-            check_picture(
-                *state, options,
-                seen_from(random_below(&random, 360) + 0.3, random_below(&random, 120) - 50.3));
+            const double yaw = random_below(&random, 360) + 0.3;
+            check_picture(*state, options, seen_from(yaw, random_below(&random, 120) - 50.3));
         }
     }
 }
@@ -329,9 +338,9 @@ static int count_pinholes(nook_studio *studio, bool grow) {
     mesh_cells(studio, (nook_mesh_options){.ao = NOOK_AO_NONE});
     int holes = 0;
     for (int i = 0; i < 150; i++) {
-        const nook_camera camera =
-            nook_camera_around((double[]){2, 1, 2}, random_below(&random, 36000) / 100.0,
-                               55 + random_below(&random, 3500) / 100.0, 2, PIXELS);
+        const double yaw = random_below(&random, 36000) / 100.0;
+        const nook_camera camera = nook_camera_around(
+            (double[]){2, 1, 2}, yaw, 55 + random_below(&random, 3500) / 100.0, 2, PIXELS);
         nook_frame frame = nook_camera_frame(&camera);
         if (!grow) frame.pixel_size = 0;
         nook_studio_shoot(studio, &camera, &frame);
