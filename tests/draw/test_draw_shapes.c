@@ -106,6 +106,7 @@ typedef struct sample {
     double distance, color[4];
     uint32_t what; // A hash of the quads and texels that show.
     bool has_cube;
+    bool folded; // A bent quad shows a front and a back. The shader draws only one of them.
 } sample;
 
 typedef struct scene {
@@ -154,7 +155,13 @@ static sample hit_triangle(const scene *in, point3 ray, size_t number, int half)
     // In one plane, what is opaque comes first, and then the face of the nearer block.
     sample found = {distance + blends * (behind ? 1e-7 : 2e-7),
                     .color[3] = texel[3] * look.color[3] / 65025.0,
-                    (uint32_t)(((int)number * 64 + u) * 64 + v), number >= shape_count};
+                    (uint32_t)(((int)number * 64 + u) * 64 + v), number >= shape_count, false};
+    const point3 area =
+        point_cross(point_sub(point_load(quad->positions[2]), point_load(quad->positions[0])),
+                    point_sub(point_load(quad->positions[3]), point_load(quad->positions[1])));
+    point3 middle = point_scale(eye, -4);
+    for (int i = 0; i < 4; i++) middle = point_add(middle, point_load(quad->positions[i]));
+    found.folded = blends && behind != (point_dot(middle, area) > 0);
     for (int i = 0; i < 3; i++)
         found.color[i] = shade * nook_to_linear(texel[i]) * nook_to_linear(look.color[i]);
     if (distance <= 0 || (layer == NOOK_LAYER_CUTOUT && found.color[3] < 0.5))
@@ -185,6 +192,7 @@ static sample trace(const scene *in, double x, double y) {
         for (int i = 0; i < 4; i++) seen.color[i] += share * (i < 3 ? hit->color[i] : 1);
         seen.what = (seen.what + hit->what + 1) * 0x9e3779b1u;
         seen.has_cube |= hit->has_cube;
+        seen.folded |= hit->folded;
     }
     return seen;
 }
@@ -218,7 +226,7 @@ static void check_picture(nook_studio *studio, nook_mesh_options options, scene 
     for (int y = 1; y < PIXELS - 1; y++)
         for (int x = 1; x < PIXELS - 1; x++) {
             const sample *own = &wanted[y][x];
-            bool at_edge = false;
+            bool at_edge = own->folded;
             for (int i = 0; i < 9; i++)
                 at_edge |= wanted[y + i / 3 - 1][x + i % 3 - 1].what != own->what;
             if (at_edge) continue;
