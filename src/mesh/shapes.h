@@ -6,6 +6,7 @@
 #ifndef NOOK_MESH_SHAPES_H
 #define NOOK_MESH_SHAPES_H
 
+#include "../block/fluid.h"
 #include "classify.h"
 #include "shade.h"
 
@@ -126,11 +127,8 @@ NOOK_KERNEL void list_picked(const picker *from, const struct picked_cell *cells
     list->count = length;
 }
 
-// The heights of a flowing fluid's surface, in sixteenths, at the corners [x][z] of its cell.
-// A corner depends only on the four columns around it, so the cells that share it agree.
 NOOK_KERNEL void find_heights(const picker *from, const int cell[3], uint16_t group,
                               uint32_t heights[2][2]) {
-    enum { COUNTED = 1 << 8, FULL = 1 << 16 };
     const int *east = from->steps[NOOK_FACE_POS_X], *south = from->steps[NOOK_FACE_POS_Z];
     uint32_t columns[3][3];
     for (int i = 0; i < 9; i++) {
@@ -138,21 +136,11 @@ NOOK_KERNEL void find_heights(const picker *from, const int cell[3], uint16_t gr
         for (int axis = 0; axis < 3; axis++)
             at[axis] = cell[axis] + (i / 3 - 1) * east[axis] + (i % 3 - 1) * south[axis];
         const nook_block_shape *shape = shape_at(from, false, at[0], at[1], at[2]);
-        uint32_t column = shape->dams ? 0 : COUNTED;
-        if (shape->fluid_group == group && shape->level) {
-            const nook_block_shape *above = shape_towards(from, at, NOOK_FACE_POS_Y);
-            const bool full = !is_flowing(shape) || (above->fluid_group == group && above->level);
-            column = full ? FULL : COUNTED + 2u * shape->level;
-        }
-        columns[i / 3][i % 3] = column;
+        const nook_block_shape *above =
+            holds_fluid(shape, group) ? shape_towards(from, at, NOOK_FACE_POS_Y) : shape;
+        columns[i / 3][i % 3] = fluid_column(shape, above, group);
     }
-    for (int x = 0; x < 2; x++)
-        for (int z = 0; z < 2; z++) {
-            const uint32_t sum =
-                columns[x][z] + columns[x][z + 1] + columns[x + 1][z] + columns[x + 1][z + 1];
-            const uint32_t count = sum / COUNTED;
-            heights[x][z] = sum >= FULL ? 16 : (sum % COUNTED + count - 1) / count; // Rounded up.
-        }
+    corner_heights(columns, heights);
 }
 
 NOOK_KERNEL void pick_fluid(const picker *from, const int cell[3], pick_list *list) {
