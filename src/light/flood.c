@@ -100,11 +100,23 @@ static bool flood_sources(nook_flooder *flooder, int step, int result) {
     return slabs != 0;
 }
 
+// Whether a chunk is air under open sky, with no lamp shining in. Most padding is.
+static bool is_open_air(const nook_contents *contents,
+                        const nook_side_light *const incoming[NOOK_FACE_COUNT]) {
+    if (!passes_as_air(contents)) return false;
+    uint8_t all_above = NOOK_FULL_SUN, any = 0;
+    for (int i = 0; i < NOOK_SLAB_CELLS; i++) all_above &= incoming[NOOK_FACE_POS_Y]->bytes[i];
+    for (int face = 0; face < NOOK_FACE_COUNT && all_above == NOOK_FULL_SUN; face++)
+        for (int i = 0; i < NOOK_SLAB_CELLS; i++) any |= incoming[face]->bytes[i];
+    return any == NOOK_FULL_SUN;
+}
+
 nook_contents nook_flood_chunk(nook_flooder *flooder, const nook_settings *settings,
                                const nook_contents *contents,
                                const nook_side_light *const incoming[NOOK_FACE_COUNT],
                                nook_light_array **spare) {
     static const nook_overlap whole = {.end = {32, 32, 32}};
+    if (is_open_air(contents, incoming)) return (nook_contents){.uniform_light = NOOK_FULL_SUN};
     nook_window *window = &flooder->window;
     nook_window_clear(window);
     nook_window_add_chunk(flooder, settings, contents, &whole);
