@@ -15,8 +15,8 @@ static inline uint64_t add_word(uint64_t hash, uint64_t word) {
 }
 
 // The last word reaches past the row, and is cut to it. The host is little-endian.
-static inline uint64_t hash_row(const char *row, int size, uint64_t hash) {
-    uint64_t word;
+static inline uint64_t hash_row(const char *row, int size) {
+    uint64_t word, hash = UINT64_C(0x243f6a8885a308d3);
     for (; size > 8; size -= 8, row += 8) {
         memcpy(&word, row, sizeof word);
         hash = add_word(hash, word);
@@ -28,11 +28,15 @@ static inline uint64_t hash_row(const char *row, int size, uint64_t hash) {
 // Hashes show which rows changed, in a hundredth of the memory that a copy of the brick would take.
 static nook_brick_digest digest_of(const nook_brick *brick, const char *cells, int bytes) {
     nook_brick_digest digest = {{{0}}};
+    const int size = brick->sides[0] * bytes;
+    uint64_t content = 0;
     for (int z = 0; z < brick->sides[2]; z++)
         for (int y = 0; y < brick->sides[1]; y++) {
             const int row = brick_row(brick, y, z);
-            const uint64_t hash = hash_row(cells + row * bytes, brick->sides[0] * bytes,
-                                           (uint64_t)(row + 1) * UINT64_C(0xd1b54a32d192ed03));
+            const char *at = cells + row * bytes;
+            // Sky and rock repeat the row before, and comparing is quicker than hashing.
+            if (!row || memcmp(at, at - size, (size_t)size) != 0) content = hash_row(at, size);
+            const uint64_t hash = add_word(content, (uint64_t)row * UINT64_C(0xd1b54a32d192ed03));
             digest.sums[0][y] += hash;
             digest.sums[1][z] += hash;
         }
