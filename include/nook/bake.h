@@ -1,7 +1,7 @@
 /** Baking ambient occlusion for any triangle mesh, into a map over its UVs or into its vertices.
  *
  *  A value is linear, from 0 (hidden) to 1 (open): the cosine-weighted share of directions from
- *  which the surface is seen. Triangles block from both sides. */
+ *  which the surface is seen. Triangles block from both sides, as far as they are opaque. */
 #ifndef NOOK_BAKE_H
 #define NOOK_BAKE_H
 
@@ -19,6 +19,24 @@ enum {
     NOOK_BAKE_MAX_TRIANGLES = 1 << 26 /**< In a mesh and its occluders together. */
 };
 
+typedef enum nook_bake_wrap { NOOK_BAKE_REPEAT, NOOK_BAKE_CLAMP, NOOK_BAKE_MIRROR } nook_bake_wrap;
+
+/** All zero is opaque, and seen from the front. A point's opacity is its alpha, from 0 to 1, times
+ *  1 - `transparency`. */
+typedef struct nook_bake_material {
+    float transparency; /**< From 0 to 1. */
+    /** If above 0, a point is opaque where its opacity reaches this, and elsewhere clear. */
+    float cutoff;
+    /** An image over the mesh's `alpha_uvs`, whose first row is v = 0. NULL means 255 throughout.
+     */
+    const uint8_t *alpha;
+    int alpha_width, alpha_height;
+    size_t alpha_stride; /**< From one pixel to the next: 4 in RGBA. 0 means 1. */
+    nook_bake_wrap wrap_u, wrap_v;
+    /** A connected sheet of such faces is baked from behind if its front is hidden from view. */
+    bool double_sided;
+} nook_bake_material;
+
 /** Triangles in the caller's memory. A stride is in bytes, and 0 means tightly packed. */
 typedef struct nook_bake_mesh {
     const float *positions; /**< x, y, z. */
@@ -31,6 +49,12 @@ typedef struct nook_bake_mesh {
     const uint32_t *indices;
     const uint16_t *short_indices;
     size_t triangle_count;
+
+    const nook_bake_material *materials; /**< With none, the mesh is opaque. */
+    size_t material_count;
+    const uint32_t *triangle_materials; /**< An index for each triangle. NULL means all 0. */
+    const float *alpha_uvs;             /**< u, v. Only materials with an image need them. */
+    size_t alpha_uv_stride;
 } nook_bake_mesh;
 
 typedef enum nook_bake_format {
@@ -72,6 +96,9 @@ typedef struct nook_bake_report {
     /** After NOOK_ERROR_NOT_FINITE or NOOK_ERROR_INDEX_RANGE: the triangle at fault, and its mesh,
      *  which is 0 for the one baked and 1 + i for occluder i. */
     size_t bad_mesh, bad_triangle;
+    /** The share of the surface whose front is under 1/16 open. Above a half, the mesh is likely a
+     *  closed room, which needs a `max_distance`. */
+    double enclosed;
 } nook_bake_report;
 
 /** Bakes a map of `mesh` into the `size` bytes at `values`, row after row with no gaps. Texels that
@@ -90,9 +117,23 @@ nook_status nook_bake_map(const nook_bake_mesh *mesh, const nook_bake_options *o
                           void *values, size_t size, nook_bake_report *report);
 
 /** Bakes one value for each vertex of `mesh`, and needs no UVs. A vertex gets the mean of the
- *  triangle corners that use it, and is open if none does. The rest is as for nook_bake_map(). */
+ *  visible surface around it, and is open if no triangle uses it. The rest is as for
+ *  nook_bake_map(). */
 nook_status nook_bake_vertices(const nook_bake_mesh *mesh, const nook_bake_options *options,
                                void *values, size_t size, nook_bake_report *report);
+
+/** Whether a map over a mesh's UVs can be right. If not, see unwrap.h. */
+typedef enum nook_uv_fit {
+    NOOK_UVS_FIT,       /**< Each surface has its own texels, or shares them with the same shade. */
+    NOOK_UVS_MISSING,   /**< There are none. */
+    NOOK_UVS_COLLAPSED, /**< Surfaces have next to no texels, as with a palette. */
+    NOOK_UVS_SHARED     /**< Tiled, stacked or mirrored surfaces need different shades. */
+} nook_uv_fit;
+
+/** Judges the UVs of `mesh` for nook_bake_map() with the same `options`. Where they overlap, it
+ *  bakes a small map to compare the shades. Errors are as there, but for the two about UVs. */
+nook_status nook_bake_check_uvs(const nook_bake_mesh *mesh, const nook_bake_options *options,
+                                nook_uv_fit *fit, nook_bake_report *report);
 
 #ifdef __cplusplus
 }

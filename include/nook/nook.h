@@ -19,6 +19,7 @@
 #include "surface_triangles.h"
 #include "tasks.h"
 #include "triangles.h"
+#include "unwrap.h"
 #include "view.h"
 #include "world.h"
 

@@ -82,9 +82,10 @@ static void pad_columns_task(void *context, size_t index) {
         offer_row(job, (y - 1) * width + x, (y < height ? y : 0) * width + x, count);
 }
 
-void nook_bake_clean_map(bake_job *job) {
+nook_status nook_bake_clean_map(bake_job *job) {
     cover_buried_rims(job);
     nook_bake_for(job, divide_up((size_t)job->options.height, NOOK_PAD_ROWS), pad_rows_task, job);
     nook_bake_for(job, divide_up((size_t)job->options.width, NOOK_PAD_COLUMNS), pad_columns_task,
                   job);
+    return NOOK_OK;
 }

@@ -16,7 +16,7 @@ static void sweep_task(void *context, size_t index) {
     const depth_pass *pass = loop->pass;
     const nook_bake_kernels *kernels = pass->job->kernels;
     if (index < loop->drawn.count) {
-        kernels->draw(pass->scene, &pass->sky->views[loop->drawn.first + index],
+        kernels->draw(pass->scene, pass->sky, loop->drawn.first + index,
                       loop->drawn.maps + index * pass->sky->map_words);
     } else {
         const size_t first = (index - loop->drawn.count) * NOOK_GATHER_BLOCKS;

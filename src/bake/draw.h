@@ -139,7 +139,8 @@ NOOK_KERNEL void fill_wide(const triangle_setup *setup, int which, int map_width
     }
 }
 
-NOOK_KERNEL void draw(const bake_scene *scene, const bake_view *view, uint32_t *map) {
+NOOK_KERNEL void draw(const bake_scene *scene, const bake_sky *sky, size_t index, uint32_t *map) {
+    const bake_view *view = &sky->views[index];
     const int map_width = view->width;
     memset(map, 0, (size_t)map_width * (size_t)view->height * sizeof *map);
     for (size_t done = 0; done < scene->triangle_count; done += NOOK_BLOCK) {
@@ -149,6 +150,7 @@ NOOK_KERNEL void draw(const bake_scene *scene, const bake_view *view, uint32_t *
             waiting |= set_up(view, &scene->blocks[done / NOOK_BLOCK], first, &setup) << first;
         for (; waiting; waiting &= waiting - 1) {
             const int which = lowest_bit(waiting);
+            if (scene->opacities && !blocks_view(scene, done + (size_t)which, index)) continue;
             const int width = setup.width[which], height = setup.height[which];
             uint32_t *tiles = map + setup.first_word[which];
             if (width >= NOOK_WIDE_TRIANGLE)

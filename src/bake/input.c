@@ -1,36 +1,6 @@
 // Checks the caller's meshes, and finds the scene space that they are baked in.
 #include "input.h"
 
-// Only what the bake will read is checked.
-static nook_status check_triangle(const nook_bake_mesh *mesh, size_t triangle, bool normals,
-                                  bool uvs) {
-    for (int corner = 0; corner < 3; corner++) {
-        const size_t vertex = vertex_at(mesh, triangle, corner);
-        if (vertex >= mesh->vertex_count) return NOOK_ERROR_INDEX_RANGE;
-        if (!point_finite(position_of(mesh, vertex)) ||
-            (normals && !point_finite(normal_of(mesh, vertex))) ||
-            (uvs && !point_finite(uv_of(mesh, vertex))))
-            return NOOK_ERROR_NOT_FINITE;
-    }
-    return NOOK_OK;
-}
-
-static nook_status check_mesh(bake_job *job, size_t index) {
-    const nook_bake_mesh *mesh = mesh_at(job, index);
-    if (mesh->triangle_count && !mesh->positions) return NOOK_ERROR_ARGUMENT;
-    if (mesh->indices && mesh->short_indices) return NOOK_ERROR_VALUE;
-    const bool normals = index == 0 && mesh->normals, uvs = index == 0 && job->targets->are_texels;
-    if (uvs && !mesh->uvs) return NOOK_ERROR_NO_UVS;
-    for (size_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
-        const nook_status status = check_triangle(mesh, triangle, normals, uvs);
-        if (status == NOOK_OK) continue;
-        job->report.bad_mesh = index;
-        job->report.bad_triangle = triangle;
-        return status;
-    }
-    return NOOK_OK;
-}
-
 static void fit_scene_space(bake_job *job) {
     const nook_bake_mesh *mesh = job->mesh;
     point3 min = mesh->triangle_count ? position_of(mesh, vertex_at(mesh, 0, 0)) : (point3){0};
@@ -56,8 +26,11 @@ nook_status nook_bake_check_meshes(bake_job *job) {
     for (size_t i = 0; i <= job->options.occluder_count; i++) {
         if (mesh_at(job, i)->triangle_count > room) return NOOK_ERROR_LIMIT;
         room -= mesh_at(job, i)->triangle_count;
-        const nook_status status = check_mesh(job, i);
-        if (status != NOOK_OK) return status;
+        const nook_status status = nook_check_mesh(
+            mesh_at(job, i), i == 0, i == 0 && job->targets->are_texels, &job->report.bad_triangle);
+        if (status == NOOK_OK) continue;
+        job->report.bad_mesh = i;
+        return status;
     }
     fit_scene_space(job);
     return NOOK_OK;

@@ -3,24 +3,24 @@
 #ifndef NOOK_BAKE_JOB_H
 #define NOOK_BAKE_JOB_H
 
-#include "../base/float_mode.h"
-#include "../base/list.h"
-#include "../base/point3.h"
 #include "device.h"
+#include "mesh.h"
 
 // A share of the targets, whose samples one task makes.
 typedef struct bake_part {
     size_t sample_count;
     size_t corner_count;                 // The first so many are the corners of patches.
     size_t covered, overlapping, layers; // Texels.
-    sample_block *blocks;                // While its batch is being shaded.
+    size_t clashes;       // Texels whose layers need different shades, or may be too many to tell.
+    sample_block *blocks; // While its batch is being shaded.
 } bake_part;
 
-// What is being baked: the texels of a map, or vertices.
+// What is being baked: the texels of a map, or the corners of triangles, for their vertices.
 struct bake_targets {
     bool are_texels;
     nook_status (*plan)(bake_job *job); // Makes the parts, and counts their samples.
     void (*sample)(bake_job *job, size_t part);
+    nook_status (*finish)(bake_job *job); // Turns the job's values into the caller's.
 };
 
 // A target's state is one of these, or how many visible samples its value is the mean of.
@@ -28,6 +28,11 @@ enum { NOOK_TARGET_EMPTY, NOOK_MAX_MEAN = 250, NOOK_TARGET_BURIED = 255 };
 
 // A sample is buried if it gets less than this share of the light that it would in the open.
 #define NOOK_BURIED_SHARE (1.0f / 128)
+
+#define NOOK_ENCLOSED_SHARE (1.0 / 16) // As in the report.
+
+// The side of a triangle that is baked. The outside is the back, where the front is enclosed.
+enum { NOOK_SIDE_FRONT, NOOK_SIDE_BACK, NOOK_SIDE_OUTSIDE };
 
 enum { NOOK_OPEN = UINT16_MAX }; // A target's value when nothing shades it.
 
@@ -40,7 +45,7 @@ struct bake_job {
     bake_device device;
     nook_float_mode callers_mode; // Its job system and its progress callback run in this.
 
-    nook_list held; // All that nook_bake_allocate() gave.
+    nook_arena arena;
 
     point3 centre, extent; // Of the mesh's box. The extent is half its size, in scene space.
     double scale;          // To scene space.
@@ -48,6 +53,8 @@ struct bake_job {
     double ground;         // Its height in scene space; -INFINITY if there is none.
     bake_scene scene;
     bake_sky sky;
+    uint8_t *sides; // For each triangle of the mesh. NULL if none is double-sided.
+    double area;    // Of the mesh, in its own units. Only vertices need it.
 
     bake_part *parts;
     size_t part_count, block_count;
@@ -74,8 +81,6 @@ static inline void corners_of(const ray_triangle *triangle, point3 corners[3]) {
 
 // job.c, with the two in device.h
 
-void nook_bake_release_all(bake_job *job);
-
 void nook_bake_for(const bake_job *job, size_t count, nook_task *task, void *context);
 
 // How many long tasks a loop should have for every thread to get some.
@@ -83,14 +88,27 @@ size_t nook_bake_loop_width(const bake_job *job);
 
 // The steps, in order.
 nook_status nook_bake_check_meshes(bake_job *job);
+nook_status nook_bake_plan(bake_job *job); // The next two, and the targets' plan.
 nook_status nook_bake_build_scene(bake_job *job);
+nook_status nook_bake_choose_sides(bake_job *job);
 nook_status nook_bake_fit_views(bake_job *job);
 nook_status nook_bake_shade(bake_job *job);
-void nook_bake_deliver(const bake_job *job, const bake_part *part);
-void nook_bake_clean_map(bake_job *job);
+void nook_bake_deliver(const bake_job *job, bake_part *part);
+nook_status nook_bake_clean_map(bake_job *job);
 
-// Sorts the triangles, three corners each, into the job's scene.
-nook_status nook_bake_build_tree(bake_job *job, const float (*corners)[3][3], size_t count);
+// Takes the place of all steps after the first, for nook_bake_check_uvs().
+nook_status nook_bake_judge_uvs(bake_job *job, nook_uv_fit *fit);
+
+typedef struct scene_triangle {
+    float corners[3][3];
+    uint8_t opacity;
+} scene_triangle;
+
+// Sorts the triangles into the job's scene.
+nook_status nook_bake_build_tree(bake_job *job, const scene_triangle *triangles, size_t count);
+
+// Spreads `count` views over the sky, for rays alone. Each gets `floor`.
+bake_sky nook_bake_ray_sky(const bake_job *job, bake_view *views, size_t count, float floor);
 
 // The CPU as a device. `maps` points to a pointer that starts as NULL.
 nook_status nook_bake_gather_on_cpu(void *maps, const depth_pass *pass);

@@ -38,9 +38,23 @@ static inline size_t after_subtree(const tree_node *nodes, size_t index) {
 typedef struct bake_scene {
     triangle_block *blocks;
     ray_triangle *triangles;
+    uint8_t *opacities; // For each triangle. NULL if all are opaque.
     tree_node *nodes;
     size_t triangle_count, node_count;
 } bake_scene;
+
+enum { NOOK_OPAQUE = 255 };
+
+// A see-through triangle is solid in its share of the views, and absent from the others. Each run
+// of 16 views, whose directions weigh about the same, gets thresholds that are evenly spaced, in an
+// order of the triangle's own. bake_depth.vert does the same.
+static inline bool blocks_view(const bake_scene *scene, size_t triangle, size_t view) {
+    uint32_t hash = (uint32_t)triangle * 0x9e3779b9u + (uint32_t)view / 16 * 0x85ebca6bu;
+    hash = (hash ^ hash >> 16) * 0x7feb352du;
+    hash = (hash ^ hash >> 15) * 0x846ca68bu;
+    const uint32_t threshold = hash + ((uint32_t)view * (hash >> 8 | 1) << 28);
+    return (threshold >> 16) * NOOK_OPAQUE >> 16 < scene->opacities[triangle];
+}
 
 // Points on the surface. The unused ones of a last block repeat a real one, with no target.
 typedef struct sample_block {
@@ -50,7 +64,7 @@ typedef struct sample_block {
     // Sums of weights, over the open directions and over all. Until rays have been traced, a
     // negative `seen` says that the depth maps could not tell.
     float seen[NOOK_BLOCK], total[NOOK_BLOCK];
-    uint32_t target[NOOK_BLOCK]; // A texel or a vertex.
+    uint32_t target[NOOK_BLOCK]; // A texel or a corner.
 } sample_block;
 
 #define NOOK_NO_TARGET UINT32_MAX
@@ -93,7 +107,7 @@ typedef struct bake_sweep {
 } bake_sweep;
 
 typedef struct nook_bake_kernels {
-    void (*draw)(const bake_scene *scene, const bake_view *view, uint32_t *map);
+    void (*draw)(const bake_scene *scene, const bake_sky *sky, size_t view, uint32_t *map);
     // Adds a sweep's directions to the samples' sums.
     void (*gather)(const bake_sweep *sweep, sample_block *blocks, size_t count);
     // The samples that have a blocker within about `radius`: bit i for sample i.

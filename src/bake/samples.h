@@ -18,20 +18,30 @@ static inline void store_steps(float steps[3][3], const point3 corners[3]) {
 
 // Returns false if the triangle has no area. Its front is the side that its normals are on.
 static inline bool read_surface(const bake_job *job, size_t triangle, surface_triangle *surface) {
-    const nook_bake_mesh *mesh = job->mesh;
     point3 corners[3], normals[3];
-    read_corners(job, mesh, triangle, corners);
+    read_corners(job, job->mesh, triangle, corners);
     const point3 face = point_unit(face_normal(corners), (point3){0});
+    read_normals(job->mesh, triangle, face, normals);
+    const double side = job->sides && job->sides[triangle] != NOOK_SIDE_FRONT ? -1 : 1;
     double agreement = 0;
     for (int i = 0; i < 3; i++) {
-        normals[i] =
-            mesh->normals ? point_unit(normal_of(mesh, vertex_at(mesh, triangle, i)), face) : face;
         agreement += point_dot(normals[i], face);
+        normals[i] = point_scale(normals[i], side);
     }
     store_steps(surface->positions, corners);
     store_steps(surface->normals, normals);
-    point_store(surface->face, point_scale(face, agreement < 0 ? -1 : 1));
+    point_store(surface->face, point_scale(face, agreement < 0 ? -side : side));
     return point_dot(face, face) > 0;
+}
+
+// The weights of a triangle's corners, for points that cover it evenly however many are taken. The
+// steps are 2^32 over the plastic number and its square, and the first point is the middle of the
+// first corner's third.
+static inline point3 spread_weights(size_t index) {
+    const uint32_t first = 0x31c71c72; // 7/36.
+    const double y = (first + (uint32_t)index * 0xc13fa9a9u) / 0x1p32;
+    const double z = (first + (uint32_t)index * 0x91e10da5u) / 0x1p32;
+    return y + z > 1 ? (point3){y + z - 1, 1 - y, 1 - z} : (point3){1 - y - z, y, z};
 }
 
 // With no blocks, it only counts.

@@ -116,11 +116,7 @@ static nook_status shade_batch(bake_batch *batch) {
     if (status == NOOK_OK) status = trace_batch(batch);
     if (status != NOOK_OK) return status;
 
-    // Parts share no texel, but they do share vertices.
-    if (job->targets->are_texels)
-        nook_bake_for(job, batch->part_count, deliver_task, batch);
-    else
-        for (size_t i = 0; i < batch->part_count; i++) deliver_task(batch, i);
+    nook_bake_for(job, batch->part_count, deliver_task, batch);
     return NOOK_OK;
 }
 

@@ -10,10 +10,6 @@ typedef struct corner_weights {
     point3 origin, second, third;
 } corner_weights;
 
-typedef struct span {
-    double low, high;
-} span;
-
 // A triangle on its way onto a strip.
 typedef struct laying {
     map_strip *strip;
@@ -58,31 +54,16 @@ static int64_t first_centre(double at) {
     return whole + ((double)whole < at - 0.5);
 }
 
-// How far the triangle's part between two heights reaches in x. It is empty if there is none.
-static span columns_between(const point3 corners[3], double top, double bottom) {
-    span columns = {INFINITY, -INFINITY};
-    for (int i = 0; i < 3; i++) {
-        const point3 a = corners[i], b = corners[(i + 1) % 3];
-        if (greater(a.y, b.y) < top || lesser(a.y, b.y) > bottom || a.y == b.y) continue;
-        const double slope = (b.x - a.x) / (b.y - a.y);
-        const double from = a.x + (clamped(a.y, top, bottom) - a.y) * slope;
-        const double to = a.x + (clamped(b.y, top, bottom) - a.y) * slope;
-        columns =
-            (span){lesser(columns.low, lesser(from, to)), greater(columns.high, greater(from, to))};
-    }
-    return columns;
-}
-
 // Where the triangle crosses a column. Each edge is taken from left to right, so two triangles get
 // the same number for one that they share, and each texel on it goes to just one of them.
-static span rows_at(const point3 corners[3], double x) {
-    span rows = {INFINITY, -INFINITY};
+static interval rows_at(const point3 corners[3], double x) {
+    interval rows = {INFINITY, -INFINITY};
     for (int i = 0; i < 3; i++) {
         const point3 *a = &corners[i], *b = &corners[(i + 1) % 3];
         const point3 *left = a->x < b->x ? a : b, *right = a->x < b->x ? b : a;
         if (x < left->x || x >= right->x) continue;
         const double y = left->y + (x - left->x) * (right->y - left->y) / (right->x - left->x);
-        rows = (span){lesser(rows.low, y), greater(rows.high, y)};
+        rows = (interval){lesser(rows.low, y), greater(rows.high, y)};
     }
     return rows;
 }
@@ -100,7 +81,7 @@ typedef struct strip_tile {
 } strip_tile;
 
 // Adds a layer to those texels of a column that can take one, and returns their bits.
-static uint16_t take_texels(map_strip *strip, int column, span rows) {
+static uint16_t take_texels(map_strip *strip, int column, interval rows) {
     uint8_t *layers = layers_at(strip, column, strip->top);
     const int end = first_row(strip, rows.high) - strip->top;
     unsigned taken = 0, count = 0;
@@ -154,7 +135,7 @@ static void sample_tile(const laying *lay, strip_tile *tile, int columns) {
 }
 
 void nook_strip_cover(map_strip *strip, const point3 corners[3], const surface_triangle *surface) {
-    const span columns = columns_between(corners, strip->top, strip->top + strip->rows);
+    const interval columns = columns_between(corners, strip->top, strip->top + strip->rows);
     if (columns.low > columns.high) return;
     const laying lay = {strip, surface, weigh_corners(corners)};
     const int64_t end = first_centre(columns.high + 0.01);
@@ -182,7 +163,7 @@ void nook_strip_touch(map_strip *strip, const point3 corners[3], const surface_t
     const laying lay = {strip, surface, weigh_corners(corners)};
     const int end_row = first_row(strip, max_corner(corners).y + 0.5);
     for (int row = first_row(strip, min_corner(corners).y - 0.5); row < end_row; row++) {
-        const span columns = columns_between(corners, row, row + 1);
+        const interval columns = columns_between(corners, row, row + 1);
         if (columns.low > columns.high) continue;
         // Once round the map leaves no texel of the row free.
         const int64_t end = first_centre(lesser(columns.high, columns.low + strip->width) + 0.5);

@@ -72,6 +72,7 @@ static void count_task(void *context, size_t part) {
     for (size_t i = 0; i < texels_in(&strip); i++) {
         counts.covered += strip.layers[i] != 0;
         counts.overlapping += strip.layers[i] > 1 && strip.layers[i] != NOOK_LAYER_BORROWED;
+        counts.clashes += strip.layers[i] == NOOK_MAX_LAYERS;
     }
     job->parts[part] = counts;
     memset(strip.layers, NOOK_TARGET_EMPTY, texels_in(&strip));
@@ -128,4 +129,4 @@ static nook_status plan(bake_job *job) {
     return add_up_strips(job);
 }
 
-const bake_targets nook_bake_texel_targets = {true, plan, sample};
+const bake_targets nook_bake_texel_targets = {true, plan, sample, nook_bake_clean_map};

@@ -22,6 +22,7 @@ typedef struct {
     vecf ends[NOOK_STREAM_PACKETS]; // A ray runs from 0 to this multiple of its axis.
     ray_packet packets[NOOK_STREAM_PACKETS];
     const bake_scene *scene;
+    size_t first_view; // That of the first packet.
 } ray_stream;
 
 // Some of a stream's packets, each above the 16 bits of its lanes that have come this far.
@@ -113,6 +114,17 @@ NOOK_INLINE void block_rays(ray_stream *stream, const ray_triangle *triangle,
     }
 }
 
+NOOK_KERNEL void block_some_rays(ray_stream *stream, size_t triangle, const packet_list *list) {
+    packet_list some;
+    some.count = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        some.items[some.count] = list->items[i];
+        some.count +=
+            blocks_view(stream->scene, triangle, stream->first_view + packet_of(list->items[i]));
+    }
+    block_rays(stream, &stream->scene->triangles[triangle], &some);
+}
+
 // How far the first origin is from a box, roughly. Near blockers stop the most rays.
 NOOK_INLINE float gap_to(const ray_stream *stream, const tree_node *box) {
     float gap = 0;
@@ -134,8 +146,13 @@ NOOK_KERNEL void descend(ray_stream *stream, size_t index, const packet_list *li
         if (!entering.count) return;
         list = &entering;
     }
-    for (uint32_t i = 0; i < node->count; i++)
-        block_rays(stream, &stream->scene->triangles[node->link + i], list);
+    const uint8_t *opacities = stream->scene->opacities;
+    for (uint32_t i = node->link; i < node->link + node->count; i++) {
+        if (opacities && opacities[i] != NOOK_OPAQUE)
+            block_some_rays(stream, i, list);
+        else
+            block_rays(stream, &stream->scene->triangles[i], list);
+    }
     if (node->count) return;
     const size_t first = index + 1, second = after_subtree(nodes, first);
     const bool swapped = gap_to(stream, &nodes[second]) < gap_to(stream, &nodes[first]);
@@ -166,6 +183,7 @@ NOOK_KERNEL vecf trace_lanes(const bake_scene *scene, const bake_sky *sky,
     vecf seen = vecf_zero();
     for (size_t done = 0; done < sky->view_count; done += NOOK_STREAM_PACKETS) {
         const bake_view *views = sky->views + done;
+        stream.first_view = done;
         packet_list all = {0};
         for (; all.count < NOOK_STREAM_PACKETS && done + all.count < sky->view_count; all.count++) {
             aim(&stream, all.count, &views[all.count], sky->reach, samples);

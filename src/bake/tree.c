@@ -116,13 +116,14 @@ static void add_subtree(tree_builder *builder, size_t first, size_t count, int d
     node->count = 0;
 }
 
-static void place_triangle(bake_scene *scene, size_t place, const float corners[3][3]) {
+static void place_triangle(bake_scene *scene, size_t place, const scene_triangle *from) {
+    if (scene->opacities) scene->opacities[place] = from->opacity;
     point3 points[3];
     for (int i = 0; i < 3; i++) {
-        points[i] = point_load(corners[i]);
+        points[i] = point_load(from->corners[i]);
         for (int axis = 0; axis < 3; axis++)
             scene->blocks[place / NOOK_BLOCK].corners[i][axis][place % NOOK_BLOCK] =
-                corners[i][axis];
+                from->corners[i][axis];
     }
     ray_triangle *triangle = &scene->triangles[place];
     point_store(triangle->corner, points[0]);
@@ -131,7 +132,7 @@ static void place_triangle(bake_scene *scene, size_t place, const float corners[
     point_store(triangle->normal, face_normal(points));
 }
 
-nook_status nook_bake_build_tree(bake_job *job, const float (*corners)[3][3], size_t count) {
+nook_status nook_bake_build_tree(bake_job *job, const scene_triangle *triangles, size_t count) {
     if (count == 0) return NOOK_OK;
     bake_scene *scene = &job->scene;
     const size_t block_count = divide_up(count, NOOK_BLOCK);
@@ -139,17 +140,21 @@ nook_status nook_bake_build_tree(bake_job *job, const float (*corners)[3][3], si
     scene->blocks = nook_bake_allocate(job, block_count, sizeof *scene->blocks);
     scene->triangles = nook_bake_allocate(job, count, sizeof *scene->triangles);
     scene->nodes = nook_bake_allocate(job, 2 * count, sizeof *scene->nodes);
-    if (!scene->blocks || !scene->triangles || !scene->nodes) return NOOK_ERROR_MEMORY;
+    bool opaque = true;
+    for (size_t i = 0; i < count; i++) opaque &= triangles[i].opacity == NOOK_OPAQUE;
+    if (!opaque) scene->opacities = nook_bake_allocate(job, count, sizeof *scene->opacities);
+    if (job->arena.failed) return NOOK_ERROR_MEMORY;
     tree_item *items = nook_allocate(&job->options.allocator, count * sizeof *items);
     if (!items) return NOOK_ERROR_MEMORY;
 
     for (size_t i = 0; i < count; i++) {
         items[i] = (tree_item){empty_box, (uint32_t)i};
-        for (int j = 0; j < 3; j++) grow(&items[i].bounds, corners[i][j], corners[i][j]);
+        for (int j = 0; j < 3; j++)
+            grow(&items[i].bounds, triangles[i].corners[j], triangles[i].corners[j]);
     }
     add_subtree(&(tree_builder){scene, items}, 0, count, 0);
     memset(&scene->blocks[block_count - 1], 0, sizeof *scene->blocks);
-    for (size_t i = 0; i < count; i++) place_triangle(scene, i, corners[items[i].triangle]);
+    for (size_t i = 0; i < count; i++) place_triangle(scene, i, &triangles[items[i].triangle]);
     nook_release(&job->options.allocator, items, count * sizeof *items);
     return NOOK_OK;
 }

@@ -90,22 +90,31 @@ static float floor_of(const bake_job *job, const bake_view *view) {
     return narrow(job->ground + job->sky.reach * point_dot(point_load(view->axis), job->up));
 }
 
+static double reach_of(const bake_job *job) {
+    return job->options.max_distance > 0 ? job->options.max_distance * job->scale : INFINITY;
+}
+
+bake_sky nook_bake_ray_sky(const bake_job *job, bake_view *views, size_t count, float floor) {
+    bake_sky sky = {views, count, .reach = narrow(reach_of(job))};
+    point_store(sky.up, job->up);
+    spread_axes(&sky, job->up);
+    for (size_t i = 0; i < count; i++) views[i].floor = floor;
+    return sky;
+}
+
 nook_status nook_bake_fit_views(bake_job *job) {
     const nook_bake_options *options = &job->options;
     bake_sky *sky = &job->sky;
-    sky->view_count = divide_up((size_t)options->directions, 2);
-    sky->views = nook_bake_allocate(job, sky->view_count, sizeof *sky->views);
-    if (!sky->views) return NOOK_ERROR_MEMORY;
-    point_store(sky->up, job->up);
-    spread_axes(sky, job->up);
+    const size_t count = divide_up((size_t)options->directions, 2);
+    bake_view *views = nook_bake_allocate(job, count, sizeof *views);
+    if (!views) return NOOK_ERROR_MEMORY;
+    *sky = nook_bake_ray_sky(job, views, count, 0);
 
     const double pixel = choose_pixel_size(job),
                  depth_scale = NOOK_MAX_DEPTH / (2 * NOOK_DEPTH_RANGE);
-    const double reach = options->max_distance > 0 ? options->max_distance * job->scale : INFINITY;
     sky->bias = (float)(NOOK_BIAS * pixel * depth_scale);
     sky->contact = (float)(NOOK_CONTACT * pixel);
-    sky->reach = narrow(reach);
-    sky->depth_reach = (uint32_t)lesser(reach * depth_scale, NOOK_MAX_DEPTH);
+    sky->depth_reach = (uint32_t)lesser(reach_of(job) * depth_scale, NOOK_MAX_DEPTH);
     sky->limited = options->sky || options->ground || options->max_distance > 0;
 
     for (bake_view *view = sky->views; view < sky->views + sky->view_count; view++) {

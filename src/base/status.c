@@ -20,8 +20,9 @@ const char *nook_status_string(nook_status status) {
     case NOOK_ERROR_NOT_FINITE: return "a number in the input is NaN or infinite";
     case NOOK_ERROR_NOT_LOADED: return "the chunk is not loaded";
     case NOOK_ERROR_INDEX_RANGE: return "a triangle has a vertex index that is out of range";
-    case NOOK_ERROR_NO_UVS: return "the mesh has no UVs with any area; bake its vertices instead";
-    case NOOK_ERROR_UV_REPEATS: return "the UVs repeat too often for a map; bake vertices instead";
+    case NOOK_ERROR_NO_UVS: return "the mesh has no UVs with any area; unwrap it or bake vertices";
+    case NOOK_ERROR_UV_REPEATS:
+        return "the UVs repeat too often for a map; unwrap or bake vertices";
     case NOOK_ERROR_FORMAT: return "the data is not in the expected format";
     case NOOK_ERROR_VERSION: return "the data has a version that this Nook cannot read";
     case NOOK_ERROR_TRUNCATED: return "the data is cut short";
@@ -34,6 +35,7 @@ const char *nook_status_string(nook_status status) {
     case NOOK_ERROR_CANCELLED: return "cancelled";
     case NOOK_ERROR_UNSAVED: return "the chunk has writes that are not saved";
     case NOOK_ERROR_NEEDS_CPU: return "the chunk has shapes, which only the CPU mesher meshes";
+    case NOOK_ERROR_MAP_FULL: return "the map is too small for so many separate faces";
     }
     return "unknown status";
 }

@@ -32,14 +32,18 @@ typedef struct gpu_baker {
     GLuint triangles, views, pieces[MAX_PIECES]; // Buffers.
 } gpu_baker;
 
+// A corner is x, y, z and its triangle's opacity.
 static nook_status upload_triangles(gpu_baker *baker, const depth_pass *pass) {
     const bake_scene *scene = pass->scene;
-    float(*corners)[3][3] = nook_bake_allocate(pass->job, scene->triangle_count, sizeof *corners);
+    float(*corners)[3][4] = nook_bake_allocate(pass->job, scene->triangle_count, sizeof *corners);
     if (!corners) return NOOK_ERROR_MEMORY;
     for (size_t i = 0; i < scene->triangle_count; i++)
-        for (int j = 0; j < 9; j++)
-            corners[i][j / 3][j % 3] =
-                scene->blocks[i / NOOK_BLOCK].corners[j / 3][j % 3][i % NOOK_BLOCK];
+        for (int j = 0; j < 3; j++) {
+            for (int axis = 0; axis < 3; axis++)
+                corners[i][j][axis] =
+                    scene->blocks[i / NOOK_BLOCK].corners[j][axis][i % NOOK_BLOCK];
+            corners[i][j][3] = scene->opacities ? scene->opacities[i] : NOOK_OPAQUE;
+        }
 
     const nook_gl_table *gl = &baker->gpu->gl;
     gl->GenVertexArrays(1, &baker->vertex_array);
@@ -48,7 +52,7 @@ static nook_status upload_triangles(gpu_baker *baker, const depth_pass *pass) {
     gl->BindBuffer(GL_ARRAY_BUFFER, baker->triangles);
     gl->BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(scene->triangle_count * sizeof *corners), corners,
                    GL_STATIC_DRAW);
-    gl->VertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, 0, NULL);
+    gl->VertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, 0, NULL);
     gl->EnableVertexAttribArray(0);
     return nook_gpu_check(baker->gpu);
 }
@@ -109,6 +113,7 @@ static nook_status sweep(gpu_baker *baker, const depth_pass *pass, size_t first,
     for (size_t i = 0; i < count; i++) {
         gl->FramebufferTextureLayer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, baker->maps, 0,
                                     (GLint)i);
+        gl->Uniform2i(3, (GLint)first, (GLint)i);
         draw_map(gl, pass->scene, &sky->views[first + i], way);
     }
 

@@ -1,0 +1,1 @@
+target_sources(nook PRIVATE charts.c overlap.c pack.c sort.c unwrap.c)
