@@ -150,7 +150,8 @@ NOOK_KERNEL void draw(const bake_scene *scene, const bake_sky *sky, size_t index
             waiting |= set_up(view, &scene->blocks[done / NOOK_BLOCK], first, &setup) << first;
         for (; waiting; waiting &= waiting - 1) {
             const int which = lowest_bit(waiting);
-            if (scene->opacities && !blocks_view(scene, done + (size_t)which, index)) continue;
+            if (scene->screens && !blocks_view(scene->screens[done + (size_t)which], index))
+                continue;
             const int width = setup.width[which], height = setup.height[which];
             uint32_t *tiles = map + setup.first_word[which];
             if (width >= NOOK_WIDE_TRIANGLE)

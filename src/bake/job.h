@@ -101,7 +101,7 @@ nook_status nook_bake_judge_uvs(bake_job *job, nook_uv_fit *fit);
 
 typedef struct scene_triangle {
     float corners[3][3];
-    uint8_t opacity;
+    uint32_t screen;
 } scene_triangle;
 
 // Sorts the triangles into the job's scene.

@@ -38,22 +38,23 @@ static inline size_t after_subtree(const tree_node *nodes, size_t index) {
 typedef struct bake_scene {
     triangle_block *blocks;
     ray_triangle *triangles;
-    uint8_t *opacities; // For each triangle. NULL if all are opaque.
+    uint32_t *screens; // For each triangle. NULL if all are opaque.
     tree_node *nodes;
     size_t triangle_count, node_count;
 } bake_scene;
 
+// A see-through triangle is solid in its share of the views, and absent from the others. Its screen
+// says which: the low 8 bits are its opacity, and the next 16 a seed.
 enum { NOOK_OPAQUE = 255 };
 
-// A see-through triangle is solid in its share of the views, and absent from the others. Each run
-// of 16 views, whose directions weigh about the same, gets thresholds that are evenly spaced, in an
-// order of the triangle's own. bake_depth.vert does the same.
-static inline bool blocks_view(const bake_scene *scene, size_t triangle, size_t view) {
-    uint32_t hash = (uint32_t)triangle * 0x9e3779b9u + (uint32_t)view / 16 * 0x85ebca6bu;
+// Each run of 16 views, whose directions weigh about the same, gets thresholds that are evenly
+// spaced, in an order that the seed picks. bake_depth.vert does the same.
+static inline bool blocks_view(uint32_t screen, size_t view) {
+    uint32_t hash = (screen >> 8) * 0x9e3779b9u + (uint32_t)view / 16 * 0x85ebca6bu;
     hash = (hash ^ hash >> 16) * 0x7feb352du;
     hash = (hash ^ hash >> 15) * 0x846ca68bu;
     const uint32_t threshold = hash + ((uint32_t)view * (hash >> 8 | 1) << 28);
-    return (threshold >> 16) * NOOK_OPAQUE >> 16 < scene->opacities[triangle];
+    return (threshold >> 16) * NOOK_OPAQUE >> 16 < (screen & 255);
 }
 
 // Points on the surface. The unused ones of a last block repeat a real one, with no target.

@@ -1,5 +1,6 @@
 // Collects the triangles that cast shade. One with an alpha image is cut into pieces, each of one
 // opacity, so that nothing later needs the image.
+#include "../base/hash.h"
 #include "samples.h"
 
 // A float's error grows with a triangle's size, so one that is far longer than its distance from
@@ -7,7 +8,7 @@
 enum { NOOK_MAX_LENGTH = 16 };
 
 // Alpha images are followed with about this many pieces in all, and none of under this area.
-enum { NOOK_ALPHA_PIECES = 1 << 16, NOOK_PIECE_LOOKS = 8 };
+enum { NOOK_ALPHA_PIECES = 1 << 16, NOOK_PIECE_LOOKS = 32 };
 #define NOOK_LEAST_PIECE 1e-5
 
 typedef struct collection {
@@ -89,12 +90,23 @@ static int mean_opacity(collection *all, const piece *of) {
     return (int)(NOOK_OPAQUE * sum / looks + 0.5);
 }
 
+// Triangles in one plane share a seed, so that a pane's shade has no grain however it is cut up.
+// Those that can lie behind each other get different ones, so that their shades multiply.
+static uint32_t seed_of(const point3 corners[3]) {
+    const point3 normal = point_unit(face_normal(corners), (point3){0});
+    // The plane's nearest point to one that is off the mesh's axes and planes of symmetry.
+    const double distance = point_dot(normal, point_sub(corners[0], (point3){0.31, 0.53, 0.71}));
+    const point3 foot = point_scale(normal, clamped(distance, -1e5, 1e5) * 9973);
+    return hash_point((int32_t)foot.x, (int32_t)foot.y, (int32_t)foot.z, spreading_factors) >> 16;
+}
+
 enum { NOOK_MIXED = -1 };
 
 // Clear triangles are left out, but for one that keeps the scene from being empty.
 static void keep(collection *all, const piece *kept, int opacity) {
     if (opacity == NOOK_MIXED || (opacity == 0 && all->triangles.count)) return;
-    scene_triangle triangle = {.opacity = (uint8_t)opacity};
+    scene_triangle triangle = {.screen = (uint32_t)opacity};
+    if (opacity != NOOK_OPAQUE) triangle.screen |= seed_of(kept->corners) << 8;
     for (int i = 0; i < 3; i++) point_store(triangle.corners[i], kept->corners[i]);
     all->failed |= !nook_list_append(all->allocator, &all->triangles, &triangle, sizeof triangle);
 }

@@ -119,8 +119,8 @@ NOOK_KERNEL void block_some_rays(ray_stream *stream, size_t triangle, const pack
     some.count = 0;
     for (size_t i = 0; i < list->count; i++) {
         some.items[some.count] = list->items[i];
-        some.count +=
-            blocks_view(stream->scene, triangle, stream->first_view + packet_of(list->items[i]));
+        some.count += blocks_view(stream->scene->screens[triangle],
+                                  stream->first_view + packet_of(list->items[i]));
     }
     block_rays(stream, &stream->scene->triangles[triangle], &some);
 }
@@ -146,9 +146,9 @@ NOOK_KERNEL void descend(ray_stream *stream, size_t index, const packet_list *li
         if (!entering.count) return;
         list = &entering;
     }
-    const uint8_t *opacities = stream->scene->opacities;
+    const uint32_t *screens = stream->scene->screens;
     for (uint32_t i = node->link; i < node->link + node->count; i++) {
-        if (opacities && opacities[i] != NOOK_OPAQUE)
+        if (screens && screens[i] != NOOK_OPAQUE)
             block_some_rays(stream, i, list);
         else
             block_rays(stream, &stream->scene->triangles[i], list);

@@ -117,7 +117,7 @@ static void add_subtree(tree_builder *builder, size_t first, size_t count, int d
 }
 
 static void place_triangle(bake_scene *scene, size_t place, const scene_triangle *from) {
-    if (scene->opacities) scene->opacities[place] = from->opacity;
+    if (scene->screens) scene->screens[place] = from->screen;
     point3 points[3];
     for (int i = 0; i < 3; i++) {
         points[i] = point_load(from->corners[i]);
@@ -141,8 +141,8 @@ nook_status nook_bake_build_tree(bake_job *job, const scene_triangle *triangles,
     scene->triangles = nook_bake_allocate(job, count, sizeof *scene->triangles);
     scene->nodes = nook_bake_allocate(job, 2 * count, sizeof *scene->nodes);
     bool opaque = true;
-    for (size_t i = 0; i < count; i++) opaque &= triangles[i].opacity == NOOK_OPAQUE;
-    if (!opaque) scene->opacities = nook_bake_allocate(job, count, sizeof *scene->opacities);
+    for (size_t i = 0; i < count; i++) opaque &= triangles[i].screen == NOOK_OPAQUE;
+    if (!opaque) scene->screens = nook_bake_allocate(job, count, sizeof *scene->screens);
     if (job->arena.failed) return NOOK_ERROR_MEMORY;
     tree_item *items = nook_allocate(&job->options.allocator, count * sizeof *items);
     if (!items) return NOOK_ERROR_MEMORY;

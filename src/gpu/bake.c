@@ -32,7 +32,7 @@ typedef struct gpu_baker {
     GLuint triangles, views, pieces[MAX_PIECES]; // Buffers.
 } gpu_baker;
 
-// A corner is x, y, z and its triangle's opacity.
+// A corner is x, y, z and its triangle's screen, whose 24 bits a float holds.
 static nook_status upload_triangles(gpu_baker *baker, const depth_pass *pass) {
     const bake_scene *scene = pass->scene;
     float(*corners)[3][4] = nook_bake_allocate(pass->job, scene->triangle_count, sizeof *corners);
@@ -42,7 +42,7 @@ static nook_status upload_triangles(gpu_baker *baker, const depth_pass *pass) {
             for (int axis = 0; axis < 3; axis++)
                 corners[i][j][axis] =
                     scene->blocks[i / NOOK_BLOCK].corners[j][axis][i % NOOK_BLOCK];
-            corners[i][j][3] = scene->opacities ? scene->opacities[i] : NOOK_OPAQUE;
+            corners[i][j][3] = scene->screens ? (float)scene->screens[i] : NOOK_OPAQUE;
         }
 
     const nook_gl_table *gl = &baker->gpu->gl;

@@ -31,8 +31,9 @@ typedef struct placement {
 } placement;
 
 typedef struct layout {
-    int level;    // A cell is 2^level texels a side.
-    double scale; // From the atlas's units to cells; 0 if the charts did not fit.
+    int level;      // A cell is 2^level texels a side.
+    double scale;   // From the atlas's units to cells; 0 if the charts did not fit.
+    double stretch; // Of the map's height, on top of that.
     placement *places;
 } layout;
 
@@ -83,9 +84,11 @@ static pose pose_of(const chart *shape, const layout *in, int turns) {
         x = (point3){-x.y, x.x, 0};
         y = (point3){-y.y, y.x, 0};
     }
+    x.y *= in->stretch;
+    y.y *= in->stretch;
     const point3 diagonal = point_add(point_scale(x, shape->size.x), point_scale(y, shape->size.y));
     const int width = round_up(turns % 2 ? size.y : size.x) + 1;
-    const int height = round_up(turns % 2 ? size.x : size.y) + 1;
+    const int height = round_up((turns % 2 ? size.x : size.y) * in->stretch) + 1;
     return (pose){point_scale(point_sub((point3){width, height, 0}, diagonal), 0.5), x, y, width,
                   height};
 }
@@ -153,17 +156,16 @@ static int class_of(int cells) {
 
 // Takes the turn and the place that end in the earliest row.
 static bool place_chart(packer *p, const chart *shape, placement *best) {
-    int best_end = p->map.height + 1, *first_row = NULL;
-    int turns = 0;
-    for (int turn_count = 4; turns < turn_count; turns++) {
+    int best_end = p->map.height + 1;
+    for (int turns = 0, turn_count = 4; turns < turn_count; turns++) {
         const pose at = pose_of(shape, &p->trial, turns);
         // Turning a speck gains nothing.
         if (at.width * at.height <= 16) turn_count = at.width == at.height ? 1 : 2;
         if (at.width > p->map.width || at.height > p->map.height) continue;
-        first_row = &p->first_rows[class_of(at.width)][class_of(at.height)];
-        if (*first_row + at.height >= best_end) continue;
+        const int first_row = p->first_rows[class_of(at.width)][class_of(at.height)];
+        if (first_row + at.height >= best_end) continue;
         find_runs(p, shape, &at);
-        for (int y = *first_row; y + at.height < best_end; y++) {
+        for (int y = first_row; y + at.height < best_end; y++) {
             const int x = find_column(p, y, p->map.width - at.width);
             if (x + at.width > p->map.width) continue;
             *best = (placement){x, y, turns};
@@ -182,17 +184,21 @@ static bool place_chart(packer *p, const chart *shape, placement *best) {
     return true;
 }
 
-static bool place_charts(packer *p) {
+// If the trial fits, it replaces `*best`.
+static bool try_layout(packer *p, layout *best) {
     memset(p->map.words, 0, (size_t)p->map.height * p->map.row_words * sizeof(uint64_t));
     memset(p->first_rows, 0, sizeof p->first_rows);
     for (const uint32_t *i = p->order; i < p->order + p->job->chart_count; i++)
         if (p->failed || !place_chart(p, &p->job->charts[*i], &p->trial.places[*i])) return false;
+    placement *spare = best->places;
+    *best = p->trial;
+    p->trial.places = spare;
     return true;
 }
 
 static double coverage_of(const atlas *job, const layout *of) {
     const double side = of->scale * (1 << of->level);
-    return side * side / job->options.width / job->options.height;
+    return side * side * of->stretch / job->options.width / job->options.height;
 }
 
 static bool make_bitmap(nook_arena *arena, int width, int height, bitmap *bits) {
@@ -206,7 +212,7 @@ static bool make_bitmap(nook_arena *arena, int width, int height, bitmap *bits) 
 // Finds by bisection the largest scale at which the charts fit with cells of `level`. It replaces
 // `*best` if it covers clearly more.
 static nook_status pack_level(packer *p, int level, double done, layout *best) {
-    enum { STEPS = 7 };
+    enum { STEPS = 7, FEW_CHARTS = 32 };
     atlas *job = p->job;
     const int width = job->options.width >> level, height = job->options.height >> level;
     if (4 * (double)job->chart_count > (double)(width & ~1) * (height & ~1)) return NOOK_OK;
@@ -218,22 +224,24 @@ static nook_status pack_level(packer *p, int level, double done, layout *best) {
     for (const chart *shape = job->charts; shape < job->charts + job->chart_count; shape++)
         high = lesser(high, lesser((greater(width, height) - 1.001) / shape->size.x,
                                    (lesser(width, height) - 1.001) / shape->size.y));
-    double low = 1.1 * ldexp(best->scale, best->level - level);
+    double low = 1.05 * sqrt(coverage_of(job, best) * width * height);
     p->trial.level = level;
+    p->trial.stretch = 1;
     for (int step = 0; step <= STEPS && low < high; step++) {
         if (report_progress(job, done + (1 - done) * step / (2 * STEPS)) != NOOK_OK)
             return NOOK_ERROR_CANCELLED;
         // If nothing has fitted, the last try makes every chart a speck.
         p->trial.scale = step < STEPS || low > 0 ? (low + high) / 2 : high * DBL_EPSILON;
-        const bool fits = place_charts(p);
-        if (p->failed) return NOOK_ERROR_MEMORY;
-        *(fits ? &low : &high) = p->trial.scale;
-        if (!fits) continue;
-        placement *spare = best->places;
-        *best = p->trial;
-        p->trial.places = spare;
+        *(try_layout(p, best) ? &low : &high) = p->trial.scale;
     }
-    return NOOK_OK;
+    // A few large charts may leave rows empty at any scale. Those rows are better used than not.
+    for (int tenths = 15; tenths > 10 && job->chart_count <= FEW_CHARTS; tenths--) {
+        if (best->level != level || best->scale == 0 || coverage_of(job, best) >= 0.5) break;
+        p->trial.scale = best->scale;
+        p->trial.stretch = tenths / 10.0;
+        if (try_layout(p, best)) break;
+    }
+    return p->failed ? NOOK_ERROR_MEMORY : NOOK_OK;
 }
 
 // Cells shrink while gutters take too much of the map. Those of one texel are a last resort.

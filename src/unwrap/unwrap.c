@@ -5,11 +5,10 @@
 static nook_status check_input(atlas *job) {
     nook_unwrap_options *options = &job->options;
     if (!job->mesh || !nook_allocator_valid(&options->allocator)) return NOOK_ERROR_ARGUMENT;
-    if (job->mesh->triangle_count > NOOK_BAKE_MAX_TRIANGLES) return NOOK_ERROR_LIMIT;
+    if (job->mesh->triangle_count > NOOK_BAKE_MAX_TRIANGLES || job->mesh->vertex_count >= NOOK_NONE)
+        return NOOK_ERROR_LIMIT;
     const nook_status status = nook_settle_map_size(&options->width, &options->height);
-    if (status != NOOK_OK || (uint64_t)job->mesh->vertex_count >= NOOK_NONE)
-        return status != NOOK_OK ? status : NOOK_ERROR_LIMIT;
-    return nook_check_mesh(job->mesh, false, false, &(size_t){0});
+    return status == NOOK_OK ? nook_check_mesh(job->mesh, false, false, &(size_t){0}) : status;
 }
 
 // What makes a corner's new vertex: corners that agree in all of it share one.

@@ -1,4 +1,5 @@
-add_library(nook_bake_cases STATIC cases.c cases_maps.c cases_shade.c shapes.c ../reference/bake.c)
+add_library(nook_bake_cases STATIC cases.c cases_maps.c cases_models.c cases_shade.c shapes.c
+                                   ../reference/bake.c)
 target_link_libraries(nook_bake_cases PUBLIC nook_test_support PkgConfig::cmocka)
 
 nook_add_test(test_bake nook_bake_cases)

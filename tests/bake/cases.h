@@ -13,6 +13,7 @@ extern nook_bake_call *nook_device_bake_map, *nook_device_bake_vertices;
 // Each runs a group, and returns how many of its tests failed.
 int nook_run_shade_cases(void);
 int nook_run_map_cases(void);
+int nook_run_model_cases(void);
 
 enum { NOOK_SIDE = 64 };
 

@@ -2,6 +2,7 @@
 #include <float.h>
 
 #include "cases.h"
+#include "support/allocator.h"
 #include "support/random.h"
 
 static const nook_bake_options few = {.directions = 24};
@@ -19,7 +20,9 @@ static void nook_test_every_instruction_set_gives_the_same_bytes(void **state) {
     (void)state;
     for (int seed = 0; seed < NOOK_CASES(3); seed++) {
         const shape scene = random_soup((uint64_t)seed);
-        const nook_bake_mesh mesh = nook_mesh_of(&scene);
+        nook_bake_mesh mesh = nook_mesh_of(&scene);
+        mesh.materials = &(nook_bake_material){.transparency = 0.4f, .double_sided = true};
+        mesh.material_count = seed > 0;
         nook_bake_options options = {.width = 37,
                                      .height = 21,
                                      .format = NOOK_BAKE_U16,
@@ -160,6 +163,90 @@ static void nook_test_bad_meshes_are_refused_by_name(void **state) {
     assert_non_null(strstr(nook_status_string(NOOK_ERROR_NO_UVS), "vertices"));
 }
 
+static void nook_test_bad_materials_are_refused(void **state) {
+    (void)state;
+    const shape scene = nook_cluttered_floor(4, 1);
+    nook_bake_mesh mesh = nook_mesh_of(&scene);
+    mesh.material_count = 1;
+    assert_refused(&mesh, few, NOOK_ERROR_ARGUMENT);
+    const uint8_t alpha = 9;
+    const nook_bake_material bad[] = {{.transparency = NAN},
+                                      {.transparency = 2},
+                                      {.cutoff = -1},
+                                      {.alpha = &alpha},
+                                      {.wrap_v = (nook_bake_wrap)3}};
+    for (mesh.materials = bad; mesh.materials < bad + 5; mesh.materials++)
+        assert_refused(&mesh, few, NOOK_ERROR_VALUE);
+    mesh.materials = &(nook_bake_material){.alpha = &alpha, .alpha_width = 1, .alpha_height = 1};
+    assert_refused(&mesh, few, NOOK_ERROR_ARGUMENT);
+    mesh.alpha_uvs = (float[18]){[17] = INFINITY};
+    assert_int_equal(assert_refused(&mesh, few, NOOK_ERROR_NOT_FINITE).bad_triangle, 2);
+    mesh.triangle_materials = (uint32_t[]){0, 1, 0};
+    assert_int_equal(assert_refused(&mesh, few, NOOK_ERROR_INDEX_RANGE).bad_triangle, 1);
+}
+
+// Two tiles, the first with the whole map, under a lid that may be off centre.
+static shape two_tiles(uv_box second, float lid_shift, shape *lid) {
+    shape tiles = {0};
+    nook_add_quad(&tiles, (float[]){-1, 0, 0, -1, 0, 1, 0, 0, 1, 0, 0, 0}, nook_whole_map);
+    nook_add_quad(&tiles, (float[]){0, 0, 0, 0, 0, 1, 1, 0, 1, 1, 0, 0}, second);
+    *lid = (shape){0};
+    nook_add_floor(lid, 0.5f, 0.2f, nook_no_map);
+    for (size_t i = 0; i < lid->count; i++) lid->positions[i][0] += lid_shift;
+    return tiles;
+}
+
+static void nook_test_uvs_fit_only_where_a_map_can_be_right(void **state) {
+    (void)state;
+    const struct {
+        uv_box second;
+        float lid_shift;
+        nook_uv_fit fit;
+    } cases[] = {{{1, 0, 0, 1}, 0, NOOK_UVS_FIT}, // Mirrored.
+                 {{1, 0, 0, 1}, 0.2f, NOOK_UVS_SHARED},
+                 {{0, 0, 1, 1}, 0, NOOK_UVS_SHARED}, // Stacked.
+                 {{1, 0, 2, 1}, 0, NOOK_UVS_SHARED}, // On the next UDIM tile.
+                 {{0, 0, 5, 5}, 9, NOOK_UVS_SHARED}, // Tiled.
+                 {{0, 0, 100, 100}, 0, NOOK_UVS_SHARED},
+                 {{0.3f, 0.3f, 0.3f, 0.3f}, 0, NOOK_UVS_COLLAPSED},
+                 {{0.3f, 0.3f, 0.32f, 0.32f}, 0, NOOK_UVS_COLLAPSED}};
+    nook_uv_fit fit;
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        shape lid;
+        const shape tiles = two_tiles(cases[i].second, cases[i].lid_shift, &lid);
+        const nook_bake_mesh mesh = nook_mesh_of(&tiles), occluder = nook_mesh_of(&lid);
+        const nook_bake_options options = {.occluders = &occluder, .occluder_count = 1};
+        assert_ok(nook_bake_check_uvs(&mesh, &options, &fit, NULL));
+        assert_int_equal(fit, cases[i].fit);
+    }
+    assert_ok(nook_bake_check_uvs(&(nook_bake_mesh){0}, NULL, &fit, NULL));
+    assert_int_equal(fit, NOOK_UVS_MISSING);
+    assert_int_equal(nook_bake_check_uvs(NULL, NULL, &fit, NULL), NOOK_ERROR_ARGUMENT);
+}
+
+static void nook_test_each_allocation_may_fail(void **state) {
+    (void)state;
+    shape lid;
+    const shape tiles = two_tiles((uv_box){0, 0, 0.2f, 0.2f}, 0, &lid);
+    nook_bake_mesh mesh = nook_mesh_of(&tiles);
+    mesh.materials = &(nook_bake_material){
+        .alpha = (uint8_t[]){0, 200}, .alpha_width = 2, .alpha_height = 1, .double_sided = true};
+    mesh.material_count = 1;
+    mesh.alpha_uvs = mesh.uvs;
+    for (int call = 0; call < 2; call++) {
+        nook_status status = NOOK_ERROR_MEMORY;
+        for (size_t fail_at = 1; status != NOOK_OK; fail_at++) {
+            nook_test_heap heap = {.fail_at = fail_at};
+            const nook_bake_options options = {.directions = 2,
+                                               .allocator = nook_test_allocator(&heap)};
+            status = call ? nook_bake_check_uvs(&mesh, &options, &(nook_uv_fit){0}, NULL)
+                          : nook_bake_vertices(&mesh, &options, (uint8_t[12]){0}, 12, NULL);
+            assert_int_equal(status, heap.calls >= fail_at ? NOOK_ERROR_MEMORY : NOOK_OK);
+            assert_int_equal(heap.bytes, 0);
+        }
+    }
+}
+
 static void nook_test_extreme_numbers_bake_or_are_refused(void **state) {
     (void)state;
     const float extremes[] = {0,     1,    -1,    0.5f,    FLT_MIN, 1e-44f,
@@ -243,6 +330,9 @@ int main(void) {
         cmocka_unit_test(nook_test_the_widest_and_the_fullest_maps_are_whole),
         cmocka_unit_test(nook_test_bad_options_are_refused),
         cmocka_unit_test(nook_test_bad_meshes_are_refused_by_name),
+        cmocka_unit_test(nook_test_bad_materials_are_refused),
+        cmocka_unit_test(nook_test_uvs_fit_only_where_a_map_can_be_right),
+        cmocka_unit_test(nook_test_each_allocation_may_fail),
         cmocka_unit_test(nook_test_extreme_numbers_bake_or_are_refused),
         cmocka_unit_test(nook_test_open_faces_take_few_samples),
         cmocka_unit_test(nook_test_progress_rises_to_one_and_can_cancel_anywhere),

@@ -232,7 +232,7 @@ int main(void) {
         cmocka_unit_test(nook_test_a_callback_that_draws_spoils_nothing),
         cmocka_unit_test(nook_test_the_callers_state_does_not_matter),
     };
-    int failed = nook_run_shade_cases() + nook_run_map_cases();
+    int failed = nook_run_shade_cases() + nook_run_map_cases() + nook_run_model_cases();
     failed += cmocka_run_group_tests(tests, NULL, NULL);
     nook_gpu_destroy(gpu);
     nook_gl_close(&context);
