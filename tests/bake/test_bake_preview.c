@@ -35,8 +35,9 @@ static void nook_test_a_map_shades_its_model_from_a_file_or_a_material(void **st
 
 static void nook_test_vertex_colours_shade_their_model(void **state) {
     (void)state;
-    assert_int_equal(
-        NOOK_RUN("bake", "b2.obj", "-o", "half.glb", "--vertices", "--sky", "--up", "1,0,0"), 0);
+    assert_int_equal(NOOK_RUN("bake", "b2.obj", "-o", "half.glb", "--vertices", "--sky", "--up",
+                              "1,0,0", "--distance", "0.5"),
+                     0);
     int reds[2];
     look_at_floor("half.glb", "--samples", "1", reds);
     assert_in_range(reds[0], 166, 173);
