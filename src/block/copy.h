@@ -33,8 +33,8 @@ typedef struct {
     int bytes; // 1 or 2.
     int halo;
     ptrdiff_t row, slice; // In cells.
-    const uint64_t
-        *wanted_rows; // NULL, or for each of its slices a mask of those that must be copied.
+    // NULL, or masks of the rows to copy from each of 34 slices: for low x, the middle and high x.
+    const uint64_t *wanted_rows;
 } dense_array;
 
 // How rows are copied. Each field is a constant where that pays.
@@ -114,25 +114,32 @@ NOOK_INLINE uint32_t copy_band(const nook_layout *layout, const nook_grid *grid,
     vec values = vec_zero();
     uint32_t ends = 0;
     for (int z = zs.begin; z < zs.end; z++) {
-        uint64_t rows = (UINT64_C(1) << (ys.end - ys.begin)) - 1;
-        if (array.wanted_rows) rows &= array.wanted_rows[z + halo] >> (ys.begin + halo);
+        uint64_t rows[3];
+        for (int i = 0; i < 3; i++)
+            rows[i] = ((UINT64_C(1) << (ys.end - ys.begin)) - 1) &
+                      (array.wanted_rows ? array.wanted_rows[34 * i + z + halo] >> (ys.begin + halo)
+                                         : UINT64_MAX);
         char *const first = (char *)array.cells + bytes * ((z + halo) * array.slice +
                                                            (ys.begin + halo) * array.row + halo);
         const ptrdiff_t slice = z - zs.begin, middle_row = slice * middle.step[2];
         const char *low_row = low.first + slice * low.step[2],
                    *high_row = high.first + slice * high.step[2];
-        for (; rows; rows &= rows - 1) {
-            const ptrdiff_t y = lowest_bit(rows);
+        for (; rows[1]; rows[1] &= rows[1] - 1) {
+            const ptrdiff_t y = lowest_bit(rows[1]);
             char *to = first + bytes * y * array.row;
             if (missing) // Only light has a fill other than 0, so bytes will do.
                 memset(to, (int)fill[1], (size_t)format.count * (size_t)bytes);
             else
                 values =
                     vec_or(values, copy_row(&middle, middle_row + y * middle.step[1], format, to));
-            ends |= copy_cells(low_row + y * low.step[1], low.step[0], halo, format,
-                               to - halo * bytes) |
-                    copy_cells(high_row + y * high.step[1], high.step[0], halo, format,
-                               to + format.count * bytes);
+        }
+        for (; rows[0]; rows[0] &= rows[0] - 1) {
+            const ptrdiff_t y = lowest_bit(rows[0]);
+            ends |= copy_cells(low_row + y * low.step[1], low.step[0], halo, format, first + bytes * (y * array.row - halo));
+        }
+        for (; rows[2]; rows[2] &= rows[2] - 1) {
+            const ptrdiff_t y = lowest_bit(rows[2]);
+            ends |= copy_cells(high_row + y * high.step[1], high.step[0], halo, format, first + bytes * (y * array.row + format.count));
         }
     }
     return ends | vec_or_of_lanes(values);

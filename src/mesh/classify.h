@@ -61,55 +61,16 @@ NOOK_KERNEL void derive_traits(nook_mesh_job *job) {
     if (own_casts) job->casts_ao = &job->cells.casts_ao;
 }
 
-// Returns `from` with the cells of a trait flipped, in `to`; or `from` itself if no cell has it.
-NOOK_KERNEL const halo_plane *flip_trait(nook_mesh_job *job, const halo_plane *from, int trait,
-                                         halo_plane *to) {
-    if (!has_trait(job->present_traits, trait)) return from;
-    const int size[3] = {job->layout.size[0], job->layout.size[1], job->layout.size[2]};
-    const uint32_t *cells = trait_words(job, trait);
-    const uint32_t *low = job->traits->ends[0][trait / 32].words,
-                   *high = job->traits->ends[1][trait / 32].words;
-    NOOK_EACH_PADDED_ROW(size) {
-        const halo_rows rows =
-            with_halo(vec_load(cells + row), vec_field(vec_load(low + row), trait % 32, 1),
-                      vec_field(vec_load(high + row), trait % 32, 1), size[0]);
-        store_halo(to, row, from ? halo_xor(rows, load_halo(from, row)) : rows);
-    }
-    return to;
+// The open cells whose side towards our `face` hides.
+NOOK_INLINE int hiding_trait(const nook_mesh_job *job, int face) {
+    return NOOK_TRAIT_HIDES + callers_face(&job->layout, face);
 }
 
 NOOK_INLINE halo_rows thick_casters(nook_mesh_job *job, int row) {
-    const halo_rows thick = load_halo(&job->traits->thick, row);
+    const halo_rows thick = load_trait_with_halo(job, NOOK_TRAIT_THICK, row);
     return has_trait(job->present_traits, NOOK_TRAIT_SPARES_AO)
                ? halo_xor(thick, load_trait_with_halo(job, NOOK_TRAIT_SPARES_AO, row))
                : thick;
-}
-
-// Sets the job's planes for each face. A thick shape darkens the faces of a direction only if it
-// would hide one of them. So no shown face has a caster in front of it, and the AO has no seam.
-NOOK_KERNEL void find_side_planes(nook_mesh_job *job) {
-    const bool thick = has_trait(job->present_traits, NOOK_TRAIT_THICK);
-    for (int face = 0; face < NOOK_FACE_COUNT; face++) {
-        job->hides[face] = job->stops_light[face] = &job->cells.opaque;
-        job->casts_on[face] = job->casts_ao;
-    }
-    if (thick) flip_trait(job, NULL, NOOK_TRAIT_THICK, &job->traits->thick);
-    for (int face = 0; face < NOOK_FACE_COUNT && job->present_traits & NOOK_SIDE_TRAITS; face++) {
-        trait_planes *planes = job->traits;
-        const int side = callers_face(&job->layout, face);
-        job->hides[face] =
-            flip_trait(job, &job->cells.opaque, NOOK_TRAIT_HIDES + side, &planes->hides[face]);
-        job->stops_light[face] = flip_trait(job, job->hides[face], NOOK_TRAIT_ODD_STOPS + side,
-                                            &planes->stops_light[face]);
-        if (!thick || job->hides[face] == &job->cells.opaque) continue;
-        const halo_plane *all_round = job->casts_ao;
-        NOOK_EACH_PADDED_ROW(job->layout.size)
-        store_halo(
-            &planes->casts_ao[face ^ 1], row,
-            halo_or(load_halo(all_round, row),
-                    halo_and(thick_casters(job, row), load_halo(&planes->hides[face], row))));
-        job->casts_on[face ^ 1] = &planes->casts_ao[face ^ 1];
-    }
 }
 
 // Of the cells in `grouped`, those whose neighbour towards `face` is in the same group.
@@ -129,8 +90,9 @@ NOOK_INLINE vec grouped_with_neighbour(nook_mesh_job *job, vec grouped, int row,
 // block.
 NOOK_KERNEL bool find_hidden(nook_mesh_job *job, bool for_models) {
     const int rows = job->layout.size[1], slices = job->layout.size[2];
-    const halo_plane *hides[NOOK_FACE_COUNT];
-    memcpy(hides, job->hides, sizeof hides);
+    const bool by_sides = job->present_traits & NOOK_HIDING_TRAITS;
+    const vec end_cells[2] = {vec_splat(1), vec_splat(1u << (job->layout.size[0] - 1))};
+    memset(job->cells.rows_with_end_faces, 0, sizeof job->cells.rows_with_end_faces);
     memset(job->cells.rows_with_faces, 0, sizeof job->cells.rows_with_faces);
     plane *const to = job->traits->hidden;
     vec xs = vec_zero(), left_out = vec_zero();
@@ -153,19 +115,25 @@ NOOK_KERNEL bool find_hidden(nook_mesh_job *job, bool for_models) {
                        by_own_side = vec_nonzero_lanes(in_fluid);
             NOOK_UNROLL
             for (int face = 0; face < NOOK_FACE_COUNT; face++) {
-                vec hidden = neighbours_in(hides[face ^ 1], row, face);
+                vec hidden = neighbours_in(&job->cells.opaque, row, face);
+                if (by_sides)
+                    hidden = vec_or(
+                        hidden, trait_of_neighbours(job, hiding_trait(job, face ^ 1), row, face));
                 if (by_group)
                     hidden = vec_or(hidden, grouped_with_neighbour(job, grouped, row, face));
                 // The water around a slab has no face where the slab has one.
                 if (by_own_side)
-                    hidden =
-                        vec_or(hidden, vec_and(in_fluid, own_cells(load_halo(hides[face], row))));
+                    hidden = vec_or(
+                        hidden, vec_and(in_fluid, load_trait(job, hiding_trait(job, face), row)));
                 vec_store(to[face].words + inner_row(z, y), hidden);
                 buried = vec_and(buried, hidden);
             }
             const vec exposed =
                 vec_first_lanes(vec_or(vec_and_not(cubes, buried), shapes), rows - y);
             job->cells.rows_with_faces[z] |= vec_nonzero_lanes(exposed) << y;
+            for (int end = 0; end < 2; end++)
+                job->cells.rows_with_end_faces[end][z] |=
+                    vec_nonzero_lanes(vec_and(exposed, end_cells[end])) << y;
             xs = vec_or(xs, exposed);
         }
     job->exposed = (extent){{vec_or_of_lanes(xs)}};
@@ -319,7 +287,6 @@ NOOK_TARGET static nook_status classify_job(nook_mesh_job *job) {
     else
         take_filled_as_opaque(job);
     add_missing_neighbours(job);
-    find_side_planes(job);
     if (job->present_traits) {
         const bool models = has_trait(job->present_traits, NOOK_TRAIT_MODEL);
         const bool cubes_differ = find_hidden(job, models);
@@ -461,49 +428,33 @@ NOOK_KERNEL extent find_faces(nook_mesh_job *job, nook_layer layer,
     return all;
 }
 
-// Light.
+// Whether a cube of a layer has a trait, in the slices and rows of an extent.
+NOOK_KERNEL bool layer_has(nook_mesh_job *job, nook_layer layer, int trait, extent where) {
+    if (!has_trait(job->present_traits, trait)) return false;
+    const uint32_t *cubes = trait_words(job, (int)layer), *cells = trait_words(job, trait);
+    const nook_span rows = vector_span(where.mask[1]);
+    vec any = vec_zero();
+    for (int z = lowest_bit(where.mask[2]); z <= highest_bit(where.mask[2]); z++)
+        for (int row = padded_row(z, rows.begin); row < padded_row(z, rows.end); row += NOOK_LANES)
+            any = vec_or(any, vec_and(vec_load(cubes + row), vec_load(cells + row)));
+    return vec_nonzero_lanes(any);
+}
+
+// What lies near the faces: the casters of each direction, and light.
 
 // Whether some cell stops light on only some of its sides.
 static inline bool has_thin_walls(const nook_mesh_job *job) {
     return job->present_traits & NOOK_SIDE_TRAITS;
 }
 
-NOOK_KERNEL void find_near_rows(nook_mesh_job *job) {
+NOOK_KERNEL void find_near_rows(const uint32_t with_faces[32], uint64_t near_rows[34]) {
     uint64_t before = 0, here = 0;
     for (int z = -1; z <= 32; z++) {
-        const uint64_t rows = z < 31 ? job->cells.rows_with_faces[z + 1] : 0,
-                       after = rows | rows << 1 | rows << 2;
-        job->near_rows[z + 1] = before | here | after;
+        const uint64_t rows = z < 31 ? with_faces[z + 1] : 0, after = rows | rows << 1 | rows << 2;
+        near_rows[z + 1] = before | here | after;
         before = here;
         here = after;
     }
-}
-
-// The rows of the cells that come next along an axis. The last cell has none, and gets anything.
-NOOK_INLINE halo_rows load_next(const halo_plane *from, int row, int axis, int slice_step) {
-    const halo_rows rows = load_halo(from, axis == 0   ? row
-                                           : axis == 1 ? row + 1
-                                                       : row + slice_step);
-    return axis == 0 ? (halo_rows){own_cells(rows), vec_shr(rows.after, 1)} : rows;
-}
-
-// The rule is light_crosses().
-NOOK_INLINE halo_rows walls_at(const nook_mesh_job *job,
-                               const halo_plane *const stops[NOOK_FACE_COUNT], int row, int axis,
-                               int slice_step, bool thick) {
-    halo_rows walls = halo_or(load_halo(stops[2 * axis], row),
-                              load_next(stops[2 * axis + 1], row, axis, slice_step));
-    if (!thick) return walls;
-    const halo_rows both = halo_and(load_halo(&job->traits->thick, row),
-                                    load_next(&job->traits->thick, row, axis, slice_step));
-    if (!vec_nonzero_lanes(vec_or(both.before, both.after))) return walls;
-    NOOK_UNROLL
-    for (int side = 0; side < NOOK_FACE_COUNT; side++)
-        if (side / 2 != axis)
-            walls = halo_or(
-                walls, halo_and(both, halo_and(load_halo(stops[side], row),
-                                               load_next(stops[side ^ 1], row, axis, slice_step))));
-    return walls;
 }
 
 // The vectors that cover a mask of `near_rows`, which must not be empty.
@@ -512,21 +463,97 @@ NOOK_INLINE nook_span near_span(uint64_t rows) {
     return (nook_span){from_halo.begin - 1, from_halo.end - 1};
 }
 
-// Fills `walls` in `near_rows`.
-NOOK_KERNEL void find_walls(nook_mesh_job *job) {
-    const halo_plane *stops[NOOK_FACE_COUNT];
-    memcpy(stops, job->stops_light, sizeof stops);
-    halo_plane *const walls = light_scratch_of(job)->walls;
-    const bool thick = has_trait(job->present_traits, NOOK_TRAIT_THICK);
+// The rows that have the next cells along an axis. The last cell has none, and gets anything.
+static inline int next_row(int row, int axis) {
+    return axis == 0                  ? row
+           : axis == 1                ? row + 1
+           : row < padded_row(32, -1) ? row + NOOK_PITCH
+                                      : row;
+}
+
+NOOK_INLINE halo_rows next_cells(halo_rows rows, int axis) {
+    return axis == 0 ? (halo_rows){own_cells(rows), vec_shr(rows.after, 1)} : rows;
+}
+
+// The open cells whose side towards our `face` stops light.
+NOOK_INLINE halo_rows load_thin_walls(nook_mesh_job *job, int face, int row) {
+    const int hides = hiding_trait(job, face),
+              odd = hides + (NOOK_TRAIT_ODD_STOPS - NOOK_TRAIT_HIDES);
+    const halo_rows rows = load_trait_with_halo(job, hides, row);
+    return has_trait(job->present_traits, odd) ? halo_xor(rows, load_trait_with_halo(job, odd, row))
+                                               : rows;
+}
+
+// The walls that shapes add along an axis. The rule is light_crosses().
+NOOK_INLINE halo_rows thin_walls_along(nook_mesh_job *job, int axis, int row,
+                                       const halo_rows stops[NOOK_FACE_COUNT], halo_rows thick) {
+    const int next = next_row(row, axis);
+    halo_rows walls =
+        halo_or(stops[2 * axis], next_cells(load_thin_walls(job, 2 * axis + 1, next), axis));
+    const halo_rows both =
+        halo_and(thick, next_cells(load_trait_with_halo(job, NOOK_TRAIT_THICK, next), axis));
+    if (!vec_nonzero_lanes(vec_or(both.before, both.after))) return walls;
+    NOOK_UNROLL
+    for (int side = 0; side < NOOK_FACE_COUNT; side++)
+        if (side / 2 != axis)
+            walls =
+                halo_or(walls, halo_and(halo_and(both, stops[side]),
+                                        next_cells(load_thin_walls(job, side ^ 1, next), axis)));
+    return walls;
+}
+
+// Fills `walls` in `near_rows`. `thin` is a constant.
+NOOK_INLINE void find_walls(nook_mesh_job *job, bool thin) {
+    halo_plane *const to = light_scratch_of(job)->walls;
     for (int z = -1; z <= 32; z++) {
-        if (!job->near_rows[z + 1]) continue;
-        const nook_span rows = near_span(job->near_rows[z + 1]);
+        if (!job->near_rows[1][z + 1]) continue;
+        const nook_span rows = near_span(job->near_rows[1][z + 1]);
         for (int row = padded_row(z, rows.begin); row < padded_row(z, rows.end);
              row += NOOK_LANES) {
+            const halo_rows opaque = load_halo(&job->cells.opaque, row);
+            const halo_rows thick =
+                thin ? load_trait_with_halo(job, NOOK_TRAIT_THICK, row) : opaque;
+            halo_rows stops[NOOK_FACE_COUNT];
             NOOK_UNROLL
-            for (int axis = 0; axis < 3; axis++)
-                store_halo(&walls[axis], row,
-                           walls_at(job, stops, row, axis, z < 32 ? NOOK_PITCH : 0, thick));
+            for (int face = 0; face < NOOK_FACE_COUNT; face++)
+                stops[face] = thin ? load_thin_walls(job, face, row) : opaque;
+            NOOK_UNROLL
+            for (int axis = 0; axis < 3; axis++) {
+                const halo_rows walls = halo_or(
+                    opaque, next_cells(load_halo(&job->cells.opaque, next_row(row, axis)), axis));
+                store_halo(&to[axis], row,
+                           thin ? halo_or(walls, thin_walls_along(job, axis, row, stops, thick))
+                                : walls);
+            }
+        }
+    }
+}
+
+// Sets `casts_on`, for `near_rows`. A thick shape darkens the faces of a direction only if it would
+// hide one of them. So no shown face has a caster in front of it, and the AO has no seam.
+NOOK_KERNEL void find_casters_by_face(nook_mesh_job *job) {
+    uint32_t faces = 0;
+    for (int face = 0; face < NOOK_FACE_COUNT; face++) {
+        const bool differs = has_trait(job->present_traits, NOOK_TRAIT_THICK) &&
+                             has_trait(job->present_traits, hiding_trait(job, face ^ 1));
+        job->casts_on[face] = differs ? &job->traits->casts_ao[face] : job->casts_ao;
+        faces |= (uint32_t)differs << face;
+    }
+    for (int z = -1; z <= 32 && faces; z++) {
+        if (!job->near_rows[1][z + 1]) continue;
+        const nook_span rows = near_span(job->near_rows[1][z + 1]);
+        for (int row = padded_row(z, rows.begin); row < padded_row(z, rows.end);
+             row += NOOK_LANES) {
+            const halo_rows all_round = load_halo(job->casts_ao, row),
+                            thick = thick_casters(job, row);
+            NOOK_UNROLL
+            for (int face = 0; face < NOOK_FACE_COUNT; face++)
+                if (faces >> face & 1)
+                    store_halo(
+                        &job->traits->casts_ao[face], row,
+                        halo_or(all_round,
+                                halo_and(thick, load_trait_with_halo(
+                                                    job, hiding_trait(job, face ^ 1), row))));
         }
     }
 }
@@ -566,17 +593,17 @@ NOOK_KERNEL void stage_light(const nook_mesh_job *job, const uint64_t *rows, uin
 // Stages the light in `near_rows`, and fills `steps` there.
 NOOK_KERNEL void find_light_steps(nook_mesh_job *job) {
     uint8_t *staged = light_scratch_of(job)->staged;
-    stage_light(job, job->near_rows, staged);
+    stage_light(job, job->near_rows[0], staged);
     uint64_t lines[3][NOOK_PITCH + NOOK_MAX_LANES] = {{0}};
     vec any = vec_zero();
     for (int z = -1; z <= 32; z++) {
-        const uint64_t near = job->near_rows[z + 1];
-        if (!near) continue;
+        const uint64_t rows_here = job->near_rows[1][z + 1];
+        if (!rows_here) continue;
         const int next[3] = {1, NOOK_STAGED_PITCH,
                              z < 32 ? NOOK_STAGED_PITCH * NOOK_STAGED_PITCH : 0};
-        const uint64_t known[3] = {near, near & near >> 1,
-                                   z < 32 ? near & job->near_rows[z + 2] : 0};
-        for (uint64_t rows = near; rows; rows &= rows - 1) {
+        const uint64_t known[3] = {rows_here, rows_here & rows_here >> 1,
+                                   z < 32 ? rows_here & job->near_rows[1][z + 2] : 0};
+        for (uint64_t rows = rows_here; rows; rows &= rows - 1) {
             const int row = lowest_bit(rows);
             const uint8_t *line = staged + staged_cell(-1, row - 1, z);
             NOOK_UNROLL
@@ -585,8 +612,8 @@ NOOK_KERNEL void find_light_steps(nook_mesh_job *job) {
         }
         NOOK_UNROLL
         for (int axis = 0; axis < 3; axis++)
-            any = vec_or(any,
-                         keep_open_steps(job, axis, z, near_span(near), known[axis], lines[axis]));
+            any = vec_or(
+                any, keep_open_steps(job, axis, z, near_span(rows_here), known[axis], lines[axis]));
     }
     job->light_varies = vec_nonzero_lanes(any);
 }

@@ -115,9 +115,10 @@ typedef struct {
     padded_plane end_ids; // Not bits: each row's id at x = -1, and in the high half at x = size.
     padded_plane differs[3]; // The id is not that of the cell before. Valid where both have faces.
     halo_plane opaque;
-    halo_plane casts_ao;          // Filled only if it differs from `opaque`.
-    halo3_plane casts_soft_ao;    // Filled only for a kernel.
-    uint32_t rows_with_faces[32]; // A mask for each slice, for all layers and shapes.
+    halo_plane casts_ao;                 // Filled only if it differs from `opaque`.
+    halo3_plane casts_soft_ao;           // Filled only for a kernel.
+    uint32_t rows_with_faces[32];        // A mask for each slice, for all layers and shapes.
+    uint32_t rows_with_end_faces[2][32]; // The same for the first and last cells. Only with traits.
     // The kind of view decides which of these is used.
     union {
         uint16_t staged_ids[NOOK_STAGED_CELLS]; // An array that cannot be read where it lies.
@@ -130,9 +131,9 @@ typedef struct {
     padded_plane cells[NOOK_TRAIT_COUNT];
     padded_plane ends[2][2]; // Not bits: the traits of each row's halo cells, by end and word.
     plane hidden[NOOK_FACE_COUNT]; // The sides that a neighbour hides.
-    // For each of our faces. They are filled only if some shape makes them differ from a cube's.
-    halo_plane thick, hides[NOOK_FACE_COUNT], stops_light[NOOK_FACE_COUNT],
-        casts_ao[NOOK_FACE_COUNT];
+    halo_plane
+        casts_ao[NOOK_FACE_COUNT]; // For each of our faces, if thick shapes add to the job's.
+    halo_plane transposed_casts_ao[4];
 } trait_planes;
 
 typedef struct {
@@ -149,7 +150,7 @@ typedef struct {
 
 // What one id_lookup points into.
 typedef struct {
-    uint32_t offsets[NOOK_BATCH_ROOM], palette[16];
+    uint32_t offsets[NOOK_BATCH_ROOM], palette[64];
 } lookup_scratch;
 
 typedef struct {
@@ -157,7 +158,6 @@ typedef struct {
     struct {
         plane visible, differs[2], ignores_ao; // A pair is along u and v.
         halo_plane casts_ao[2];                // For the normals x and y, kept from layer to layer.
-        halo_plane casts_on_face;
         halo3_plane casts_soft_ao;
     } transposed;
     plane chosen; // The faces of a pass that takes only some of the visible ones.
@@ -193,7 +193,7 @@ typedef struct {
     halo_plane steps[3]; // Its light differs from that cell's, and no wall is between them.
     struct {
         halo_plane walls[2], steps[2], closed;
-    } transposed;
+    } transposed[2]; // For the normals x and y, kept from layer to layer.
     uint32_t offsets[NOOK_BATCH_ROOM], windows[3][NOOK_BATCH_ROOM];
     uint32_t corners[4][NOOK_BATCH_ROOM]; // Split and scaled, as corners.h has it.
     uint32_t emission[NOOK_BATCH_ROOM];
@@ -274,14 +274,13 @@ typedef struct nook_mesh_job {
     nook_traits present_traits; // The traits whose planes are valid. No cell has the others.
     nook_traits own_group; // What group numbers are XORed with, so that the first one found is 0.
     nook_grid ids;         // The layout's ids, or their staged copy.
-    const halo_plane *casts_ao; // On faces of every direction.
-    // For each of our faces: the cells that darken it, and those whose side there hides or stops
-    // light.
-    const halo_plane *casts_on[NOOK_FACE_COUNT], *hides[NOOK_FACE_COUNT],
-        *stops_light[NOOK_FACE_COUNT];
-    extent exposed;         // Of `rows_with_faces`.
-    uint64_t near_rows[34]; // For each slice from -1, the rows from -1 that are next to those.
-    const halo_plane *transposed_casts_ao[3]; // For each normal, once it has been needed.
+    const halo_plane *casts_ao;                  // On faces of every direction.
+    const halo_plane *casts_on[NOOK_FACE_COUNT]; // The cells that darken each of our faces.
+    extent exposed;                              // Of `rows_with_faces`.
+    // For each slice from -1, the rows from -1 that are next to a face: at low x, anywhere, at high
+    // x.
+    uint64_t near_rows[3][34];
+    uint32_t transposed; // A bit for each plane that has been, for the normals x and y.
     uint8_t
         faces_sharing_textures; // Mask of the faces on which two of the ids may have one texture.
     bool light_varies;          // There is a step in the light.

@@ -59,7 +59,7 @@ NOOK_INLINE size_t merge_pass(nook_mesh_job *job, const face_pass pass, pass_kin
 // The usual kinds of pass get code of their own. Any other, so any with a new rule, takes the
 // general form.
 NOOK_KERNEL void run_pass(nook_mesh_job *job, const face_pass *pass) {
-    const uint32_t rules = rules_of(job, pass);
+    const uint32_t rules = rules_of(job, pass), lit = NOOK_RULE_EVEN_LEVELS | NOOK_RULE_EVEN_LIGHT;
     const bool has_plane = pass->visible.first;
     const bool shared = job->faces_sharing_textures >> callers_face(&job->layout, pass->face) & 1;
     assert(has_plane || pass->casts_ao);
@@ -68,6 +68,10 @@ NOOK_KERNEL void run_pass(nook_mesh_job *job, const face_pass *pass) {
         length = merge_pass(job, *pass, (pass_kind){NOOK_RULE_EVEN_LEVELS, false, false});
     else if (rules == NOOK_RULE_EVEN_LEVELS)
         length = merge_pass(job, *pass, (pass_kind){NOOK_RULE_EVEN_LEVELS, has_plane, shared});
+    else if (rules == lit)
+        length = merge_pass(job, *pass, (pass_kind){lit, has_plane, shared});
+    else if (rules == (lit | NOOK_RULE_WALL_SEAMS))
+        length = merge_pass(job, *pass, (pass_kind){lit | NOOK_RULE_WALL_SEAMS, has_plane, shared});
     else if (!rules)
         length = merge_pass(job, *pass, (pass_kind){0, has_plane, shared});
     else
@@ -108,13 +112,28 @@ NOOK_KERNEL void run_with_and_without_ao(nook_mesh_job *job, face_pass pass,
     run_part_of_pass(job, pass, ignores_ao, 0);
 }
 
-// The cells that cast AO on faces of every direction. They are transposed once, for all layers.
+// The halo planes that all layers share. Each is transposed once for a normal, when first needed.
+enum {
+    NOOK_SHARED_CASTERS,
+    NOOK_SHARED_CASTERS_ON,
+    NOOK_SHARED_CLOSED = 3,
+    NOOK_SHARED_WALLS,
+    NOOK_SHARED_STEPS = 6
+};
+
+NOOK_KERNEL const halo_plane *transpose_once(nook_mesh_job *job, int which, int normal,
+                                             const halo_plane *from, halo_plane *to) {
+    if (normal == 2) return from;
+    const uint32_t bit = 1u << (2 * which + normal);
+    if (!(job->transposed & bit)) transpose_halo(job, normal, from, job->exposed, to);
+    job->transposed |= bit;
+    return to;
+}
+
+// The cells that cast AO on faces of every direction.
 NOOK_KERNEL const halo_plane *transposed_casters(nook_mesh_job *job, int normal) {
-    if (!job->transposed_casts_ao[normal])
-        job->transposed_casts_ao[normal] =
-            transpose_halo(job, normal, job->casts_ao, job->exposed,
-                           &mesh_scratch_of(job)->transposed.casts_ao[normal % 2]);
-    return job->transposed_casts_ao[normal];
+    return transpose_once(job, NOOK_SHARED_CASTERS, normal, job->casts_ao,
+                          &mesh_scratch_of(job)->transposed.casts_ao[normal % 2]);
 }
 
 // Sets up the two passes along an axis, with the planes that they share for the shade in `needs`.
@@ -129,26 +148,27 @@ NOOK_KERNEL face_pass start_shading(nook_mesh_job *job, uint32_t needs, int norm
 
     light_scratch *light = light_scratch_of(job);
     for (int i = 0; i < 2 && has_thin_walls(job); i++)
-        pass.walls[i] = transpose_halo(job, normal, &light->walls[pass.axis[i]], where,
-                                       &light->transposed.walls[i]);
+        pass.walls[i] =
+            transpose_once(job, NOOK_SHARED_WALLS + i, normal, &light->walls[pass.axis[i]],
+                           &light->transposed[normal % 2].walls[i]);
     // Without a step in the light, only a thin wall can part two faces.
     if (!has_thin_walls(job) && job->light_varies)
-        pass.closed =
-            job->casts_ao == &job->cells.opaque
-                ? transposed_casters(job, normal)
-                : transpose_halo(job, normal, &job->cells.opaque, where, &light->transposed.closed);
+        pass.closed = job->casts_ao == &job->cells.opaque
+                          ? transposed_casters(job, normal)
+                          : transpose_once(job, NOOK_SHARED_CLOSED, normal, &job->cells.opaque,
+                                           &light->transposed[normal % 2].closed);
     return pass;
 }
 
 // Points a pass at one of its axis's two faces.
-NOOK_KERNEL void start_face(nook_mesh_job *job, uint32_t needs, int face, extent where,
-                            face_pass *pass) {
+NOOK_KERNEL void start_face(nook_mesh_job *job, uint32_t needs, int face, face_pass *pass) {
     pass->face = face;
     if (!(needs & NOOK_NEED_LEVELS)) return;
-    pass->casts_ao = job->casts_on[face] == job->casts_ao
-                         ? transposed_casters(job, face / 2)
-                         : transpose_halo(job, face / 2, job->casts_on[face], where,
-                                          &mesh_scratch_of(job)->transposed.casts_on_face);
+    pass->casts_ao =
+        job->casts_on[face] == job->casts_ao
+            ? transposed_casters(job, face / 2)
+            : transpose_once(job, NOOK_SHARED_CASTERS_ON + face % 2, face / 2, job->casts_on[face],
+                             &job->traits->transposed_casts_ao[face % 4]);
 }
 
 // As start_shading(), for a layer's cubes, which also need the planes that merging reads.
@@ -166,9 +186,9 @@ NOOK_KERNEL face_pass start_axis(nook_mesh_job *job, nook_layer layer, int norma
         pass.differs[i] = transpose(job, normal, inner_rows_of(&job->cells.differs[pass.axis[i]]),
                                     where, &scratch->transposed.differs[i]);
         if (needs_steps)
-            pass.light_steps[i] =
-                transpose_halo(job, normal, &light_scratch_of(job)->steps[pass.axis[i]], where,
-                               &light_scratch_of(job)->transposed.steps[i]);
+            pass.light_steps[i] = transpose_once(
+                job, NOOK_SHARED_STEPS + i, normal, &light_scratch_of(job)->steps[pass.axis[i]],
+                &light_scratch_of(job)->transposed[normal % 2].steps[i]);
     }
     return pass;
 }
@@ -191,20 +211,20 @@ NOOK_KERNEL void mark_valid_cells(nook_mesh_job *job, const face_pass *pass, ext
 }
 
 NOOK_KERNEL void mesh_axis(nook_mesh_job *job, nook_layer layer, int normal,
-                           const face_places sides[2]) {
+                           const face_places sides[2], bool some_ignore_ao) {
     const extent both = both_extents(sides[0].where, sides[1].where);
     if (!both.mask[0]) return;
     mesh_scratch *scratch = mesh_scratch_of(job);
     face_pass pass = start_axis(job, layer, normal, both);
     plane_rows ignores_ao = {NULL, 0};
-    if (job->options.ao != NOOK_AO_NONE && has_trait(job->present_traits, NOOK_TRAIT_IGNORES_AO))
+    if (some_ignore_ao)
         ignores_ao =
             transpose(job, normal, inner_rows_of(&job->traits->cells[NOOK_TRAIT_IGNORES_AO]), both,
                       &scratch->transposed.ignores_ao);
     for (int side = 0; side < 2; side++) {
         const extent where = sides[side].where;
         if (!where.mask[0]) continue;
-        start_face(job, job->needs, 2 * normal + side, where, &pass);
+        start_face(job, job->needs, 2 * normal + side, &pass);
         pass.slices = where.mask[normal];
         pass.occupied = sides[side].slices;
         pass.rows = vector_span(where.mask[pass.axis[1]]);
@@ -250,7 +270,7 @@ NOOK_KERNEL void mesh_shapes(nook_mesh_job *job, const int normals[3]) {
             job->options.ao == NOOK_AO_NONE ? NULL : transposed_casters(job, normals[axis]);
         for (int side = 0; side < 2; side++) {
             if (!(faces >> (2 * axis + side) & 1)) continue;
-            start_face(job, needs, 2 * normals[axis] + side, where, &pass);
+            start_face(job, needs, 2 * normals[axis] + side, &pass);
             emit_shapes(job, &pass, cubes, picks, next);
         }
     }
@@ -259,14 +279,21 @@ NOOK_KERNEL void mesh_shapes(nook_mesh_job *job, const int normals[3]) {
 // Work that waits until `exposed` is known, and has something in it.
 NOOK_KERNEL void prepare_for_faces(nook_mesh_job *job) {
     mesh_scratch *scratch = mesh_scratch_of(job);
-    const bool shapes = has_trait(job->present_traits, NOOK_TRAIT_SHAPE),
+    const bool shapes = job->present_traits & (NOOK_TRAIT(SHAPE) | NOOK_TRAIT(THICK)),
                lit = job->options.lighting;
     memset(scratch->batch.extra_height, 0, sizeof scratch->batch.extra_height);
-    if (lit || shapes) find_near_rows(job);
-    // A volume has all the walls.
+    for (int i = 0; i < 3 && (lit || shapes); i++)
+        find_near_rows(i == 1 || !job->present_traits ? job->cells.rows_with_faces
+                                                      : job->cells.rows_with_end_faces[i / 2],
+                       job->near_rows[i]);
+    // A volume has whole planes.
     for (int z = 0; z < job->layout.size[2] + 2 && job->needs & NOOK_NEED_VOLUME; z++)
-        job->near_rows[z] = (UINT64_C(4) << job->layout.size[1]) - 1;
-    if (lit) find_walls(job);
+        job->near_rows[1][z] = (UINT64_C(4) << job->layout.size[1]) - 1;
+    find_casters_by_face(job);
+    if (lit && has_thin_walls(job))
+        find_walls(job, true);
+    else if (lit)
+        find_walls(job, false);
     if (job->needs & NOOK_NEED_LIGHT || (lit && shapes)) find_light_steps(job);
     prepare_lookups(job);
 }
@@ -274,7 +301,7 @@ NOOK_KERNEL void prepare_for_faces(nook_mesh_job *job) {
 // The mesh phase: writes the quads, and sets the count of each face's range.
 NOOK_TARGET static void mesh_job(nook_mesh_job *job) {
     job->light_varies = job->texture_too_big = false;
-    memset(job->transposed_casts_ao, 0, sizeof job->transposed_casts_ao);
+    job->transposed = 0;
     int normals[3]; // Quads come in the order of the caller's axes.
     for (int axis = 0; axis < 3; axis++) normals[job->layout.axis[axis]] = axis;
 
@@ -285,8 +312,11 @@ NOOK_TARGET static void mesh_job(nook_mesh_job *job) {
     prepare_for_faces(job);
     for (nook_layer layer = 0; layer < NOOK_LAYER_COUNT; layer++) {
         if (layer != NOOK_LAYER_OPAQUE) found = find_faces(job, layer, faces);
-        for (int i = 0; i < 3 && found.mask[0]; i++)
-            mesh_axis(job, layer, normals[i], faces + 2 * normals[i]);
+        if (!found.mask[0]) continue;
+        const bool some_ignore_ao =
+            job->options.ao != NOOK_AO_NONE && layer_has(job, layer, NOOK_TRAIT_IGNORES_AO, found);
+        for (int i = 0; i < 3; i++)
+            mesh_axis(job, layer, normals[i], faces + 2 * normals[i], some_ignore_ao);
     }
     if (has_trait(job->present_traits, NOOK_TRAIT_SHAPE)) mesh_shapes(job, normals);
     if (job->mesh->quad_count && job->needs & NOOK_NEED_VOLUME) write_volume(job);

@@ -43,8 +43,9 @@ NOOK_INLINE uint16_t near_id_at(const nook_mesh_job *job, const id_finder *finde
 
 // The rows of the chunk in slice `z` whose ids may be looked up. Shapes look at their neighbours'.
 static inline uint32_t looked_up_rows(const nook_mesh_job *job, int z) {
-    return has_trait(job->present_traits, NOOK_TRAIT_SHAPE) ? (uint32_t)(job->near_rows[z + 1] >> 1)
-                                                            : job->cells.rows_with_faces[z];
+    return has_trait(job->present_traits, NOOK_TRAIT_SHAPE)
+               ? (uint32_t)(job->near_rows[1][z + 1] >> 1)
+               : job->cells.rows_with_faces[z];
 }
 
 NOOK_INLINE void compare_rows_with_faces(nook_mesh_job *job, uint32_t slices, int count) {
@@ -131,17 +132,23 @@ NOOK_KERNEL void prepare_lookups(nook_mesh_job *job) {
 // The last step from a batch's quads to a value of their ids, such as a texture. It is left to the
 // caller, so that its slow loads run during other vector work.
 typedef struct {
-    enum { NOOK_ONE_VALUE, NOOK_FROM_ARRAY, NOOK_FROM_SMALL_PALETTE } way;
+    enum { NOOK_ONE_VALUE, NOOK_FROM_ARRAY, NOOK_FROM_16_ENTRIES, NOOK_FROM_64_ENTRIES } way;
     const void *array;       // Of values, or of 8-bit indices into `palette`.
     const uint32_t *offsets; // Into `array`, in bytes, for each quad.
-    const uint32_t *palette; // Of 16 values, or of the only one.
+    const uint32_t *palette; // Of the values.
 } id_lookup;
 
 NOOK_INLINE vec load_values(const id_lookup *lookup, size_t first) {
     if (lookup->way == NOOK_ONE_VALUE) return vec_splat(lookup->palette[0]);
     const vec found = vec_gather_u16(lookup->array, lookup->offsets + first);
     if (lookup->way == NOOK_FROM_ARRAY) return found;
-    return vec_look_up16(lookup->palette, vec_field(found, 0, 4));
+    vec values = vec_look_up16(lookup->palette, vec_field(found, 0, 4));
+    for (uint32_t first_entry = 16; lookup->way == NOOK_FROM_64_ENTRIES && first_entry < 64;
+         first_entry += 16)
+        values = vec_select(vec_equal(vec_and(found, vec_splat(48)), vec_splat(first_entry)),
+                            vec_look_up16(lookup->palette + first_entry, vec_field(found, 0, 4)),
+                            values);
+    return values;
 }
 
 // Reads the `bits`-wide index at each offset in `array`, limits it to `last`, and stores in its
@@ -186,12 +193,11 @@ NOOK_KERNEL id_lookup find_values(nook_mesh_job *job, const uint16_t *of_id, con
             find_index_offsets(quads, count, 3, offsets);
         else
             find_index_offsets(quads, count, 4, offsets);
-        if (ids->plane_count <= 4) {
-            for (int i = 0; i < ids->palette_count; i++)
-                palette[i] = of_id ? of_id[entry_of(table, ids->palette[i])] : ids->palette[i];
-            return (id_lookup){NOOK_FROM_SMALL_PALETTE, job->cells.palette_indices, offsets,
-                               palette};
-        }
+        for (int i = 0; i < ids->palette_count && ids->plane_count <= 6; i++)
+            palette[i] = of_id ? of_id[entry_of(table, ids->palette[i])] : ids->palette[i];
+        if (ids->plane_count <= 6)
+            return (id_lookup){ids->plane_count <= 4 ? NOOK_FROM_16_ENTRIES : NOOK_FROM_64_ENTRIES,
+                               job->cells.palette_indices, offsets, palette};
         offsets_through_indices(job->cells.palette_indices, index_bits(job), UINT16_MAX, offsets,
                                 count);
         array = ids->palette;

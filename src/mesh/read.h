@@ -314,27 +314,51 @@ NOOK_INLINE uint32_t filled_row(fill_test test, int word) {
     return test.start;
 }
 
-// Fills `filled` and `end_ids` from `part` and its two neighbours along x. An end's id is given as
-// 1 unless it is air.
-NOOK_KERNEL void read_packed_band(nook_mesh_job *job, int part) {
-    const nook_packed_ids *const *ids = job->layout.packed->ids + part;
-    const fill_test low = fill_test_of(ids[-1]), middle = fill_test_of(ids[0]),
-                    high = fill_test_of(ids[1]);
+// The mask of the parts that touch a cell of the chunk other than air. No face can see the rest.
+NOOK_KERNEL uint32_t touched_parts(const padded_plane *filled) {
+    uint32_t parts = 0;
+    for (int dz = -1; dz <= 1; dz++) {
+        uint32_t rows[32], all = 0;
+        for (int y = 0; y < 32; y += NOOK_LANES) {
+            vec any = vec_zero();
+            for (int z = dz > 0 ? 31 : 0; z <= (dz < 0 ? 0 : 31); z++)
+                any = vec_or(any, vec_load(filled->words + padded_row(z, y)));
+            vec_store(rows + y, any);
+            all |= vec_or_of_lanes(any);
+        }
+        for (int dy = -1; dy <= 1; dy++) {
+            const uint32_t xs = dy < 0 ? rows[0] : dy ? rows[31] : all;
+            parts |= ((xs & 1) | (uint32_t)(xs != 0) << 1 | xs >> 31 << 2)
+                     << NOOK_NEIGHBOUR(-1, dy, dz);
+        }
+    }
+    return parts;
+}
+
+// Fills `filled`, or `end_ids`, or both, from `part` and its two neighbours along x. An end's id is
+// given as 1 unless it is air. Parts outside the mask `wanted` read as air.
+NOOK_INLINE void read_packed_band(nook_mesh_job *job, int part, uint32_t wanted, bool with_middle,
+                                  bool with_ends) {
+    fill_test tests[3];
+    for (int i = 0; i < 3; i++)
+        tests[i] = fill_test_of(wanted >> (part + i - 1) & 1 ? job->layout.packed->ids[part + i - 1]
+                                                             : NULL);
     const nook_span ys = span_of_part(&job->layout, part, 1),
                     zs = span_of_part(&job->layout, part, 2);
     uint32_t *filled = job->cells.filled.words, *ends = job->cells.end_ids.words;
     for (int z = zs.begin; z < zs.end; z++) {
         const int word = inner_row(z & 31, ys.begin & 31), row = padded_row(z, ys.begin);
         if (ys.begin) {
-            filled[row] = filled_row(middle, word);
-            ends[row] = filled_row(low, word) >> 31 | (filled_row(high, word) & 1) << 16;
+            filled[row] = filled_row(tests[1], word);
+            ends[row] = filled_row(tests[0], word) >> 31 | (filled_row(tests[2], word) & 1) << 16;
             continue;
         }
         for (int y = 0; y < 32; y += NOOK_LANES) {
-            vec_store(filled + row + y, filled_rows(middle, word + y));
-            vec_store(ends + row + y,
-                      vec_or(vec_shr(filled_rows(low, word + y), 31),
-                             vec_shr(vec_shl(filled_rows(high, word + y), 31), 15)));
+            if (with_middle) vec_store(filled + row + y, filled_rows(tests[1], word + y));
+            if (with_ends)
+                vec_store(ends + row + y,
+                          vec_or(vec_shr(filled_rows(tests[0], word + y), 31),
+                                 vec_shr(vec_shl(filled_rows(tests[2], word + y), 31), 15)));
         }
     }
 }
@@ -569,7 +593,13 @@ NOOK_KERNEL uint32_t only_id_of(const nook_packed_ids *ids) {
 
 NOOK_KERNEL void read_packed(nook_mesh_job *job) {
     const nook_packed_ids *own = job->layout.packed->ids[NOOK_CENTRE];
-    for (int part = 1; part < NOOK_NEIGHBOUR_COUNT; part += 3) read_packed_band(job, part);
+    read_packed_band(job, NOOK_CENTRE, ~0u, true, false);
+    // A kernel and a volume look farther.
+    const uint32_t parts = job->needs & (NOOK_NEED_SOFT_AO | NOOK_NEED_VOLUME)
+                               ? ~0u
+                               : touched_parts(&job->cells.filled);
+    for (int part = 1; part < NOOK_NEIGHBOUR_COUNT; part += 3)
+        read_packed_band(job, part, parts, part != NOOK_CENTRE, true);
     job->only_id = only_id_of(own);
     if (job->options.blocks)
         job->faces_sharing_textures =
@@ -579,7 +609,7 @@ NOOK_KERNEL void read_packed(nook_mesh_job *job) {
     for (int first = 0; first < own->palette_count; first += NOOK_DECODED_ENTRIES)
         read_own_traits(job, first);
     for (int part = 0; part < NOOK_NEIGHBOUR_COUNT; part++)
-        if (part != NOOK_CENTRE) read_halo_traits(job, part);
+        if (part != NOOK_CENTRE && parts >> part & 1) read_halo_traits(job, part);
 }
 
 // The cells that cast a kernel's AO, beyond the first cell of the halo.
