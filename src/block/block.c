@@ -59,8 +59,10 @@ static size_t place_arrays(nook_block_table *table, const nook_block *blocks, si
     placed.light = take(table, &used, count + 1, sizeof *placed.light);
     placed.shading = take(table, &used, count + 1, sizeof *placed.shading);
     placed.emission = take(table, &used, count + 1, sizeof *placed.emission);
-    for (int face = 0; face < NOOK_FACE_COUNT; face++)
+    for (int face = 0; face < NOOK_FACE_COUNT; face++) {
         placed.textures[face] = take(table, &used, count + 1, sizeof(uint16_t));
+        placed.shows[face] = take(table, &used, count + 1, sizeof(uint16_t));
+    }
     for (size_t id = 1; id < count; id++) {
         nook_block block = blocks[id];
         block.boxes = keep(table, &used, block.boxes, block.box_count, sizeof *block.boxes);
@@ -144,9 +146,6 @@ static void describe_shape(const nook_block *block, const nook_block *body, bool
     shape->connect_group = block->connect_group;
     shape->fluid_group = has_quads(body->shape) ? 0 : body->hide_group;
     shape->level = cube ? NOOK_SOURCE_LEVEL : body->shape == NOOK_SHAPE_FLUID ? body->level : 0;
-    const int closed = opposite_sides(block->light_stopping_sides);
-    for (int face = 0; face < NOOK_FACE_COUNT; face++)
-        shape->closes |= (uint8_t)((closed >> face & 1) << (face ^ 2));
     shape->dams = cube || thick;
 }
 
@@ -174,8 +173,12 @@ static nook_status add_block(nook_block_table *table, nook_shape_builder *builde
                                           block->light_stopping_sides & NOOK_ALL_SIDES, thick};
     table->shading[id] = shading_of(block, thick);
     table->emission[id] = body->emission;
-    for (int face = 0; face < NOOK_FACE_COUNT; face++)
+    for (int face = 0; face < NOOK_FACE_COUNT; face++) {
         table->textures[face][id] = body->textures[face];
+        const bool dark = block->light_stopping_sides >> (face ^ 1) & 1;
+        table->shows[face][id] =
+            (uint16_t)(shape->outlines[0][face ^ 1] | dark * NOOK_SHOWS_NO_LIGHT);
+    }
     table->plain &= table->traits[id] == NOOK_PLAIN_TRAITS;
     table->lamps_take_ao |= is_cube(body) && body->emission && body->receives_ao == NOOK_YES;
     return status;

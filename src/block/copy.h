@@ -135,11 +135,13 @@ NOOK_INLINE uint32_t copy_band(const nook_layout *layout, const nook_grid *grid,
         }
         for (; rows[0]; rows[0] &= rows[0] - 1) {
             const ptrdiff_t y = lowest_bit(rows[0]);
-            ends |= copy_cells(low_row + y * low.step[1], low.step[0], halo, format, first + bytes * (y * array.row - halo));
+            ends |= copy_cells(low_row + y * low.step[1], low.step[0], halo, format,
+                               first + bytes * (y * array.row - halo));
         }
         for (; rows[2]; rows[2] &= rows[2] - 1) {
             const ptrdiff_t y = lowest_bit(rows[2]);
-            ends |= copy_cells(high_row + y * high.step[1], high.step[0], halo, format, first + bytes * (y * array.row + format.count));
+            ends |= copy_cells(high_row + y * high.step[1], high.step[0], halo, format,
+                               first + bytes * (y * array.row + format.count));
         }
     }
     return ends | vec_or_of_lanes(values);

@@ -287,8 +287,11 @@ bool nook_shape_builder_finish(nook_shape_builder *builder) {
             covered[i] |= (uint16_t)(is_empty(&builder->area) << piece);
         }
     }
+    // The mesher may read any of a set's first 64 uses.
+    uint32_t *spare = nook_list_reserve(&table->allocator, &table->uses, 64, sizeof *spare);
+    if (spare) memset(spare, 0, 64 * sizeof *spare);
     nook_release(&table->allocator, builder, sizeof *builder);
-    return covered;
+    return covered && spare;
 }
 
 // Drafts.
@@ -556,7 +559,9 @@ static nook_status add_use(nook_shape_builder *builder, const nook_block *block,
                    ((int)block->layer * NOOK_SOURCE_COUNT + source) << NOOK_USE_KIND |
                    block->emission << NOOK_USE_EMISSION |
                    (block->receives_ao == NOOK_NO) << NOOK_USE_IGNORES_AO |
-                   fluid << NOOK_USE_FLUID) |
+                   fluid << NOOK_USE_FLUID |
+                   (!fluid && (block->light_stopping_sides & block->hiding_sides) >> face & 1)
+                       << NOOK_USE_ENCLOSED) |
         (*slot - 1) << NOOK_USE_TEMPLATE;
     return nook_list_append(&table->allocator, &table->uses, &use, sizeof use) ? NOOK_OK
                                                                                : NOOK_ERROR_MEMORY;
@@ -585,10 +590,10 @@ static nook_status add_set(nook_shape_builder *builder, const nook_block *block,
                 hiding_side(piece, &part) == side && parts.count < NOOK_MAX_QUADS_A_SIDE;
             if (added[i] || (!here && side < NOOK_FACE_COUNT)) continue;
             if (here) parts.pieces[parts.count++] = part;
-            // Behind a side that stops light, the cell's own light is that of the shape's other
-            // side.
+            // Past a barrier, the cell's own light is that of the shape's other side.
             const bool from_front =
-                is_on_side(piece) || block->light_stopping_sides >> face_of(piece) & 1;
+                is_on_side(piece) ||
+                (block->light_stopping_sides & ~block->hiding_sides) >> face_of(piece) & 1;
             const nook_status status = add_use(builder, block, piece,
                                                from_front ? NOOK_FROM_FRONT
                                                : thick    ? NOOK_FROM_BOTH_THICK

@@ -55,7 +55,7 @@ typedef struct nook_block_light {
 enum { NOOK_SHADING_ALL_ROUND = 6, NOOK_SHADING_STOPS = 8, NOOK_SHADING_THICK = 14 };
 
 // An outline is what a block covers of one side of its cell. Outlines are numbered by the table.
-enum { NOOK_NO_OUTLINE, NOOK_WHOLE_SIDE, NOOK_MAX_OUTLINES = 1024 };
+enum { NOOK_NO_OUTLINE, NOOK_WHOLE_SIDE, NOOK_MAX_OUTLINES = 1024, NOOK_SHOWS_NO_LIGHT = 1 << 15 };
 
 // Which layers of cells shade a shape quad: docs/shapes.md has the rules.
 enum { NOOK_FROM_FRONT, NOOK_FROM_BOTH, NOOK_FROM_BOTH_THICK, NOOK_SOURCE_COUNT };
@@ -67,7 +67,8 @@ enum {
     NOOK_USE_EMISSION = 7, // 4 bits.
     NOOK_USE_IGNORES_AO = 11,
     NOOK_USE_FLUID = 12,
-    NOOK_USE_TEMPLATE = 15 // 17 bits, where nook_shape_quad has them.
+    NOOK_USE_ENCLOSED = 13, // It looks at its own shape's wall, so nothing in front shades it.
+    NOOK_USE_TEMPLATE = 15  // 17 bits, where nook_shape_quad has them.
 };
 
 // The quads that a block has with given arms. Those that a neighbour may hide come first, by side.
@@ -89,8 +90,7 @@ typedef struct nook_block_shape {
     uint16_t fluid_group;               // The hide group of its cube or its fluid.
     uint8_t level;                      // Of that fluid. A cube's is a source's.
     uint8_t arm_sides;
-    uint8_t closes; // Bit `face ^ 2`: a face that looks at it gets no light from it.
-    bool dams;      // No fluid slopes down towards it.
+    bool dams; // No fluid slopes down towards it.
 } nook_block_shape;
 
 // Where a template's corners lie: as u, v and the depth behind the side that it faces. Each is
@@ -110,6 +110,9 @@ struct nook_block_table {
     nook_block_shape *shapes;
     uint16_t *textures[NOOK_FACE_COUNT], *emission; // Of its cube.
     uint16_t *shading;
+    // For a block that lies across a cell's side: the outline that it shows any shape there, with
+    // NOOK_SHOWS_NO_LIGHT if no light comes from it.
+    uint16_t *shows[NOOK_FACE_COUNT];
     nook_block_light *light;
     size_t size; // Of the allocation that holds the table and those.
 

@@ -173,13 +173,6 @@ NOOK_KERNEL bit_queue queue_trait(nook_mesh_job *job, int trait, uint32_t *rows)
     return queue;
 }
 
-// The cell that take_round() found in a padded plane.
-static inline void find_cell(uint32_t found, int cell[3]) {
-    cell[0] = (int)(found % 32);
-    cell[1] = (int)(found / 32 % NOOK_PITCH) - 1;
-    cell[2] = (int)(found / 32 / NOOK_PITCH) - 1;
-}
-
 // Empties the plane of models as it goes.
 NOOK_KERNEL void list_models(nook_mesh_job *job) {
     classify_scratch *scratch = classify_scratch_of(job);
@@ -190,8 +183,8 @@ NOOK_KERNEL void list_models(nook_mesh_job *job) {
     for (bit_queue queue = queue_trait(job, NOOK_TRAIT_MODEL, scratch->queue); queue.count;) {
         const size_t count = take_round(&queue, trait_words(job, NOOK_TRAIT_MODEL), scratch->found);
         for (size_t i = 0; i < count; i++) {
-            int cell[3];
-            find_cell(scratch->found[i], cell);
+            const int x = (int)(scratch->found[i] % 32), row = (int)(scratch->found[i] / 32);
+            const int cell[3] = {x, row % NOOK_PITCH - 1, row / NOOK_PITCH - 1};
             *next++ = model_at(job, hidden, cell);
         }
     }

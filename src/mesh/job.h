@@ -212,16 +212,17 @@ enum { NOOK_PICK_SLACK = NOOK_MAX_BLOCK_QUADS + 2 * NOOK_MAX_LANES };
 
 // More of the mesh phase's scratch, for a job with NOOK_NEED_SHAPES.
 typedef struct {
-    uint32_t queue[NOOK_QUEUE_ROWS], found[NOOK_QUEUE_ROWS]; // For a bit_queue.
     struct {
-        uint32_t inner[NOOK_QUEUE_ROWS], outer[NOOK_QUEUE_ROWS], flowing[NOOK_QUEUE_ROWS];
-        struct picked_cell {
-            uint64_t shown; // Of its first 64 quads.
-            const nook_quad_set *set;
-            uint32_t cell;
-        } picked[NOOK_QUEUE_ROWS];
-    } round;
-    const nook_block_shape *of_index[256]; // For a snapshot's palette.
+        uint32_t places[NOOK_QUEUE_ROWS], cells[NOOK_QUEUE_ROWS];
+    } rows; // Those that have shapes left.
+    struct {
+        uint32_t cells[NOOK_BATCH_ROOM], neighbours[NOOK_BATCH_ROOM], on_side[NOOK_BATCH_ROOM];
+        uint32_t ids[NOOK_BATCH_ROOM], outlines[NOOK_FACE_COUNT][NOOK_BATCH_ROOM];
+        uint32_t words[NOOK_BATCH_ROOM]; // As a pick_list has them.
+        const nook_quad_set *sets[NOOK_BATCH_ROOM];
+        uint64_t shown[NOOK_BATCH_ROOM]; // Of each set's first 64 quads.
+        lookup_scratch lookup;
+    } picking;
     struct {
         uint32_t uses[NOOK_BATCH_ROOM], cells[NOOK_BATCH_ROOM], faces[NOOK_BATCH_ROOM],
             first_weights[NOOK_BATCH_ROOM];

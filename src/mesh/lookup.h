@@ -30,14 +30,11 @@ NOOK_INLINE id_finder id_finder_of(const nook_mesh_job *job) {
                        ids->palette, 0, 0};
 }
 
-NOOK_INLINE uint8_t near_index_at(const id_finder *finder, int x, int y, int z) {
-    return finder->cells[4 * inner_row(8 * z + (x & 7), y) + (x >> 3)];
-}
-
 NOOK_INLINE uint16_t near_id_at(const nook_mesh_job *job, const id_finder *finder, int x, int y,
                                 int z) {
     if (!finder->cells) return id_at(job, x, y, z);
-    if (finder->palette) return finder->palette[near_index_at(finder, x, y, z)];
+    if (finder->palette)
+        return finder->palette[finder->cells[4 * inner_row(8 * z + (x & 7), y) + (x >> 3)]];
     return ((const uint16_t *)(finder->cells + y * finder->row + z * finder->slice))[x];
 }
 

@@ -608,6 +608,8 @@ NOOK_KERNEL void read_packed(nook_mesh_job *job) {
     // The chunk itself goes first, so that its group is the one that needs no planes.
     for (int first = 0; first < own->palette_count; first += NOOK_DECODED_ENTRIES)
         read_own_traits(job, first);
+    if (has_trait(job->present_traits, NOOK_TRAIT_SHAPE))
+        job->only_id = 0; // Shapes look up air too.
     for (int part = 0; part < NOOK_NEIGHBOUR_COUNT; part++)
         if (part != NOOK_CENTRE && parts >> part & 1) read_halo_traits(job, part);
 }

@@ -10,214 +10,213 @@
 #include "classify.h"
 #include "shade.h"
 
-// A picked quad is its use, and a word for its cell. That has the position, in the caller's axes as
-// in nook_shape_quad; then `closes` of the neighbours; and for a fluid, in place of all of that but
-// the top's bit, the four corners' heights.
+// A picked quad is its use, and a word for its cell. That has the position as in nook_shape_quad,
+// and then bit `side ^ 2` for each side that no light comes from. A fluid needs only the top's bit,
+// which is the first, and has its corners' heights in place of the others.
 enum { NOOK_PICK_CLOSED = 15, NOOK_PICK_HEIGHTS = 16 };
 
-// What picking quads keeps at hand.
-typedef struct {
-    nook_mesh_job *job;
-    const nook_block_table *table;
-    id_finder ids;
-    const nook_block_shape *const *of_index; // Set if `ids` has a palette and indices.
-    int size[3], shifts[3];
-    int steps[NOOK_FACE_COUNT][3]; // To the neighbour on each of the caller's sides, in our axes.
-} picker;
+// Picking works in the caller's axes, as the table's shapes do. Cells are packed as listed quads
+// are.
+static inline void unpack_cell(uint32_t listed, int cell[3]) {
+    for (int axis = 0; axis < 3; axis++) cell[axis] = (int)(listed >> 6 * axis & 31);
+}
 
-NOOK_KERNEL const nook_block_shape *shape_in_halo(const nook_mesh_job *job, const int cell[3]) {
+// The table's entry for any cell of the chunk or its halo.
+NOOK_INLINE uint32_t entry_at(const nook_mesh_job *job, const id_finder *finder,
+                              const int cell[3]) {
     const nook_block_table *table = job->options.blocks;
     const nook_layout *layout = &job->layout;
-    const int part = NOOK_NEIGHBOUR(side_of_cell(cell[0], layout->size[0]),
-                                    side_of_cell(cell[1], layout->size[1]),
-                                    side_of_cell(cell[2], layout->size[2]));
-    if ((layout->solid | layout->unknown) >> part & 1) return &table->shapes[table->count];
+    const int ours[3] = {cell[layout->axis[0]], cell[layout->axis[1]], cell[layout->axis[2]]};
+    const int part = NOOK_NEIGHBOUR(side_of_cell(ours[0], layout->size[0]),
+                                    side_of_cell(ours[1], layout->size[1]),
+                                    side_of_cell(ours[2], layout->size[2]));
+    if (part == NOOK_CENTRE)
+        return entry_of(table, near_id_at(job, finder, ours[0], ours[1], ours[2]));
+    if ((layout->solid | layout->unknown) >> part & 1) return table->count;
     const nook_packed_ids *ids = layout->packed ? layout->packed->ids[part] : NULL;
-    return &table->shapes[entry_of(table,
-                                   ids ? packed_id(ids, cell[0] & 31, cell[1] & 31, cell[2] & 31)
-                                       : nook_layout_id(layout, cell))];
+    return entry_of(table, ids ? packed_id(ids, ours[0] & 31, ours[1] & 31, ours[2] & 31)
+                               : nook_layout_id(layout, ours));
 }
 
-// `inside` is a constant, and promises that the cell is in the chunk.
-NOOK_INLINE const nook_block_shape *shape_at(const picker *from, bool inside, int x, int y, int z) {
-    if (!inside && ((unsigned)x >= (unsigned)from->size[0]) |
-                       ((unsigned)y >= (unsigned)from->size[1]) |
-                       ((unsigned)z >= (unsigned)from->size[2]))
-        return shape_in_halo(from->job, (int[]){x, y, z});
-    if (from->of_index) return from->of_index[near_index_at(&from->ids, x, y, z)];
-    return &from->table->shapes[entry_of(from->table, near_id_at(from->job, &from->ids, x, y, z))];
+NOOK_INLINE uint32_t entry_towards(const nook_mesh_job *job, const id_finder *finder,
+                                   const int cell[3], int side) {
+    const int step = side & 1 ? -1 : 1;
+    return entry_at(job, finder,
+                    (int[]){cell[0] + (side / 2 == 0) * step, cell[1] + (side / 2 == 1) * step,
+                            cell[2] + (side / 2 == 2) * step});
 }
 
-NOOK_INLINE const nook_block_shape *shape_towards(const picker *from, const int cell[3], int side) {
-    const int *step = from->steps[side];
-    return shape_at(from, false, cell[0] + step[0], cell[1] + step[1], cell[2] + step[2]);
-}
-
-NOOK_INLINE uint32_t position_of(const picker *from, const int cell[3]) {
-    return (uint32_t)(cell[0] << from->shifts[0] | cell[1] << from->shifts[1] |
-                      cell[2] << from->shifts[2]);
-}
-
-// Finds which of a cell's quads show. `sides` has the caller's number for each of our faces.
-NOOK_INLINE struct picked_cell pick_cell(const picker *from, const int sides[NOOK_FACE_COUNT],
-                                         bool inside, const int cell[3],
-                                         const nook_block_shape *own) {
-    const nook_block_shape *others[NOOK_FACE_COUNT];
-    uint32_t outlines[NOOK_FACE_COUNT], arms = 0, closed = 0;
-    NOOK_UNROLL
-    for (int face = 0; face < NOOK_FACE_COUNT; face++) {
-        const int step = face & 1 ? -1 : 1;
-        others[face] = shape_at(from, inside, cell[0] + (face / 2 == 0) * step,
-                                cell[1] + (face / 2 == 1) * step, cell[2] + (face / 2 == 2) * step);
-        outlines[face] = others[face]->outlines[0][sides[face] ^ 1];
-        closed |= others[face]->closes & 1u << (sides[face] ^ 2);
+// Fills `outlines[side]` for the cells being picked, and adds that side's bit to their `words`.
+NOOK_KERNEL void find_outlines(nook_mesh_job *job, const id_finder *finder, int side,
+                               size_t count) {
+    shape_scratch *scratch = shape_scratch_of(job);
+    const uint16_t *shows = job->options.blocks->shows[side];
+    const int shift = 6 * (side / 2);
+    uint32_t last = 0, *outlines = scratch->picking.outlines[side];
+    for (int axis = 0; axis < 3; axis++)
+        if (job->layout.axis[axis] == side / 2 && !(side & 1))
+            last = (uint32_t)job->layout.size[axis] - 1;
+    // A cell whose neighbour is in the halo first looks at itself, and is then put right.
+    bit_queue on_side = {scratch->picking.on_side, 0};
+    for (size_t i = 0; i < count; i += NOOK_LANES) {
+        const vec cells = vec_load(scratch->picking.cells + i),
+                  next = vec_add(cells, vec_splat((side & 1 ? ~0u : 1) << shift));
+        const vec_condition is_last = vec_equal(vec_field(cells, shift, 5), vec_splat(last));
+        vec_store(scratch->picking.neighbours + i, vec_select(is_last, cells, next));
+        queue_rows(&on_side, (int)i, vec_select(is_last, vec_splat(1), vec_zero()));
     }
-    for (int face = 0;
-         (own->connect_group | own->hide_group | own->arm_sides) && face < NOOK_FACE_COUNT;
-         face++) {
-        const nook_block_shape *other = others[face];
+    const id_lookup lookup =
+        find_values(job, shows, scratch->picking.neighbours, count, &scratch->picking.lookup);
+    for (size_t i = 0; i < count; i += NOOK_LANES) vec_store(outlines + i, load_values(&lookup, i));
+    for (size_t i = 0; i < on_side.count; i++) {
+        int cell[3];
+        unpack_cell(scratch->picking.cells[on_side.rows[i]], cell);
+        outlines[on_side.rows[i]] = shows[entry_towards(job, finder, cell, side)];
+    }
+    for (size_t i = 0; i < count; i += NOOK_LANES) {
+        const vec found = vec_load(outlines + i),
+                  dark = vec_and(found, vec_splat(NOOK_SHOWS_NO_LIGHT));
+        vec_store(outlines + i, vec_xor(found, dark));
+        vec_store(scratch->picking.words + i,
+                  vec_or(vec_load(scratch->picking.words + i), vec_shl(dark, side ^ 2)));
+    }
+}
+
+// A block in a group may see more of its neighbours. Returns the sides that it connects on.
+NOOK_KERNEL uint32_t meet_neighbours(nook_mesh_job *job, const id_finder *finder,
+                                     const nook_block_shape *own, size_t i) {
+    shape_scratch *scratch = shape_scratch_of(job);
+    uint32_t arms = 0;
+    int cell[3];
+    unpack_cell(scratch->picking.cells[i], cell);
+    NOOK_UNROLL
+    for (int side = 0; side < NOOK_FACE_COUNT; side++) {
+        const nook_block_shape *other =
+            &job->options.blocks->shapes[entry_towards(job, finder, cell, side)];
         const int relation = same_group(own->connect_group, other->connect_group) |
                              same_group(own->hide_group, other->hide_group) << 1;
-        outlines[face] = other->outlines[relation][sides[face] ^ 1];
-        arms |= (uint32_t)connects(own, other, sides[face]) << sides[face];
+        scratch->picking.outlines[side][i] = other->outlines[relation][side ^ 1];
+        arms |= (uint32_t)connects(own, other, side) << side;
     }
-    const nook_quad_set *set = quad_set_of(from->table, own, arms);
-    const uint16_t *covered = from->table->covered.items;
-    uint64_t shown = set->count < 64 ? (UINT64_C(1) << set->count) - 1 : UINT64_MAX;
+    return arms;
+}
+
+// Where a list's next quads go. Once it is past its room, they are only counted.
+static inline size_t end_of(const nook_mesh_job *job, pick_list list) {
+    return list.count < job->pick_room ? list.count : job->pick_room;
+}
+
+NOOK_KERNEL pick_list pick_fluid(const nook_mesh_job *job, const id_finder *finder,
+                                 const nook_block_shape *own, size_t i, pick_list list) {
+    const shape_scratch *scratch = shape_scratch_of(job);
+    const nook_block_table *table = job->options.blocks;
+    const uint32_t top = 1 << NOOK_FACE_POS_Y;
+    uint32_t joined = 0, covered = 0, columns[3][3], heights[2][2];
+    int cell[3];
+    unpack_cell(scratch->picking.cells[i], cell);
     NOOK_UNROLL
-    for (int face = 0; face < NOOK_FACE_COUNT; face++)
-        shown ^=
-            (uint64_t)covered[from->table->outline_count * set->sides[sides[face]] + outlines[face]]
-            << set->starts[sides[face]];
-    return (struct picked_cell){shown, set, position_of(from, cell) | closed << NOOK_PICK_CLOSED};
-}
-
-// Appends the quads of picked cells. Once the list is past its room, they are only counted.
-NOOK_KERNEL void list_picked(const picker *from, const struct picked_cell *cells, size_t count,
-                             pick_list *list) {
-    enum { USUAL = 6 }; // So many are written whether they show or not, which saves a branch.
-    const uint32_t *const all_uses = from->table->uses.items;
-    const size_t room = from->job->pick_room;
-    size_t length = list->count;
-    for (const struct picked_cell *cell = cells; cell < cells + count; cell++) {
-        uint32_t *const uses = list->uses + (length < room ? length : room), *const words =
-                                                                                 list->cells +
-                                                                                 (uses -
-                                                                                  list->uses);
-        const uint32_t *given = all_uses + cell->set->first_use, word = cell->cell;
-        uint64_t left = cell->shown;
-        size_t added = 0;
-        NOOK_UNROLL
-        for (int i = 0; i < USUAL; i++) {
-            uses[i] = given[lowest_bit(left | (left == 0))];
-            words[i] = word;
-            added += left != 0;
-            left &= left - 1;
-        }
-        for (; left; left &= left - 1, added++) {
-            uses[added] = given[lowest_bit(left)];
-            words[added] = word;
-        }
-        for (int i = 64; i < cell->set->count; i++, added++) {
-            uses[added] = given[i];
-            words[added] = word;
-        }
-        length += added;
-    }
-    list->count = length;
-}
-
-NOOK_KERNEL void find_heights(const picker *from, const int cell[3], uint16_t group,
-                              uint32_t heights[2][2]) {
-    const int *east = from->steps[NOOK_FACE_POS_X], *south = from->steps[NOOK_FACE_POS_Z];
-    uint32_t columns[3][3];
-    for (int i = 0; i < 9; i++) {
-        int at[3];
-        for (int axis = 0; axis < 3; axis++)
-            at[axis] = cell[axis] + (i / 3 - 1) * east[axis] + (i % 3 - 1) * south[axis];
-        const nook_block_shape *shape = shape_at(from, false, at[0], at[1], at[2]);
-        const nook_block_shape *above =
-            holds_fluid(shape, group) ? shape_towards(from, at, NOOK_FACE_POS_Y) : shape;
-        columns[i / 3][i % 3] = fluid_column(shape, above, group);
-    }
-    corner_heights(columns, heights);
-}
-
-NOOK_KERNEL void pick_fluid(const picker *from, const int cell[3], pick_list *list) {
-    const nook_block_shape *own = shape_at(from, true, cell[0], cell[1], cell[2]);
-    uint32_t joined = 0, covered = 0, roofed = 0, heights[2][2];
     for (int side = 0; side < NOOK_FACE_COUNT; side++) {
-        const nook_block_shape *other = shape_towards(from, cell, side);
+        const nook_block_shape *other = &table->shapes[entry_towards(job, finder, cell, side)];
         joined |= (uint32_t)(other->fluid_group == own->fluid_group) << side;
         covered |= (uint32_t)(other->outlines[0][side ^ 1] == NOOK_WHOLE_SIDE ||
                               (own->first_set && own->outlines[0][side] == NOOK_WHOLE_SIDE))
                    << side;
-        if (side == NOOK_FACE_POS_Y) roofed = other->closes & 1;
     }
-    const uint32_t top = 1 << NOOK_FACE_POS_Y;
-    if ((joined | (covered & ~top)) == NOOK_ALL_SIDES) return;
-    find_heights(from, cell, own->fluid_group, heights);
+    if ((joined | (covered & ~top)) == NOOK_ALL_SIDES) return list;
+    for (int k = 0; k < 9; k++) {
+        const int at[3] = {cell[0] + k / 3 - 1, cell[1], cell[2] + k % 3 - 1};
+        const nook_block_shape *shape = &table->shapes[entry_at(job, finder, at)];
+        columns[k / 3][k % 3] = fluid_column(
+            shape,
+            is_flowing(shape) ? &table->shapes[entry_towards(job, finder, at, NOOK_FACE_POS_Y)]
+                              : shape,
+            own->fluid_group);
+    }
+    corner_heights(columns, heights);
     if (heights[0][0] + heights[0][1] + heights[1][0] + heights[1][1] < 4 * 16) covered &= ~top;
 
+    const uint32_t *uses = (const uint32_t *)table->uses.items + own->first_fluid_use;
+    const nook_template *templates = table->templates.items;
     for (uint32_t sides = NOOK_ALL_SIDES & ~(joined | covered); sides; sides &= sides - 1) {
-        const uint32_t use =
-            ((const uint32_t *)
-                 from->table->uses.items)[own->first_fluid_use + (uint32_t)lowest_bit(sides)];
-        const nook_template *side =
-            (const nook_template *)from->table->templates.items + (use >> NOOK_USE_TEMPLATE);
-        uint32_t word = position_of(from, cell) | roofed << NOOK_PICK_CLOSED;
-        for (int i = 0; i < 4; i++)
-            word |= (heights[side->corners[i][0] > 0][side->corners[i][2] > 0] - 1)
-                    << (NOOK_PICK_HEIGHTS + 4 * i);
-        const size_t place =
-            list->count < from->job->pick_room ? list->count : from->job->pick_room;
-        list->uses[place] = use;
-        list->cells[place] = word;
-        list->count++;
+        const uint32_t use = uses[lowest_bit(sides)];
+        uint32_t word = scratch->picking.words[i] & low_bits(NOOK_PICK_HEIGHTS);
+        for (int k = 0; k < 4; k++) {
+            const float *corner = templates[use >> NOOK_USE_TEMPLATE].corners[k];
+            word |= (heights[corner[0] > 0][corner[2] > 0] - 1) << (NOOK_PICK_HEIGHTS + 4 * k);
+        }
+        list.uses[end_of(job, list)] = use;
+        list.cells[end_of(job, list)] = word;
+        list.count++;
     }
+    return list;
 }
 
-// Picks the quads of `count` cells that take_round() found. The flags are constants: `inside` says
-// that no cell touches the halo, and `in_order` that our axes are the caller's.
-NOOK_INLINE void pick_cells(const picker from, bool inside, bool in_order, const uint32_t *found,
-                            size_t count, pick_list *list) {
-    shape_scratch *scratch = shape_scratch_of(from.job);
-    int sides[NOOK_FACE_COUNT], cell[3];
-    NOOK_UNROLL
-    for (int face = 0; face < NOOK_FACE_COUNT; face++)
-        sides[face] = in_order ? face : callers_face(&from.job->layout, face);
-    size_t flowing = 0;
+// Appends the quads that the cells being picked show.
+NOOK_KERNEL pick_list list_shown(const nook_mesh_job *job, size_t count, pick_list list) {
+    enum { USUAL = 8 }; // So many are written whether they show or not, which saves a branch.
+    const shape_scratch *scratch = shape_scratch_of(job);
+    const uint32_t *const all_uses = job->options.blocks->uses.items;
     for (size_t i = 0; i < count; i++) {
-        find_cell(found[i], cell);
-        const nook_block_shape *own = shape_at(&from, true, cell[0], cell[1], cell[2]);
-        scratch->round.picked[i] = pick_cell(&from, sides, inside, cell, own);
-        if (is_flowing(own)) scratch->round.flowing[flowing++] = found[i];
+        uint32_t *const uses = list.uses + end_of(job, list), *const words =
+                                                                  list.cells + end_of(job, list);
+        const nook_quad_set *set = scratch->picking.sets[i];
+        const uint32_t *given = all_uses + set->first_use, word = scratch->picking.words[i];
+        uint64_t left = scratch->picking.shown[i];
+        size_t added = 0;
+        for (int k = 0; k < USUAL; k += NOOK_LANES) vec_store(words + k, vec_splat(word));
+        NOOK_UNROLL
+        for (int k = 0; k < USUAL; k++) {
+            uses[k] =
+                given[lowest_bit(left | UINT64_C(1) << 63)]; // The table has spare uses at its end.
+            added += left != 0;
+            left &= left - 1;
+        }
+        for (int k = 64; left || k < set->count; left &= left - 1) {
+            uses[added] = given[left ? lowest_bit(left) : k++];
+            words[added++] = word;
+        }
+        list.count += added;
     }
-    list_picked(&from, scratch->round.picked, count, list);
-    for (size_t i = 0; i < flowing; i++) {
-        find_cell(scratch->round.flowing[i], cell);
-        pick_fluid(&from, cell, list);
-    }
+    return list;
 }
 
-NOOK_KERNEL void pick_round(const picker *from, size_t count, pick_list *list) {
-    shape_scratch *scratch = shape_scratch_of(from->job);
-    size_t inner = 0, outer = 0;
-    for (size_t i = 0; i < count; i++) {
-        int cell[3];
-        find_cell(scratch->found[i], cell);
-        bool inside = true;
-        for (int axis = 0; axis < 3; axis++)
-            inside &= (cell[axis] > 0) & (cell[axis] < from->size[axis] - 1);
-        scratch->round.inner[inner] = scratch->round.outer[outer] = scratch->found[i];
-        inner += inside;
-        outer += !inside;
+// Appends the quads of the first `count` of `picking.cells`.
+NOOK_KERNEL pick_list pick_cells(nook_mesh_job *job, size_t count, pick_list list) {
+    shape_scratch *scratch = shape_scratch_of(job);
+    const nook_block_table *table = job->options.blocks;
+    const id_finder finder = id_finder_of(job);
+    vec_store(scratch->picking.cells + count, vec_splat(scratch->picking.cells[0]));
+    const id_lookup ids =
+        find_values(job, NULL, scratch->picking.cells, count, &scratch->picking.lookup);
+    for (size_t i = 0; i < count; i += NOOK_LANES) {
+        const vec cells = vec_load(scratch->picking.cells + i);
+        vec_store(scratch->picking.ids + i, load_values(&ids, i));
+        vec_store(scratch->picking.words + i,
+                  vec_or3(vec_field(cells, 0, 5), vec_shl(vec_field(cells, 6, 5), 5),
+                          vec_shl(vec_field(cells, 12, 5), 10)));
     }
-    if (from->shifts[0] == 0 && from->shifts[1] == 5)
-        pick_cells(*from, true, true, scratch->round.inner, inner, list);
-    else
-        pick_cells(*from, true, false, scratch->round.inner, inner, list);
-    pick_cells(*from, false, false, scratch->round.outer, outer, list);
+    for (int side = 0; side < NOOK_FACE_COUNT; side++) find_outlines(job, &finder, side, count);
+
+    const uint16_t *const covered = table->covered.items;
+    const size_t outline_count = table->outline_count;
+    for (size_t i = 0; i < count; i++) {
+        const nook_block_shape *own = &table->shapes[scratch->picking.ids[i]];
+        if (is_flowing(own)) list = pick_fluid(job, &finder, own, i, list);
+        const bool in_group =
+            own->first_set && (own->connect_group | own->hide_group | own->arm_sides);
+        const nook_quad_set *set =
+            quad_set_of(table, own, in_group ? meet_neighbours(job, &finder, own, i) : 0);
+        uint64_t shown = set->count < 64 ? (UINT64_C(1) << set->count) - 1 : UINT64_MAX;
+        NOOK_UNROLL
+        for (int side = 0; side < NOOK_FACE_COUNT; side++)
+            shown ^=
+                (uint64_t)
+                    covered[outline_count * set->sides[side] + scratch->picking.outlines[side][i]]
+                << set->starts[side];
+        scratch->picking.sets[i] = set;
+        scratch->picking.shown[i] = shown;
+    }
+    return list_shown(job, count, list);
 }
 
 // `number` is 0 or 1.
@@ -227,24 +226,53 @@ static inline pick_list empty_pick_list(const nook_mesh_job *job, size_t number)
                        job->pick_memory + (2 * number + 1) * size, 0};
 }
 
+// Appends the rows that have cells left. Returns the new length of the queue.
+NOOK_INLINE size_t queue_shape_rows(shape_scratch *scratch, size_t length, vec places, vec cells) {
+    const uint32_t lanes = vec_nonzero_lanes(cells);
+    vec_store_lanes(scratch->rows.places + length, places, lanes);
+    vec_store_lanes(scratch->rows.cells + length, cells, lanes);
+    return length + vec_count_lanes(lanes);
+}
+
 // Lists every quad that shows. The list's count may be past the job's room.
+// Cells are taken in rounds, as list.h takes quads.
 NOOK_KERNEL pick_list pick_shapes(nook_mesh_job *job) {
-    const nook_layout *layout = &job->layout;
+    const int *size = job->layout.size, *axis = job->layout.axis;
     shape_scratch *scratch = shape_scratch_of(job);
-    picker from = {job, job->options.blocks, id_finder_of(job),
-                   .size = {layout->size[0], layout->size[1], layout->size[2]},
-                   .shifts = {5 * layout->axis[0], 5 * layout->axis[1], 5 * layout->axis[2]}};
-    for (int face = 0; face < NOOK_FACE_COUNT; face++)
-        from.steps[callers_face(layout, face)][face / 2] = face & 1 ? -1 : 1;
-    if (from.ids.cells && from.ids.palette) {
-        from.of_index = scratch->of_index;
-        for (int i = 0; i < layout->packed->ids[NOOK_CENTRE]->palette_count; i++)
-            scratch->of_index[i] = &from.table->shapes[entry_of(from.table, from.ids.palette[i])];
-    }
+    const uint32_t *shapes = trait_words(job, NOOK_TRAIT_SHAPE);
+    size_t length = 0, count = 0;
+    for (int z = 0; z < size[2]; z++)
+        for (int y = 0; y < size[1]; y += NOOK_LANES)
+            length =
+                queue_shape_rows(scratch, length,
+                                 vec_or(vec_shl(vec_count_from(y), 6 * axis[1]),
+                                        vec_splat((uint32_t)z << 6 * axis[2])),
+                                 vec_first_lanes(vec_load(shapes + padded_row(z, y)), size[1] - y));
     pick_list list = empty_pick_list(job, 0);
-    for (bit_queue queue = queue_trait(job, NOOK_TRAIT_SHAPE, scratch->queue); queue.count;)
-        pick_round(&from, take_round(&queue, trait_words(job, NOOK_TRAIT_SHAPE), scratch->found),
-                   &list);
+    while (length) {
+        size_t kept = 0;
+        vec_store(scratch->rows.cells + length, vec_zero());
+        for (size_t i = 0; i < length; i += NOOK_LANES) {
+            const vec places = vec_load(scratch->rows.places + i),
+                      cells = vec_load(scratch->rows.cells + i);
+            const vec left = vec_and(cells, vec_sub(cells, vec_splat(1)));
+            const uint32_t lanes = vec_nonzero_lanes(cells);
+            vec_store_lanes(
+                scratch->picking.cells + count,
+                vec_or(places, vec_shl(vec_highest_bit(vec_xor(cells, left)), 6 * axis[0])), lanes);
+            count += vec_count_lanes(lanes);
+            kept = queue_shape_rows(scratch, kept, places, left);
+            // Cut at the same cells at any vector width, so that the order is the same.
+            if (count < NOOK_BATCH_QUADS || (i + NOOK_LANES) % NOOK_MAX_LANES) continue;
+            list = pick_cells(job, count, list);
+            count = 0;
+        }
+        length = kept;
+        if (count && (!length || count >= NOOK_BATCH_QUADS)) {
+            list = pick_cells(job, count, list);
+            count = 0;
+        }
+    }
     return list;
 }
 
@@ -338,7 +366,8 @@ NOOK_INLINE void write_shapes(nook_mesh_job *job, const face_pass *pass, size_t 
     const vec uses = vec_load(scratch->batch.uses + i), cells = vec_load(scratch->batch.cells + i),
               whole = vec_splat(256);
     const vec_condition closed =
-        has_bit(cells, NOOK_PICK_CLOSED + (callers_face(&job->layout, pass->face) ^ 2));
+        vec_either(has_bit(uses, NOOK_USE_ENCLOSED),
+                   has_bit(cells, NOOK_PICK_CLOSED + (callers_face(&job->layout, pass->face) ^ 2)));
     vec_gather4(job->options.blocks->weights.items, scratch->batch.first_weights + i, points);
     NOOK_UNROLL
     for (int k = 0; k < 4; k++) {

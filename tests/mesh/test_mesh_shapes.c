@@ -20,10 +20,16 @@ enum {
     TRICKLE,
     WET_SLAB,
     SHELF,
+    TUB,
     KINDS
 };
 
 static const nook_block_box stairs[] = {{{0, 0, 0}, {1, .5f, 1}}, {{.5f, 0, 0}, {1, 1, 1}}};
+static const nook_block_box tub[] = {{{0, 0, 0}, {1, .1f, 1}},
+                                     {{0, 0, 0}, {.1f, 1, 1}},
+                                     {{.9f, 0, 0}, {1, 1, 1}},
+                                     {{0, 0, 0}, {1, 1, .1f}},
+                                     {{0, 0, .9f}, {1, 1, 1}}};
 static const nook_block_box high = {{0, .5f, 0}, {1, 1, 1}}, carpet = {{0, 0, 0}, {1, .1f, 1}},
                             shelf = {{0, .6f, 0}, {1, .7f, 1}};
 static const nook_block_box post = {{.4f, 0, .4f}, {.6f, 1, .6f}},
@@ -52,7 +58,8 @@ static const nook_block kinds[KINDS] = {
     [STREAM] = {WATER(6)},
     [TRICKLE] = {WATER(2)},
     [WET_SLAB] = {BOXES(stairs, 1), .fluid = SOURCE},
-    [SHELF] = {BOXES(&shelf, 1)}};
+    [SHELF] = {BOXES(&shelf, 1)},
+    [TUB] = {BOXES(tub, 5)}};
 
 static nook_block_table *table;
 static uint8_t light[34 * 34 * 34];
@@ -171,6 +178,18 @@ static void test_no_light_leaks_through_a_roof(void **state) {
                              255);
         }
     }
+}
+
+static void test_a_sunken_tub_is_lit_inside(void **state) {
+    start_scene(0);
+    fill(4, 6, 4, 5, 4, 6, STONE);
+    put(5, 5, 5, TUB);
+    for (int i = 0; i < 9; i++) light[padded_index(4 + i % 3, 6, 4 + i / 3)] = 15;
+    light[padded_index(5, 5, 5)] = 15;
+    const nook_mesh mesh = mesh_scene(state);
+    assert_int_equal(mesh.shape_count, 4 + 5); // Its rim, and its inside.
+    for (size_t i = 0; i < 4 * mesh.shape_count; i++)
+        assert_int_equal(mesh.shapes[i / 4].light[i % 4].sun, 255);
 }
 
 static void test_a_lamp_has_at_least_its_own_light(void **state) {
@@ -440,6 +459,7 @@ int main(void) {
         cmocka_unit_test(test_a_floor_of_slabs_is_open_and_darkens_the_ground),
         cmocka_unit_test(test_a_plant_under_a_roof_has_no_black_tip),
         cmocka_unit_test(test_no_light_leaks_through_a_roof),
+        cmocka_unit_test(test_a_sunken_tub_is_lit_inside),
         cmocka_unit_test(test_a_lamp_has_at_least_its_own_light),
         cmocka_unit_test(test_still_water_is_cubes),
         cmocka_unit_test(test_a_stream_slopes_from_its_source_and_falls),

@@ -334,9 +334,11 @@ void nook_reference_shape_shade(const nook_cells *volume, const nook_mesh_option
     double at[3];
     for (int axis = 0; axis < 3; axis++) at[axis] = fmin(fmax(point[axis], 0), 1);
     double depth = face & 1 ? at[face / 2] : 1 - at[face / 2];
-    if (shape_of(volume, front).stops >> (face ^ 1) & 1) depth = 1;
+    if (shape_of(volume, front).stops >> (face ^ 1) & 1 ||
+        (where == NOOK_INSIDE && (shape.stops & shape.hides) >> face & 1))
+        depth = 1;
     if (where == NOOK_OF_FLUID ? face != NOOK_FACE_POS_Y
-                               : where == NOOK_ON_SIDE || shape.stops >> face & 1)
+                               : where == NOOK_ON_SIDE || (shape.stops & ~shape.hides) >> face & 1)
         depth = 0;
 
     memset(shade, 0, NOOK_CHANNELS * sizeof *shade);
