@@ -71,6 +71,8 @@ typedef struct nook_mesh_options {
     int atlas_width;          /**< In texels, 33..16384. 0 means 256. */
     int atlas_height;         /**< The most that it may have, up to 16384. 0 means 4096. */
     nook_buffer shape_output; /**< As `output`, for `nook_mesh.shapes`. */
+    /** Mask of the sides to make `nook_mesh.seams` for. With levels of detail: NOOK_ALL_SIDES. */
+    uint8_t seam_sides;
 } nook_mesh_options;
 
 /** A run of a mesh's quads. */
@@ -85,7 +87,8 @@ typedef struct nook_model {
     uint16_t id;
 } nook_model;
 
-/** The quads of cubes are ordered by layer, then by face. Those of other shapes are kept apart. */
+/** The quads of cubes are ordered by layer, then by face, and any seams come last. Those of other
+ *  shapes are kept apart. */
 typedef struct nook_mesh {
     const uint32_t *vertices; /**< Four a quad, or NULL if the format is records. */
     const uint64_t *records;  /**< One a quad, or NULL if the format is vertices. */
@@ -117,6 +120,9 @@ typedef struct nook_mesh {
     bool shapes_lit; /**< It has shapes, and they were meshed with lighting. */
     /** The sizes that `output`, `light_output` and `shape_output` need. */
     size_t output_size, light_output_size, shape_output_size;
+    /** For each side, opaque quads that close it where the halo hides it. Draw them while the chunk
+     *  across that side is of another level of detail. `quad_count` has them; `layers` does not. */
+    nook_range seams[NOOK_FACE_COUNT];
 } nook_mesh;
 
 /** Makes a mesher, for one thread at a time. Returns NULL if memory runs out, the allocator is

@@ -26,7 +26,8 @@ typedef struct nook_vertex {
 /** A quad record. The low word packs `x:6 y:6 z:6 face:3 occlusion:8 flipped:1 open:1`, and the
  *  high word `texture:16 width:6 height:6 emission:4`. The width runs along axis `(face / 2 + 1) %
  * 3` and the height along the one after. Corner `c` lies `c & 1` widths and `c >> 1` heights from
- *  `position`. */
+ *  `position`. With NOOK_AO_SHADER, a seam's record has bit 31 set, and in place of its occlusion
+ *  the light byte that its whole face has. */
 typedef struct nook_quad {
     uint8_t position[3];
     uint8_t face;

@@ -58,6 +58,9 @@ typedef struct nook_triangle_options {
     const nook_brightness *brightness; /**< NULL: the default preset. */
     /** For a mesh with light, as nook_light_brightness() takes it. NULL: overhead. */
     const float *sun_altitude;
+    /** Its level of detail, 0..24: a place in the chunk counts 2^level times, and so do UVs that
+     * are not the palette's. `neighbours` are of the same level. */
+    int level;
 } nook_triangle_options;
 
 /** Indexed triangles, counter-clockwise seen from outside. Arrays not asked for are NULL. */
@@ -75,9 +78,10 @@ typedef struct nook_triangles {
     size_t triangle_count;
     nook_layer layer;
     uint16_t material;
+    uint8_t seam_side; /**< `1 << face` for a part of that side's seam; otherwise 0. */
 } nook_triangles;
 
-/** Parts are ordered by layer, then by material. None is empty. */
+/** Parts are ordered by layer, then by material; those of seams follow, by side. None is empty. */
 typedef struct nook_triangle_mesh {
     const nook_triangles *parts;
     size_t part_count;

@@ -1,6 +1,6 @@
 // The mesher's public calls: checks, memory, and the order of the phases.
 #include "../base/memory.h"
-#include "job.h"
+#include "seam.h"
 
 #if defined(__has_feature)
 #if __has_feature(address_sanitizer)
@@ -26,7 +26,7 @@ struct nook_mesher {
     nook_allocator allocator;
     // Each has room for the worst chunk, so that no later one allocates. Pages that no mesh
     // reaches are never touched.
-    nook_buffer streams[NOOK_STREAM_COUNT], traits, light, models, volume, atlas;
+    nook_buffer streams[NOOK_STREAM_COUNT], traits, light, models, volume, atlas, slab;
     // A chunk of shapes has no useful bound, so these grow if they must.
     nook_buffer shape_scratch, picks, shapes;
     size_t shape_room;
@@ -53,7 +53,7 @@ uint32_t nook_needs_of(const nook_mesh_options *options) {
         (unsigned)options->format <= NOOK_FORMAT_RECORDS && (unsigned)options->ao < NOOK_AO_COUNT &&
         (unsigned)options->merge <= NOOK_MERGE_NONE &&
         (unsigned)options->lighting <= NOOK_LIGHTING_FLAT &&
-        (records || options->ao != NOOK_AO_SHADER) &&
+        options->seam_sides <= NOOK_ALL_SIDES && (records || options->ao != NOOK_AO_SHADER) &&
         !((uintptr_t)options->output.data & (records ? 7 : 3)) &&
         !((uintptr_t)options->shape_output.data & 3) &&
         (!width || (width >= NOOK_MIN_ATLAS_WIDTH && width <= NOOK_MAX_ATLAS_SIDE)) &&
@@ -86,9 +86,9 @@ nook_mesher *nook_mesher_create(const nook_mesher_options *options) {
 void nook_mesher_destroy(nook_mesher *mesher) {
     if (!mesher) return;
     const nook_allocator allocator = mesher->allocator;
-    const nook_buffer others[] = {mesher->traits, mesher->light, mesher->models,
-                                  mesher->volume, mesher->atlas, mesher->shape_scratch,
-                                  mesher->picks,  mesher->shapes};
+    const nook_buffer others[] = {mesher->traits, mesher->light,  mesher->models,
+                                  mesher->volume, mesher->atlas,  mesher->shape_scratch,
+                                  mesher->picks,  mesher->shapes, mesher->slab};
     for (size_t i = 0; i < sizeof others / sizeof *others; i++)
         nook_release_aligned(&allocator, others[i].data, others[i].size);
     for (int i = 0; i < NOOK_STREAM_COUNT; i++)
@@ -121,7 +121,8 @@ static nook_buffer callers_buffer(const nook_mesh_options *options, int stream) 
 static bool provide_streams(nook_mesher *mesher) {
     nook_mesh_job *job = &mesher->job;
     // With opaque cubes alone, a checkerboard is the worst.
-    job->quad_room = job->needs & NOOK_NEED_TRAITS ? NOOK_MAX_QUADS : NOOK_MAX_QUADS / 2;
+    job->quad_room = job->needs & NOOK_NEED_TRAITS || job->options.seam_sides ? NOOK_MAX_QUADS
+                                                                              : NOOK_MAX_QUADS / 2;
     const size_t most_quads = job->quad_room;
     for (int i = 0; i < NOOK_STREAM_COUNT; i++) {
         if (!has_all(job->needs, stream_kinds[i].needs)) continue;
@@ -166,6 +167,7 @@ static bool provide_memory(nook_mesher *mesher) {
         !reserve_scratch(mesher, traits, &mesher->traits, sizeof *job->traits) ||
         !reserve_scratch(mesher, job->options.lighting, &mesher->light,
                          sizeof *job->light_scratch) ||
+        !reserve_scratch(mesher, job->options.seam_sides, &mesher->slab, sizeof(nook_slab)) ||
         !reserve(mesher, traits, &mesher->models, NOOK_CHUNK_CELLS * sizeof *job->models) ||
         !reserve(mesher, job->needs & NOOK_NEED_VOLUME, &mesher->volume,
                  MOST_VOLUME_WORDS * sizeof *job->volume) ||
@@ -250,17 +252,72 @@ static void describe_mesh(const nook_mesh_job *job, nook_mesh *mesh) {
 
 static nook_status run_phases(nook_mesher *mesher, const nook_view *view) {
     nook_mesh_job *job = &mesher->job;
-    nook_mesh *mesh = job->mesh;
     nook_status status = nook_layout_of(view, job->halo, job->options.lighting, &job->layout);
     if (status != NOOK_OK) return status;
     enter_phase(job, NOOK_PHASE_CLASSIFY);
     status = mesher->kernel->classify(job);
-    if (status != NOOK_OK) return status;
+    if (status == NOOK_OK) {
+        enter_phase(job, NOOK_PHASE_MESH);
+        mesher->kernel->mesh(job);
+        describe_mesh(job, job->mesh);
+        enter_phase(job, NOOK_PHASE_CONNECT);
+        if (job->options.find_connected_sides) nook_connect_sides(job);
+        if (job->texture_too_big) status = NOOK_ERROR_TEXTURE_RANGE;
+    }
+    enter_phase(job, NOOK_PHASE_NONE);
+    return status;
+}
 
-    enter_phase(job, NOOK_PHASE_MESH);
-    if (job->needs & NOOK_NEED_ATLAS)
-        nook_atlas_start(job->atlas, mesh->atlas.width, mesh->atlas.channels);
-    mesher->kernel->mesh(job);
+// Lends the job to a slab, whose faces have flat light and no AO, and go in its own streams.
+static nook_status mesh_slab(nook_mesher *mesher, const nook_view *view, nook_slab *slab) {
+    nook_mesh_job *job = &mesher->job;
+    const nook_mesh_options options = job->options;
+    const uint32_t needs = job->needs;
+    const size_t quad_room = job->quad_room;
+    nook_mesh *mesh = job->mesh;
+    char *streams[NOOK_STREAM_COUNT];
+    memcpy(streams, job->streams, sizeof streams);
+
+    job->options =
+        (nook_mesh_options){options.blocks, options.format, NOOK_AO_NONE, options.merge,
+                            .lighting = options.lighting ? NOOK_LIGHTING_FLAT : NOOK_LIGHTING_NONE};
+    job->needs = nook_needs_of(&job->options) & ~(uint32_t)(NOOK_NEED_TRAITS | NOOK_NEED_SHAPES);
+    if (needs & NOOK_NEED_ATLAS) job->needs ^= NOOK_NEED_ATLAS | NOOK_NEED_CORNERS;
+    job->halo = 1;
+    job->quad_room = NOOK_MAX_SEAM_QUADS;
+    job->mesh = memset(&slab->mesh, 0, sizeof slab->mesh);
+    for (int i = 0; i < NOOK_STREAM_COUNT; i++) job->streams[i] = (char *)slab->streams[i];
+    const nook_status status = run_phases(mesher, view);
+
+    job->options = options;
+    job->needs = needs;
+    job->quad_room = quad_room;
+    job->mesh = mesh;
+    memcpy(job->streams, streams, sizeof streams);
+    return status;
+}
+
+// The view has been checked. The only error is NOOK_ERROR_TEXTURE_RANGE.
+static nook_status mesh_seams(nook_mesher *mesher, const nook_view *view) {
+    nook_mesh_job *job = &mesher->job;
+    nook_layout chunk;
+    nook_status status = nook_layout_unsorted(view, 1, job->options.lighting, &chunk);
+    for (int face = 0; face < NOOK_FACE_COUNT; face++) {
+        nook_view side;
+        job->mesh->seams[face].first = (uint32_t)job->mesh->quad_count;
+        if (!(job->options.seam_sides >> face & 1) ||
+            !nook_cut_slab(&chunk, &job->options, face, mesher->slab.data, &side))
+            continue;
+        if (mesh_slab(mesher, &side, mesher->slab.data) != NOOK_OK)
+            status = NOOK_ERROR_TEXTURE_RANGE;
+        nook_add_seam(job, &chunk, face, mesher->slab.data);
+    }
+    return status;
+}
+
+// Sets the mesh's sizes, and tells whether it had room.
+static nook_status check_room(nook_mesh_job *job) {
+    nook_mesh *mesh = job->mesh;
     if (job->needs & NOOK_NEED_ATLAS && mesh->shape_count) nook_atlas_add_open_row(job->atlas);
     if (job->needs & NOOK_NEED_ATLAS) mesh->atlas.height = job->atlas->height;
     mesh->output_size =
@@ -272,13 +329,7 @@ static nook_status run_phases(nook_mesher *mesher, const nook_view *view) {
     if (mesh->shape_count > job->pick_room || mesh->shape_output_size > job->shapes.size)
         return NOOK_ERROR_BUFFER_SIZE;
     if (mesh->quad_count > job->quad_room) return NOOK_ERROR_BUFFER_SIZE;
-    if (mesh->atlas.height > job->options.atlas_height) return NOOK_ERROR_ATLAS_SIZE;
-    if (job->texture_too_big) return NOOK_ERROR_TEXTURE_RANGE;
-    describe_mesh(job, mesh);
-
-    enter_phase(job, NOOK_PHASE_CONNECT);
-    if (job->options.find_connected_sides) nook_connect_sides(job);
-    return NOOK_OK;
+    return mesh->atlas.height > job->options.atlas_height ? NOOK_ERROR_ATLAS_SIZE : NOOK_OK;
 }
 
 static nook_status mesh_view(nook_mesher *mesher, const nook_view *view, nook_mesh *mesh) {
@@ -293,17 +344,24 @@ static nook_status mesh_view(nook_mesher *mesher, const nook_view *view, nook_me
     if (!options->atlas_height) options->atlas_height = 4096;
     if (!provide_memory(mesher)) return NOOK_ERROR_MEMORY;
 
+    bool buried = false;
     if (view->packed) {
         const nook_status status = nook_check_packed(view, job->halo, options->lighting);
         if (status != NOOK_OK) return status;
         const bool sky = is_all_air(view->packed->ids[NOOK_CENTRE]);
         if (sky && options->find_connected_sides)
             memset(mesh->connected_sides, NOOK_ALL_SIDES, sizeof mesh->connected_sides);
-        if (sky || is_buried(view->packed, options->blocks)) return NOOK_OK;
+        buried = !sky && is_buried(view->packed, options->blocks);
+        if (sky || (buried && !options->seam_sides)) return NOOK_OK;
     }
-    const nook_status status = run_phases(mesher, view);
-    enter_phase(job, NOOK_PHASE_NONE);
-    return status;
+    if (job->needs & NOOK_NEED_ATLAS)
+        nook_atlas_start(job->atlas, mesh->atlas.width, mesh->atlas.channels);
+    nook_status status = buried ? NOOK_OK : run_phases(mesher, view);
+    if (status != NOOK_OK && status != NOOK_ERROR_TEXTURE_RANGE) return status;
+    if (options->seam_sides && mesh_seams(mesher, view) != NOOK_OK)
+        status = NOOK_ERROR_TEXTURE_RANGE;
+    const nook_status room = check_room(job);
+    return room != NOOK_OK ? room : status;
 }
 
 nook_status nook_mesh_chunk(nook_mesher *mesher, const nook_view *view,

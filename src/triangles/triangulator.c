@@ -59,11 +59,18 @@ static void sort_by_byte(const uint64_t *from, uint64_t *to, size_t count, int s
     for (size_t i = 0; i < count; i++) to[starts[from[i] >> shift & 255]++] = from[i];
 }
 
-// `order` has room for twice the layer. Returns false if a texture is outside the palette.
-static bool order_by_material(const nook_mesh *mesh, nook_layer layer,
+// Quads that are drawn together: a layer, or a seam.
+typedef struct {
+    nook_range cubes, shapes;
+    nook_layer layer;
+    uint8_t seam_side;
+} quad_group;
+
+// `order` has room for twice the group. Returns false if a texture is outside the palette.
+static bool order_by_material(const nook_mesh *mesh, quad_group group,
                               const nook_triangle_options *options, uint64_t *order) {
     bool sorted = true;
-    const nook_range cubes = mesh->layers[layer], shapes = mesh->shape_layers[layer];
+    const nook_range cubes = group.cubes, shapes = group.shapes;
     const size_t count = cubes.count + shapes.count;
     for (size_t i = 0; i < count; i++) {
         order[i] =
@@ -120,18 +127,20 @@ static size_t fill_part(nook_triangulator *triangulator, const nook_mesh *mesh,
     return taken;
 }
 
-static nook_status cut_layer(nook_triangulator *triangulator, const nook_mesh *mesh,
-                             nook_layer layer) {
+static nook_status cut_group(nook_triangulator *triangulator, const nook_mesh *mesh,
+                             quad_group group) {
     const nook_allocator *allocator = &triangulator->allocator;
-    const size_t count = mesh->layers[layer].count + mesh->shape_layers[layer].count;
+    const size_t count = group.cubes.count + group.shapes.count;
     if (count == 0) return NOOK_OK;
     uint64_t *order = nook_list_reserve(allocator, &triangulator->order, 2 * count, sizeof *order);
     if (!order) return NOOK_ERROR_MEMORY;
-    if (!order_by_material(mesh, layer, &triangulator->arrays.options, order))
+    if (!order_by_material(mesh, group, &triangulator->arrays.options, order))
         return NOOK_ERROR_VALUE;
 
     for (size_t done = 0; done < count;) {
-        nook_triangles part = {.layer = layer, .material = entry_material(order[done])};
+        nook_triangles part = {.layer = group.layer,
+                               .material = entry_material(order[done]),
+                               .seam_side = group.seam_side};
         for (size_t taken = 1; taken > 0; done += taken) {
             taken = fill_part(triangulator, mesh, order + done, count - done, &part);
             if (taken == SIZE_MAX) return NOOK_ERROR_MEMORY;
@@ -163,6 +172,9 @@ static nook_status expand_parts(nook_triangulator *triangulator, const nook_mesh
             nook_brightness_at(&arrays->brightness, (float)i / 85) / from_atlas;
     nook_cubes_place(arrays, mesh, triangulator->vertices.items, triangulator->vertices.count);
     nook_shapes_place(arrays, mesh, &triangulator->shape_vertices);
+    const int level = arrays->options.palette_uvs || !arrays->uvs ? 0 : arrays->options.level;
+    for (size_t i = 0; level && i < 2 * triangulator->vertices.count; i++)
+        arrays->uvs[i] *= (float)(1 << level);
     nook_arrays_paint(arrays, 0, triangulator->vertices.items, triangulator->vertices.count);
 
     for (size_t i = 0, vertex = 0, index = 0; i < triangulator->parts.count; i++) {
@@ -188,6 +200,10 @@ static bool configure(vertex_arrays *arrays, const nook_mesh *mesh, nook_triangl
         if (*size == 0) *size = NOOK_CHUNK_SIZE;
         if (*size < 0 || *size > NOOK_CHUNK_SIZE) return false;
     }
+    if (options.level < 0 || options.level > 24) return false;
+    const float cell = (float)(1 << options.level); // A power of two, so nothing is rounded.
+    options.scale = (options.scale == 0 ? 1 : options.scale) * cell;
+    for (int axis = 0; axis < 3; axis++) options.origin[axis] /= cell;
     return options.attributes < 2 * NOOK_ATLAS_UVS && nook_arrays_configure(arrays, options);
 }
 
@@ -221,7 +237,12 @@ nook_status nook_triangulate(nook_triangulator *triangulator, const nook_mesh *m
     triangulator->vertices.count = triangulator->indices.count = triangulator->parts.count = 0;
     nook_status status = NOOK_OK;
     for (int layer = 0; layer < NOOK_LAYER_COUNT && status == NOOK_OK; layer++)
-        status = cut_layer(triangulator, mesh, (nook_layer)layer);
+        status = cut_group(
+            triangulator, mesh,
+            (quad_group){mesh->layers[layer], mesh->shape_layers[layer], (nook_layer)layer, 0});
+    for (int face = 0; face < NOOK_FACE_COUNT && status == NOOK_OK; face++)
+        status = cut_group(triangulator, mesh,
+                           (quad_group){mesh->seams[face], .seam_side = (uint8_t)(1 << face)});
     if (status == NOOK_OK) status = expand_parts(triangulator, mesh);
     nook_float_mode_restore(callers_mode);
     if (status == NOOK_OK)
