@@ -58,7 +58,8 @@ typedef enum nook_status {
     NOOK_ERROR_CANCELLED,        /**< The progress callback asked to stop. */
     NOOK_ERROR_UNSAVED,          /**< The call would lose writes that are not saved. */
     NOOK_ERROR_NEEDS_CPU,        /**< The GPU mesher was given a chunk with shapes. */
-    NOOK_ERROR_MAP_FULL          /**< A map has too few texels for a mesh's charts. */
+    NOOK_ERROR_MAP_FULL,         /**< A map has too few texels for a mesh's charts. */
+    NOOK_ERROR_NO_COLOR          /**< This mode or device cannot carry the input's colours. */
 } nook_status;
 
 /** The cause in a few words, as a static string. */

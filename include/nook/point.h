@@ -21,6 +21,7 @@ typedef struct nook_shade {
     float occlusion;     /**< 0..3. */
     float brightness;    /**< Of the occlusion. It is blended between corners, as a GPU does it. */
     float sun, emissive; /**< 0..1; zero without lighting. */
+    float lamp[3];       /**< The emissive light's red, green and blue. */
 } nook_shade;
 
 /** Shades `count` points. On the side `face` of its cell, a point gets the shade that a cube's face

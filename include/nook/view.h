@@ -50,9 +50,18 @@ typedef struct nook_view {
     /** The light of cell (0,0,0), emissive in the upper nibble and sun in the lower; or NULL. */
     const uint8_t *light;
     ptrdiff_t light_stride[3]; /**< As `stride`, for `light`. */
+    /** Each cell's `light`, in the neighbours too, is a uint16_t: from its lowest nibble up, the
+     *  levels of sun and of red, green and blue lamp light. */
+    bool colored_light;
+    /** The colour of cell (0,0,0), as the bytes R, G, B and A in memory; or NULL. It needs no halo,
+     *  and the colour of a cell with no visible face is never read. */
+    const uint32_t *colors;
+    ptrdiff_t
+        color_stride[3]; /**< In bytes, and a multiple of 4. 0 repeats a colour along an axis. */
     /** What the ids are, unless an option names another table. A snapshot's is its world's. */
     const nook_block_table *blocks;
-    /** Private: a snapshot's cells. With them, changing any field but `blocks` is refused with
+    /** Private: a snapshot's cells. With them, changing any field but `blocks` and the
+     *  colours is refused with
      *  NOOK_ERROR_VALUE. */
     const struct nook_packed_region *packed;
 } nook_view;
@@ -69,8 +78,13 @@ nook_view nook_view_padded(const void *ids, const uint8_t *light, int id_bytes, 
 nook_view nook_view_dense(const void *ids, const uint8_t *light, int id_bytes, int size,
                           const nook_neighbour *neighbours);
 
+/** A view made by a function above, with `light` as its coloured light in place of any bytes. That
+ *  must have the same order and halo as its ids, with no gaps. */
+nook_view nook_view_with_colored_light(nook_view view, const uint16_t *light);
+
 /** Copies any view's chunk, with `halo` cells around it, into arrays of `size + 2 * halo` cells
- *  along each axis; x fastest, then y, then z. `light` may be NULL. Missing neighbours read as air
+ *  along each axis; x fastest, then y, then z. `light` may be NULL; of coloured
+ *  lamp light it gets the highest channel. Missing neighbours read as air
  *  in full sun; unless `missing` is NULL, its NOOK_NEIGHBOUR_COUNT entries get what stands in for
  *  each, with NOOK_MISSING_AIR for those that are there.
  *  Returns NOOK_ERROR_VALUE unless `halo` is 0..32, or nook_mesh_chunk()'s errors for a bad view or

@@ -26,6 +26,9 @@ static const char *fault_of(const nook_block *blocks, size_t count, size_t id) {
         return "a mask of sides has an unknown bit";
     if (block->emission > NOOK_MAX_LIGHT || block->absorption > NOOK_MAX_LIGHT)
         return "its emission or absorption is over 15";
+    for (int channel = 0; channel < 3; channel++)
+        if (block->color_absorption[channel] > NOOK_MAX_LIGHT)
+            return "its color_absorption is over 15";
     if (block->shape == NOOK_SHAPE_FLUID && (block->level < 1 || block->level > NOOK_SOURCE_LEVEL))
         return "a fluid's level is not 1..8";
     if (block->fluid && !has_quads(block->shape))
@@ -57,6 +60,8 @@ static size_t place_arrays(nook_block_table *table, const nook_block *blocks, si
     placed.traits = take(table, &used, count + 1, sizeof *placed.traits);
     placed.shapes = take(table, &used, count + 1, sizeof *placed.shapes);
     placed.light = take(table, &used, count + 1, sizeof *placed.light);
+    placed.channels = take(table, &used, count + 1, sizeof *placed.channels);
+    placed.lamp = take(table, &used, count + 1, sizeof *placed.lamp);
     placed.shading = take(table, &used, count + 1, sizeof *placed.shading);
     placed.emission = take(table, &used, count + 1, sizeof *placed.emission);
     for (int face = 0; face < NOOK_FACE_COUNT; face++) {
@@ -134,6 +139,17 @@ static uint16_t shading_of(const nook_block *block, bool thick) {
 
 static uint8_t higher(uint8_t a, uint8_t b) { return a > b ? a : b; }
 
+static nook_block_channels channels_of(const nook_block *block, const nook_block *body) {
+    nook_block_channels channels;
+    for (int i = 0; i < 3; i++) {
+        const int loss = higher((uint8_t)(block->absorption + block->color_absorption[i]),
+                                (uint8_t)(body->absorption + body->color_absorption[i]));
+        channels.absorption[i] = (uint8_t)(loss < NOOK_MAX_LIGHT ? loss : NOOK_MAX_LIGHT);
+        channels.emission[i] = higher(lamp_of(block) >> 4 * i & 15, lamp_of(body) >> 4 * i & 15);
+    }
+    return channels;
+}
+
 static void describe_shape(const nook_block *block, const nook_block *body, bool thick,
                            nook_block_shape *shape) {
     const bool cube = is_cube(body);
@@ -172,6 +188,8 @@ static nook_status add_block(nook_block_table *table, nook_shape_builder *builde
                                           higher(block->absorption, body->absorption),
                                           block->light_stopping_sides & NOOK_ALL_SIDES, thick};
     table->shading[id] = shading_of(block, thick);
+    table->channels[id] = channels_of(block, body);
+    table->lamp[id] = lamp_of(body);
     table->emission[id] = body->emission;
     for (int face = 0; face < NOOK_FACE_COUNT; face++) {
         table->textures[face][id] = body->textures[face];

@@ -1,5 +1,7 @@
 #include "layout.h"
 
+#include <string.h>
+
 // Any offset within a view then fits a ptrdiff_t.
 #define NOOK_MAX_STRIDE (PTRDIFF_MAX / 512)
 
@@ -47,14 +49,46 @@ static void mark_missing(nook_layout *layout, int part, nook_missing missing) {
     layout->unknown |= (uint32_t)(missing == NOOK_MISSING_UNKNOWN) << part;
 }
 
+static bool colors_are_valid(const nook_view *view) {
+    bool valid = (uintptr_t)view->colors % 4 == 0;
+    for (int axis = 0; axis < 3 && view->colors; axis++) {
+        const ptrdiff_t stride = view->color_stride[axis];
+        valid &= stride >= -NOOK_MAX_STRIDE && stride <= NOOK_MAX_STRIDE && stride % 4 == 0;
+    }
+    return valid;
+}
+
 nook_status nook_check_packed(const nook_view *view, int halo, bool with_light) {
-    bool changed = view->ids || view->id_bytes || view->halo || view->neighbours || view->light;
+    bool changed = view->ids || view->id_bytes || view->halo || view->neighbours || view->light ||
+                   view->colored_light;
     for (int axis = 0; axis < 3; axis++)
         changed |=
             view->size[axis] != NOOK_CHUNK_SIZE || view->stride[axis] || view->light_stride[axis];
     if (changed) return NOOK_ERROR_VALUE;
+    if (!colors_are_valid(view)) return NOOK_ERROR_VIEW_STRIDE;
     if (view->packed->halo < halo) return NOOK_ERROR_HALO;
     return with_light && !view->packed->lit ? NOOK_ERROR_NO_LIGHT : NOOK_OK;
+}
+
+static void lay_out_packed_colors(const nook_packed_region *region, nook_layout *layout) {
+    layout->white_parts = 0;
+    for (int part = 0; part < NOOK_NEIGHBOUR_COUNT; part++)
+        layout->white_parts |= (uint32_t) !(region->ids[part] && region->light[part].sun_red)
+                               << part;
+    layout->colored = layout->white_parts != (1u << NOOK_NEIGHBOUR_COUNT) - 1;
+    if (!layout->colored) return;
+    layout->sun_red = layout->green_blue = layout->light;
+    for (int part = 0; part < NOOK_NEIGHBOUR_COUNT; part++) {
+        const bool white = layout->white_parts >> part & 1;
+        if (!white) layout->sun_red.first[part] = (const char *)region->light[part].sun_red;
+        layout->green_blue.first[part] =
+            white ? NULL : (const char *)region->light[part].green_blue;
+        layout->green_blue.fill[part] = (uint8_t)(17 * (layout->light.fill[part] >> 4));
+        // Uniform light needs no more than that fill.
+        if (white && !layout->light.first[part]) layout->white_parts ^= 1u << part;
+    }
+    find_first_cells(&layout->sun_red, layout->size, false);
+    find_first_cells(&layout->green_blue, layout->size, false);
 }
 
 static void lay_out_packed(const nook_packed_region *region, bool with_light, nook_layout *layout) {
@@ -70,6 +104,7 @@ static void lay_out_packed(const nook_packed_region *region, bool with_light, no
         layout->light.first[part] = loaded ? (const char *)region->light[part].bytes : NULL;
         layout->light.fill[part] = loaded ? region->light[part].uniform : NOOK_OPEN_SKY;
     }
+    if (with_light && region->colored) lay_out_packed_colors(region, layout);
     if (with_light) find_first_cells(&layout->light, layout->size, false);
 }
 
@@ -106,6 +141,14 @@ static nook_status lay_out_arrays(const nook_view *view, bool with_light, nook_l
     }
     find_first_cells(&layout->ids, layout->size, view->halo);
     if (with_light) find_first_cells(&layout->light, layout->size, view->halo);
+    layout->colored = with_light && view->colored_light;
+    if (!layout->colored) return NOOK_OK;
+    layout->white_parts = 0;
+    layout->sun_red = layout->green_blue = layout->light;
+    for (int part = 0; part < NOOK_NEIGHBOUR_COUNT; part++) {
+        if (layout->light.first[part]) layout->green_blue.first[part]++;
+        layout->green_blue.fill[part] = 0;
+    }
     return NOOK_OK;
 }
 
@@ -114,6 +157,9 @@ static nook_status lay_out(const nook_view *view, int halo, bool with_light, boo
     layout->packed = view->packed;
     layout->solid = layout->unknown = 0;
     layout->light.bytes = 1;
+    layout->colored = false;
+    layout->colors = (const char *)view->colors;
+    memcpy(layout->color_stride, view->color_stride, sizeof layout->color_stride);
     if (view->packed) {
         lay_out_packed(view->packed, with_light, layout);
         return nook_check_packed(view, halo, with_light);
@@ -130,9 +176,9 @@ static nook_status lay_out(const nook_view *view, int halo, bool with_light, boo
             return NOOK_ERROR_HALO;
     if (with_light && !view->light) return NOOK_ERROR_NO_LIGHT;
     // The light may have any order of its own; that of the ids is the one we keep.
-    if (with_light && !order_axes(view, view->light_stride, 1, layout->axis))
+    if (with_light && !order_axes(view, view->light_stride, 1 + view->colored_light, layout->axis))
         return NOOK_ERROR_VIEW_STRIDE;
-    if (!order_axes(view, view->stride, view->id_bytes, layout->axis))
+    if (!order_axes(view, view->stride, view->id_bytes, layout->axis) || !colors_are_valid(view))
         return NOOK_ERROR_VIEW_STRIDE;
     for (int axis = 0; axis < 3 && !sorted; axis++) layout->axis[axis] = axis;
     return lay_out_arrays(view, with_light, layout);
@@ -169,5 +215,15 @@ uint32_t nook_layout_id(const nook_layout *layout, const int cell[3]) {
 }
 
 uint8_t nook_layout_light(const nook_layout *layout, const int cell[3]) {
+    if (layout->colored) return whitened(nook_layout_colored_light(layout, cell));
     return (uint8_t)read_grid(layout, &layout->light, cell);
+}
+
+uint16_t nook_layout_colored_light(const nook_layout *layout, const int cell[3]) {
+    const uint32_t low =
+        read_grid(layout, layout->colored ? &layout->sun_red : &layout->light, cell);
+    const bool white =
+        !layout->colored || layout->white_parts >> nook_layout_part(layout, cell) & 1;
+    return (uint16_t)(low | (white ? 17 * (low >> 4) : read_grid(layout, &layout->green_blue, cell))
+                                << 8);
 }

@@ -24,7 +24,15 @@ typedef struct nook_layout {
     int size[3];
     const nook_packed_region *packed; // If set, `ids` is not.
     nook_grid ids;
-    nook_grid light;         // Set only if asked for.
+    // Set only if asked for. If arrays have coloured light, it is only their `sun_red`.
+    nook_grid light;
+    // Set if some lamp light may not be white. Each has two channels, as in nook_packed_light. The
+    // white parts have their plain light in the first, and nothing in the second.
+    bool colored;
+    nook_grid sun_red, green_blue;
+    uint32_t white_parts;
+    const char *colors;        // The view's, or NULL.
+    ptrdiff_t color_stride[3]; // Along the caller's axes.
     uint32_t solid, unknown; // Masks of the parts that are missing in these ways. They read as air.
 } nook_layout;
 
@@ -49,6 +57,14 @@ nook_status nook_layout_unsorted(const nook_view *view, int halo, bool with_ligh
 int nook_layout_part(const nook_layout *layout, const int cell[3]);
 uint32_t nook_layout_id(const nook_layout *layout, const int cell[3]);
 uint8_t nook_layout_light(const nook_layout *layout, const int cell[3]);
+uint16_t nook_layout_colored_light(const nook_layout *layout, const int cell[3]); // As in a view.
+
+// A light byte from coloured light, with the highest channel as its emissive light.
+static inline uint8_t whitened(uint32_t colored) {
+    const uint32_t red = colored & 0xf0, green = colored >> 4 & 0xf0, blue = colored >> 8 & 0xf0;
+    const uint32_t most = red > green ? red : green;
+    return (uint8_t)((colored & 15) | (most > blue ? most : blue));
+}
 
 // The cells that a part covers along an axis, from `begin` up to `end`.
 typedef struct nook_span {

@@ -21,6 +21,9 @@ typedef struct nook_packed_ids {
 typedef struct nook_packed_light {
     const uint8_t *bytes;
     uint8_t uniform;
+    // Both are NULL unless some lamp light is not white. They then have two channels each, the
+    // first in the low nibble, and the emissive light in `bytes` is the highest of the three.
+    const uint8_t *sun_red, *green_blue;
 } nook_packed_light;
 
 // A chunk and its neighbours, indexed by NOOK_NEIGHBOUR(). The middle one is always there.
@@ -30,6 +33,7 @@ typedef struct nook_packed_region {
     nook_missing missing;
     int halo; // The widest that the world keeps track of for its dirty set.
     bool lit;
+    bool colored; // The world keeps coloured light, though there may be none here.
     // The world's kernel that gives the 32 * 32 ids at one z.
     void (*unpack_ids)(const nook_packed_ids *ids, int z, uint16_t *slab);
 } nook_packed_region;

@@ -54,6 +54,11 @@ nook_status nook_view_read(const nook_view *view, int halo, uint16_t *ids, uint8
 
     const ptrdiff_t row = layout.size[0] + 2 * halo, slice = row * (layout.size[1] + 2 * halo);
     if (light) copy_grid(&layout, &layout.light, (dense_array){light, 1, halo, row, slice, NULL});
+    for (ptrdiff_t i = 0; light && view->colored_light && i < slice * (layout.size[2] + 2 * halo);
+         i++)
+        light[i] =
+            nook_layout_light(&layout, (int[]){(int)(i % row) - halo, (int)(i % slice / row) - halo,
+                                               (int)(i / slice) - halo});
     const dense_array array = {ids, 2, halo, row, slice, NULL};
     if (!layout.packed)
         return copy_grid(&layout, &layout.ids, array) ? NOOK_OK : NOOK_ERROR_BLOCK_ID;

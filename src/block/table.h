@@ -50,6 +50,11 @@ typedef struct nook_block_light {
     bool thick;             // As the trait.
 } nook_block_light;
 
+// The same for red, green and blue lamp light, where that is kept.
+typedef struct nook_block_channels {
+    uint8_t emission[3], absorption[3]; // The second includes the block's plain absorption.
+} nook_block_channels;
+
 // What a block does to the shade of faces near it, in one word: the mask of the faces that it
 // darkens, and from NOOK_SHADING_STOPS the mask of its sides that stop light.
 enum { NOOK_SHADING_ALL_ROUND = 6, NOOK_SHADING_STOPS = 8, NOOK_SHADING_THICK = 14 };
@@ -114,7 +119,9 @@ struct nook_block_table {
     // NOOK_SHOWS_NO_LIGHT if no light comes from it.
     uint16_t *shows[NOOK_FACE_COUNT];
     nook_block_light *light;
-    size_t size; // Of the allocation that holds the table and those.
+    nook_block_channels *channels;
+    uint16_t *lamp; // The levels of its cube's red, green and blue, in nibbles.
+    size_t size;    // Of the allocation that holds the table and those.
 
     nook_list sets, uses, templates;
     nook_list weights; // Four words for each template.
@@ -134,6 +141,17 @@ static inline uint32_t entry_of(const nook_block_table *table, uint32_t id) {
 static inline nook_traits traits_of_id(const nook_block_table *table, uint32_t id) {
     if (table) return table->traits[entry_of(table, id)];
     return id ? NOOK_PLAIN_TRAITS : 0;
+}
+
+// The levels of a block's own red, green and blue, in nibbles.
+static inline uint16_t lamp_of(const nook_block *block) {
+    const uint8_t *color = block->emission_color;
+    int top = color[0] > color[1] ? color[0] : color[1], levels = 0;
+    top = top > color[2] ? top : color[2];
+    for (int i = 0; i < 3; i++)
+        levels |= (top ? (2 * block->emission * color[i] + top) / (2 * top) : block->emission)
+                  << 4 * i;
+    return (uint16_t)levels;
 }
 
 static inline int opposite_sides(int sides) { return (sides & 0x15) << 1 | (sides & 0x2a) >> 1; }

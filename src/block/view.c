@@ -29,4 +29,15 @@ nook_view nook_view_dense(const void *ids, const uint8_t *light, int id_bytes, i
     return view;
 }
 
+nook_view nook_view_with_colored_light(nook_view view, const uint16_t *light) {
+    ptrdiff_t first = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        if (!view.colored_light) view.light_stride[axis] *= (ptrdiff_t)sizeof *light;
+        first += view.light_stride[axis] * view.halo;
+    }
+    view.light = light ? (const uint8_t *)light + first : NULL;
+    view.colored_light = true;
+    return view;
+}
+
 int nook_neighbour_index(int dx, int dy, int dz) { return NOOK_NEIGHBOUR(dx, dy, dz); }

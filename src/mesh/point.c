@@ -294,7 +294,7 @@ nook_status nook_shade_points(const nook_view *view, const nook_point *points, s
     context.brightness = brightness ? *brightness : nook_brightness_default();
     for (int level = 0; level < 4; level++)
         context.at_level[level] =
-            (nook_shade){(float)level, context.brightness.at_occlusion[level], 0, 0};
+            (nook_shade){(float)level, context.brightness.at_occlusion[level], 0, 0, {0}};
     for (int axis = 0, step = 1; axis < 3; axis++, step *= 3)
         context.steps[context.layout.axis[axis]] = step;
     context.all_ids = 0;

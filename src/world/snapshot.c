@@ -84,7 +84,7 @@ static inline void capture(nook_snapshot *snapshot, int place, const nook_slot *
     const nook_contents contents = slot ? slot->contents : (nook_contents){0};
     snapshot->uniform_ids[place] = contents.uniform_id;
     snapshot->region.ids[place] = &snapshot->uniform[place];
-    snapshot->region.light[place] = (nook_packed_light){NULL, contents.uniform_light};
+    snapshot->region.light[place] = (nook_packed_light){.uniform = contents.uniform_light};
     if (contents.ids) {
         snapshot->region.ids[place] = &contents.ids->packed;
         hold(snapshot, &contents.ids->shared);

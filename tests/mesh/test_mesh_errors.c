@@ -34,7 +34,7 @@ static void test_null_arguments_are_refused(void **state) {
 static void test_every_status_has_its_own_words(void **state) {
     (void)state;
     const char *unknown = nook_status_string((nook_status)63);
-    for (nook_status a = NOOK_OK; a <= NOOK_ERROR_CANCELLED; a++) {
+    for (nook_status a = NOOK_OK; a <= NOOK_ERROR_NO_COLOR; a++) {
         assert_string_not_equal(nook_status_string(a), unknown);
         for (nook_status b = NOOK_OK; b < a; b++)
             assert_string_not_equal(nook_status_string(a), nook_status_string(b));
