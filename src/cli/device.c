@@ -3,6 +3,10 @@
 #include "report.h"
 
 #ifndef NOOK_HAS_OPENGL // There is no nook::gpu, and no context ever opens.
+#define nook_gl_open(context)                                                                      \
+    "this Nook was built without OpenGL. Install libegl-dev, libegl-mesa0 and "                    \
+    "libgl1-mesa-dri (Debian's names), and build it again with NOOK_OPENGL on"
+#define nook_gl_close(context) (void)(context)
 #define nook_gpu_create(loader, options, gpu) NOOK_ERROR_GL_CONTEXT
 #define nook_gpu_destroy(gpu) (void)(gpu)
 #define nook_gpu_message(gpu) ((void)(gpu), "")

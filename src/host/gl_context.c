@@ -10,6 +10,8 @@
 
 enum { MAX_DEVICES = 16 };
 
+nook_gl_table nook_gl;
+
 // EGL 1.5 gives out its own functions too.
 #define EGL(name) ((__typeof__(&egl##name))context->load("egl" #name))
 

@@ -5,18 +5,14 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-typedef struct pool_worker {
-    nook_pool *pool;
-    pthread_t thread;
-} pool_worker;
-
 struct nook_pool {
     nook_pool_progress *progress;
     int wanted, started; // Workers. The first is the caller's thread.
-    pool_worker workers[NOOK_MAX_THREADS];
+    pthread_t threads[NOOK_MAX_THREADS];
 
     pthread_mutex_t lock;
     pthread_cond_t wake, idle;
+    int numbered;    // Each thread takes the next number as it starts.
     int seats, busy; // How many threads may still join the loop, and how many are in it.
     bool closing;
 
@@ -39,9 +35,9 @@ static void run_tasks(nook_pool *pool, int worker) {
 }
 
 static void *serve(void *argument) {
-    const pool_worker *worker = argument;
-    nook_pool *pool = worker->pool;
+    nook_pool *pool = argument;
     pthread_mutex_lock(&pool->lock);
+    const int worker = ++pool->numbered;
     while (!pool->closing) {
         if (pool->seats == 0) {
             pthread_cond_wait(&pool->wake, &pool->lock);
@@ -50,7 +46,7 @@ static void *serve(void *argument) {
         pool->seats--;
         pool->busy++;
         pthread_mutex_unlock(&pool->lock);
-        run_tasks(pool, (int)(worker - pool->workers));
+        run_tasks(pool, worker);
         pthread_mutex_lock(&pool->lock);
         if (--pool->busy == 0) pthread_cond_signal(&pool->idle);
     }
@@ -77,7 +73,7 @@ void nook_pool_destroy(nook_pool *pool) {
     pool->closing = true;
     pthread_cond_broadcast(&pool->wake);
     pthread_mutex_unlock(&pool->lock);
-    for (int i = 1; i < pool->started; i++) pthread_join(pool->workers[i].thread, NULL);
+    for (int i = 1; i < pool->started; i++) pthread_join(pool->threads[i], NULL);
     pthread_cond_destroy(&pool->idle);
     pthread_cond_destroy(&pool->wake);
     pthread_mutex_destroy(&pool->lock);
@@ -86,11 +82,8 @@ void nook_pool_destroy(nook_pool *pool) {
 
 // Threads start when a loop first has work for them, so a small job pays for none.
 static void start_threads(nook_pool *pool, size_t count) {
-    for (; pool->started < pool->wanted && (size_t)pool->started < count; pool->started++) {
-        pool_worker *worker = &pool->workers[pool->started];
-        worker->pool = pool;
-        if (pthread_create(&worker->thread, NULL, serve, worker) != 0) break;
-    }
+    for (; pool->started < pool->wanted && (size_t)pool->started < count; pool->started++)
+        if (pthread_create(&pool->threads[pool->started], NULL, serve, pool) != 0) break;
 }
 
 static nook_status run_loop(nook_pool *pool, size_t count, nook_pool_task *task, void *context,

@@ -1,3 +1,0 @@
-#include "gl.h"
-
-nook_gl_table nook_gl;
