@@ -10,19 +10,22 @@
 #include "output.h"
 #include "save.h"
 
-enum { NOOK_ORIGIN_FILE, NOOK_ORIGIN_CENTER, NOOK_ORIGIN_GROUND };
-
-typedef struct export_settings {
-    double scale;
-    int origin;
-    bool objects, palette, fewest;
-} export_settings;
-
+enum { ORIGIN_FILE, ORIGIN_CENTER, ORIGIN_GROUND };
 enum { PALETTE_SIZE = NOOK_VOX_PALETTE_SIZE, MAX_QUADS = 1 << 24 };
+enum { FORMAT_GLB, FORMAT_OBJ };
+
+typedef struct mesh_request {
+    scene_request scenes;
+    const char *output;
+    bool to_folder, format_given;
+    int format, origin;
+    double scale;
+    bool objects, palette, fewest;
+} mesh_request;
 
 typedef struct scene_export {
     cli_scene *scene;
-    const export_settings *settings;
+    const mesh_request *request;
     bool is_obj, has_atlas;
     nook_triangle_options options;
     nook_paint paints[PALETTE_SIZE];
@@ -63,7 +66,7 @@ static void choose_materials(scene_export *job) {
         if (used[id] && found == *count) job->materials[(*count)++] = *material;
         job->paints[id] =
             (nook_paint){{255, 255, 255, 255}, found, {((float)id + 0.5f) / PALETTE_SIZE, 0.5f}};
-        memcpy(job->settings->palette ? job->texture[id] : job->paints[id].color, material->color,
+        memcpy(job->request->palette ? job->texture[id] : job->paints[id].color, material->color,
                3);
     }
 }
@@ -73,9 +76,9 @@ static void place_nodes(scene_export *job) {
     const nook_box box = job->scene->vox->bounds;
     float shift[3] = {-(float)(box.min.x + box.max.x) / 2, -(float)(box.min.y + box.max.y) / 2,
                       -(float)(box.min.z + box.max.z) / 2};
-    if (job->settings->origin == NOOK_ORIGIN_GROUND) shift[1] = -(float)box.min.y;
-    if (job->settings->origin == NOOK_ORIGIN_FILE) memset(shift, 0, sizeof shift);
-    if (!job->settings->objects) {
+    if (job->request->origin == ORIGIN_GROUND) shift[1] = -(float)box.min.y;
+    if (job->request->origin == ORIGIN_FILE) memset(shift, 0, sizeof shift);
+    if (!job->request->objects) {
         const char *file = nook_path_name(job->scene->path);
         snprintf(job->name, sizeof job->name, "%.*s", stem_length(file), file);
         job->nodes[0] = (nook_node){job->name, -1, 0, {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
@@ -99,13 +102,13 @@ static void place_nodes(scene_export *job) {
 static bool make_meshes(scene_export *job) {
     cli_scene *scene = job->scene;
     // Each model that a node shows is meshed once.
-    for (size_t i = 0; job->settings->objects && i < job->file.node_count; i++) {
+    for (size_t i = 0; job->request->objects && i < job->file.node_count; i++) {
         const int32_t model = job->nodes[i].mesh;
         if (model >= 0 && !job->models[model].chunks &&
             !nook_scene_mesh_model(scene, (size_t)model, &job->models[model]))
             return false;
     }
-    nook_world_mesh *worlds = job->settings->objects ? job->models : &scene->meshed;
+    nook_world_mesh *worlds = job->request->objects ? job->models : &scene->meshed;
     if (job->has_atlas && !nook_join_atlases(scene, worlds, job->file.mesh_count, &job->atlas))
         return false;
     nook_cli_stage("Making triangles");
@@ -124,18 +127,18 @@ static bool make_meshes(scene_export *job) {
 }
 
 static bool build_and_save(scene_export *job, const char *path) {
-    const export_settings *settings = job->settings;
+    const mesh_request *request = job->request;
     const unsigned colors =
-        (settings->palette ? NOOK_UVS : 0) | (job->is_obj ? NOOK_COLORS : NOOK_LINEAR_COLORS);
+        (request->palette ? NOOK_UVS : 0) | (job->is_obj ? NOOK_COLORS : NOOK_LINEAR_COLORS);
     job->options = (nook_triangle_options){.attributes = NOOK_POSITIONS | NOOK_NORMALS |
                                                          (job->has_atlas ? NOOK_ATLAS_UVS : colors),
-                                           .scale = (float)settings->scale,
+                                           .scale = (float)request->scale,
                                            .palette = job->paints,
                                            .palette_size = PALETTE_SIZE,
                                            .palette_uvs = true,
                                            .brightness = &job->scene->brightness,
                                            .sun_altitude = &job->scene->sun_altitude,
-                                           .keep_t_junctions = settings->fewest};
+                                           .keep_t_junctions = request->fewest};
     choose_materials(job);
     place_nodes(job);
     if (!make_meshes(job)) return false;
@@ -145,7 +148,7 @@ static bool build_and_save(scene_export *job, const char *path) {
     file.meshes = job->meshes;
     file.nodes = job->nodes;
     file.materials = job->materials;
-    file.texture = job->has_atlas ? &job->atlas.image : settings->palette ? &palette : NULL;
+    file.texture = job->has_atlas ? &job->atlas.image : request->palette ? &palette : NULL;
     file.smooth_texture = job->has_atlas;
     nook_cli_stage("Writing");
     return nook_save_scene(path, &file);
@@ -163,13 +166,13 @@ static size_t count_triangles(const scene_export *job) {
 
 // Writes pending outputs (output.h), and gives the number of triangles in them. With an atlas, the
 // scene's meshes cannot be used afterwards.
-static bool export_scene(cli_scene *scene, const export_settings *settings, const char *path,
+static bool export_scene(cli_scene *scene, const mesh_request *request, const char *path,
                          size_t *triangle_count) {
-    scene_export job = {scene, settings, nook_is_obj_path(path),
+    scene_export job = {scene, request, nook_is_obj_path(path),
                         nook_scene_ao(&scene->settings) == NOOK_AO_ATLAS,
-                        .file = {.mesh_count = settings->objects ? scene->vox->model_count : 1,
-                                 .node_count = settings->objects ? scene->vox->node_count : 1}};
-    if (scene->meshed.quads > MAX_QUADS && (!settings->objects || job.is_obj))
+                        .file = {.mesh_count = request->objects ? scene->vox->model_count : 1,
+                                 .node_count = request->objects ? scene->vox->node_count : 1}};
+    if (scene->meshed.quads > MAX_QUADS && (!request->objects || job.is_obj))
         return nook_cli_fail(scene->path,
                              "%zu quads are past the limit of %d for an export; a .glb with "
                              "--objects stores each model only once",
@@ -194,16 +197,6 @@ static bool export_scene(cli_scene *scene, const export_settings *settings, cons
     free(job.nodes);
     return done;
 }
-
-enum { FORMAT_GLB, FORMAT_OBJ };
-
-typedef struct mesh_request {
-    scene_request scenes;
-    export_settings export;
-    const char *output;
-    bool to_folder, format_given;
-    int format;
-} mesh_request;
 
 static int compare_stems(const void *left, const void *right) {
     const char *a = nook_path_name(*(const char *const *)left);
@@ -256,7 +249,7 @@ static bool name_and_export(const mesh_request *request, cli_scene *scene, char 
                                               *nook_path_name(output) ? "/" : "", stem_length(name),
                                               name, request->format == FORMAT_OBJ ? "obj" : "glb")
                            : nook_output_path(path, "%s", output);
-    return nook_output_finish(named && export_scene(scene, &request->export, path, triangles));
+    return nook_output_finish(named && export_scene(scene, request, path, triangles));
 }
 
 static bool export_and_report(void *context, cli_scene *scene, cJSON *result) {
@@ -281,26 +274,25 @@ static bool export_and_report(void *context, cli_scene *scene, cJSON *result) {
     return true;
 }
 
-static cli_option scale_option(export_settings *export) {
+static cli_option scale_option(mesh_request *request) {
     return (cli_option){"scale",
                         0,
                         "SIZE",
                         "the size of a voxel (default: 1)",
-                        .numbers = &export->scale,
+                        .numbers = &request->scale,
                         .least = 1e-6,
                         .most = 1e6};
 }
 
-static cli_option origin_option(export_settings *export) {
+static cli_option origin_option(mesh_request *request) {
     return (cli_option){"origin", 0, "file|center|ground", "where the origin lies (default: file)",
-                        .choice = &export->origin};
+                        .choice = &request->origin};
 }
 
 static int run_mesh(int argc, const char **argv) {
     const cli_command *command = &nook_mesh_command;
-    mesh_request request = {.export.scale = 1};
+    mesh_request request = {.scale = 1};
     scene_settings *settings = &request.scenes.settings;
-    export_settings *export = &request.export;
     const cli_option options[] = {
         {"output", 'o', "PATH", "export to a .glb or .obj file, or into a folder/",
          .text = &request.output},
@@ -314,19 +306,19 @@ static int run_mesh(int argc, const char **argv) {
         {"light", 0, NULL, "bake sun and lamp light into the colours", .flag = &settings->lit},
         nook_sun_option(settings),
         {"objects", 0, NULL, "keep named nodes, pivots and shared meshes",
-         .flag = &export->objects},
+         .flag = &request.objects},
         {"palette", 0, NULL, "put colour in a texture, and only shade in the vertices",
-         .flag = &export->palette},
+         .flag = &request.palette},
         {"fewest", 0, NULL, "give the fewest triangles, leaving T-junctions",
-         .flag = &export->fewest},
-        scale_option(export),
-        origin_option(export),
+         .flag = &request.fewest},
+        scale_option(&request),
+        origin_option(&request),
         {0}};
     request.scenes.arguments = nook_cli_parse(command, argc, argv, options);
-    if (export->objects && (settings->lit || settings->sun_given))
+    if (request.objects && (settings->lit || settings->sun_given))
         nook_cli_bad_usage(
             command, "--objects shares meshes between places, so light cannot be baked into them");
-    if (nook_scene_ao(settings) == NOOK_AO_ATLAS && export->palette)
+    if (nook_scene_ao(settings) == NOOK_AO_ATLAS && request.palette)
         nook_cli_bad_usage(command,
                            "--ao atlas puts colour in its own texture, so leave out --palette");
     nook_check_device_usage(command, &request.scenes);
@@ -336,7 +328,7 @@ static int run_mesh(int argc, const char **argv) {
 
 static int run_smooth(int argc, const char **argv) {
     const cli_command *command = &nook_smooth_command;
-    mesh_request request = {.scenes.settings.smooth = true, .export.scale = 1};
+    mesh_request request = {.scenes.settings.smooth = true, .scale = 1};
     scene_settings *settings = &request.scenes.settings;
     const cli_option options[] = {
         {"output", 'o', "OUT.glb|OUT.obj", "the file to write", .text = &request.output},
@@ -348,8 +340,8 @@ static int run_smooth(int argc, const char **argv) {
         nook_opaque_option(settings),
         nook_frame_option(settings),
         nook_device_option(&request.scenes.device),
-        scale_option(&request.export),
-        origin_option(&request.export),
+        scale_option(&request),
+        origin_option(&request),
         {0}};
     request.scenes.arguments = nook_cli_parse(command, argc, argv, options);
     if (!request.output || !(nook_is_glb_path(request.output) || nook_is_obj_path(request.output)))
