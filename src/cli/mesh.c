@@ -299,7 +299,7 @@ static int run_mesh(int argc, const char **argv) {
         {"format", 0, "glb|obj", "the format for a folder (default: glb)",
          .choice = &request.format, .given = &request.format_given},
         nook_frame_option(settings),
-        nook_exported_ao_option(settings),
+        nook_ao_option(settings, NOOK_EXPORTED_AO_MODES),
         nook_device_option(&request.scenes.device),
         nook_brightness_option(settings),
         nook_opaque_option(settings),

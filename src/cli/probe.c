@@ -130,7 +130,7 @@ static int run(int argc, const char **argv) {
     const cli_option options[] = {{"at", 0, "X,Y,Z", "the cell, with +Y up", .integers = at,
                                    .count = 3, .least = -1e9, .most = 1e9, .given = &at_given},
                                   nook_frame_option(&request.settings),
-                                  nook_ao_option(&request.settings),
+                                  nook_ao_option(&request.settings, NOOK_VERTEX_AO_MODES),
                                   nook_sun_option(&request.settings),
                                   {0}};
     request.arguments = nook_cli_parse(&nook_probe_command, argc, argv, options);

@@ -46,7 +46,7 @@ static render_request parse_request(int argc, const char **argv) {
     scene_settings *settings = &request.scenes.settings;
     const cli_option options[] = {
         {"output", 'o', "OUT.png", "the picture to write", .text = &request.output},
-        nook_drawn_ao_option(settings),
+        nook_ao_option(settings, NOOK_DRAWN_AO_MODES),
         nook_brightness_option(settings),
         {"light", 0, NULL, "show sun and lamp light", .flag = &settings->lit},
         nook_sun_option(settings),

@@ -22,10 +22,13 @@ typedef struct scene_settings {
     double range;
 } scene_settings;
 
+// The modes that --ao offers: those that shade vertices, those that a file can hold, and all.
+#define NOOK_VERTEX_AO_MODES "vertex|none|kernel3|kernel5"
+#define NOOK_EXPORTED_AO_MODES NOOK_VERTEX_AO_MODES "|atlas"
+#define NOOK_DRAWN_AO_MODES NOOK_EXPORTED_AO_MODES "|shader"
+
 cli_option nook_frame_option(scene_settings *settings);
-cli_option nook_ao_option(scene_settings *settings);          // With the modes that shade vertices.
-cli_option nook_exported_ao_option(scene_settings *settings); // With the atlas too.
-cli_option nook_drawn_ao_option(scene_settings *settings);    // With every mode.
+cli_option nook_ao_option(scene_settings *settings, const char *modes);
 cli_option nook_brightness_option(scene_settings *settings);
 cli_option nook_opaque_option(scene_settings *settings);
 cli_option nook_sun_option(scene_settings *settings);

@@ -14,21 +14,9 @@ cli_option nook_frame_option(scene_settings *settings) {
 static const nook_ao ao_modes[] = {NOOK_AO_VERTEX,  NOOK_AO_NONE,  NOOK_AO_KERNEL3,
                                    NOOK_AO_KERNEL5, NOOK_AO_ATLAS, NOOK_AO_SHADER};
 
-cli_option nook_ao_option(scene_settings *settings) {
-    return (cli_option){"ao", 0, "vertex|none|kernel3|kernel5",
-                        "ambient occlusion (default: vertex)", .choice = &settings->ao};
-}
-
-cli_option nook_exported_ao_option(scene_settings *settings) {
-    cli_option option = nook_ao_option(settings);
-    option.value = "vertex|none|kernel3|kernel5|atlas";
-    return option;
-}
-
-cli_option nook_drawn_ao_option(scene_settings *settings) {
-    cli_option option = nook_ao_option(settings);
-    option.value = "vertex|none|kernel3|kernel5|atlas|shader";
-    return option;
+cli_option nook_ao_option(scene_settings *settings, const char *modes) {
+    return (cli_option){"ao", 0, modes, "ambient occlusion (default: vertex)",
+                        .choice = &settings->ao};
 }
 
 nook_ao nook_scene_ao(const scene_settings *settings) { return ao_modes[settings->ao]; }

@@ -11,7 +11,7 @@ enum { MAX_SLICES = 4096, MAX_SIDE = 8192, USUAL_SIDE = 4096, USUAL_ZOOM = 16 };
 enum { SHEET_SIDE = 2400, SHEET_GAP = 4, LABEL_WIDTH = 48, LABEL_HEIGHT = 12 };
 enum { OPEN_SKY = NOOK_MAX_LIGHT };
 
-enum { NOOK_SHOW_AO, NOOK_SHOW_LIGHT, NOOK_SHOW_COLOR };
+enum { SHOW_AO, SHOW_LIGHT, SHOW_COLOR };
 
 // One of the picture's two directions: the scene's axis, and the cells that it covers.
 typedef struct slice_span {
@@ -24,7 +24,7 @@ typedef struct slice_frame {
     int axis; // Through the layers.
 } slice_frame;
 
-static inline int cell_along(nook_cell cell, int axis) {
+static int cell_along(nook_cell cell, int axis) {
     return axis == 0 ? cell.x : axis == 1 ? cell.y : cell.z;
 }
 
@@ -80,14 +80,14 @@ static void choose_colors(slice_job *job) {
                       color);
         nook_rgb *chosen = &job->air_colors[light];
         for (int c = 0; c < 3; c++) chosen->channels[c] = encode_srgb(&job->sheet.srgb, color[c]);
-        if (job->show != NOOK_SHOW_LIGHT) *chosen = air_color;
+        if (job->show != SHOW_LIGHT) *chosen = air_color;
     }
 }
 
 // Where light is shown, glass is drawn as the light in it.
 static nook_rgb cell_color(const slice_job *job, uint16_t id, uint8_t light) {
     const bool is_glass = job->scene->vox->materials[id].transparency > 0;
-    const bool is_clear = id == 0 || (is_glass && job->show == NOOK_SHOW_LIGHT);
+    const bool is_clear = id == 0 || (is_glass && job->show == SHOW_LIGHT);
     return is_clear ? job->air_colors[light] : cut_color;
 }
 
@@ -103,7 +103,7 @@ static nook_status draw_cells(const slice_job *job, int layer, nook_box chunk,
     uint8_t light[NOOK_CHUNK_SIZE * NOOK_CHUNK_SIZE];
     memset(light, OPEN_SKY, sizeof light);
     nook_status status = nook_world_read(job->scene->world, sheet, ids);
-    if (status == NOOK_OK && job->show == NOOK_SHOW_LIGHT)
+    if (status == NOOK_OK && job->show == SHOW_LIGHT)
         status = nook_world_read_light(job->scene->world, sheet, light);
     if (status != NOOK_OK) return status;
 
@@ -120,18 +120,18 @@ static nook_status draw_cells(const slice_job *job, int layer, nook_box chunk,
 static nook_status draw_faces(const slice_job *job, int layer, const nook_mesh *mesh,
                               nook_box chunk, nook_canvas *canvas) {
     const nook_rect place = box_rect(job, chunk);
-    const nook_slice_options options = {
-        .show = mesh->light ? NOOK_SLICE_AO_AND_LIGHT : NOOK_SLICE_AO,
-        .outline = job->outline,
-        .zoom = job->zoom,
-        .width = canvas->width,
-        .height = canvas->height,
-        .left = place.x,
-        .top = place.y,
-        .palette = job->show == NOOK_SHOW_COLOR ? job->palette : NULL,
-        .palette_size = NOOK_VOX_PALETTE_SIZE,
-        .brightness = &job->scene->brightness,
-        .sun_altitude = &job->scene->sun_altitude};
+    const nook_slice_options options = {.show =
+                                            mesh->light ? NOOK_SLICE_AO_AND_LIGHT : NOOK_SLICE_AO,
+                                        .outline = job->outline,
+                                        .zoom = job->zoom,
+                                        .width = canvas->width,
+                                        .height = canvas->height,
+                                        .left = place.x,
+                                        .top = place.y,
+                                        .palette = job->show == SHOW_COLOR ? job->palette : NULL,
+                                        .palette_size = NOOK_VOX_PALETTE_SIZE,
+                                        .brightness = &job->scene->brightness,
+                                        .sun_altitude = &job->scene->sun_altitude};
     return nook_mesh_slice(mesh, (nook_face)job->face,
                            layer - cell_along(chunk.min, job->frame.axis), &options,
                            canvas->pixels->channels,
@@ -291,7 +291,7 @@ static int run(int argc, const char **argv) {
         {"zoom", 0, "N", "pixels a cell (default: to suit the scene)", .integers = &job.zoom,
          .least = 1, .most = 256},
         nook_frame_option(&request.settings),
-        nook_ao_option(&request.settings),
+        nook_ao_option(&request.settings, NOOK_VERTEX_AO_MODES),
         nook_brightness_option(&request.settings),
         nook_sun_option(&request.settings),
         {0}};
@@ -300,7 +300,7 @@ static int run(int argc, const char **argv) {
     if (layers[0] > layers[1])
         nook_cli_bad_usage(&nook_slices_command, "--layers takes the lower one first");
     job.face = side % 3 * 2 + side / 3;
-    request.settings.lit = job.show == NOOK_SHOW_LIGHT;
+    request.settings.lit = job.show == SHOW_LIGHT;
     job.first = layers[0];
     job.last = layers[1];
     return nook_run_on_scenes(&request, make_slices, &job);
