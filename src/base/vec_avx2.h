@@ -10,8 +10,10 @@ enum { NOOK_LANES = 8 };
 typedef __m256i vec;
 typedef __m256 vecf;
 
+#define NOOK_X86_BITS 256
 #define NOOK_MM(name) _mm256_##name
 #define NOOK_SI(name) _mm256_##name##si256
+#define NOOK_AS_FLOATS _mm256_castsi256_ps
 #include "vec_x86.h"
 
 NOOK_INLINE vec vec_lane_numbers(void) { return _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7); }
@@ -35,28 +37,11 @@ NOOK_INLINE void vec_store_u8(void *to, vec a) {
         to, _mm_unpacklo_epi32(_mm256_castsi256_si128(low), _mm256_extracti128_si256(low, 1)));
 }
 
-NOOK_INLINE vec vec_blend(vec mask, vec set, vec clear) {
-    return vec_xor(clear, vec_and(mask, vec_xor(set, clear)));
-}
-
 NOOK_INLINE vec vec_shl(vec a, int count) { return _mm256_slli_epi32(a, count); }
 NOOK_INLINE vec vec_shr(vec a, int count) { return _mm256_srli_epi32(a, count); }
 
-// By a float's exponent, as in vec_sse2.h.
-NOOK_INLINE vec vec_highest_bit(vec a) {
-    const vec as_float = _mm256_castps_si256(_mm256_cvtepi32_ps(vec_and_not(a, vec_shr(a, 1))));
-    return _mm256_min_epi32(vec_sub(vec_shr(as_float, 23), vec_splat(127)), vec_splat(31));
-}
-
-typedef vec vec_condition;
-NOOK_INLINE vec_condition vec_equal(vec a, vec b) { return _mm256_cmpeq_epi32(a, b); }
-NOOK_INLINE vec_condition vec_greater(vec a, vec b) { return _mm256_cmpgt_epi32(a, b); }
 NOOK_INLINE vec vec_select(vec_condition condition, vec yes, vec no) {
     return _mm256_blendv_epi8(no, yes, condition);
-}
-
-NOOK_INLINE uint32_t vec_nonzero_lanes(vec a) {
-    return 255 ^ (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(vec_equal(a, vec_splat(0))));
 }
 
 // A table of the lane numbers in each lane set, four bits each. It is built from the last lane
@@ -167,8 +152,6 @@ NOOK_INLINE uint64_t line_differs(const uint8_t *a, const uint8_t *b) {
     return ~((uint32_t)low | (uint64_t)high << 32);
 }
 
-NOOK_INLINE vecf vecf_from_bits(vec a) { return _mm256_castsi256_ps(a); }
-
 NOOK_INLINE vec_condition vecf_less(vecf a, vecf b) {
     return vecf_bits(_mm256_cmp_ps(a, b, _CMP_LT_OQ));
 }
@@ -178,9 +161,6 @@ NOOK_INLINE vec_condition vecf_at_most(vecf a, vecf b) {
 
 NOOK_INLINE vec_condition vec_both(vec_condition a, vec_condition b) { return vec_and(a, b); }
 NOOK_INLINE vec_condition vec_either(vec_condition a, vec_condition b) { return vec_or(a, b); }
-NOOK_INLINE uint32_t vec_true_lanes(vec_condition a) {
-    return (uint32_t)_mm256_movemask_ps(vecf_from_bits(a));
-}
 
 NOOK_INLINE vec vec_shr_signed(vec a, int count) { return _mm256_srai_epi32(a, count); }
 

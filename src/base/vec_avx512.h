@@ -10,8 +10,10 @@ enum { NOOK_LANES = 16 };
 typedef __m512i vec;
 typedef __m512 vecf;
 
+#define NOOK_X86_BITS 512
 #define NOOK_MM(name) _mm512_##name
 #define NOOK_SI(name) _mm512_##name##si512
+#define NOOK_AS_FLOATS _mm512_castsi512_ps
 #include "vec_x86.h"
 
 NOOK_INLINE vec vec_lane_numbers(void) {
@@ -128,8 +130,6 @@ NOOK_INLINE uint32_t row_differs(vec_row a, vec_row b) { return _mm512_cmpneq_ep
 NOOK_INLINE uint64_t line_differs(const uint8_t *a, const uint8_t *b) {
     return _mm512_cmpneq_epi8_mask(vec_load(a), vec_load(b));
 }
-
-NOOK_INLINE vecf vecf_from_bits(vec a) { return _mm512_castsi512_ps(a); }
 
 NOOK_INLINE vec_condition vecf_less(vecf a, vecf b) { return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ); }
 NOOK_INLINE vec_condition vecf_at_most(vecf a, vecf b) {

@@ -10,8 +10,10 @@ enum { NOOK_LANES = 4 };
 typedef __m128i vec;
 typedef __m128 vecf;
 
+#define NOOK_X86_BITS 128
 #define NOOK_MM(name) _mm_##name
 #define NOOK_SI(name) _mm_##name##si128
+#define NOOK_AS_FLOATS _mm_castsi128_ps
 #include "vec_x86.h"
 
 NOOK_INLINE vec vec_lane_numbers(void) { return _mm_setr_epi32(0, 1, 2, 3); }
@@ -36,10 +38,6 @@ NOOK_INLINE void vec_store_u8(void *to, vec a) {
     memcpy(to, &bytes, sizeof bytes);
 }
 
-NOOK_INLINE vec vec_blend(vec mask, vec set, vec clear) {
-    return vec_xor(clear, vec_and(mask, vec_xor(set, clear)));
-}
-
 // The low halves of the four 64-bit values that came from the even and the odd lanes.
 NOOK_INLINE vec sse2_join(vec even, vec odd) {
     return _mm_unpacklo_epi32(_mm_shuffle_epi32(even, 0x08), _mm_shuffle_epi32(odd, 0x08));
@@ -58,21 +56,6 @@ NOOK_INLINE vec vec_shr_each(vec a, vec counts) {
     const vec power = vec_sub(vec_splat(0), _mm_cvttps_epi32(_mm_castsi128_ps(negative)));
     return sse2_join(_mm_srli_epi64(_mm_mul_epu32(a, power), 31),
                      _mm_srli_epi64(sse2_mul_odd(a, power), 31));
-}
-
-// Reads a float's exponent. Clearing the second bit stops rounding from raising it, and a set
-// sign bit makes it large enough to be cut to 31.
-NOOK_INLINE vec vec_highest_bit(vec a) {
-    const vec as_float = _mm_castps_si128(_mm_cvtepi32_ps(vec_and_not(a, vec_shr(a, 1))));
-    return _mm_min_epi16(vec_sub(vec_shr(as_float, 23), vec_splat(127)), vec_splat(31));
-}
-
-typedef vec vec_condition;
-NOOK_INLINE vec_condition vec_equal(vec a, vec b) { return _mm_cmpeq_epi32(a, b); }
-NOOK_INLINE vec_condition vec_greater(vec a, vec b) { return _mm_cmpgt_epi32(a, b); }
-
-NOOK_INLINE uint32_t vec_nonzero_lanes(vec a) {
-    return 15 ^ (uint32_t)_mm_movemask_ps(_mm_castsi128_ps(vec_equal(a, vec_splat(0))));
 }
 
 NOOK_INLINE vec zip_low(vec a, vec b) { return _mm_unpacklo_epi32(a, b); }
@@ -112,12 +95,6 @@ NOOK_INLINE vec vec_gather_u16(const void *base, const uint32_t *offsets) {
     a = _mm_insert_epi16(a, (short)load_u16_at(base, offsets[2]), 4);
     return _mm_insert_epi16(a, (short)load_u16_at(base, offsets[3]), 6);
 }
-NOOK_INLINE vec vec_look_up16(const uint32_t table[16], vec indices) {
-    uint32_t at[4];
-    vec_store(at, indices);
-    return _mm_setr_epi32((int)table[at[0]], (int)table[at[1]], (int)table[at[2]],
-                          (int)table[at[3]]);
-}
 
 NOOK_INLINE vec_row row_load_u8(const uint8_t *from, int count) {
     const vec zero = vec_splat(0);
@@ -139,14 +116,8 @@ NOOK_INLINE uint64_t line_differs(const uint8_t *a, const uint8_t *b) {
     return ~equal;
 }
 
-NOOK_INLINE vecf vecf_from_bits(vec a) { return _mm_castsi128_ps(a); }
-
 NOOK_INLINE vec_condition vecf_less(vecf a, vecf b) { return vecf_bits(_mm_cmplt_ps(a, b)); }
 NOOK_INLINE vec_condition vecf_at_most(vecf a, vecf b) { return vecf_bits(_mm_cmple_ps(a, b)); }
-
-NOOK_INLINE uint32_t vec_true_lanes(vec_condition a) {
-    return (uint32_t)_mm_movemask_ps(vecf_from_bits(a));
-}
 
 NOOK_INLINE vec vec_min(vec a, vec b) { return vec_select(vec_greater(a, b), b, a); }
 NOOK_INLINE vec vec_max(vec a, vec b) { return vec_select(vec_greater(a, b), a, b); }
@@ -157,6 +128,9 @@ NOOK_INLINE vec vec_gather(const void *words, vec indices) {
     vec_store(at, indices);
     for (int i = 0; i < 4; i++) memcpy(&found[i], (const char *)words + 4 * (ptrdiff_t)at[i], 4);
     return _mm_setr_epi32(found[0], found[1], found[2], found[3]);
+}
+NOOK_INLINE vec vec_look_up16(const uint32_t table[16], vec indices) {
+    return vec_gather(table, indices);
 }
 
 #include "lanes.h"

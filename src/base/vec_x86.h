@@ -1,6 +1,6 @@
-// The operations that are one instruction at every width of x86 vector. Each set first defines its
-// types, and how its intrinsics are spelt: NOOK_MM(add_ps) is its _mm_add_ps, and NOOK_SI(and_) its
-// _mm_and_si128.
+// The operations that differ between widths of x86 vector only in spelling. Each set first defines
+// its types, its NOOK_X86_BITS, and the names of its intrinsics: NOOK_MM(add_ps) is its _mm_add_ps,
+// NOOK_SI(and_) its _mm_and_si128, and NOOK_AS_FLOATS its _mm_castsi128_ps.
 #ifndef NOOK_BASE_VEC_X86_H
 #define NOOK_BASE_VEC_X86_H
 
@@ -19,6 +19,7 @@ NOOK_INLINE vec vec_sub(vec a, vec b) { return NOOK_MM(sub_epi32)(a, b); }
 NOOK_INLINE vec vec_max_halves(vec a, vec b) { return NOOK_MM(max_epi16)(a, b); }
 
 NOOK_INLINE vecf vecf_splat(float value) { return NOOK_MM(set1_ps)(value); }
+NOOK_INLINE vecf vecf_from_bits(vec a) { return NOOK_AS_FLOATS(a); }
 NOOK_INLINE vec vecf_bits(vecf a) { return NOOK_SI(castps_)(a); }
 NOOK_INLINE vecf vecf_add(vecf a, vecf b) { return NOOK_MM(add_ps)(a, b); }
 NOOK_INLINE vecf vecf_sub(vecf a, vecf b) { return NOOK_MM(sub_ps)(a, b); }
@@ -30,7 +31,31 @@ NOOK_INLINE vecf vecf_sqrt(vecf a) { return NOOK_MM(sqrt_ps)(a); }
 NOOK_INLINE vecf vecf_from_int(vec a) { return NOOK_MM(cvtepi32_ps)(a); }
 NOOK_INLINE vec vecf_truncate(vecf a) { return NOOK_MM(cvttps_epi32)(a); }
 
-#ifndef NOOK_BASE_VEC_SSE2_H // AVX2 and AVX-512 share more.
+#if NOOK_X86_BITS < 512
+NOOK_INLINE vec vec_blend(vec mask, vec set, vec clear) {
+    return vec_xor(clear, vec_and(mask, vec_xor(set, clear)));
+}
+
+// Reads a float's exponent. Clearing the second bit stops rounding from raising it, and a set
+// sign bit makes it large enough to be cut to 31.
+NOOK_INLINE vec vec_highest_bit(vec a) {
+    const vec as_float = vecf_bits(vecf_from_int(vec_and_not(a, NOOK_MM(srli_epi32)(a, 1))));
+    const vec exponent = vec_sub(NOOK_MM(srli_epi32)(as_float, 23), vec_splat(127));
+    return NOOK_MM(min_epi16)(exponent, vec_splat(31));
+}
+
+typedef vec vec_condition;
+NOOK_INLINE vec_condition vec_equal(vec a, vec b) { return NOOK_MM(cmpeq_epi32)(a, b); }
+NOOK_INLINE vec_condition vec_greater(vec a, vec b) { return NOOK_MM(cmpgt_epi32)(a, b); }
+NOOK_INLINE uint32_t vec_true_lanes(vec_condition a) {
+    return (uint32_t)NOOK_MM(movemask_ps)(vecf_from_bits(a));
+}
+NOOK_INLINE uint32_t vec_nonzero_lanes(vec a) {
+    return low_bits(NOOK_LANES) ^ vec_true_lanes(vec_equal(a, vec_splat(0)));
+}
+#endif
+
+#if NOOK_X86_BITS > 128
 NOOK_INLINE vec vec_mul(vec a, vec b) { return NOOK_MM(mullo_epi32)(a, b); }
 NOOK_INLINE vec vec_min(vec a, vec b) { return NOOK_MM(min_epi32)(a, b); }
 NOOK_INLINE vec vec_max(vec a, vec b) { return NOOK_MM(max_epi32)(a, b); }
