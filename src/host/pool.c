@@ -19,16 +19,29 @@ struct nook_pool {
     nook_pool_task *task;
     void *context;
     size_t count;
-    bool reports;
     atomic_size_t next;
     _Atomic nook_status status;
 };
 
+typedef struct hook_loop {
+    nook_task *task;
+    void *context;
+} hook_loop;
+
+static nook_status run_hook_task(void *context, size_t index, int worker) {
+    (void)worker;
+    const hook_loop *loop = context;
+    loop->task(loop->context, index);
+    return NOOK_OK;
+}
+
 static void run_tasks(nook_pool *pool, int worker) {
+    // The library reports the progress of its own loops.
+    const bool reports = worker == 0 && pool->task != run_hook_task;
     while (pool->status == NOOK_OK) {
         const size_t index = pool->next++;
         if (index >= pool->count) break;
-        if (worker == 0 && pool->reports) nook_pool_report(pool, index, pool->count);
+        if (reports) nook_pool_report(pool, index, pool->count);
         const nook_status status = pool->task(pool->context, index, worker);
         if (status != NOOK_OK) pool->status = status;
     }
@@ -86,14 +99,12 @@ static void start_threads(nook_pool *pool, size_t count) {
         if (pthread_create(&pool->threads[pool->started], NULL, serve, pool) != 0) break;
 }
 
-static nook_status run_loop(nook_pool *pool, size_t count, nook_pool_task *task, void *context,
-                            bool reports) {
+nook_status nook_pool_for(nook_pool *pool, size_t count, nook_pool_task *task, void *context) {
     start_threads(pool, count);
     pthread_mutex_lock(&pool->lock);
     pool->task = task;
     pool->context = context;
     pool->count = count;
-    pool->reports = reports;
     pool->next = 0;
     pool->status = NOOK_OK;
     pool->seats = count > 1 ? pool->started - 1 : 0;
@@ -109,28 +120,12 @@ static nook_status run_loop(nook_pool *pool, size_t count, nook_pool_task *task,
     return pool->status;
 }
 
-nook_status nook_pool_for(nook_pool *pool, size_t count, nook_pool_task *task, void *context) {
-    return run_loop(pool, count, task, context, true);
-}
-
 void nook_pool_report(const nook_pool *pool, size_t done, size_t count) {
     if (pool && pool->progress) pool->progress(done, count);
 }
 
-typedef struct hook_loop {
-    nook_task *task;
-    void *context;
-} hook_loop;
-
-static nook_status run_hook_task(void *context, size_t index, int worker) {
-    (void)worker;
-    const hook_loop *loop = context;
-    loop->task(loop->context, index);
-    return NOOK_OK;
-}
-
 static void run_hook_loop(void *pool, size_t count, nook_task *task, void *context) {
-    run_loop(pool, count, run_hook_task, &(hook_loop){task, context}, false);
+    nook_pool_for(pool, count, run_hook_task, &(hook_loop){task, context});
 }
 
 nook_tasks nook_pool_tasks(nook_pool *pool) {
