@@ -1,11 +1,13 @@
+// Joins the atlases of many chunks into one image of finished colours. It is then all that a
+// viewer needs: it takes no vertex colours and no second texture.
+//
 // Equal patches are stored once, and go on shelves, tallest first. The image's sides are powers of
 // two, because some importers rescale any other.
-#include "atlas.h"
-
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/color.h"
+#include "scene.h"
 
 // Multisampling shades points just outside a triangle, so each patch repeats its edge around it.
 enum { BORDER = 1, TALLEST = NOOK_CHUNK_SIZE + 1, PLACE_Y = 14, PLACE_STEPS = 28 };

@@ -5,10 +5,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "atlas.h"
 #include "host/world_triangles.h"
 #include "output.h"
 #include "save.h"
+#include "scene.h"
 
 enum { ORIGIN_FILE, ORIGIN_CENTER, ORIGIN_GROUND };
 enum { PALETTE_SIZE = NOOK_VOX_PALETTE_SIZE, MAX_QUADS = 1 << 24 };

@@ -1,7 +1,6 @@
 #include "scene.h"
 
 #include <math.h>
-#include <nook/export.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 

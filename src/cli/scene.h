@@ -2,6 +2,7 @@
 #ifndef NOOK_CLI_SCENE_H
 #define NOOK_CLI_SCENE_H
 
+#include <nook/export.h>
 #include <nook/vox.h>
 
 #include "arguments.h"
@@ -75,6 +76,16 @@ nook_mesh_options nook_scene_mesh_options(const cli_scene *scene);
 
 // Meshes one of the scene's models alone, about its pivot. Release the result even after an error.
 bool nook_scene_mesh_model(const cli_scene *scene, size_t model, nook_world_mesh *meshed);
+
+typedef struct joined_atlas {
+    nook_image image;
+    uint32_t *places; // Free these two, even after an error.
+    uint8_t *pixels;
+} joined_atlas;
+
+// Gives every chunk one joined atlas in place of its own (atlas.c).
+bool nook_join_atlases(const cli_scene *scene, nook_world_mesh *worlds, size_t world_count,
+                       joined_atlas *joined);
 
 // What light multiplies linear colour by, at the scene's sun altitude.
 static inline float scene_light(const cli_scene *scene, nook_vertex_light light) {
