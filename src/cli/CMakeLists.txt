@@ -6,7 +6,7 @@ target_compile_definitions(nook_report PRIVATE _DEFAULT_SOURCE)
 target_link_libraries(nook_report PUBLIC nook_host PkgConfig::cjson)
 
 add_executable(nook_command arguments.c atlas.c device.c main.c mesh.c output.c probe.c render.c
-                            save.c scene.c scene_options.c slices.c)
+                            scene.c scene_options.c slices.c)
 set_target_properties(nook_command PROPERTIES OUTPUT_NAME nook EXPORT_NAME command
                                               RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 target_compile_definitions(nook_command PRIVATE _DEFAULT_SOURCE)

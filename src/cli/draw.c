@@ -4,8 +4,8 @@
 #include "host/gl_program.h"
 #include "host/picture.h"
 #include "host/renderer.h"
+#include "output.h"
 #include "render.h"
-#include "save.h"
 
 typedef struct painting {
     render_subject subject;

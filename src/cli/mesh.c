@@ -7,7 +7,6 @@
 
 #include "host/world_triangles.h"
 #include "output.h"
-#include "save.h"
 #include "scene.h"
 
 enum { ORIGIN_FILE, ORIGIN_CENTER, ORIGIN_GROUND };

@@ -3,8 +3,7 @@
 #ifndef NOOK_CLI_OUTPUT_H
 #define NOOK_CLI_OUTPUT_H
 
-#include <nook/base.h>
-#include <stdio.h>
+#include <nook/export.h>
 
 #include "arguments.h"
 
@@ -24,6 +23,11 @@ bool nook_output_target(const char *path, char *target);
 FILE *nook_output_open(const char *path);
 bool nook_output_close(FILE *file, const char *path, nook_status status);
 
+// Each opens, writes and closes. A scene is saved in the format that the path's extension names,
+// and an OBJ file gets its materials and texture in files beside it.
+bool nook_save_scene(const char *path, const nook_scene *scene);
+bool nook_save_png(const char *path, const nook_image *image);
+
 // If `succeeded`, gives the closed files their names; otherwise removes them.
 bool nook_output_finish(bool succeeded);
 
@@ -33,5 +37,9 @@ bool nook_output_path(char *path, const char *format, ...);
 // The part of a path after its last slash, and the part of that from its last dot, or "".
 const char *nook_path_name(const char *path);
 const char *nook_path_extension(const char *path);
+
+// In any case of letters.
+bool nook_is_obj_path(const char *path);
+bool nook_is_glb_path(const char *path);
 
 #endif

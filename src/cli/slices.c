@@ -4,7 +4,6 @@
 
 #include "host/canvas.h"
 #include "output.h"
-#include "save.h"
 #include "scene.h"
 
 enum { MAX_SLICES = 4096, MAX_SIDE = 8192, USUAL_SIDE = 4096, USUAL_ZOOM = 16 };

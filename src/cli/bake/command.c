@@ -7,7 +7,6 @@
 
 #include "../output.h"
 #include "../report.h"
-#include "../save.h"
 #include "host/pool.h"
 
 static void check_request(const bake_request *request, bool map_options_given, const double up[3]) {

@@ -6,7 +6,6 @@
 
 #include "../output.h"
 #include "../report.h"
-#include "../save.h"
 #include "command.h"
 
 // The model's triangles with one map's first. The rest cast shade.
