@@ -10,12 +10,14 @@
 #define NOOK_NOTCH_LEAN 0.5
 #define NOOK_FOLD 0.45
 
-// A chart that is longer than the map would shrink all the others.
-#define NOOK_LONGEST_CHART 1.2
+// A chart that is longer than the map would shrink all the others, so it stops growing. One that
+// long triangles make longer still is squeezed, and widened to keep its area.
+#define NOOK_LONGEST_CHART 1.3
 
 typedef struct grower {
     atlas *job;
-    double scale; // From the mesh's units.
+    double scale;  // From the mesh's units.
+    double aspect; // The map's longer side, over that of a square of its area.
     const uint32_t *neighbours;
     float *areas;
     bool *taken;
@@ -76,10 +78,9 @@ static void start_chart(grower *g, uint32_t seed) {
     g->min = g->max = (point3){0};
     g->area = 0;
 
-    const double aspect = sqrt((double)job->options.width / job->options.height);
+    const point3 map = {g->aspect, 1 / g->aspect, 0};
     const double least = 1.01 * lengths[longest] * g->scale;
-    g->room = (point3){greater(NOOK_LONGEST_CHART * greater(aspect, 1 / aspect), least),
-                       greater(NOOK_LONGEST_CHART * lesser(aspect, 1 / aspect), least), 0};
+    g->room = point_max(point_scale(map, 0.9 * NOOK_LONGEST_CHART), (point3){least, least, 0});
     g->tree.shapes = job->shapes + job->member_count;
     g->tree.reach = g->room.x;
     g->tree.count = g->tree.node_count = 0;
@@ -147,12 +148,17 @@ static chart finish_chart(const grower *g, size_t first) {
     const size_t count = g->job->member_count - first;
     double flat_area = 0;
     for (size_t i = 0; i < count; i++) flat_area += face_normal(shapes[i].corners).z / 2;
-    const double scale = sqrt(clamped(g->area / greater(flat_area, DBL_MIN), 1, 2));
+    const double gain = clamped(g->area / greater(flat_area, DBL_MIN), 1, 2);
     const turned_box box = find_box(shapes, count);
+    const double longest = NOOK_LONGEST_CHART * g->aspect;
+    const double x = lesser(sqrt(gain), longest / box.size.x);
+    const double y = lesser(gain / x, x * box.size.x / greater(box.size.y, DBL_MIN));
     for (size_t i = 0; i < count; i++)
-        for (point3 *corner = shapes[i].corners; corner < shapes[i].corners + 3; corner++)
-            *corner = point_scale(point_sub(turn_to(box.way, *corner), box.min), scale);
-    return (chart){(uint32_t)first, (uint32_t)count, point_scale(box.size, scale)};
+        for (point3 *corner = shapes[i].corners; corner < shapes[i].corners + 3; corner++) {
+            const point3 inside = point_sub(turn_to(box.way, *corner), box.min);
+            *corner = (point3){inside.x * x, inside.y * y, 0};
+        }
+    return (chart){(uint32_t)first, (uint32_t)count, {box.size.x * x, box.size.y * y, 0}};
 }
 
 nook_status nook_unwrap_grow_charts(atlas *job) {
@@ -160,7 +166,9 @@ nook_status nook_unwrap_grow_charts(atlas *job) {
     const size_t count = job->mesh->triangle_count;
     const double area = greater(nook_surface_area(job->mesh), DBL_MIN);
     nook_arena *arena = &job->arena;
-    grower g = {job, 1 / sqrt(area), .neighbours = nook_find_neighbours(arena, job->mesh)};
+    const double aspect = sqrt((double)job->options.width / job->options.height);
+    grower g = {job, 1 / sqrt(area), greater(aspect, 1 / aspect),
+                .neighbours = nook_find_neighbours(arena, job->mesh)};
     g.areas = nook_arena_take(arena, count, sizeof *g.areas);
     g.taken = nook_arena_take(arena, count, sizeof *g.taken);
     g.tree.items = nook_arena_take(arena, count, sizeof *g.tree.items);

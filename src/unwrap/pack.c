@@ -10,7 +10,7 @@
 // Cells start at 4 texels a side, or larger so that the grid is at most this wide.
 enum { NOOK_FIRST_LEVEL = 2, NOOK_FIRST_GRID = 256 };
 
-// Charts of about one size share a class. See class_of().
+// Charts of about one size share a class. The widest grid needs this many.
 enum { NOOK_CLASSES = 56 };
 
 // A bit for each cell.
@@ -44,8 +44,9 @@ typedef struct packer {
     bitmap map, stamp; // The stamp is clear between uses.
     nook_list runs;    // The cells of the chart at hand.
     bool failed;       // Memory ran out.
-    // The row where the last chart of each width and height went. The next looks from there on.
-    int first_rows[NOOK_CLASSES][NOOK_CLASSES];
+    // By turn, width and height: where the last search ended. The next one goes on from there, so
+    // that many small charts take linear time.
+    placement (*cursors)[NOOK_CLASSES][NOOK_CLASSES];
 } packer;
 
 static uint64_t *row_of(const bitmap *bits, int y) {
@@ -129,10 +130,9 @@ static void find_runs(packer *p, const chart *shape, const pose *at) {
     }
 }
 
-// The first x at which the runs are all free in row `y` and on; or one past `last`.
-static int find_column(const packer *p, int y, int last) {
+// The first place from `x` on where the runs are all free in row `y` and on; or one past `last`.
+static int find_column(const packer *p, int x, int y, int last) {
     const cell_run *runs = p->runs.items;
-    int x = 0;
     // The run that was blocked last is the likeliest to be again, so the tests go round from it.
     for (size_t i = 0, passed = 0; passed < p->runs.count && x <= last;) {
         const uint64_t *row = row_of(&p->map, y + runs[i].y);
@@ -162,20 +162,20 @@ static bool place_chart(packer *p, const chart *shape, placement *best) {
         // Turning a speck gains nothing.
         if (at.width * at.height <= 16) turn_count = at.width == at.height ? 1 : 2;
         if (at.width > p->map.width || at.height > p->map.height) continue;
-        const int first_row = p->first_rows[class_of(at.width)][class_of(at.height)];
-        if (first_row + at.height >= best_end) continue;
+        placement *next = &p->cursors[turns][class_of(at.width)][class_of(at.height)];
+        if (next->y + at.height >= best_end) continue;
         find_runs(p, shape, &at);
-        for (int y = first_row; y + at.height < best_end; y++) {
-            const int x = find_column(p, y, p->map.width - at.width);
-            if (x + at.width > p->map.width) continue;
-            *best = (placement){x, y, turns};
-            best_end = y + at.height;
+        for (; next->y + at.height < best_end; next->x = 0, next->y++) {
+            next->x = find_column(p, next->x, next->y, p->map.width - at.width);
+            if (next->x + at.width > p->map.width) continue;
+            *best = (placement){next->x, next->y, turns};
+            best_end = next->y + at.height;
+            break;
         }
     }
     if (best_end > p->map.height) return false;
 
     const pose at = pose_of(shape, &p->trial, best->turns);
-    p->first_rows[class_of(at.width)][class_of(at.height)] = best->y;
     find_runs(p, shape, &at);
     const cell_run *runs = p->runs.items;
     for (size_t i = 0; i < p->runs.count; i++)
@@ -187,7 +187,7 @@ static bool place_chart(packer *p, const chart *shape, placement *best) {
 // If the trial fits, it replaces `*best`.
 static bool try_layout(packer *p, layout *best) {
     memset(p->map.words, 0, (size_t)p->map.height * p->map.row_words * sizeof(uint64_t));
-    memset(p->first_rows, 0, sizeof p->first_rows);
+    memset(p->cursors, 0, 4 * sizeof *p->cursors);
     for (const uint32_t *i = p->order; i < p->order + p->job->chart_count; i++)
         if (p->failed || !place_chart(p, &p->job->charts[*i], &p->trial.places[*i])) return false;
     placement *spare = best->places;
@@ -278,6 +278,7 @@ nook_status nook_unwrap_pack(atlas *job) {
     packer p = {.job = job};
     layout best = {.places = nook_arena_take(arena, job->chart_count, sizeof(placement))};
     p.trial.places = nook_arena_take(arena, job->chart_count, sizeof(placement));
+    p.cursors = nook_arena_take(arena, 4, sizeof *p.cursors);
     float *sizes = nook_arena_take(arena, job->chart_count, sizeof *sizes);
     if (arena->failed) return NOOK_ERROR_MEMORY;
     for (size_t i = 0; i < job->chart_count; i++)

@@ -25,7 +25,7 @@ nook_add_fuzzer(world nook_world_fixture)
 nook_add_fuzzer(light nook_world_fixture)
 nook_add_fuzzer(mesh nook_mesh_checks)
 nook_add_fuzzer(surface nook_surface_support)
-nook_add_fuzzer(bake)
+nook_add_fuzzer(bake nook_unwrap_layout)
 
 add_executable(write_seeds write_seeds.c)
 target_link_libraries(write_seeds PRIVATE nook_vox_file)

@@ -1,12 +1,14 @@
 // Any triangles and options give values from 0 to 1, the same on every instruction set and in any
-// order of tasks; or an error that leaves the values untouched. Nothing leaks either way.
+// order of tasks; or an error that leaves the values untouched. Nothing leaks either way. The
+// same triangles unwrap without overlap.
 #include "fuzz.h"
 #include "support/allocator.h"
+#include "unwrap/layout.h"
 
 enum { MOST_VERTICES = 48, MOST_TRIANGLES = 16, MOST_SIDE = 24, UNTOUCHED = 0x5a };
 
 // The arrays of this input's meshes.
-static void *owned[8];
+static void *owned[16];
 static int owned_count;
 
 // Mostly on a coarse grid, where triangles touch, coincide and collapse.
@@ -24,6 +26,22 @@ static float *take_floats(fuzz_input *input, size_t count) {
     return values;
 }
 
+static void take_material(fuzz_input *input, nook_bake_mesh *mesh) {
+    static const uint8_t alpha[] = {0, 255, 90, 255, 0, 200};
+    nook_bake_material *material = owned[owned_count++] = exact_memory(sizeof *material);
+    *material = (nook_bake_material){.alpha_width = 3, .alpha_height = 2};
+    material->transparency = (float)take(input, 5) / 4;
+    material->cutoff = (float)take(input, 3) / 2;
+    material->wrap_u = material->wrap_v = (nook_bake_wrap)take(input, 3);
+    material->double_sided = take(input, 2);
+    if (take_chance(input, 4)) {
+        material->alpha = alpha;
+        mesh->alpha_uvs = take_floats(input, 2 * mesh->vertex_count);
+    }
+    mesh->materials = material;
+    mesh->material_count = 1;
+}
+
 static nook_bake_mesh take_mesh(fuzz_input *input, bool with_uvs) {
     const int vertices = 3 + take(input, MOST_VERTICES - 2), index_kind = take(input, 3);
     nook_bake_mesh mesh = {.vertex_count = (size_t)vertices};
@@ -38,6 +56,7 @@ static nook_bake_mesh take_mesh(fuzz_input *input, bool with_uvs) {
         memcpy(indices + bytes * i, &(uint32_t){(uint32_t)take(input, limit)}, bytes);
     if (bytes == 2) mesh.short_indices = (const void *)indices;
     if (bytes == 4) mesh.indices = (const void *)indices;
+    if (take(input, 2)) take_material(input, &mesh);
     return mesh;
 }
 
@@ -82,12 +101,24 @@ static nook_status bake(const nook_bake_mesh *mesh, nook_bake_options options, s
     assert_int_equal(status == NOOK_ERROR_MEMORY, fail_at && heap.calls >= fail_at);
     for (size_t i = 0; i < size && status != NOOK_OK; i++) assert_int_equal(values[i], UNTOUCHED);
     if (status != NOOK_OK) return status;
-    const double shares[] = {report.coverage, report.overlap, report.traced};
-    for (int i = 0; i < 3; i++) assert_true(shares[i] >= 0 && shares[i] <= 1);
+    const double shares[] = {report.coverage, report.overlap, report.traced, report.enclosed};
+    for (int i = 0; i < 4; i++) assert_true(shares[i] >= 0 && shares[i] <= 1);
     const float *floats = (const void *)values;
     for (size_t i = 0; i < size / 4 && options.format == NOOK_BAKE_FLOAT; i++)
         assert_true(floats[i] >= 0 && floats[i] <= 1);
     return status;
+}
+
+static void unwrap(const nook_bake_mesh *mesh, int width, int height, size_t fail_at) {
+    nook_test_heap heap = {.fail_at = fail_at};
+    const nook_unwrap_options options = {
+        width, height, {check_progress, &(double){0}}, nook_test_allocator(&heap)};
+    nook_unwrapped result;
+    const nook_status status = nook_unwrap(mesh, &options, &result);
+    assert_int_equal(status == NOOK_ERROR_MEMORY, fail_at && heap.calls >= fail_at);
+    if (status == NOOK_OK) nook_assert_layout(mesh, &result, width, height);
+    nook_unwrapped_release(&result);
+    assert_int_equal(heap.bytes, 0);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -113,6 +144,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         assert_int_equal(again, status);
         assert_same_bytes(values, same, bytes);
     }
+    unwrap(&mesh, options.width << options.format, options.height << options.format, fail_at);
     free(values);
     free(same);
     while (owned_count) free(owned[--owned_count]);

@@ -1,2 +1,4 @@
-nook_add_test(test_unwrap nook_bake_cases)
-target_sources(test_unwrap PRIVATE layout.c)
+add_library(nook_unwrap_layout STATIC layout.c)
+target_link_libraries(nook_unwrap_layout PUBLIC nook_test_support PkgConfig::cmocka)
+
+nook_add_test(test_unwrap nook_unwrap_layout nook_bake_cases)

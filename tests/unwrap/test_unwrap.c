@@ -125,6 +125,15 @@ static void nook_test_ramps_roads_and_fans_fill_the_map_without_overlap(void **s
     assert_true(unwrap(soup_mesh(), 512, 512).coverage > 0.5);
 }
 
+static void nook_test_a_long_wire_does_not_shrink_the_rest(void **state) {
+    (void)state;
+    shape scene = {0};
+    nook_add_box(&scene, 1, 2);
+    nook_add_quad(&scene, (float[]){0, 3, 0, 0, 3, 1e-3f, 700, 9, 700.001f, 700, 9, 700},
+                  nook_no_map);
+    assert_true(unwrap(nook_mesh_of(&scene), 1024, 1024).coverage > 0.5);
+}
+
 static void nook_test_doubled_sheets_stay_whole(void **state) {
     (void)state;
     make_soup(disc, 12, 4);
@@ -238,6 +247,7 @@ int main(void) {
         cmocka_unit_test(nook_test_a_box_has_a_chart_a_side_at_any_scale),
         cmocka_unit_test(nook_test_a_curved_surface_has_few_charts_and_even_density),
         cmocka_unit_test(nook_test_ramps_roads_and_fans_fill_the_map_without_overlap),
+        cmocka_unit_test(nook_test_a_long_wire_does_not_shrink_the_rest),
         cmocka_unit_test(nook_test_doubled_sheets_stay_whole),
         cmocka_unit_test(nook_test_any_soup_unwraps),
         cmocka_unit_test(nook_test_gutters_narrow_before_the_map_is_full),

@@ -1,6 +1,7 @@
 // The baker by instruction set, thread count, option and device.
 //   bench_bake MODEL|TRIANGLES [SIZE [RUNNER...]]
 // The first runner is the default bake on one thread. With RUNNERs, only those race against it.
+#include <nook/unwrap.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,7 +21,7 @@ enum { MAX_RUNNERS = 16 };
 typedef struct variant {
     const char *name;
     nook_bake_options options;
-    bool vertices, cold;
+    bool vertices, unwrap, cold;
     nook_gpu *gpu;
     nook_bake_report report;
 } variant;
@@ -29,7 +30,15 @@ static nook_bake_mesh mesh;
 static void *values;
 static size_t size;
 
+static nook_status unwrap(int side) {
+    nook_unwrapped result;
+    const nook_status status = nook_unwrap(&mesh, &(nook_unwrap_options){.width = side}, &result);
+    nook_unwrapped_release(&result);
+    return status;
+}
+
 static nook_status bake(variant *way) {
+    if (way->unwrap) return unwrap(way->options.width);
 #ifdef NOOK_HAS_OPENGL
     if (way->gpu)
         return nook_gpu_bake_map(way->gpu, &mesh, &way->options, values, size, &way->report);
@@ -87,8 +96,9 @@ int main(int argc, char **argv) {
                                  {"sky", .options.sky = true},
                                  {"distance", .options.max_distance = tenth_of_width(&model)},
                                  {"vertices", .vertices = true},
+                                 {"unwrap", .unwrap = true},
                                  {"cold", .cold = true}};
-    size_t way_count = 6, count = 0;
+    size_t way_count = 7, count = 0;
     for (nook_simd simd = NOOK_SIMD_PORTABLE; simd < NOOK_SIMD_COUNT; simd++)
         if (nook_simd_supported(simd) && simd != nook_simd_best())
             ways[way_count++] = (variant){nook_simd_name(simd), .options.simd = simd};
