@@ -100,7 +100,7 @@ static void add_errors(const bake_job *job, size_t triangle, fitted_vertex *cons
     const uint16_t *means = job->values + 3 * triangle;
     if (states[0] == NOOK_TARGET_EMPTY) return;
     const double sample_area = area_of(job->mesh, triangle) / (double)corner_samples(job, triangle);
-    double visible = 0, visible_sum = 0;
+    int visible = 0, visible_sum = 0;
     for (int i = 0; i < 3; i++) {
         visible += is_visible(states[i]);
         visible_sum += is_visible(states[i]) * means[i];
