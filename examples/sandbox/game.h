@@ -13,6 +13,7 @@ typedef struct game {
     nook_gpu *gpu; // NULL before OpenGL 4.3.
     nook_renderer *renderer;
     stream chunks;
+    nook_mesh_buffer buffer;
     nook_drawn_chunk *drawn; // One for each of the stream's slots.
     nook_camera camera;
     double cursor[2];

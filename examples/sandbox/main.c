@@ -144,8 +144,8 @@ static void run(game *play) {
 
 static void show_chunk(void *user, size_t slot, nook_chunk_key key, const nook_mesh *mesh,
                        const nook_mesh_options *options) {
-    const game *play = user;
-    CHECK(nook_drawn_chunk_set(&play->drawn[slot], key, mesh, options));
+    game *play = user;
+    CHECK(nook_drawn_chunk_set(&play->drawn[slot], &play->buffer, key, 0, mesh, options));
 }
 
 int main(int argc, char **argv) {
@@ -175,6 +175,7 @@ int main(int argc, char **argv) {
     close_stream(&play.chunks);
     for (size_t i = 0; i < play.chunks.slot_count; i++) nook_drawn_chunk_clear(&play.drawn[i]);
     free(play.drawn);
+    nook_mesh_buffer_release(&play.buffer);
 
     nook_renderer_destroy(play.renderer);
     nook_gpu_destroy(play.gpu);

@@ -33,6 +33,10 @@ typedef struct nook_shader_options {
     /** Draws `nook_mesh.shapes` and not the cubes. With NOOK_FETCH_INDEXED it draws both, and an
      *  index with NOOK_SHAPE_INDEX is a shape's. */
     bool shapes;
+    bool levels; /**< The chunk's origin has a fourth number: its level of detail. */
+    /** All chunks and streams may lie in one buffer: attribute 4 has the texel at which each of the
+     *  chunk's streams starts. Not for NOOK_FETCH_INSTANCED. */
+    bool one_buffer;
 } nook_shader_options;
 
 /** Writes "block.vert", "block.frag", "surface.vert" or "surface.frag" to `text`, ready to compile:

@@ -146,10 +146,12 @@ bool nook_render_scene(const render_request *request, const cli_scene *scene, cJ
         .chunks = calloc(count + 1, sizeof *drawn.chunks)};
     nook_status status = drawn.chunks && drawn.renderer ? NOOK_OK : NOOK_ERROR_MEMORY;
     const nook_mesh_options options = nook_scene_mesh_options(scene);
+    nook_mesh_buffer buffer = {0};
     size_t bytes = 0;
     for (size_t i = 0; i < count && status == NOOK_OK; i++) {
         const nook_chunk_mesh *chunk = &scene->meshed.chunks[i];
-        status = nook_drawn_chunk_set(&drawn.chunks[i], chunk->key, &chunk->mesh, &options);
+        status =
+            nook_drawn_chunk_set(&drawn.chunks[i], &buffer, chunk->key, 0, &chunk->mesh, &options);
         bytes += drawn.chunks[i].bytes;
     }
     if (!smooth) cJSON_AddNumberToObject(result, "bytes", (double)bytes);
@@ -157,6 +159,7 @@ bool nook_render_scene(const render_request *request, const cli_scene *scene, cJ
                                     smooth ? paint_surface : paint_blocks};
     const bool done = nook_cli_check(scene->path, status) && nook_render_subject(request, subject);
     for (size_t i = 0; drawn.chunks && i < count; i++) nook_drawn_chunk_clear(&drawn.chunks[i]);
+    nook_mesh_buffer_release(&buffer);
     nook_renderer_destroy(drawn.renderer);
     free(drawn.chunks);
     return done;

@@ -19,6 +19,7 @@
     X(BlitFramebuffer, BLITFRAMEBUFFER) X(BufferData, BUFFERDATA) X(BufferSubData, BUFFERSUBDATA) \
     X(Clear, CLEAR) X(ClearBufferData, CLEARBUFFERDATA) X(ClearBufferfv, CLEARBUFFERFV) \
     X(ClearColor, CLEARCOLOR) X(ColorMaski, COLORMASKI) X(CompileShader, COMPILESHADER) \
+    X(CopyBufferSubData, COPYBUFFERSUBDATA) X(DrawElementsBaseVertex, DRAWELEMENTSBASEVERTEX) \
     X(CreateProgram, CREATEPROGRAM) X(CreateShader, CREATESHADER) X(DeleteBuffers, DELETEBUFFERS) \
     X(DeleteFramebuffers, DELETEFRAMEBUFFERS) X(DeleteProgram, DELETEPROGRAM) \
     X(DeleteRenderbuffers, DELETERENDERBUFFERS) X(DeleteSamplers, DELETESAMPLERS) \
@@ -42,6 +43,7 @@
     X(GetTexLevelParameteriv, GETTEXLEVELPARAMETERIV) X(GetUniformLocation, GETUNIFORMLOCATION) \
     X(IsEnabled, ISENABLED) X(IsEnabledi, ISENABLEDI) X(LinkProgram, LINKPROGRAM) \
     X(MemoryBarrier, MEMORYBARRIER) X(MultiDrawArraysIndirect, MULTIDRAWARRAYSINDIRECT) \
+    X(MultiDrawElementsIndirect, MULTIDRAWELEMENTSINDIRECT) \
     X(PauseTransformFeedback, PAUSETRANSFORMFEEDBACK) X(PixelStorei, PIXELSTOREI) \
     X(PolygonMode, POLYGONMODE) X(ReadPixels, READPIXELS) \
     X(RenderbufferStorageMultisample, RENDERBUFFERSTORAGEMULTISAMPLE) \

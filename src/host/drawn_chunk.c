@@ -7,21 +7,45 @@
 #include "gl_program.h"
 
 typedef struct sorted_quads {
-    GLuint buffer;
     float eye[3];    // The middle of the cell that the order is for.
     nook_mesh *mesh; // A copy of only the translucent quads.
-    uint32_t indices[];
 } sorted_quads;
 
-static size_t quad_size(const nook_drawn_chunk *chunk) {
-    return chunk->shader.format == NOOK_FORMAT_RECORDS ? sizeof(uint64_t) : 4 * sizeof(uint32_t);
+static void upload(const nook_drawn_chunk *chunk, int stream, const void *data, size_t size) {
+    nook_gl.BindBuffer(GL_COPY_WRITE_BUFFER, chunk->block.buffer->name);
+    nook_gl.BufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)chunk->starts[stream], (GLsizeiptr)size,
+                          data);
 }
 
-static void upload_stream(nook_drawn_chunk *chunk, int stream, const void *data, size_t each) {
-    if (!data || !chunk->mesh.quad_count) return;
-    const size_t size = each * chunk->mesh.quad_count;
-    nook_gl_buffer(&chunk->buffers[stream], GL_ARRAY_BUFFER, data, size);
-    chunk->bytes += size;
+// Each stream starts on a multiple of 16 bytes, and so on a texel of any size.
+static bool upload_streams(nook_drawn_chunk *chunk, nook_mesh_buffer *buffer,
+                           const nook_mesh *mesh) {
+    const struct {
+        const void *data;
+        size_t quads;
+    } streams[NOOK_STREAM_COUNT] = {
+        {mesh->records ? (const void *)mesh->records : mesh->vertices, mesh->quad_count},
+        {mesh->light, mesh->quad_count},
+        {mesh->soft_ao ? (const void *)mesh->soft_ao : mesh->atlas.places, mesh->quad_count},
+        {mesh->shapes, mesh->shape_count},
+        {chunk->translucent, (size_t)mesh->layers[NOOK_LAYER_TRANSLUCENT].count +
+                                 mesh->shape_layers[NOOK_LAYER_TRANSLUCENT].count}};
+    size_t sizes[NOOK_STREAM_COUNT], total = 0;
+    for (int i = 0; i < NOOK_STREAM_COUNT; i++) {
+        const size_t each = sizeof(uint32_t) * (size_t)stream_words(i, chunk->shader.format);
+        sizes[i] = streams[i].data ? each * streams[i].quads : 0;
+        chunk->streams |= (uint8_t)((sizes[i] != 0) << i);
+        chunk->starts[i] = total;
+        total += (sizes[i] + 15) / 16 * 16;
+    }
+    if (nook_mesh_buffer_take(buffer, total, &chunk->block) != NOOK_OK) return false;
+    for (int i = 0; i < NOOK_STREAM_COUNT; i++) {
+        chunk->starts[i] += chunk->block.start;
+        if (i == NOOK_STREAM_INDICES || !sizes[i]) continue;
+        upload(chunk, i, streams[i].data, sizes[i]);
+        chunk->bytes += sizes[i];
+    }
+    return true;
 }
 
 static void upload_atlas(nook_drawn_chunk *chunk, const nook_atlas *atlas) {
@@ -31,7 +55,6 @@ static void upload_atlas(nook_drawn_chunk *chunk, const nook_atlas *atlas) {
     nook_gl.TexImage2D(GL_TEXTURE_2D, 0, lit ? GL_RGBA8 : GL_R8, atlas->width, atlas->height, 0,
                        lit ? GL_RGBA : GL_RED, GL_UNSIGNED_BYTE, atlas->texels);
     chunk->bytes += (size_t)atlas->width * (size_t)atlas->height * (size_t)atlas->channels;
-    upload_stream(chunk, NOOK_STREAM_EXTRAS, atlas->places, sizeof *atlas->places);
 }
 
 static void upload_volume(nook_drawn_chunk *chunk, const nook_volume *volume) {
@@ -55,18 +78,18 @@ static bool keep_translucent(nook_drawn_chunk *chunk, const nook_mesh *mesh) {
                              .shape_count = shapes.count,
                              .shape_layers[NOOK_LAYER_TRANSLUCENT].count = shapes.count,
                              .templates = mesh->templates};
-    sorted_quads *kept = chunk->translucent =
-        calloc(1, sizeof *kept + 6 * sizeof(uint32_t) * count);
-    if (!kept) return false;
-    nook_gl.GenBuffers(1, &kept->buffer);
-    return nook_mesh_copy(&alone, NULL, &kept->mesh) == NOOK_OK;
+    sorted_quads *kept = chunk->translucent = calloc(1, sizeof *kept);
+    return kept && nook_mesh_copy(&alone, NULL, &kept->mesh) == NOOK_OK;
 }
 
-nook_status nook_drawn_chunk_set(nook_drawn_chunk *chunk, nook_chunk_key key, const nook_mesh *mesh,
+nook_status nook_drawn_chunk_set(nook_drawn_chunk *chunk, nook_mesh_buffer *buffer,
+                                 nook_chunk_key key, int level, const nook_mesh *mesh,
                                  const nook_mesh_options *options) {
     nook_drawn_chunk_clear(chunk);
     if (!is_drawn(mesh)) return NOOK_OK;
-    chunk->origin = nook_chunk_box(key).min;
+    const int32_t width = NOOK_CHUNK_SIZE << level;
+    chunk->origin = (nook_cell){key.x * width, key.y * width, key.z * width};
+    chunk->level = level;
     chunk->shader =
         (nook_shader_options){.format = mesh->vertices ? NOOK_FORMAT_VERTICES : NOOK_FORMAT_RECORDS,
                               .ao = options->ao,
@@ -77,20 +100,14 @@ nook_status nook_drawn_chunk_set(nook_drawn_chunk *chunk, nook_chunk_key key, co
     memcpy(chunk->mesh.shape_layers, mesh->shape_layers, sizeof mesh->shape_layers);
     memcpy(chunk->mesh.layers, mesh->layers, sizeof mesh->layers);
     memcpy(chunk->mesh.faces, mesh->faces, sizeof mesh->faces);
+    memcpy(chunk->mesh.seams, mesh->seams, sizeof mesh->seams);
     memcpy(chunk->mesh.min, mesh->min, sizeof mesh->min);
     memcpy(chunk->mesh.max, mesh->max, sizeof mesh->max);
 
-    const void *quads = mesh->records ? (const void *)mesh->records : mesh->vertices;
-    if (!keep_translucent(chunk, mesh)) {
+    if (!keep_translucent(chunk, mesh) || !upload_streams(chunk, buffer, mesh)) {
         nook_drawn_chunk_clear(chunk);
         return NOOK_ERROR_MEMORY;
     }
-    upload_stream(chunk, NOOK_STREAM_QUADS, quads, quad_size(chunk));
-    upload_stream(chunk, NOOK_STREAM_LIGHTS, mesh->light, 4 * sizeof *mesh->light);
-    upload_stream(chunk, NOOK_STREAM_EXTRAS, mesh->soft_ao, 4);
-    const size_t shape_bytes = mesh->shape_count * sizeof *mesh->shapes;
-    if (shape_bytes) nook_gl_buffer(&chunk->shapes, GL_ARRAY_BUFFER, mesh->shapes, shape_bytes);
-    chunk->bytes += shape_bytes;
     if (mesh->atlas.texels) upload_atlas(chunk, &mesh->atlas);
     if (mesh->volume.words) upload_volume(chunk, &mesh->volume);
     return NOOK_OK;
@@ -98,36 +115,33 @@ nook_status nook_drawn_chunk_set(nook_drawn_chunk *chunk, nook_chunk_key key, co
 
 void nook_drawn_chunk_clear(nook_drawn_chunk *chunk) {
     if (!is_drawn(&chunk->mesh)) return;
-    nook_gl.DeleteBuffers(1, &chunk->shapes);
-    nook_gl.DeleteBuffers(NOOK_STREAM_COUNT, chunk->buffers);
+    nook_mesh_buffer_give_back(chunk->block);
     nook_gl.DeleteTextures(1, &chunk->shading);
-    if (chunk->translucent) {
-        nook_gl.DeleteBuffers(1, &chunk->translucent->buffer);
-        nook_mesh_destroy(chunk->translucent->mesh);
-    }
+    if (chunk->translucent) nook_mesh_destroy(chunk->translucent->mesh);
     free(chunk->translucent);
     *chunk = (nook_drawn_chunk){0};
 }
 
-void nook_drawn_chunk_bind_sorted(nook_drawn_chunk *chunk, const nook_frame *frame) {
+nook_status nook_drawn_chunk_sort(const nook_drawn_chunk *chunk, const nook_frame *frame) {
     sorted_quads *kept = chunk->translucent;
-    nook_gl.BindBuffer(GL_ELEMENT_ARRAY_BUFFER, kept->buffer);
     const double origin[3] = {chunk->origin.x, chunk->origin.y, chunk->origin.z};
-    bool moved = false;
+    float eye[3];
     for (int axis = 0; axis < 3; axis++) {
         // The order is the same from every cell beyond a side of the chunk.
-        const double cell = fmin(fmax(frame->eye_cell[axis] - origin[axis], -1), NOOK_CHUNK_SIZE);
-        moved |= kept->eye[axis] != (float)cell + 0.5f;
-        kept->eye[axis] = (float)cell + 0.5f;
+        const double cell = floor(ldexp(frame->eye_cell[axis] - origin[axis], -chunk->level));
+        eye[axis] = (float)fmin(fmax(cell, -1), NOOK_CHUNK_SIZE) + 0.5f;
     }
-    if (!moved) return;
+    if (eye[0] == kept->eye[0] && eye[1] == kept->eye[1] && eye[2] == kept->eye[2]) return NOOK_OK;
 
     const uint32_t first_cube = chunk->mesh.layers[NOOK_LAYER_TRANSLUCENT].first,
                    first_shape = chunk->mesh.shape_layers[NOOK_LAYER_TRANSLUCENT].first;
     const size_t count = 6 * (kept->mesh->quad_count + kept->mesh->shape_count);
-    nook_sort_translucent(kept->mesh, kept->eye, kept->indices);
+    uint32_t *indices = malloc(count * sizeof *indices);
+    if (!indices) return NOOK_ERROR_MEMORY;
+    nook_sort_translucent(kept->mesh, memcpy(kept->eye, eye, sizeof eye), indices);
     for (size_t i = 0; i < count; i++)
-        kept->indices[i] += 4 * (kept->indices[i] & NOOK_SHAPE_INDEX ? first_shape : first_cube);
-    nook_gl.BufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *kept->indices),
-                       kept->indices, GL_DYNAMIC_DRAW);
+        indices[i] += 4 * (indices[i] & NOOK_SHAPE_INDEX ? first_shape : first_cube);
+    upload(chunk, NOOK_STREAM_INDICES, indices, count * sizeof *indices);
+    free(indices);
+    return NOOK_OK;
 }

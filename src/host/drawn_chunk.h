@@ -5,31 +5,51 @@
 #include <nook/shaders.h>
 #include <nook/world.h>
 
-// What a mesh has for each quad of a cube: vertices or a record; lights; soft AO or an atlas place.
-enum { NOOK_STREAM_QUADS, NOOK_STREAM_LIGHTS, NOOK_STREAM_EXTRAS, NOOK_STREAM_COUNT };
+#include "mesh_buffer.h"
+
+// A cube's quad has vertices or a record; lights; and soft AO or an atlas place. The indices are
+// those of the translucent quads, as they were last sorted.
+enum {
+    NOOK_STREAM_QUADS,
+    NOOK_STREAM_LIGHTS,
+    NOOK_STREAM_EXTRAS,
+    NOOK_STREAM_SHAPES,
+    NOOK_STREAM_INDICES,
+    NOOK_STREAM_COUNT
+};
+
+// The 32-bit words that a quad has in a stream.
+static inline int stream_words(int stream, nook_format format) {
+    static const int words[NOOK_STREAM_COUNT] = {4, 2, 1, 4, 6};
+    return stream == NOOK_STREAM_QUADS && format == NOOK_FORMAT_RECORDS ? 2 : words[stream];
+}
 
 // All zero draws nothing.
 typedef struct nook_drawn_chunk {
-    nook_cell origin;
+    nook_cell origin; // In cells of level 0.
+    int level;
+    uint8_t seam_sides; // Mask of the seams to draw. It may be changed at any time.
     nook_shader_options shader;
     nook_mesh mesh; // Its counts, ranges and bounds, with no arrays but the templates.
-    uint32_t buffers[NOOK_STREAM_COUNT]; // 0 for a stream that it lacks.
-    uint32_t shapes;                     // A buffer too.
-    uint32_t shading;                    // The atlas or the volume.
-    size_t bytes;                        // In all of those.
+    nook_buffer_block block;
+    size_t starts[NOOK_STREAM_COUNT]; // In the block's buffer, in bytes.
+    uint8_t streams;                  // Mask of those that it has.
+    uint32_t shading;                 // The atlas or the volume.
+    size_t bytes;                     // Of that and the quads.
     struct sorted_quads *translucent;
 } nook_drawn_chunk;
 
 static inline bool is_drawn(const nook_mesh *mesh) { return mesh->quad_count || mesh->shape_count; }
 
-// Replaces what `chunk` holds. `options` are those that `mesh` was made with. Returns
-// NOOK_ERROR_MEMORY, and then `chunk` is empty.
-nook_status nook_drawn_chunk_set(nook_drawn_chunk *chunk, nook_chunk_key key, const nook_mesh *mesh,
+// Replaces what `chunk` holds. `key` counts chunks of `level`, and `options` are those that `mesh`
+// was made with. Returns NOOK_ERROR_MEMORY, and then `chunk` is empty.
+nook_status nook_drawn_chunk_set(nook_drawn_chunk *chunk, nook_mesh_buffer *buffer,
+                                 nook_chunk_key key, int level, const nook_mesh *mesh,
                                  const nook_mesh_options *options);
 void nook_drawn_chunk_clear(nook_drawn_chunk *chunk);
 
-// Binds indices for its translucent cubes and shapes, from back to front. They are sorted again
-// only when the eye has entered another cell.
-void nook_drawn_chunk_bind_sorted(nook_drawn_chunk *chunk, const nook_frame *frame);
+// Orders the indices of its translucent cubes and shapes from back to front. That takes work only
+// when the eye has entered another cell. Returns NOOK_ERROR_MEMORY.
+nook_status nook_drawn_chunk_sort(const nook_drawn_chunk *chunk, const nook_frame *frame);
 
 #endif

@@ -2,18 +2,19 @@
 
 #include <stdlib.h>
 
+#include "../base/bits.h"
 #include "../base/color.h"
 #include "gl_program.h"
 
-enum { ORIGIN_ATTRIBUTE = 3, FETCH_COUNT = NOOK_FETCH_ARRAYS + 1 };
+enum { ORIGIN_ATTRIBUTE = 3, STARTS_ATTRIBUTE, FETCH_COUNT = NOOK_FETCH_ARRAYS + 1 };
 
 struct nook_renderer {
     nook_dialect dialect;
-    bool instanced;
-    GLuint looks, images, tint, templates, shapes, streams[NOOK_STREAM_COUNT]; // Textures.
+    bool instanced, multi_draw;
+    GLuint looks, images, tint, templates, streams[NOOK_STREAM_INDICES]; // Textures.
     const nook_template *table_templates;
     int tint_maps;
-    GLuint frame, indices, vertex_array;
+    GLuint frame, indices, commands, vertex_array;
     size_t indexed_quads;
     // Each is compiled when first needed: by layer, fetch, format, AO, light and shapes.
     GLuint programs[NOOK_LAYER_COUNT * FETCH_COUNT * 2 * NOOK_AO_COUNT * 2][2];
@@ -71,6 +72,11 @@ nook_renderer *nook_renderer_create(const nook_renderer_options *options) {
     renderer->instanced = options->instanced;
     nook_gl.GenVertexArrays(1, &renderer->vertex_array);
     nook_gl.GenBuffers(1, &renderer->indices);
+    nook_gl.GenBuffers(1, &renderer->commands);
+    GLint major, minor;
+    nook_gl.GetIntegerv(GL_MAJOR_VERSION, &major);
+    nook_gl.GetIntegerv(GL_MINOR_VERSION, &minor);
+    renderer->multi_draw = 10 * major + minor >= 43 && !options->single_draws;
 
     const nook_squares images = or_white(options->images), tint = or_white(options->tint);
     bind_materials(renderer);
@@ -83,18 +89,18 @@ nook_renderer *nook_renderer_create(const nook_renderer_options *options) {
     renderer->tint_maps = tint.count;
     upload_table(NOOK_UNIT_LOOKS, options->looks, options->look_count, 2, NOOK_LOOKS_WIDTH);
     size_t count;
-    renderer->table_templates = nook_block_table_templates(options->blocks, &count);
-    upload_table(NOOK_UNIT_TEMPLATES, renderer->table_templates, 6 * count, 4,
-                 NOOK_TEMPLATES_WIDTH);
+    const nook_template *templates = nook_block_table_templates(options->blocks, &count);
+    renderer->table_templates = count ? templates : NULL;
+    upload_table(NOOK_UNIT_TEMPLATES, templates, 6 * count, 4, NOOK_TEMPLATES_WIDTH);
     return renderer;
 }
 
 void nook_renderer_destroy(nook_renderer *renderer) {
     if (!renderer) return;
-    nook_gl.DeleteTextures(5, (GLuint[]){renderer->looks, renderer->images, renderer->tint,
-                                         renderer->templates, renderer->shapes});
-    nook_gl.DeleteTextures(NOOK_STREAM_COUNT, renderer->streams);
-    nook_gl.DeleteBuffers(2, (GLuint[]){renderer->frame, renderer->indices});
+    nook_gl.DeleteTextures(
+        4, (GLuint[]){renderer->looks, renderer->images, renderer->tint, renderer->templates});
+    nook_gl.DeleteTextures(NOOK_STREAM_INDICES, renderer->streams);
+    nook_gl.DeleteBuffers(3, (GLuint[]){renderer->frame, renderer->indices, renderer->commands});
     nook_gl.DeleteVertexArrays(1, &renderer->vertex_array);
     for (size_t i = 0; i < sizeof renderer->programs / sizeof(GLuint); i++)
         nook_gl.DeleteProgram(renderer->programs[i / 2][i % 2]);
@@ -127,15 +133,11 @@ static bool use_program(nook_renderer *renderer, nook_shader_options shader) {
     return *program;
 }
 
-static int stream_words(int stream, nook_format format) {
-    if (stream == NOOK_STREAM_QUADS) return format == NOOK_FORMAT_RECORDS ? 2 : 4;
-    return stream == NOOK_STREAM_LIGHTS ? 2 : 1;
-}
-
 static void bind_streams(nook_renderer *renderer, const GLuint *buffers, nook_format format) {
     static const GLenum texel_of_words[] = {[1] = GL_R32UI, [2] = GL_RG32UI, [4] = GL_RGBA32UI};
-    for (int i = 0; i < NOOK_STREAM_COUNT; i++) {
-        nook_gl_texture(&renderer->streams[i], NOOK_UNIT_QUADS + i, GL_TEXTURE_BUFFER, 0);
+    for (int i = 0; i < NOOK_STREAM_INDICES; i++) {
+        const int unit = i == NOOK_STREAM_SHAPES ? NOOK_UNIT_SHAPES : NOOK_UNIT_QUADS + i;
+        nook_gl_texture(&renderer->streams[i], unit, GL_TEXTURE_BUFFER, 0);
         nook_gl.TexBuffer(GL_TEXTURE_BUFFER, texel_of_words[stream_words(i, format)], buffers[i]);
     }
 }
@@ -157,45 +159,35 @@ static const void *buffer_offset(size_t bytes) {
     return (const void *)bytes; // NOLINT(performance-no-int-to-ptr): GL takes offsets as pointers.
 }
 
-static void bind_attribute(GLuint attribute, GLuint buffer, int words, size_t first_quad) {
-    if (!buffer) return;
+// Has an attribute read `buffer`, once for each instance.
+static void bind_attribute(GLuint attribute, GLuint buffer, int words, GLenum type, GLsizei stride,
+                           size_t start) {
     nook_gl.BindBuffer(GL_ARRAY_BUFFER, buffer);
-    nook_gl.VertexAttribIPointer(attribute, words, GL_UNSIGNED_INT, 0,
-                                 buffer_offset(first_quad * (size_t)words * sizeof(GLuint)));
+    nook_gl.VertexAttribIPointer(attribute, words, type, stride, buffer_offset(start));
     nook_gl.VertexAttribDivisor(attribute, 1);
     nook_gl.EnableVertexAttribArray(attribute);
 }
 
-static void draw_instances(const nook_drawn_chunk *chunk, nook_range range, bool shapes) {
-    if (shapes) bind_attribute(0, chunk->shapes, 4, range.first);
-    for (int i = 0; i < NOOK_STREAM_COUNT && !shapes; i++)
-        bind_attribute((GLuint)i, chunk->buffers[i], stream_words(i, chunk->shader.format),
-                       range.first);
-    nook_gl.DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)range.count);
-    for (GLuint i = 0; i < NOOK_STREAM_COUNT; i++) nook_gl.DisableVertexAttribArray(i);
-}
-
-static void draw_indexed(nook_range range) {
-    nook_gl.DrawElements(GL_TRIANGLES, 6 * (GLsizei)range.count, GL_UNSIGNED_INT,
-                         buffer_offset(6 * sizeof(uint32_t) * range.first));
+static void unbind_attributes(void) {
+    for (GLuint i = 0; i <= STARTS_ATTRIBUTE; i++) nook_gl.DisableVertexAttribArray(i);
 }
 
 // A chunk in view, with the box around its quads as seen from the eye.
 typedef struct seen_chunk {
-    nook_drawn_chunk *chunk;
+    const nook_drawn_chunk *chunk;
+    const int32_t *eye; // Its cell.
     float min[3], max[3];
-    float steps; // Whole chunks from the eye's. Nothing hides what is fewer steps away.
 } seen_chunk;
 
-static seen_chunk see_chunk(nook_drawn_chunk *chunk, const nook_frame *frame) {
+static seen_chunk see_chunk(const nook_drawn_chunk *chunk, const nook_frame *frame) {
     const double origin[3] = {chunk->origin.x, chunk->origin.y, chunk->origin.z};
-    const float reach = chunk->shapes ? 1 : 0; // Free-form quads may lie a cell beyond their own.
-    seen_chunk seen = {.chunk = chunk};
+    const int reach = chunk->mesh.shape_count != 0; // Free-form quads may lie beyond their cell.
+    const float cell = (float)(1 << chunk->level);
+    seen_chunk seen = {chunk, .eye = frame->eye_cell};
     for (int axis = 0; axis < 3; axis++) {
-        const float start = (float)(origin[axis] - frame->eye_cell[axis]);
-        seen.min[axis] = start + (float)chunk->mesh.min[axis] - reach - frame->eye_offset[axis];
-        seen.max[axis] = start + (float)chunk->mesh.max[axis] + reach - frame->eye_offset[axis];
-        seen.steps += fabsf(ceilf(start / NOOK_CHUNK_SIZE));
+        const float start = (float)(origin[axis] - frame->eye_cell[axis]) - frame->eye_offset[axis];
+        seen.min[axis] = start + cell * (float)(chunk->mesh.min[axis] - reach);
+        seen.max[axis] = start + cell * (float)(chunk->mesh.max[axis] + reach);
     }
     return seen;
 }
@@ -214,13 +206,25 @@ static bool is_in_view(const seen_chunk *seen, const float *matrix) {
     return true;
 }
 
+// Chunks are leaves of an octree. Where two of them part, the branch that is fewer steps from the
+// eye's cannot be hidden by the other.
 static int compare_steps(const void *left, const void *right) {
     const seen_chunk *a = left, *b = right;
-    return (a->steps > b->steps) - (a->steps < b->steps);
+    const int32_t from[3] = {a->chunk->origin.x, a->chunk->origin.y, a->chunk->origin.z},
+                  to[3] = {b->chunk->origin.x, b->chunk->origin.y, b->chunk->origin.z};
+    const int shift =
+        highest_bit((uint32_t)((from[0] ^ to[0]) | (from[1] ^ to[1]) | (from[2] ^ to[2])) | 1);
+    int order = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const int own = from[axis] >> shift, other = to[axis] >> shift;
+        const int farther = a->eye[axis] >> shift <= (own < other ? own : other) ? 1 : -1;
+        order += (own - other) * (8 * farther + (1 << axis)); // The second term breaks ties.
+    }
+    return order;
 }
 
 // Writes the chunks that have quads in view to `seen`, nearest first, and returns how many.
-static size_t see_chunks(const nook_frame *frame, nook_drawn_chunk *chunks, size_t count,
+static size_t see_chunks(const nook_frame *frame, const nook_drawn_chunk *chunks, size_t count,
                          seen_chunk *seen) {
     size_t seen_count = 0;
     for (size_t i = 0; i < count; i++) {
@@ -232,88 +236,180 @@ static size_t see_chunks(const nook_frame *frame, nook_drawn_chunk *chunks, size
     return seen_count;
 }
 
-// Binds the program and all that it reads, but for attributes and indices.
-static nook_status use_chunk(nook_renderer *renderer, nook_drawn_chunk *chunk, nook_layer layer,
-                             nook_fetch fetch, bool shapes) {
-    if (shapes && chunk->mesh.templates != renderer->table_templates) return NOOK_ERROR_VALUE;
-    const bool instanced = fetch == NOOK_FETCH_INSTANCED;
+// One run of a chunk's quads: OpenGL's indirect command, and then the attributes of its instance.
+typedef struct command {
+    uint32_t index_count, instances, first_index;
+    int32_t base_vertex;
+    uint32_t base_instance;
+    int32_t origin[4], starts[4];
+} command;
+
+// The commands that wait to be drawn together, since they need the same state as `last` does.
+typedef struct batch {
+    nook_renderer *renderer;
+    nook_layer layer;
+    const nook_drawn_chunk *last;
+    command *commands;
+    size_t count;
+    uint32_t most_quads; // In one command.
+    nook_status status;
+} batch;
+
+// Binds the program and the chunk's shading.
+static bool use_chunk(batch *draws, const nook_drawn_chunk *chunk, nook_fetch fetch, bool shapes) {
     nook_shader_options shader = chunk->shader;
-    shader.layer = layer;
+    shader.layer = draws->layer;
     shader.fetch = fetch;
     shader.shapes = shapes;
-    shader.dialect = instanced ? renderer->dialect : NOOK_GLSL_330;
-    if (!use_program(renderer, shader)) return NOOK_ERROR_GL;
-    if (fetch == NOOK_FETCH_INDEXED) bind_streams(renderer, chunk->buffers, shader.format);
-    if (shapes && !instanced) {
-        nook_gl_texture(&renderer->shapes, NOOK_UNIT_SHAPES, GL_TEXTURE_BUFFER, 0);
-        nook_gl.TexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32UI, chunk->shapes);
-    }
-    if (chunk->shading) nook_gl_texture(&chunk->shading, NOOK_UNIT_SHADING, GL_TEXTURE_2D, 0);
-    nook_gl.VertexAttribI4i(ORIGIN_ATTRIBUTE, chunk->origin.x, chunk->origin.y, chunk->origin.z, 0);
-    return NOOK_OK;
+    shader.levels = true;
+    shader.one_buffer = fetch == NOOK_FETCH_INDEXED;
+    shader.dialect = shader.one_buffer ? NOOK_GLSL_330 : draws->renderer->dialect;
+    if (draws->status == NOOK_OK && !use_program(draws->renderer, shader))
+        draws->status = NOOK_ERROR_GL;
+    GLuint shading = chunk->shading;
+    if (shading) nook_gl_texture(&shading, NOOK_UNIT_SHADING, GL_TEXTURE_2D, 0);
+    return draws->status == NOOK_OK;
 }
 
-static nook_status draw_cubes(nook_renderer *renderer, const seen_chunk *seen, nook_layer layer) {
-    nook_drawn_chunk *chunk = seen->chunk;
-    if (!chunk->mesh.layers[layer].count) return NOOK_OK;
-    const bool instanced = renderer->instanced;
-    if (!instanced && !bind_indices(renderer, chunk->mesh.quad_count)) return NOOK_ERROR_MEMORY;
-    const nook_status status = use_chunk(
-        renderer, chunk, layer, instanced ? NOOK_FETCH_INSTANCED : NOOK_FETCH_INDEXED, false);
-    for (int face = 0; face < NOOK_FACE_COUNT && status == NOOK_OK; face++) {
-        const nook_range range = chunk->mesh.faces[layer][face];
+static void multi_draw(const nook_renderer *renderer, const command *commands, size_t count) {
+    nook_gl.BindBuffer(GL_DRAW_INDIRECT_BUFFER, renderer->commands);
+    nook_gl.BufferData(GL_DRAW_INDIRECT_BUFFER, (GLsizeiptr)(count * sizeof *commands), commands,
+                       GL_STREAM_DRAW);
+    bind_attribute(ORIGIN_ATTRIBUTE, renderer->commands, 4, GL_INT, sizeof *commands,
+                   offsetof(command, origin));
+    bind_attribute(STARTS_ATTRIBUTE, renderer->commands, 4, GL_INT, sizeof *commands,
+                   offsetof(command, starts));
+    nook_gl.MultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, NULL, (GLsizei)count,
+                                      sizeof *commands);
+    unbind_attributes();
+}
+
+static void draw_singly(const command *commands, size_t count) {
+    for (const command *next = commands; next < commands + count; next++) {
+        const int32_t *origin = next->origin, *starts = next->starts;
+        nook_gl.VertexAttribI4i(ORIGIN_ATTRIBUTE, origin[0], origin[1], origin[2], origin[3]);
+        nook_gl.VertexAttribI4i(STARTS_ATTRIBUTE, starts[0], starts[1], starts[2], starts[3]);
+        nook_gl.DrawElementsBaseVertex(GL_TRIANGLES, (GLsizei)next->index_count, GL_UNSIGNED_INT,
+                                       buffer_offset(next->first_index * sizeof(uint32_t)),
+                                       next->base_vertex);
+    }
+}
+
+static void flush(batch *draws) {
+    nook_renderer *renderer = draws->renderer;
+    const size_t count = draws->count;
+    draws->count = 0;
+    if (!count || !use_chunk(draws, draws->last, NOOK_FETCH_INDEXED, renderer->table_templates))
+        return;
+    const GLuint buffer = draws->last->block.buffer->name;
+    bind_streams(renderer, (GLuint[]){buffer, buffer, buffer, buffer}, draws->last->shader.format);
+    if (draws->layer == NOOK_LAYER_TRANSLUCENT)
+        nook_gl.BindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffer);
+    else if (!bind_indices(renderer, draws->most_quads))
+        draws->status = NOOK_ERROR_MEMORY;
+    if (draws->status != NOOK_OK) return;
+    renderer->multi_draw ? multi_draw(renderer, draws->commands, count)
+                         : draw_singly(draws->commands, count);
+}
+
+// An atlas or a volume is a chunk's own texture, so those modes take a draw for each chunk.
+static bool share_state(const nook_drawn_chunk *a, const nook_drawn_chunk *b) {
+    return a->block.buffer == b->block.buffer && a->shading == b->shading &&
+           a->shader.format == b->shader.format && a->shader.ao == b->shader.ao &&
+           a->shader.lighting == b->shader.lighting;
+}
+
+static void add_command(batch *draws, const nook_drawn_chunk *chunk, uint32_t quads,
+                        size_t first_index, uint32_t base_vertex) {
+    if (draws->count && !share_state(draws->last, chunk)) flush(draws);
+    command *added = &draws->commands[draws->count];
+    *added = (command){6 * quads,
+                       1,
+                       (uint32_t)first_index,
+                       (int32_t)base_vertex,
+                       (uint32_t)draws->count++,
+                       .origin = {chunk->origin.x, chunk->origin.y, chunk->origin.z, chunk->level}};
+    for (int i = 0; i < NOOK_STREAM_INDICES; i++)
+        added->starts[i] =
+            (int32_t)(chunk->starts[i] / sizeof(uint32_t)) / stream_words(i, chunk->shader.format);
+    if (quads > draws->most_quads) draws->most_quads = quads;
+    draws->last = chunk;
+}
+
+// This needs neither buffer textures nor a base vertex, so it suits OpenGL ES 3.0.
+static void draw_instances(batch *draws, const nook_drawn_chunk *chunk, nook_range range,
+                           bool shapes) {
+    if (!use_chunk(draws, chunk, NOOK_FETCH_INSTANCED, shapes)) return;
+    for (int i = 0; i < NOOK_STREAM_INDICES; i++) {
+        const int words = stream_words(i, chunk->shader.format);
+        if (chunk->streams >> i & 1 && shapes == (i == NOOK_STREAM_SHAPES))
+            bind_attribute(shapes ? 0 : (GLuint)i, chunk->block.buffer->name, words,
+                           GL_UNSIGNED_INT, 0,
+                           chunk->starts[i] + range.first * (size_t)words * sizeof(uint32_t));
+    }
+    nook_gl.VertexAttribI4i(ORIGIN_ATTRIBUTE, chunk->origin.x, chunk->origin.y, chunk->origin.z,
+                            chunk->level);
+    nook_gl.DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)range.count);
+    unbind_attributes();
+}
+
+static void draw_range(batch *draws, const nook_drawn_chunk *chunk, nook_range range, bool shapes) {
+    if (!range.count) return;
+    if (draws->renderer->instanced)
+        draw_instances(draws, chunk, range, shapes);
+    else
+        add_command(draws, chunk, range.count, 0,
+                    4 * range.first + (shapes ? NOOK_SHAPE_INDEX : 0));
+}
+
+enum { MOST_COMMANDS = 2 * NOOK_FACE_COUNT + 1 }; // For one layer of a chunk.
+
+static void draw_unsorted(batch *draws, const seen_chunk *seen) {
+    const nook_drawn_chunk *chunk = seen->chunk;
+    for (int face = 0; face < NOOK_FACE_COUNT; face++) {
         const bool all_face_away = face & 1 ? seen->max[face / 2] <= 0 : seen->min[face / 2] >= 0;
-        if (all_face_away || !range.count) continue;
-        instanced ? draw_instances(chunk, range, false) : draw_indexed(range);
+        if (all_face_away) continue;
+        draw_range(draws, chunk, chunk->mesh.faces[draws->layer][face], false);
+        if (draws->layer == NOOK_LAYER_OPAQUE && chunk->seam_sides >> face & 1)
+            draw_range(draws, chunk, chunk->mesh.seams[face], false);
     }
-    return status;
+    draw_range(draws, chunk, chunk->mesh.shape_layers[draws->layer], true);
 }
 
-static nook_status draw_shapes(nook_renderer *renderer, nook_drawn_chunk *chunk, nook_layer layer) {
-    const nook_range range = chunk->mesh.shape_layers[layer];
-    if (!range.count) return NOOK_OK;
-    const bool instanced = renderer->instanced;
-    const nook_status status = use_chunk(
-        renderer, chunk, layer, instanced ? NOOK_FETCH_INSTANCED : NOOK_FETCH_ARRAYS, true);
-    if (status != NOOK_OK) return status;
-    instanced ? draw_instances(chunk, range, true)
-              : nook_gl.DrawArrays(GL_TRIANGLES, 6 * (GLint)range.first, 6 * (GLsizei)range.count);
-    return NOOK_OK;
-}
-
-// Translucent cubes and shapes, in one draw.
-static nook_status draw_sorted(nook_renderer *renderer, const nook_frame *frame,
-                               nook_drawn_chunk *chunk) {
-    const nook_layer layer = NOOK_LAYER_TRANSLUCENT;
-    const uint32_t shapes = chunk->mesh.shape_layers[layer].count;
-    if (!chunk->translucent) return NOOK_OK;
-    const nook_status status = use_chunk(renderer, chunk, layer, NOOK_FETCH_INDEXED, shapes != 0);
-    if (status != NOOK_OK) return status;
-    nook_drawn_chunk_bind_sorted(chunk, frame);
-    draw_indexed((nook_range){0, chunk->mesh.layers[layer].count + shapes});
-    return NOOK_OK;
+// Translucent cubes and shapes, in one command.
+static void draw_sorted(batch *draws, const nook_drawn_chunk *chunk, const nook_frame *frame) {
+    if (!chunk->translucent) return;
+    draws->status = nook_drawn_chunk_sort(chunk, frame);
+    add_command(draws, chunk,
+                chunk->mesh.layers[draws->layer].count +
+                    chunk->mesh.shape_layers[draws->layer].count,
+                chunk->starts[NOOK_STREAM_INDICES] / sizeof(uint32_t), 0);
 }
 
 nook_status nook_renderer_draw(nook_renderer *renderer, const nook_frame *frame,
-                               nook_drawn_chunk *chunks, size_t count) {
+                               const nook_drawn_chunk *chunks, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (chunks[i].mesh.shape_count && chunks[i].mesh.templates != renderer->table_templates)
+            return NOOK_ERROR_VALUE;
     seen_chunk *seen = malloc((count + 1) * sizeof *seen);
-    if (!seen) return NOOK_ERROR_MEMORY;
-    const size_t seen_count = see_chunks(frame, chunks, count, seen);
+    const size_t seen_count = seen ? see_chunks(frame, chunks, count, seen) : 0;
+    batch draws = {renderer,
+                   .commands = malloc((seen_count + 1) * MOST_COMMANDS * sizeof(command))};
+    if (!seen || !draws.commands) draws.status = NOOK_ERROR_MEMORY;
 
     nook_renderer_begin(renderer, frame);
-    nook_status status = NOOK_OK;
-    for (nook_layer layer = 0; layer < NOOK_LAYER_COUNT; layer++) {
-        const bool blended = layer == NOOK_LAYER_TRANSLUCENT; // Then the farthest goes first.
+    for (; draws.layer < NOOK_LAYER_COUNT; draws.layer++) {
+        const bool blended = draws.layer == NOOK_LAYER_TRANSLUCENT; // Then the farthest goes first.
         nook_set_blending(blended);
-        for (size_t i = 0; i < seen_count && status == NOOK_OK; i++)
-            status = blended ? draw_sorted(renderer, frame, seen[seen_count - 1 - i].chunk)
-                             : draw_cubes(renderer, &seen[i], layer);
-        for (size_t i = 0; i < seen_count && status == NOOK_OK && !blended; i++)
-            status = draw_shapes(renderer, seen[i].chunk, layer);
+        for (size_t i = 0; i < seen_count && draws.status == NOOK_OK; i++)
+            blended ? draw_sorted(&draws, seen[seen_count - 1 - i].chunk, frame)
+                    : draw_unsorted(&draws, &seen[i]);
+        flush(&draws);
     }
     nook_set_blending(false);
+    free(draws.commands);
     free(seen);
-    return status;
+    return draws.status;
 }
 
 nook_status nook_renderer_draw_gpu(nook_renderer *renderer, const nook_frame *frame,
@@ -324,13 +420,10 @@ nook_status nook_renderer_draw_gpu(nook_renderer *renderer, const nook_frame *fr
                                   .ao = ao,
                                   .lighting = buffers.light ? NOOK_LIGHTING_SMOOTH : 0};
     nook_renderer_begin(renderer, frame);
-    bind_streams(renderer, (GLuint[]){buffers.records, buffers.light, buffers.soft_ao},
+    bind_streams(renderer, (GLuint[]){buffers.records, buffers.light, buffers.soft_ao, 0},
                  shader.format);
     nook_gl.BindBuffer(GL_DRAW_INDIRECT_BUFFER, buffers.commands);
-    nook_gl.BindBuffer(GL_ARRAY_BUFFER, buffers.slot_table);
-    nook_gl.VertexAttribIPointer(ORIGIN_ATTRIBUTE, 3, GL_INT, NOOK_GPU_SLOT_SIZE, NULL);
-    nook_gl.VertexAttribDivisor(ORIGIN_ATTRIBUTE, 1);
-    nook_gl.EnableVertexAttribArray(ORIGIN_ATTRIBUTE);
+    bind_attribute(ORIGIN_ATTRIBUTE, buffers.slot_table, 3, GL_INT, NOOK_GPU_SLOT_SIZE, 0);
     for (; shader.layer < NOOK_LAYER_COUNT && use_program(renderer, shader); shader.layer++) {
         nook_set_blending(shader.layer == NOOK_LAYER_TRANSLUCENT);
         nook_gl.MultiDrawArraysIndirect(GL_TRIANGLES,
@@ -338,6 +431,6 @@ nook_status nook_renderer_draw_gpu(nook_renderer *renderer, const nook_frame *fr
                                         buffers.command_count, 0);
     }
     nook_set_blending(false);
-    nook_gl.DisableVertexAttribArray(ORIGIN_ATTRIBUTE);
+    unbind_attributes();
     return shader.layer == NOOK_LAYER_COUNT ? NOOK_OK : NOOK_ERROR_GL;
 }

@@ -21,6 +21,7 @@ typedef struct nook_renderer_options {
     // Draws opaque and cut-out quads as instances, not by their indices, and in this dialect.
     bool instanced;
     nook_dialect dialect;
+    bool single_draws; // Does without multi-draws, as it must before OpenGL 4.3.
 } nook_renderer_options;
 
 // The looks of a .vox scene, whose texture ids are its palette's indices.
@@ -42,11 +43,11 @@ void nook_renderer_destroy(nook_renderer *renderer);
 // own.
 void nook_renderer_begin(nook_renderer *renderer, const nook_frame *frame);
 
-// Draws those of the chunks that are in view, layer by layer. It sets all the GL state that it
-// needs. Returns NOOK_ERROR_MEMORY, NOOK_ERROR_GL if a shader does not compile, or NOOK_ERROR_VALUE
-// for shapes of another block table.
+// Draws those of the chunks that are in view, with one multi-draw for each layer. They must not
+// overlap. It sets all the GL state that it needs. Returns NOOK_ERROR_MEMORY, NOOK_ERROR_GL if a
+// shader does not compile, or NOOK_ERROR_VALUE for shapes of another block table.
 nook_status nook_renderer_draw(nook_renderer *renderer, const nook_frame *frame,
-                               nook_drawn_chunk *chunks, size_t count);
+                               const nook_drawn_chunk *chunks, size_t count);
 
 // The same for all the chunks of a GPU mesher that was made with `ao`, with no read-back. Its
 // translucent quads are not sorted.

@@ -10,20 +10,34 @@
 
 NOOK_BINDING(1) uniform usampler2D nook_looks;
 
+#ifdef NOOK_ONE_BUFFER
+layout(location = 4) in ivec4 nook_stream_starts;
+#else
+const ivec4 nook_stream_starts = ivec4(0);
+#endif
+const int QUADS = 0, LIGHTS = 1, EXTRAS = 2, SHAPES = 3;
+
 #if defined NOOK_FETCH_INDEXED
 #define STREAM(unit, place) NOOK_BINDING(unit) uniform usamplerBuffer
-#define FETCH(stream) texelFetch(stream, (NOOK_VERTEX_INDEX & ~SHAPE_INDEX) >> 2)
+#define FETCH(stream, start) texelFetch(stream, nook_stream_starts[start] + (NOOK_VERTEX_INDEX & ~SHAPE_INDEX) / 4)
 #define VERTEX (NOOK_VERTEX_INDEX & 3)
 #elif defined NOOK_FETCH_ARRAYS
 #define STREAM(unit, place) NOOK_BINDING(unit) uniform usamplerBuffer
-#define FETCH(stream) texelFetch(stream, NOOK_VERTEX_INDEX / 6)
+#define FETCH(stream, start) texelFetch(stream, nook_stream_starts[start] + NOOK_VERTEX_INDEX / 6)
 #define VERTEX (0x320210 >> 4 * (NOOK_VERTEX_INDEX % 6) & 3)
 #else
 #define STREAM(unit, place) layout(location = place) in uvec4
-#define FETCH(stream) stream
+#define FETCH(stream, start) stream
 #define VERTEX (0x3021 >> 4 * NOOK_VERTEX_INDEX & 3) // A strip that shares vertices 0 and 2.
 #endif
+
+#ifdef NOOK_LEVELS
+layout(location = 3) in ivec4 nook_chunk_origin;
+#define CELL_SIZE float(1 << nook_chunk_origin.w)
+#else
 layout(location = 3) in ivec3 nook_chunk_origin;
+#define CELL_SIZE 1.0
+#endif
 
 const int SHAPE_INDEX = 1 << 30;
 const vec4 NO_LIMITS = vec4(-1e9, -1e9, 1e9, 1e9);
@@ -39,7 +53,7 @@ bool shows_its_back(vec3 normal, nook_look look) {
 
 // To be seen from behind with culling on, a quad winds the other way about the same diagonal.
 int wound_vertex(bool two_sided, vec3 position, vec3 normal) {
-    bool behind = dot(nook_from_eye(nook_chunk_origin, position), normal) > 0.0;
+    bool behind = dot(nook_from_eye(nook_chunk_origin.xyz, position), normal) > 0.0;
     return two_sided && behind ? -VERTEX & 3 : VERTEX;
 }
 
@@ -49,7 +63,7 @@ void pass_surface(vec3 position, vec2 uv, vec3 normal, vec3 lit_as, nook_look lo
 #ifdef NOOK_TRANSLUCENT
     gl_Position.z += nook_depth_bias(from_eye, normal, gl_Position.w);
 #endif
-    uvs = vec4(uv, nook_tint_uv(nook_chunk_origin, position, frame.tint_period));
+    uvs = vec4(uv, nook_tint_uv(nook_chunk_origin.xyz, position, frame.tint_period));
     color = vec4(look.color.rgb * nook_side_brightness(lit_as), look.color.a);
     image_overlay_tint_glow = vec4(look.image, nook_has_overlay(look), nook_tint_map(look), look.glow);
 }
@@ -68,18 +82,18 @@ STREAM(7, 2) nook_extras;
 void pass_shade(nook_quad quad, int corner, int entry, vec2 cells_along) {
 #if defined NOOK_AO_ATLAS
     along = cells_along;
-    record_and_place = uvec3(nook_pack_record(quad), FETCH(nook_extras).x);
+    record_and_place = uvec3(nook_pack_record(quad), FETCH(nook_extras, EXTRAS).x);
 #elif defined NOOK_AO_SHADER
     along = cells_along;
-    record_and_place = uvec3(FETCH(nook_quads).xy, 0);
+    record_and_place = uvec3(FETCH(nook_quads, QUADS).xy, 0);
 #else
 #ifdef NOOK_AO_SOFT
-    float occlusion = 3.0 * nook_unpack_bytes(FETCH(nook_extras).x)[entry];
+    float occlusion = 3.0 * nook_unpack_bytes(FETCH(nook_extras, EXTRAS).x)[entry];
 #else
     float occlusion = float(quad.occlusion[corner]);
 #endif
 #ifdef NOOK_LIT
-    uint light = FETCH(nook_lights)[entry >> 1] >> 16 * (entry & 1);
+    uint light = FETCH(nook_lights, LIGHTS)[entry >> 1] >> 16 * (entry & 1);
 #else
     uint light = 0u;
 #endif
@@ -89,20 +103,21 @@ void pass_shade(nook_quad quad, int corner, int entry, vec2 cells_along) {
 
 void draw_cube() {
 #ifdef NOOK_RECORDS
-    nook_quad quad = nook_unpack_record(FETCH(nook_quads).xy);
+    nook_quad quad = nook_unpack_record(FETCH(nook_quads, QUADS).xy);
 #else
-    nook_quad quad = nook_unpack_vertices(FETCH(nook_quads));
+    nook_quad quad = nook_unpack_vertices(FETCH(nook_quads, QUADS));
 #endif
     nook_look look = nook_find_look(nook_looks, quad.texture_id);
     mat3 axes = nook_face_axes(quad.face);
-    int vertex = wound_vertex(shows_its_back(axes[2], look), vec3(quad.position), axes[2]);
+    vec3 start = CELL_SIZE * vec3(quad.position);
+    int vertex = wound_vertex(shows_its_back(axes[2], look), start, axes[2]);
     int corner = nook_quad_corner(quad, vertex);
     vec2 side = vec2(corner & 1, corner >> 1), cells_along = side * vec2(quad.size);
-    vec3 position = vec3(quad.position) + axes * vec3(cells_along, 0);
-    from_eye = nook_from_eye(nook_chunk_origin, position);
+    vec3 position = start + axes * vec3(CELL_SIZE * cells_along, 0);
+    from_eye = nook_from_eye(nook_chunk_origin.xyz, position);
 #ifndef NOOK_TRANSLUCENT // Overlaps would blend twice; unmerged, these have no T-junctions.
     vec2 growth = (2.0 * side - 1.0) * nook_growth(from_eye, axes, frame.pixel_size);
-    cells_along += growth;
+    cells_along += growth / CELL_SIZE;
     position += axes * vec3(growth, 0);
     from_eye += axes * vec3(growth, 0);
 #endif
@@ -131,13 +146,16 @@ vec4 limits_of(mat4x2 corners, nook_look look) {
 }
 
 void draw_shape() {
-    nook_shape shape = nook_unpack_shape(FETCH(nook_shapes), nook_templates);
+    nook_shape shape = nook_unpack_shape(FETCH(nook_shapes, SHAPES), nook_templates);
+    shape.cell *= CELL_SIZE;
+    shape.corners *= CELL_SIZE;
+    shape.uvs *= CELL_SIZE;
     nook_look look = nook_find_look(nook_looks, shape.texture_id);
     int vertex = wound_vertex(shape.two_sided || shows_its_back(shape.normal, look),
                               shape.cell + shape.corners * vec4(0.25), nook_shape_area(shape.corners));
     int corner = shape.first + vertex & 3;
     vec3 position = shape.cell + shape.corners[corner];
-    from_eye = nook_from_eye(nook_chunk_origin, position);
+    from_eye = nook_from_eye(nook_chunk_origin.xyz, position);
 #ifndef NOOK_TRANSLUCENT
     from_eye += nook_shape_growth(shape, corner, from_eye, frame.pixel_size);
 #endif

@@ -12,6 +12,7 @@ struct nook_quad {
     bool open;       // With shader AO: its block receives none.
     uint texture_id;
     uint emission; // With shader AO and light: the least emissive level that it has.
+    bool seam;     // With shader AO: the four occlusions are the bits of its light byte.
 };
 
 // Columns: the directions of a face's width and height, and its outward normal.
@@ -26,7 +27,7 @@ nook_quad nook_unpack_record(uvec2 record) {
     return nook_quad(nook_unpack_position(record.x), int(record.x >> 18 & 7u),
                      record.yy >> uvec2(16, 22) & 63u, record.xxxx >> uvec4(21, 23, 25, 27) & 3u,
                      (record.x >> 29 & 1u) != 0u, (record.x >> 30 & 1u) != 0u, record.y & 0xffffu,
-                     record.y >> 28);
+                     record.y >> 28, record.x >> 31 != 0u);
 }
 
 uvec2 nook_pack_record(nook_quad quad) {
@@ -34,7 +35,7 @@ uvec2 nook_pack_record(nook_quad quad) {
     uvec4 occlusion = quad.occlusion << uvec4(21, 23, 25, 27);
     return uvec2(position.x | position.y | position.z | uint(quad.face) << 18 | occlusion.x |
                      occlusion.y | occlusion.z | occlusion.w | uint(quad.flipped) << 29 |
-                     uint(quad.open) << 30,
+                     uint(quad.open) << 30 | uint(quad.seam) << 31,
                  quad.texture_id | quad.size.x << 16 | quad.size.y << 22 | quad.emission << 28);
 }
 
@@ -52,7 +53,7 @@ nook_quad nook_unpack_vertices(uvec4 vertices) {
     int face = int(vertices.x >> 18 & 7u);
     vec2 diagonal = ((vec3(opposite) - vec3(first)) * nook_face_axes(face)).xy;
     nook_quad quad = nook_quad(min(first, opposite), face, uvec2(abs(diagonal)), uvec4(0),
-                               diagonal.x * diagonal.y < 0.0, false, vertices.x >> 23, 0u);
+                               diagonal.x * diagonal.y < 0.0, false, vertices.x >> 23, 0u, false);
     for (int i = 0; i < 4; i++) quad.occlusion[nook_quad_corner(quad, i)] = vertices[i] >> 21 & 3u;
     return quad;
 }

@@ -66,11 +66,14 @@ static void append_preamble(writer *out, nook_shader_options options) {
     append_if(out, options.layer == NOOK_LAYER_CUTOUT, "#define NOOK_CUTOUT\n");
     append_if(out, options.layer == NOOK_LAYER_TRANSLUCENT, "#define NOOK_TRANSLUCENT\n");
     append_if(out, options.shapes, "#define NOOK_SHAPES\n");
+    append_if(out, options.levels, "#define NOOK_LEVELS\n");
+    append_if(out, options.one_buffer, "#define NOOK_ONE_BUFFER\n");
     append_if(out, options.encode_srgb, "#define NOOK_ENCODE_SRGB\n");
 }
 
 static bool can_be_drawn(nook_shader_options options) {
     if (options.dialect == NOOK_GLSL_ES_300 && options.fetch != NOOK_FETCH_INSTANCED) return false;
+    if (options.one_buffer && options.fetch == NOOK_FETCH_INSTANCED) return false;
     if (options.ao == NOOK_AO_SHADER && options.format != NOOK_FORMAT_RECORDS) return false;
     return (unsigned)options.dialect <= NOOK_GLSL_VULKAN &&
            (unsigned)options.fetch <= NOOK_FETCH_ARRAYS &&

@@ -75,6 +75,7 @@ int nook_casters_plane(usampler2D volume, uint header, int face) {
 // `lit` should be a constant.
 vec3 nook_volume_shade(usampler2D volume, nook_quad quad, vec3 front, vec2 point, bool lit,
                        vec4 table) {
+    if (quad.seam) return vec3(table.x, vec2(quad.occlusion.xz + 4u * quad.occlusion.yw) / 15.0);
     uint header = nook_volume_word(volume, 0);
     nook_window window = nook_window_at(header, front, nook_face_axes(quad.face));
     uint casts_ao = nook_window_flags(volume, nook_casters_plane(volume, header, quad.face), window);

@@ -19,6 +19,7 @@ int nook_studio_open(void **state) {
 int nook_studio_close(void **state) {
     nook_studio *studio = *state;
     for (int i = 0; i < 2; i++) nook_drawn_chunk_clear(&studio->chunks[i]);
+    nook_mesh_buffer_release(&studio->buffer);
     nook_renderer_destroy(studio->renderer);
     nook_mesher_destroy(studio->mesher);
     free(studio->picture.pixels);
@@ -36,7 +37,7 @@ nook_mesh nook_studio_mesh(nook_studio *studio, nook_chunk_key key, const nook_v
                            const nook_mesh_options *options) {
     nook_mesh mesh;
     assert_ok(nook_mesh_chunk(studio->mesher, view, options, &mesh));
-    assert_ok(nook_drawn_chunk_set(&studio->chunks[0], key, &mesh, options));
+    assert_ok(nook_drawn_chunk_set(&studio->chunks[0], &studio->buffer, key, 0, &mesh, options));
     return mesh;
 }
 

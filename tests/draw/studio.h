@@ -10,6 +10,7 @@
 typedef struct nook_studio {
     nook_mesher *mesher;
     nook_renderer *renderer;
+    nook_mesh_buffer buffer;
     nook_drawn_chunk chunks[2];
     nook_picture picture; // The last one. Its background is clear.
 } nook_studio;

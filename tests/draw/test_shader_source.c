@@ -54,7 +54,9 @@ static nook_shader_options options_of(nook_dialect dialect, int form) {
         .layer = (nook_layer)(form / 16 % 3),
         .fetch = dialect == NOOK_GLSL_ES_300 ? NOOK_FETCH_INSTANCED : (nook_fetch)(form / 96),
         .shapes = form / 48 % 2,
-        .encode_srgb = form % 5 == 0};
+        .encode_srgb = form % 5 == 0,
+        .levels = form % 7 < 4,
+        .one_buffer = dialect != NOOK_GLSL_ES_300 && form >= 96 && form % 11 < 6};
 }
 
 static void test_every_form_compiles_as_glsl_330_and_es_300(void **state) {
@@ -106,6 +108,7 @@ static void test_bad_requests_are_refused(void **state) {
     const nook_shader_options bad[] = {{.dialect = NOOK_GLSL_ES_300, .fetch = NOOK_FETCH_INDEXED},
                                        {.ao = NOOK_AO_SHADER, .format = NOOK_FORMAT_VERTICES},
                                        {.ao = NOOK_AO_COUNT},
+                                       {.one_buffer = true},
                                        {.dialect = (nook_dialect)-1},
                                        {.layer = NOOK_LAYER_COUNT}};
     for (size_t i = 0; i < sizeof bad / sizeof *bad; i++)

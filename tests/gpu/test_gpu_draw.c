@@ -11,6 +11,7 @@ typedef struct {
     nook_frame frame;
     nook_mesh_options options;
     nook_gpu_mesher *mesher;
+    nook_mesh_buffer buffer;
     nook_drawn_chunk chunks[NOOK_CHUNKS];
 } stage;
 
@@ -35,7 +36,7 @@ static void load_chunks(stage *on) {
         const nook_chunk_key key = {i - 1, i % 2, -2};
         nook_mesh mesh;
         assert_ok(nook_mesh_chunk(nook_fixture.cpu, &view, &on->options, &mesh));
-        assert_ok(nook_drawn_chunk_set(&on->chunks[i], key, &mesh, &on->options));
+        assert_ok(nook_drawn_chunk_set(&on->chunks[i], &on->buffer, key, 0, &mesh, &on->options));
         assert_ok(nook_gpu_upload(on->mesher, key, &view));
     }
     assert_ok(nook_gpu_mesh(on->mesher));
@@ -81,6 +82,7 @@ static void test_indirect_draws_give_the_cpus_picture(void **state) {
         nook_gpu_mesher_destroy(on.mesher);
     }
     for (int i = 0; i < NOOK_CHUNKS; i++) nook_drawn_chunk_clear(&on.chunks[i]);
+    nook_mesh_buffer_release(&on.buffer);
     nook_renderer_destroy(on.renderer);
 }
 

@@ -69,7 +69,8 @@ void emit_quad(int face, int row, int last_u, uint number) {
     uvec4 occlusion = HALO > 1 ? (shade.ao + 42u) / 85u : shade.ao;
     records[number] = nook_pack_record(
         nook_quad(uvec3(cell + max(normal_of(face), 0)), face, size, occlusion,
-                  nook_is_flipped(shade.ao, shade.light), false, texture_of(id, face), 0u));
+                  nook_is_flipped(shade.ao, shade.light), false, texture_of(id, face), 0u,
+                  false));
 #if NOOK_LIGHTING != NOOK_LIGHTING_NONE
     lights[number] = shade.light.xz | shade.light.yw << 16;
 #endif
