@@ -123,6 +123,9 @@ typedef struct nook_mesh {
     /** For each side, opaque quads that close it where the halo hides it. Draw them while the chunk
      *  across that side is of another level of detail. `quad_count` has them; `layers` does not. */
     nook_range seams[NOOK_FACE_COUNT];
+    /** One a quad, or NULL if all are 0: by how many 256ths of a cell the view's `drops` lower its
+     *  highest corners. Only translucent quads have any. */
+    const uint8_t *drops;
 } nook_mesh;
 
 /** Makes a mesher, for one thread at a time. Returns NULL if memory runs out, the allocator is

@@ -34,8 +34,9 @@ typedef struct nook_shader_options {
      *  index with NOOK_SHAPE_INDEX is a shape's. */
     bool shapes;
     bool levels; /**< The chunk's origin has a fourth number: its level of detail. */
-    /** All chunks and streams may lie in one buffer: attribute 4 has the texel at which each of the
-     *  chunk's streams starts. Not for NOOK_FETCH_INSTANCED. */
+    bool drops;  /**< Reads `nook_mesh.drops`, so that coarse water has its true height. */
+    /** All chunks and streams may lie in one buffer: attributes 4 and 5 have the texel at which
+     * each of the chunk's streams starts. Not for NOOK_FETCH_INSTANCED. */
     bool one_buffer;
 } nook_shader_options;
 

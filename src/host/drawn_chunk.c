@@ -28,12 +28,12 @@ static bool upload_streams(nook_drawn_chunk *chunk, nook_mesh_buffer *buffer,
         {mesh->light, mesh->quad_count},
         {mesh->soft_ao ? (const void *)mesh->soft_ao : mesh->atlas.places, mesh->quad_count},
         {mesh->shapes, mesh->shape_count},
+        {mesh->drops, mesh->quad_count},
         {chunk->translucent, (size_t)mesh->layers[NOOK_LAYER_TRANSLUCENT].count +
                                  mesh->shape_layers[NOOK_LAYER_TRANSLUCENT].count}};
     size_t sizes[NOOK_STREAM_COUNT], total = 0;
     for (int i = 0; i < NOOK_STREAM_COUNT; i++) {
-        const size_t each = sizeof(uint32_t) * (size_t)stream_words(i, chunk->shader.format);
-        sizes[i] = streams[i].data ? each * streams[i].quads : 0;
+        sizes[i] = streams[i].data ? quad_bytes(i, chunk->shader.format) * streams[i].quads : 0;
         chunk->streams |= (uint8_t)((sizes[i] != 0) << i);
         chunk->starts[i] = total;
         total += (sizes[i] + 15) / 16 * 16;

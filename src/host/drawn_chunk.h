@@ -7,21 +7,22 @@
 
 #include "mesh_buffer.h"
 
-// A cube's quad has vertices or a record; lights; and soft AO or an atlas place. The indices are
-// those of the translucent quads, as they were last sorted.
+// A cube's quad has vertices or a record; lights; soft AO or an atlas place; and a drop. The
+// indices are those of the translucent quads, as they were last sorted.
 enum {
     NOOK_STREAM_QUADS,
     NOOK_STREAM_LIGHTS,
     NOOK_STREAM_EXTRAS,
     NOOK_STREAM_SHAPES,
+    NOOK_STREAM_DROPS,
     NOOK_STREAM_INDICES,
     NOOK_STREAM_COUNT
 };
 
-// The 32-bit words that a quad has in a stream.
-static inline int stream_words(int stream, nook_format format) {
-    static const int words[NOOK_STREAM_COUNT] = {4, 2, 1, 4, 6};
-    return stream == NOOK_STREAM_QUADS && format == NOOK_FORMAT_RECORDS ? 2 : words[stream];
+// The bytes that a quad has in a stream.
+static inline size_t quad_bytes(int stream, nook_format format) {
+    static const size_t bytes[NOOK_STREAM_COUNT] = {16, 8, 4, 16, 1, 24};
+    return stream == NOOK_STREAM_QUADS && format == NOOK_FORMAT_RECORDS ? 8 : bytes[stream];
 }
 
 // All zero draws nothing.

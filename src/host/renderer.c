@@ -6,7 +6,18 @@
 #include "../base/color.h"
 #include "gl_program.h"
 
-enum { ORIGIN_ATTRIBUTE = 3, STARTS_ATTRIBUTE, FETCH_COUNT = NOOK_FETCH_ARRAYS + 1 };
+enum { ORIGIN_ATTRIBUTE = 3, STARTS_ATTRIBUTE, ATTRIBUTE_COUNT = STARTS_ATTRIBUTE + 2 };
+enum { FETCH_COUNT = NOOK_FETCH_ARRAYS + 1 };
+
+// Where the shaders look for each stream.
+static const struct {
+    int unit;
+    GLuint attribute;
+} stream_places[NOOK_STREAM_INDICES] = {{NOOK_UNIT_QUADS, 0},
+                                        {NOOK_UNIT_LIGHTS, 1},
+                                        {NOOK_UNIT_EXTRAS, 2},
+                                        {NOOK_UNIT_SHAPES, 0},
+                                        {NOOK_UNIT_DROPS, 4}};
 
 struct nook_renderer {
     nook_dialect dialect;
@@ -133,13 +144,15 @@ static bool use_program(nook_renderer *renderer, nook_shader_options shader) {
     return *program;
 }
 
-static void bind_streams(nook_renderer *renderer, const GLuint *buffers, nook_format format) {
+// In one of the stream's texels.
+static int stream_words(int stream, nook_format format) {
+    return (int)(quad_bytes(stream, format) + 3) / 4;
+}
+
+static void bind_stream(nook_renderer *renderer, int stream, GLuint buffer, nook_format format) {
     static const GLenum texel_of_words[] = {[1] = GL_R32UI, [2] = GL_RG32UI, [4] = GL_RGBA32UI};
-    for (int i = 0; i < NOOK_STREAM_INDICES; i++) {
-        const int unit = i == NOOK_STREAM_SHAPES ? NOOK_UNIT_SHAPES : NOOK_UNIT_QUADS + i;
-        nook_gl_texture(&renderer->streams[i], unit, GL_TEXTURE_BUFFER, 0);
-        nook_gl.TexBuffer(GL_TEXTURE_BUFFER, texel_of_words[stream_words(i, format)], buffers[i]);
-    }
+    nook_gl_texture(&renderer->streams[stream], stream_places[stream].unit, GL_TEXTURE_BUFFER, 0);
+    nook_gl.TexBuffer(GL_TEXTURE_BUFFER, texel_of_words[stream_words(stream, format)], buffer);
 }
 
 // The shared indices grow with the largest chunk so far.
@@ -169,7 +182,7 @@ static void bind_attribute(GLuint attribute, GLuint buffer, int words, GLenum ty
 }
 
 static void unbind_attributes(void) {
-    for (GLuint i = 0; i <= STARTS_ATTRIBUTE; i++) nook_gl.DisableVertexAttribArray(i);
+    for (GLuint i = 0; i < ATTRIBUTE_COUNT; i++) nook_gl.DisableVertexAttribArray(i);
 }
 
 // A chunk in view, with the box around its quads as seen from the eye.
@@ -241,7 +254,7 @@ typedef struct command {
     uint32_t index_count, instances, first_index;
     int32_t base_vertex;
     uint32_t base_instance;
-    int32_t origin[4], starts[4];
+    int32_t attributes[ATTRIBUTE_COUNT - ORIGIN_ATTRIBUTE][4]; // The origin, then the starts.
 } command;
 
 // The commands that wait to be drawn together, since they need the same state as `last` does.
@@ -262,6 +275,7 @@ static bool use_chunk(batch *draws, const nook_drawn_chunk *chunk, nook_fetch fe
     shader.fetch = fetch;
     shader.shapes = shapes;
     shader.levels = true;
+    shader.drops = draws->layer == NOOK_LAYER_TRANSLUCENT;
     shader.one_buffer = fetch == NOOK_FETCH_INDEXED;
     shader.dialect = shader.one_buffer ? NOOK_GLSL_330 : draws->renderer->dialect;
     if (draws->status == NOOK_OK && !use_program(draws->renderer, shader))
@@ -275,10 +289,9 @@ static void multi_draw(const nook_renderer *renderer, const command *commands, s
     nook_gl.BindBuffer(GL_DRAW_INDIRECT_BUFFER, renderer->commands);
     nook_gl.BufferData(GL_DRAW_INDIRECT_BUFFER, (GLsizeiptr)(count * sizeof *commands), commands,
                        GL_STREAM_DRAW);
-    bind_attribute(ORIGIN_ATTRIBUTE, renderer->commands, 4, GL_INT, sizeof *commands,
-                   offsetof(command, origin));
-    bind_attribute(STARTS_ATTRIBUTE, renderer->commands, 4, GL_INT, sizeof *commands,
-                   offsetof(command, starts));
+    for (GLuint i = 0; ORIGIN_ATTRIBUTE + i < ATTRIBUTE_COUNT; i++)
+        bind_attribute(ORIGIN_ATTRIBUTE + i, renderer->commands, 4, GL_INT, sizeof *commands,
+                       offsetof(command, attributes) + i * sizeof commands->attributes[0]);
     nook_gl.MultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, NULL, (GLsizei)count,
                                       sizeof *commands);
     unbind_attributes();
@@ -286,9 +299,10 @@ static void multi_draw(const nook_renderer *renderer, const command *commands, s
 
 static void draw_singly(const command *commands, size_t count) {
     for (const command *next = commands; next < commands + count; next++) {
-        const int32_t *origin = next->origin, *starts = next->starts;
-        nook_gl.VertexAttribI4i(ORIGIN_ATTRIBUTE, origin[0], origin[1], origin[2], origin[3]);
-        nook_gl.VertexAttribI4i(STARTS_ATTRIBUTE, starts[0], starts[1], starts[2], starts[3]);
+        for (GLuint i = 0; ORIGIN_ATTRIBUTE + i < ATTRIBUTE_COUNT; i++) {
+            const int32_t *value = next->attributes[i];
+            nook_gl.VertexAttribI4i(ORIGIN_ATTRIBUTE + i, value[0], value[1], value[2], value[3]);
+        }
         nook_gl.DrawElementsBaseVertex(GL_TRIANGLES, (GLsizei)next->index_count, GL_UNSIGNED_INT,
                                        buffer_offset(next->first_index * sizeof(uint32_t)),
                                        next->base_vertex);
@@ -302,7 +316,8 @@ static void flush(batch *draws) {
     if (!count || !use_chunk(draws, draws->last, NOOK_FETCH_INDEXED, renderer->table_templates))
         return;
     const GLuint buffer = draws->last->block.buffer->name;
-    bind_streams(renderer, (GLuint[]){buffer, buffer, buffer, buffer}, draws->last->shader.format);
+    for (int i = 0; i < NOOK_STREAM_INDICES; i++)
+        bind_stream(renderer, i, buffer, draws->last->shader.format);
     if (draws->layer == NOOK_LAYER_TRANSLUCENT)
         nook_gl.BindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffer);
     else if (!bind_indices(renderer, draws->most_quads))
@@ -328,10 +343,12 @@ static void add_command(batch *draws, const nook_drawn_chunk *chunk, uint32_t qu
                        (uint32_t)first_index,
                        (int32_t)base_vertex,
                        (uint32_t)draws->count++,
-                       .origin = {chunk->origin.x, chunk->origin.y, chunk->origin.z, chunk->level}};
-    for (int i = 0; i < NOOK_STREAM_INDICES; i++)
-        added->starts[i] =
-            (int32_t)(chunk->starts[i] / sizeof(uint32_t)) / stream_words(i, chunk->shader.format);
+                       {{chunk->origin.x, chunk->origin.y, chunk->origin.z, chunk->level}}};
+    for (int i = 0; i < NOOK_STREAM_INDICES; i++) {
+        const int32_t start =
+            (int32_t)(chunk->starts[i] / 4) / stream_words(i, chunk->shader.format);
+        added->attributes[1 + i / 4][i % 4] = chunk->streams >> i & 1 ? start : -1;
+    }
     if (quads > draws->most_quads) draws->most_quads = quads;
     draws->last = chunk;
 }
@@ -341,11 +358,12 @@ static void draw_instances(batch *draws, const nook_drawn_chunk *chunk, nook_ran
                            bool shapes) {
     if (!use_chunk(draws, chunk, NOOK_FETCH_INSTANCED, shapes)) return;
     for (int i = 0; i < NOOK_STREAM_INDICES; i++) {
-        const int words = stream_words(i, chunk->shader.format);
+        const size_t bytes = quad_bytes(i, chunk->shader.format);
         if (chunk->streams >> i & 1 && shapes == (i == NOOK_STREAM_SHAPES))
-            bind_attribute(shapes ? 0 : (GLuint)i, chunk->block.buffer->name, words,
-                           GL_UNSIGNED_INT, 0,
-                           chunk->starts[i] + range.first * (size_t)words * sizeof(uint32_t));
+            bind_attribute(stream_places[i].attribute, chunk->block.buffer->name,
+                           stream_words(i, chunk->shader.format),
+                           bytes == 1 ? GL_UNSIGNED_BYTE : GL_UNSIGNED_INT, 0,
+                           chunk->starts[i] + range.first * bytes);
     }
     nook_gl.VertexAttribI4i(ORIGIN_ATTRIBUTE, chunk->origin.x, chunk->origin.y, chunk->origin.z,
                             chunk->level);
@@ -420,8 +438,9 @@ nook_status nook_renderer_draw_gpu(nook_renderer *renderer, const nook_frame *fr
                                   .ao = ao,
                                   .lighting = buffers.light ? NOOK_LIGHTING_SMOOTH : 0};
     nook_renderer_begin(renderer, frame);
-    bind_streams(renderer, (GLuint[]){buffers.records, buffers.light, buffers.soft_ao, 0},
-                 shader.format);
+    bind_stream(renderer, NOOK_STREAM_QUADS, buffers.records, shader.format);
+    bind_stream(renderer, NOOK_STREAM_LIGHTS, buffers.light, shader.format);
+    bind_stream(renderer, NOOK_STREAM_EXTRAS, buffers.soft_ao, shader.format);
     nook_gl.BindBuffer(GL_DRAW_INDIRECT_BUFFER, buffers.commands);
     bind_attribute(ORIGIN_ATTRIBUTE, buffers.slot_table, 3, GL_INT, NOOK_GPU_SLOT_SIZE, 0);
     for (; shader.layer < NOOK_LAYER_COUNT && use_program(renderer, shader); shader.layer++) {

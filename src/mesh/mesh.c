@@ -51,6 +51,7 @@ static size_t place_arrays(char *block, nook_mesh *mesh) {
                 (size_t)atlas->width * (size_t)(atlas->height * atlas->channels));
     place_array(block, &used, &mesh->volume.words,
                 (size_t)mesh->volume.height * NOOK_VOLUME_WIDTH * sizeof(uint32_t));
+    place_array(block, &used, &mesh->drops, mesh->quad_count);
     place_array(block, &used, &mesh->models, mesh->model_count * sizeof *mesh->models);
     place_array(block, &used, &mesh->shapes, mesh->shape_count * sizeof *mesh->shapes);
     return used;

@@ -10,25 +10,30 @@
 
 NOOK_BINDING(1) uniform usampler2D nook_looks;
 
+const int QUADS = 0, LIGHTS = 1, EXTRAS = 2, SHAPES = 3, DROPS = 4;
 #ifdef NOOK_ONE_BUFFER
 layout(location = 4) in ivec4 nook_stream_starts;
+layout(location = 5) in ivec4 nook_more_starts;
+#define START(stream) (stream < 4 ? nook_stream_starts : nook_more_starts)[stream & 3]
 #else
-const ivec4 nook_stream_starts = ivec4(0);
+#define START(stream) 0
 #endif
-const int QUADS = 0, LIGHTS = 1, EXTRAS = 2, SHAPES = 3;
 
 #if defined NOOK_FETCH_INDEXED
 #define STREAM(unit, place) NOOK_BINDING(unit) uniform usamplerBuffer
-#define FETCH(stream, start) texelFetch(stream, nook_stream_starts[start] + (NOOK_VERTEX_INDEX & ~SHAPE_INDEX) / 4)
+#define QUAD ((NOOK_VERTEX_INDEX & ~SHAPE_INDEX) >> 2)
 #define VERTEX (NOOK_VERTEX_INDEX & 3)
 #elif defined NOOK_FETCH_ARRAYS
 #define STREAM(unit, place) NOOK_BINDING(unit) uniform usamplerBuffer
-#define FETCH(stream, start) texelFetch(stream, nook_stream_starts[start] + NOOK_VERTEX_INDEX / 6)
+#define QUAD (NOOK_VERTEX_INDEX / 6)
 #define VERTEX (0x320210 >> 4 * (NOOK_VERTEX_INDEX % 6) & 3)
 #else
 #define STREAM(unit, place) layout(location = place) in uvec4
-#define FETCH(stream, start) stream
+#define FETCH(stream, number) stream
 #define VERTEX (0x3021 >> 4 * NOOK_VERTEX_INDEX & 3) // A strip that shares vertices 0 and 2.
+#endif
+#ifdef QUAD
+#define FETCH(stream, number) texelFetch(stream, START(number) + QUAD)
 #endif
 
 #ifdef NOOK_LEVELS
@@ -78,6 +83,22 @@ STREAM(6, 1) nook_lights;
 STREAM(7, 2) nook_extras;
 #endif
 
+#ifdef NOOK_DROPS
+STREAM(10, 4) nook_drops;
+
+// In cells. A buffer texture has four drops in each texel.
+float find_drop() {
+#ifdef QUAD
+    uint drop = START(DROPS) < 0 ? 0u : texelFetch(nook_drops, START(DROPS) + QUAD / 4).x;
+    return float(drop >> 8 * (QUAD & 3) & 255u) / 256.0;
+#else
+    return float(nook_drops.x) / 256.0;
+#endif
+}
+#else
+float find_drop() { return 0.0; }
+#endif
+
 // `entry` is this vertex's place in the quad's lights and soft AO.
 void pass_shade(nook_quad quad, int corner, int entry, vec2 cells_along) {
 #if defined NOOK_AO_ATLAS
@@ -110,9 +131,12 @@ void draw_cube() {
     nook_look look = nook_find_look(nook_looks, quad.texture_id);
     mat3 axes = nook_face_axes(quad.face);
     vec3 start = CELL_SIZE * vec3(quad.position);
+    vec2 size = vec2(quad.size);
+    if (axes[2].y > 0.0) start.y -= CELL_SIZE * find_drop();
+    else size -= vec2(axes[0].y, axes[1].y) * find_drop();
     int vertex = wound_vertex(shows_its_back(axes[2], look), start, axes[2]);
     int corner = nook_quad_corner(quad, vertex);
-    vec2 side = vec2(corner & 1, corner >> 1), cells_along = side * vec2(quad.size);
+    vec2 side = vec2(corner & 1, corner >> 1), cells_along = side * size;
     vec3 position = start + axes * vec3(CELL_SIZE * cells_along, 0);
     from_eye = nook_from_eye(nook_chunk_origin.xyz, position);
 #ifndef NOOK_TRANSLUCENT // Overlaps would blend twice; unmerged, these have no T-junctions.

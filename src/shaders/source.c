@@ -67,6 +67,7 @@ static void append_preamble(writer *out, nook_shader_options options) {
     append_if(out, options.layer == NOOK_LAYER_TRANSLUCENT, "#define NOOK_TRANSLUCENT\n");
     append_if(out, options.shapes, "#define NOOK_SHAPES\n");
     append_if(out, options.levels, "#define NOOK_LEVELS\n");
+    append_if(out, options.drops, "#define NOOK_DROPS\n");
     append_if(out, options.one_buffer, "#define NOOK_ONE_BUFFER\n");
     append_if(out, options.encode_srgb, "#define NOOK_ENCODE_SRGB\n");
 }

@@ -239,3 +239,56 @@ void nook_cubes_place(const vertex_arrays *arrays, const nook_mesh *mesh,
     for (size_t i = 0; arrays->atlas_uvs && i < count; i++)
         if (vertices[i] & NOOK_IN_ATLAS) atlas_uv(mesh, vertices[i], arrays->atlas_uvs + 2 * i);
 }
+
+// `origin` is where the mesh's chunk starts in the grid.
+static void mark_drops(cube_grid *grid, const nook_mesh *mesh, const int origin[3]) {
+    const nook_range range = mesh->layers[NOOK_LAYER_TRANSLUCENT];
+    for (size_t quad = range.first; quad < range.first + range.count; quad++) {
+        grid_point corners[4];
+        quad_corners(mesh, quad, corners);
+        int low[3], high[3], top = 0;
+        for (int axis = 0; axis < 3; axis++) {
+            const int a = origin[axis] + point_at(corners[0], axis),
+                      b = origin[axis] + point_at(corners[2], axis);
+            const int least = a < b ? a : b, most = a + b - least;
+            if (axis == 1) top = most;
+            low[axis] = least > 0 ? least : 0;
+            high[axis] = most < NOOK_CHUNK_SIZE ? most : NOOK_CHUNK_SIZE;
+        }
+        for (int z = low[2]; z <= high[2]; z++)
+            for (int y = low[1]; y <= high[1]; y++)
+                for (int x = low[0]; x <= high[0]; x++) {
+                    const uint8_t drop = mesh->drops && y == top ? mesh->drops[quad] : 0;
+                    if (drop < grid->drops[z][y][x]) grid->drops[z][y][x] = drop;
+                }
+    }
+}
+
+void nook_cubes_mark_drops(cube_grid *grid, const nook_mesh *mesh,
+                           const nook_triangle_options *options) {
+    const int *size = options->chunk_size;
+    memset(grid->drops, UINT8_MAX, sizeof grid->drops);
+    for (int i = 0; i < NOOK_NEIGHBOUR_COUNT; i++) {
+        const nook_mesh *next = i == NOOK_NEIGHBOUR(0, 0, 0) ? mesh
+                                : options->neighbours        ? options->neighbours[i]
+                                                             : NULL;
+        const int origin[3] = {(i % 3 - 1) * size[0], (i / 3 % 3 - 1) * size[1],
+                               (i / 9 - 1) * size[2]};
+        if (next) mark_drops(grid, next, origin);
+    }
+}
+
+void nook_cubes_lower(const vertex_arrays *arrays, const cube_grid *grid,
+                      const packed_vertex *vertices, size_t first, size_t count) {
+    const nook_triangle_options *options = &arrays->options;
+    for (size_t i = first; i < first + count; i++) {
+        if (vertices[i] & NOOK_SHAPE_PLACE) continue;
+        const grid_point point = (grid_point)vertices[i];
+        const int y = point_at(point, 1);
+        const float drop = (float)grid->drops[point_at(point, 2)][y][point_at(point, 0)] / 256;
+        if (arrays->positions)
+            arrays->positions[3 * i + 1] = (options->origin[1] + (float)y - drop) * options->scale;
+        if (arrays->uvs && !options->palette_uvs && vertex_face(vertices[i]) / 2 != 1)
+            arrays->uvs[2 * i + 1] += drop;
+    }
+}

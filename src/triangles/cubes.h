@@ -10,11 +10,15 @@ enum {
     NOOK_MAX_OUTLINE = 4 * NOOK_CHUNK_SIZE // The most vertices, or triangles, that a quad gives.
 };
 
+// A cube's vertex has no such place, so none is shared with a shape.
+enum { NOOK_SHAPE_PLACE = 1 << 22 };
+
 typedef struct cube_grid {
     // For each line of the grid along each axis, a bit for each point where a quad has a corner.
     uint64_t corners[3][NOOK_GRID_SIDE][NOOK_GRID_SIDE];
     // The last vertex made at each point. An entry may be stale, so its vertex is compared.
     uint32_t last_vertex[NOOK_GRID_SIDE][NOOK_GRID_SIDE][NOOK_GRID_SIDE];
+    uint8_t drops[NOOK_GRID_SIDE][NOOK_GRID_SIDE][NOOK_GRID_SIDE]; // If the mesh has any.
 } cube_grid;
 
 // A part that is being built.
@@ -46,5 +50,14 @@ void nook_cubes_cut(part_builder *part, const nook_mesh *mesh, const uint64_t *q
 // Writes the positions, normals and UVs of the vertices that cutting made.
 void nook_cubes_place(const vertex_arrays *arrays, const nook_mesh *mesh,
                       const packed_vertex *vertices, size_t count);
+
+// Finds how far each point of the translucent surface is lowered: by the least drop of the quads
+// that meet there, here and in the neighbours, so that the surface stays closed.
+void nook_cubes_mark_drops(cube_grid *grid, const nook_mesh *mesh,
+                           const nook_triangle_options *options);
+
+// Lowers the placed vertices of a translucent part, which start at number `first`.
+void nook_cubes_lower(const vertex_arrays *arrays, const cube_grid *grid,
+                      const packed_vertex *vertices, size_t first, size_t count);
 
 #endif

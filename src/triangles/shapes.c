@@ -5,9 +5,6 @@
 
 #include "../base/point3.h"
 
-// A cube's vertex has no such place, so none is shared with a shape.
-enum { SHAPE_PLACE = 1 << 22 };
-
 // `origin` is where the mesh's chunk starts in the grid.
 static void mark_mesh(cube_grid *grid, const nook_mesh *mesh, const int origin[3]) {
     for (size_t i = 0; i < mesh->shape_count; i++) {
@@ -68,7 +65,7 @@ void nook_shapes_cut(part_builder *part, const nook_shape_corners *quad, size_t 
                 vertex->normal[axis] = back ? 0 - quad->normal[axis] : quad->normal[axis];
             const packed_vertex shade = (uint32_t)(quad->occlusion[i] | quad->light[i].sun << 8 |
                                                    quad->light[i].emissive << 16);
-            part->vertices[part->vertex_count++] = SHAPE_PLACE | shade << NOOK_SHADE_SHIFT |
+            part->vertices[part->vertex_count++] = NOOK_SHAPE_PLACE | shade << NOOK_SHADE_SHIFT |
                                                    (packed_vertex)quad->texture
                                                        << NOOK_TEXTURE_SHIFT;
         }

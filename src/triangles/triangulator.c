@@ -172,19 +172,22 @@ static nook_status expand_parts(nook_triangulator *triangulator, const nook_mesh
             nook_brightness_at(&arrays->brightness, (float)i / 85) / from_atlas;
     nook_cubes_place(arrays, mesh, triangulator->vertices.items, triangulator->vertices.count);
     nook_shapes_place(arrays, mesh, &triangulator->shape_vertices);
-    const int level = arrays->options.palette_uvs || !arrays->uvs ? 0 : arrays->options.level;
-    for (size_t i = 0; level && i < 2 * triangulator->vertices.count; i++)
-        arrays->uvs[i] *= (float)(1 << level);
     nook_arrays_paint(arrays, 0, triangulator->vertices.items, triangulator->vertices.count);
 
     for (size_t i = 0, vertex = 0, index = 0; i < triangulator->parts.count; i++) {
         nook_triangles *part = (nook_triangles *)triangulator->parts.items + i;
+        if (mesh->drops && part->layer == NOOK_LAYER_TRANSLUCENT)
+            nook_cubes_lower(arrays, &triangulator->grid, triangulator->vertices.items, vertex,
+                             part->vertex_count);
         nook_arrays_share(arrays, vertex, part);
         part->short_indices = short_count ? short_indices + index : NULL;
         part->indices = short_count ? NULL : indices + index;
         vertex += part->vertex_count;
         index += 3 * part->triangle_count;
     }
+    const int level = arrays->options.palette_uvs || !arrays->uvs ? 0 : arrays->options.level;
+    for (size_t i = 0; level && i < 2 * triangulator->vertices.count; i++)
+        arrays->uvs[i] *= (float)(1 << level);
     return NOOK_OK;
 }
 
@@ -233,6 +236,7 @@ nook_status nook_triangulate(nook_triangulator *triangulator, const nook_mesh *m
         nook_cubes_mark_corners(&triangulator->grid, mesh, &arrays->options);
         nook_shapes_mark_corners(&triangulator->grid, mesh, &arrays->options);
     }
+    if (mesh->drops) nook_cubes_mark_drops(&triangulator->grid, mesh, &arrays->options);
     triangulator->shape_vertices.count = 0;
     triangulator->vertices.count = triangulator->indices.count = triangulator->parts.count = 0;
     nook_status status = NOOK_OK;

@@ -56,6 +56,7 @@ static nook_shader_options options_of(nook_dialect dialect, int form) {
         .shapes = form / 48 % 2,
         .encode_srgb = form % 5 == 0,
         .levels = form % 7 < 4,
+        .drops = form % 13 < 7,
         .one_buffer = dialect != NOOK_GLSL_ES_300 && form >= 96 && form % 11 < 6};
 }
 
