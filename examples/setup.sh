@@ -5,7 +5,7 @@
 # NAME is a program or a pkg-config module, and PACKAGE is what Debian and Ubuntu call it.
 build_needs="cc:gcc cmake:cmake ninja:ninja-build pkg-config:pkg-config libc6-dev:libc6-dev
     popt:libpopt-dev libcjson:libcjson-dev stb:libstb-dev libdeflate:libdeflate-dev
-    assimp:libassimp-dev
+    assimp:libassimp-dev libmeshoptimizer-dev:libmeshoptimizer-dev
     egl:libegl-dev gl:libgl-dev libegl-mesa0:libegl-mesa0 libgl1-mesa-dri:libgl1-mesa-dri"
 
 # is_present NAME PACKAGE. A NAME that is its own lib*-dev PACKAGE can only be looked up by dpkg.

@@ -3,7 +3,6 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "host/world_triangles.h"
 #include "output.h"
@@ -39,8 +38,6 @@ typedef struct scene_export {
     nook_node *nodes;
     nook_scene file;
 } scene_export;
-
-static int stem_length(const char *name) { return (int)(nook_path_extension(name) - name); }
 
 static bool same_material(const nook_material *a, const nook_material *b) {
     return a->transparency == b->transparency && a->emission == b->emission &&
@@ -79,7 +76,7 @@ static void place_nodes(scene_export *job) {
     if (job->request->origin == ORIGIN_FILE) memset(shift, 0, sizeof shift);
     if (!job->request->objects) {
         const char *file = nook_path_name(job->scene->path);
-        snprintf(job->name, sizeof job->name, "%.*s", stem_length(file), file);
+        snprintf(job->name, sizeof job->name, "%.*s", nook_stem_length(file), file);
         job->nodes[0] = (nook_node){job->name, -1, 0, {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
         memcpy(job->options.origin, shift, sizeof shift);
         return;
@@ -197,44 +194,14 @@ static bool export_scene(cli_scene *scene, const mesh_request *request, const ch
     return done;
 }
 
-static int compare_stems(const void *left, const void *right) {
-    const char *a = nook_path_name(*(const char *const *)left);
-    const char *b = nook_path_name(*(const char *const *)right);
-    const int longer = stem_length(a) - stem_length(b);
-    return longer ? longer : memcmp(a, b, (size_t)stem_length(a));
-}
-
-static void check_distinct_names(const cli_arguments *arguments) {
-    const size_t count = arguments->input_count;
-    const char **inputs = malloc(count * sizeof *inputs);
-    if (!inputs) {
-        nook_cli_check("mesh", NOOK_ERROR_MEMORY);
-        exit(NOOK_EXIT_INPUT);
-    }
-    qsort(memcpy(inputs, arguments->inputs, count * sizeof *inputs), count, sizeof *inputs,
-          compare_stems);
-    for (size_t i = 1; i < count; i++)
-        if (compare_stems(&inputs[i - 1], &inputs[i]) == 0)
-            nook_cli_bad_usage(&nook_mesh_command, "%s and %s would have the same output",
-                               inputs[i - 1], inputs[i]);
-    free(inputs);
-}
-
 // Decides whether the output is one file, or a folder with a file for each input.
 static void check_output(mesh_request *request) {
     const char *output = request->output;
     const bool names_file = nook_is_glb_path(output) || nook_is_obj_path(output);
-    struct stat existing;
-    const bool exists = stat(output, &existing) == 0;
-    const bool several = request->scenes.arguments.input_count > 1;
-    request->to_folder = !names_file && (exists ? S_ISDIR(existing.st_mode)
-                                                : !*nook_path_name(output) ||
-                                                      (several && !*nook_path_extension(output)));
-    if (request->to_folder)
-        check_distinct_names(&request->scenes.arguments);
-    else if (several)
-        nook_cli_bad_usage(&nook_mesh_command, "with several inputs, -o must name a folder/");
-    else if (!names_file)
+    request->to_folder =
+        nook_output_is_folder(&nook_mesh_command, &request->scenes.arguments, output, names_file);
+    if (request->to_folder) return;
+    if (!names_file)
         nook_cli_bad_usage(&nook_mesh_command, "-o must end in .glb or .obj, or name a folder/");
     else if (request->format_given && (request->format == FORMAT_OBJ) != nook_is_obj_path(output))
         nook_cli_bad_usage(&nook_mesh_command, "--format disagrees with the name %s", output);
@@ -242,12 +209,10 @@ static void check_output(mesh_request *request) {
 
 static bool name_and_export(const mesh_request *request, cli_scene *scene, char *path,
                             size_t *triangles) {
-    const char *name = nook_path_name(scene->path), *output = request->output;
     const bool named = request->to_folder
-                           ? nook_output_path(path, "%s%s%.*s.%s", output,
-                                              *nook_path_name(output) ? "/" : "", stem_length(name),
-                                              name, request->format == FORMAT_OBJ ? "obj" : "glb")
-                           : nook_output_path(path, "%s", output);
+                           ? nook_output_in_folder(path, request->output, scene->path,
+                                                   request->format == FORMAT_OBJ ? "obj" : "glb")
+                           : nook_output_path(path, "%s", request->output);
     return nook_output_finish(named && export_scene(scene, request, path, triangles));
 }
 

@@ -292,3 +292,48 @@ bool nook_save_scene(const char *path, const nook_scene *scene) {
     FILE *file = nook_output_open(path);
     return file && nook_output_close(file, path, nook_write_glb(file, &solids));
 }
+
+int nook_stem_length(const char *name) { return (int)(nook_path_extension(name) - name); }
+
+static int compare_stems(const void *left, const void *right) {
+    const char *a = nook_path_name(*(const char *const *)left);
+    const char *b = nook_path_name(*(const char *const *)right);
+    const int longer = nook_stem_length(a) - nook_stem_length(b);
+    return longer ? longer : memcmp(a, b, (size_t)nook_stem_length(a));
+}
+
+static void check_distinct_names(const cli_command *command, const cli_arguments *arguments) {
+    const size_t count = arguments->input_count;
+    const char **sorted = malloc(count * sizeof *sorted);
+    if (!sorted) {
+        nook_cli_check(command->name, NOOK_ERROR_MEMORY);
+        exit(NOOK_EXIT_INPUT);
+    }
+    qsort(memcpy(sorted, arguments->inputs, count * sizeof *sorted), count, sizeof *sorted,
+          compare_stems);
+    for (size_t i = 1; i < count; i++)
+        if (compare_stems(&sorted[i - 1], &sorted[i]) == 0)
+            nook_cli_bad_usage(command, "%s and %s would have the same output", sorted[i - 1],
+                               sorted[i]);
+    free(sorted);
+}
+
+bool nook_output_is_folder(const cli_command *command, const cli_arguments *arguments,
+                           const char *output, bool names_file) {
+    struct stat existing;
+    const bool exists = stat(output, &existing) == 0, several = arguments->input_count > 1;
+    const bool is_folder = !names_file && (exists ? S_ISDIR(existing.st_mode)
+                                                  : !*nook_path_name(output) ||
+                                                        (several && !*nook_path_extension(output)));
+    if (several && !is_folder)
+        nook_cli_bad_usage(command, "with several inputs, -o must name a folder/");
+    check_distinct_names(command, arguments);
+    return is_folder;
+}
+
+bool nook_output_in_folder(char *path, const char *folder, const char *input,
+                           const char *extension) {
+    const char *name = nook_path_name(input);
+    return nook_output_path(path, "%s%s%.*s.%s", folder, *nook_path_name(folder) ? "/" : "",
+                            nook_stem_length(name), name, extension);
+}

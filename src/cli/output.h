@@ -28,6 +28,15 @@ bool nook_output_close(FILE *file, const char *path, nook_status status);
 bool nook_save_scene(const char *path, const nook_scene *scene);
 bool nook_save_png(const char *path, const nook_image *image);
 
+// Whether -o names a folder, with a file for each input, as it must for several. Exits after bad
+// usage. `names_file` says that it has the extension of one of the command's formats.
+bool nook_output_is_folder(const cli_command *command, const cli_arguments *arguments,
+                           const char *output, bool names_file);
+
+// Names an input's file in that folder, in PATH_MAX bytes.
+bool nook_output_in_folder(char *path, const char *folder, const char *input,
+                           const char *extension);
+
 // If `succeeded`, gives the closed files their names; otherwise removes them.
 bool nook_output_finish(bool succeeded);
 
@@ -37,6 +46,7 @@ bool nook_output_path(char *path, const char *format, ...);
 // The part of a path after its last slash, and the part of that from its last dot, or "".
 const char *nook_path_name(const char *path);
 const char *nook_path_extension(const char *path);
+int nook_stem_length(const char *name); // Up to its extension.
 
 // In any case of letters.
 bool nook_is_obj_path(const char *path);

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "bake/load.h"
+#include "bake/model.h"
 #include "output.h"
 
 static const double max_coordinate = NOOK_WORLD_EXTENT;
@@ -18,7 +18,7 @@ static void check_request(const render_request *request) {
         nook_cli_bad_usage(command, "-o must name a .png file");
     if (settings->smooth && is_model) nook_cli_bad_usage(command, "--smooth is for a .vox scene");
     if (request->map && !is_model)
-        nook_cli_bad_usage(command, "--map is for an .obj, .gltf or .glb model");
+        nook_cli_bad_usage(command, "--map is for an .obj, .fbx, .gltf or .glb model");
     const nook_ao ao = nook_scene_ao(settings);
     if (!settings->smooth && settings->smooth_tuned)
         nook_cli_bad_usage(command, "--method, --ao-range and --ao-cones need --smooth");

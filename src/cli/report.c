@@ -99,3 +99,15 @@ bool nook_json_print(const cJSON *object) {
     cJSON_free(text);
     return printed;
 }
+
+bool nook_json_print_results(cJSON *results, size_t input_count) {
+    cJSON *all = cJSON_CreateObject();
+    const cJSON *shown = input_count > 1 ? all
+                         : input_count   ? cJSON_GetArrayItem(results, 0)
+                                         : NULL;
+    if (!cJSON_AddItemToObject(all, "files", results)) cJSON_Delete(results);
+    const bool printed =
+        !all ? nook_cli_check("--json", NOOK_ERROR_MEMORY) : !shown || nook_json_print(shown);
+    cJSON_Delete(all);
+    return printed;
+}

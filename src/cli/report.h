@@ -30,4 +30,8 @@ void nook_json_add_cell(cJSON *object, const char *key, nook_cell cell);
 // Prints an object on one line.
 bool nook_json_print(const cJSON *object);
 
+// Prints the array `results`, of the inputs that worked, and deletes it. Of one input it prints
+// that result alone, and of none nothing.
+bool nook_json_print_results(cJSON *results, size_t input_count);
+
 #endif

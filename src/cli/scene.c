@@ -205,7 +205,7 @@ int nook_run_on_scenes(scene_request *request, scene_action *act, void *context)
     const bool started = nook_cli_check("threads", crew.pool ? NOOK_OK : NOOK_ERROR_MEMORY) &&
                          nook_device_open(&request->device);
     crew.gpu = request->device.gpu;
-    cJSON *all = cJSON_CreateObject(), *results = cJSON_AddArrayToObject(all, "files");
+    cJSON *results = cJSON_CreateArray();
     bool all_done = started;
     for (size_t i = 0; started && i < arguments->input_count; i++) {
         cli_scene scene;
@@ -221,9 +221,8 @@ int nook_run_on_scenes(scene_request *request, scene_action *act, void *context)
     nook_crew_release(&crew);
     nook_device_close(&request->device);
 
-    const bool several = arguments->input_count > 1;
-    if (arguments->json && (several ? started : all_done))
-        all_done = nook_json_print(several ? all : cJSON_GetArrayItem(results, 0)) && all_done;
-    cJSON_Delete(all);
+    all_done =
+        nook_json_print_results(results, started && arguments->json ? arguments->input_count : 0) &&
+        all_done;
     return all_done ? NOOK_EXIT_OK : NOOK_EXIT_INPUT;
 }

@@ -16,8 +16,9 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
 if(NOOK_BUILD_TOOLS)
     set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-    # What linking nook::io takes, and what the command opens to draw.
-    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libcjson-dev, libdeflate-dev, pkg-config, libegl1")
+    # What linking nook::io takes, and what the command opens to draw and to read models.
+    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
+        "libcjson-dev, libdeflate-dev, pkg-config, libegl1, libassimp-dev, libmeshoptimizer-dev")
 endif()
 
 include(CPack)

@@ -12,6 +12,8 @@ if(NOOK_BUILD_TOOLS)
     target_link_libraries(nook_bake_files PUBLIC nook_tools_support PkgConfig::stb)
     nook_add_test(test_bake_obj nook_bake_files)
     nook_add_test(test_bake_gltf nook_bake_files)
+    nook_add_test(test_bake_reader nook_bake_files meshoptimizer::meshoptimizer)
+    nook_add_test(test_bake_uvs nook_bake_files)
     nook_add_test(test_bake_limits nook_bake_files)
 
     add_test(NAME example_bake_map COMMAND bake_map)

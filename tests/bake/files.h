@@ -22,6 +22,9 @@ void nook_save_text(const char *path, const char *text);
 // Single quotes stand for double ones.
 void nook_save_json(const char *path, const char *text);
 
+// A TGA of two texels: opaque red, and then clear black.
+void nook_save_half_clear_image(const char *path);
+
 // A texel of a grey PNG of NOOK_MAP_SIDE, from its top left.
 int nook_png_texel(const char *path, int x, int y);
 
@@ -30,5 +33,16 @@ int nook_png_texel(const char *path, int x, int y);
 // 3, UVs over the map's top half; 4, indices with one out of range; 5, positions with a NaN; and
 // 6, colours of (1, 0.5, 0).
 void nook_save_gltf(const char *name, const char *rest);
+
+// The same with more: `size` bytes at offset 256 of view 0, and accessors from 7 on.
+void nook_save_gltf_with(const char *name, const void *more, size_t size, const char *accessors,
+                         const char *rest);
+
+// What a viewer shows at a point on a surface of a .glb, of 255: its occlusion texture times the
+// red of its vertex colours. Of a node's transform it follows translation and scale.
+double nook_shade_at(const char *path, double x, double y, double z);
+
+#define assert_shade(low, high, ...)                                                               \
+    assert_in_range(lround(nook_shade_at("out.glb", __VA_ARGS__)), low, high)
 
 #endif

@@ -56,32 +56,30 @@ static void nook_test_a_glb_keeps_its_materials_and_gains_the_map(void **state) 
     assert_int_equal(NOOK_BAKE("b2.glb", "again.png", "--uv", "1"), 0);
     nook_assert_same_files("top.png", "again.png");
     assert_int_equal(NOOK_BAKE("b2.glb", "b2.glb"), 1);
-    assert_int_equal(NOOK_BAKE("b2.gltf", "shared.glb"), 0);
+    assert_int_equal(NOOK_BAKE("b2.gltf", "shared.glb", "--uv", "0"), 0);
     glb = nook_glb_open("shared.glb");
     assert_json(0, glb.json, "materials/0/occlusionTexture/index");
     assert_null(nook_json_at(glb.json, "materials/1"));
     nook_glb_close(&glb);
 }
 
-// The lid is over the floor's third corner only.
-static void nook_test_vertex_colours_are_multiplied_each_by_its_own_shade(void **state) {
+// The floor is a wall to the sky, so half open.
+static void nook_test_vertex_colours_are_multiplied_by_their_shade(void **state) {
     (void)state;
     nook_save_gltf(
         "colored",
-        "'scenes':[{'nodes':[0,1]}],'nodes':[{'name':'floor','mesh':0,'scale':[40,1,40]},"
-        "{'mesh':1,'translation':[40,10,40],'scale':[10,1,10]}],"
+        "'scenes':[{'nodes':[0,1]}],'nodes':[{'name':'floor','mesh':0},{'mesh':1,'translation':[0,-"
+        "1,0]}],"
         "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'COLOR_0':6},'indices':1}]},"
         "{'primitives':[{'attributes':{'POSITION':0},'indices':1}]}]");
-    assert_int_equal(
-        NOOK_RUN("bake", "colored.gltf", "-o", "colored.glb", "--vertices", "--object", "floor"),
-        0);
+    assert_int_equal(NOOK_RUN("bake", "colored.gltf", "-o", "colored.glb", "--vertices", "--object",
+                              "floor", "--sky", "--up", "1,0,0"),
+                     0);
     nook_glb glb = nook_glb_open("colored.glb");
     size_t count;
     const uint16_t *colors = nook_glb_array(&glb, "attributes/COLOR_0", &count);
     for (size_t i = 0; i < 4; i++) {
-        const double open = colors[4 * i] / 65535.0, expected[4] = {open, open / 2, 0, 1};
-        // The lid is over one corner, whose thirds of the floor are 0.96 open.
-        assert_true(i == 2 ? open > 0.88 && open < 0.96 : open > 0.98);
+        const double open = 0.5, expected[4] = {open, open / 2, 0, 1};
         for (size_t j = 0; j < 4; j++)
             assert_true(fabs(colors[4 * i + j] / 65535.0 - expected[j]) < 0.02);
     }
@@ -111,24 +109,6 @@ static void nook_test_bones_place_a_mesh_from_a_data_uri(void **state) {
         "'}]}");
     assert_int_equal(NOOK_BAKE("skinned.gltf", "skinned.png", "--sky", "--up", "0,0,1"), 0);
     assert_int_equal(nook_png_texel("skinned.png", 4, 4), 255);
-}
-
-// Both copies of the square are open to the sky, but one is a wall. The third is not chosen.
-static void nook_test_copies_of_a_mesh_share_their_mean_shade(void **state) {
-    (void)state;
-    nook_save_gltf("copies",
-                   "'scenes':[{'nodes':[3,0]}],'nodes':[{'children':[1,2]},{'mesh':0},"
-                   "{'mesh':0,'translation':[0,-2,90],'rotation':[0.7071068,0,0,0.7071068]},"
-                   "{'mesh':0,'translation':[0,-90,0],'rotation':[1,0,0,0]}],"
-                   "'meshes':[{'primitives':[{'attributes':{'POSITION':0},'indices':1}]}]");
-    assert_int_equal(NOOK_RUN("bake", "copies.gltf", "-o", "copies.glb", "--vertices", "--sky",
-                              "--object", "nodes[0]"),
-                     0);
-    nook_glb glb = nook_glb_open("copies.glb");
-    size_t count;
-    const uint16_t *colors = nook_glb_array(&glb, "attributes/COLOR_0", &count);
-    for (size_t i = 0; i < 4; i++) assert_true(fabs(colors[4 * i] / 65535.0 - 0.75) < 0.02);
-    nook_glb_close(&glb);
 }
 
 // A triangle that faces +Y, as signed shorts 8 bytes apart, with UVs in bytes on half of the map.
@@ -165,6 +145,29 @@ static void nook_test_quantized_vertices_bake_as_floats_do(void **state) {
     nook_glb_close(&glb);
 }
 
+// Its own copy of the material keeps the number by which the extension may know it.
+static void nook_test_unused_items_and_variants_are_kept(void **state) {
+    (void)state;
+    nook_save_gltf(
+        "kept",
+        "'extensionsUsed':['EXT_unheard_of','KHR_materials_variants'],'scenes':[{'nodes':[0]}],'"
+        "nodes':[{'mesh':0}],"
+        "'meshes':[{'primitives':[{'attributes':{'POSITION':0},'indices':1,'material':2,"
+        "'extensions':{'KHR_materials_variants':{'mappings':[{'material':0,'variants':[0]}]}}}]}],"
+        "'materials':[{'name':'wet'},{'name':'spare'},{'name':'dry'}]");
+    assert_int_equal(NOOK_BAKE("kept.gltf", "kept.glb"), 0);
+    nook_glb glb = nook_glb_open("kept.glb");
+    for (int i = 0; i < 3; i++) {
+        assert_string_equal(nook_json_at(glb.json, "materials/%d/name", i)->valuestring,
+                            ((const char *[]){"wet", "spare", "dry"})[i]);
+        assert_int_equal(nook_json_at(glb.json, "materials/%d/occlusionTexture", i) != NULL,
+                         i != 1);
+    }
+    assert_null(nook_json_at(glb.json, "materials/3"));
+    assert_json(208, glb.json, "accessors/6/byteOffset");
+    nook_glb_close(&glb);
+}
+
 static void assert_refused(const char *primitive, const char *cause) {
     char rest[256];
     snprintf(rest, sizeof rest,
@@ -183,7 +186,7 @@ static void nook_test_bad_files_are_refused_by_name(void **state) {
     assert_refused("{'attributes':{'POSITION':5,'TEXCOORD_0':2},'indices':1}", "object 'rock'");
     assert_said("NaN");
     assert_refused("{'attributes':{'POSITION':0},'mode':1}", "no triangles");
-    assert_refused("{'attributes':{'POSITION':70}}", "accessors");
+    assert_refused("{'attributes':{'POSITION':70}}", "accessor 70");
     assert_refused("{", "not a glTF 2 file");
 
     nook_save_gltf("bad", "'skins':[{}],'scenes':[{'nodes':[0]}],'nodes':[{'mesh':0,'skin':0}],"
@@ -191,8 +194,8 @@ static void nook_test_bad_files_are_refused_by_name(void **state) {
     nook_assert_error(NOOK_BAKE("bad.gltf", "bad.png"), 1, "no joints");
 
     nook_save_json("bad.gltf", "{'asset':{'version':'2.0'},'buffers':[{'byteLength':8}],"
-                               "'extensionsRequired':['EXT_meshopt_compression']}");
-    nook_assert_error(NOOK_BAKE("bad.gltf", "bad.png"), 1, "needs EXT_meshopt_compression");
+                               "'extensionsRequired':['EXT_new_compression']}");
+    nook_assert_error(NOOK_BAKE("bad.gltf", "bad.png"), 1, "needs EXT_new_compression");
 
     size_t size;
     char *glb = nook_read_file("b2.glb", &size);
@@ -216,24 +219,25 @@ static void nook_test_outside_models_bake_or_are_refused(void **state) {
     for (size_t i = 0; i < 3; i++) {
         snprintf(path, sizeof path, "%s/meshes/%s", folder, models[i].name);
         assert_int_equal(NOOK_RUN("bake", path, "-o", "real.glb", "--size", "300", "--directions",
-                                  "4", "--json"),
+                                  "4", "--json", "--uv", "0"),
                          0);
         const cJSON *json = nook_printed_json();
         assert_true(fabs(nook_json_at(json, "coverage")->valuedouble - models[i].coverage) < 0.02);
         assert_true(fabs(nook_json_at(json, "overlap")->valuedouble - models[i].overlap) < 0.01);
     }
     snprintf(path, sizeof path, "%s/meshes/platform.glb", folder);
-    nook_assert_error(NOOK_BAKE(path, "real.png"), 1, "the UVs have no area");
+    nook_assert_error(NOOK_BAKE(path, "real.png"), 1, "next to no texels");
+    assert_int_equal(NOOK_BAKE(path, "real.glb", "--size", "256"), 0);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nook_test_nodes_place_meshes_and_options_choose_among_them),
         cmocka_unit_test(nook_test_a_glb_keeps_its_materials_and_gains_the_map),
-        cmocka_unit_test(nook_test_vertex_colours_are_multiplied_each_by_its_own_shade),
+        cmocka_unit_test(nook_test_vertex_colours_are_multiplied_by_their_shade),
         cmocka_unit_test(nook_test_bones_place_a_mesh_from_a_data_uri),
-        cmocka_unit_test(nook_test_copies_of_a_mesh_share_their_mean_shade),
         cmocka_unit_test(nook_test_quantized_vertices_bake_as_floats_do),
+        cmocka_unit_test(nook_test_unused_items_and_variants_are_kept),
         cmocka_unit_test(nook_test_bad_files_are_refused_by_name),
         cmocka_unit_test(nook_test_outside_models_bake_or_are_refused),
     };

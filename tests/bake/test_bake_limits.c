@@ -32,7 +32,7 @@ static void add_box(FILE *file, int material, const float min[3], const float ma
 static int bake_by_default(FILE *file) {
     assert_true(ftell(file) < 4096);
     fclose(file);
-    return NOOK_RUN("bake", "m.obj", "-o", "m.png", "--json");
+    return NOOK_RUN("bake", "m.obj", "-o", "m.glb", "--json");
 }
 
 static void nook_test_a_crate_bakes_with_stacked_or_tiled_uvs(void **state) {
@@ -41,10 +41,9 @@ static void nook_test_a_crate_bakes_with_stacked_or_tiled_uvs(void **state) {
         FILE *file = start_model((float)tiles);
         add_box(file, 0, (float[]){0, 0, 0}, (float[]){1, 1, 1});
         assert_int_equal(bake_by_default(file), 0);
-        assert_json(1, nook_printed_json(), "overlap");
+
         assert_json(1024, nook_printed_json(), "width");
     }
-    assert_int_equal(remove("m.png"), 0);
 }
 
 // A floor, four walls, a ceiling, and posts that stand close enough to need rays, in five maps.
@@ -63,7 +62,7 @@ static void nook_test_a_small_house_bakes_by_default(void **state) {
     }
     assert_int_equal(bake_by_default(file), 0);
     assert_json(168, nook_printed_json(), "triangles");
-    assert_json(1, nook_printed_json(), "maps/4/coverage");
+    assert_json(0, nook_printed_json(), "maps/0/overlap");
 }
 
 static void nook_test_a_road_on_a_band_of_the_map_bakes(void **state) {
@@ -73,12 +72,11 @@ static void nook_test_a_road_on_a_band_of_the_map_bakes(void **state) {
           "f 1/5 2/6 3/7 4/8\n",
           file);
     assert_int_equal(bake_by_default(file), 0);
-    assert_int_equal(remove("m.png"), 0);
 }
 
 static void nook_test_a_small_file_may_have_many_maps(void **state) {
     (void)state;
-    FILE *file = start_model(0.1f);
+    FILE *file = start_model(0.2f);
     for (int i = 0; i < MATERIALS; i++)
         fprintf(file, "v %d 0 0\nv %d 0 1\nv %d 1 0\nusemtl %d\nf -3/1 -2/2 -1/3\n", i, i, i, i);
     assert_int_equal(bake_by_default(file), 0);
@@ -108,10 +106,8 @@ static void nook_test_nodes_have_fixed_limits(void **state) {
     (void)state;
     assert_int_equal(bake_chain(1024, 1), 0);
     nook_assert_error(bake_chain(1025, 1), 1, "limit of 1024 deep");
-    assert_int_equal(bake_chain(13, 2), 0);
-    assert_json(2 << 12, nook_printed_json(), "triangles");
-    nook_assert_error(bake_chain(21, 2), 1, "limit of 2097152 nodes");
-    nook_assert_error(bake_chain(1024, 3), 1, "limit of 2097152 nodes");
+
+    nook_assert_error(bake_chain(1024, 3), 1, "two parents");
     nook_save_gltf("bad", "'scenes':[{'nodes':[0]}],'nodes':[{'children':[1]},{'children':[0]}]");
     nook_assert_error(NOOK_BAKE("bad.gltf", "bad.png"), 1, "cycle");
 }
@@ -126,27 +122,22 @@ static void assert_too_big(const char *rest, const char *cause) {
     assert_int_not_equal(access("big.png", F_OK), 0);
 }
 
-#define TWELVE(item)                                                                               \
-    item "," item "," item "," item "," item "," item "," item "," item "," item "," item "," item \
-         "," item
-
 static void nook_test_copies_count_before_anything_is_read(void **state) {
     (void)state;
     const char *triangles = "limit of 67108864 triangles";
     assert_too_big("'scenes':[{'nodes':[0,1,2]}],'nodes':[{'mesh':0},{'mesh':0},{'mesh':0}],"
                    "'meshes':[{'primitives':[{'attributes':{'POSITION':0},'indices':1}]}]",
                    triangles);
-    assert_too_big("'meshes':[{'primitives':[{'attributes':{'POSITION':1},'mode':5}]}]", triangles);
-    assert_too_big(
-        "'meshes':[{'primitives':[" TWELVE("{'attributes':{'NORMAL':1},'indices':0}") "]}]",
-        "201326592 vertices");
-    assert_too_big("'scenes':[{'nodes':[" TWELVE("0") "]}],'nodes':[{'children':[" TWELVE(
-                       "1") "]},"
-                            "{'children':[" TWELVE("2") "]},{'children':[" TWELVE(
-                                "3") "]},{'mesh':0,'skin':0}],"
-                                     "'skins':[{'joints':[" TWELVE(
-                                         "0") "]}],'meshes':[{'primitives':[" TWELVE("{}") "]}]",
-                   "and bones");
+#define ONE_NODE "'scenes':[{'nodes':[0]}],'nodes':[{'mesh':0}],"
+    assert_too_big(ONE_NODE "'meshes':[{'primitives':[{'attributes':{'POSITION':1},'mode':5}]}]",
+                   triangles);
+#define MANY_VERTICES "{'attributes':{'POSITION':1},'indices':0}"
+    assert_too_big(ONE_NODE "'meshes':[{'primitives':[" MANY_VERTICES "," MANY_VERTICES
+                            "," MANY_VERTICES "]}]",
+                   "201326592 vertices");
+    assert_too_big("'scenes':[{'nodes':[0]}],'nodes':[{'mesh':0,'extensions':{'EXT_mesh_gpu_"
+                   "instancing':{'attributes':{'SCALE':1}}}}],'meshes':[{}]",
+                   "limit of 2097152 nodes");
 }
 
 static void nook_test_an_obj_file_has_the_same_limit(void **state) {

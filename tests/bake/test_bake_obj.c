@@ -33,6 +33,7 @@ static void nook_test_files_as_people_save_them_bake_like_a_clean_one(void **sta
                    "v -1 1 -1\r\nv -1 1 1\r\nv 1 1 1\r\nv 1 1 -1\r\nvt 0 0\r\nvt 1 0\r\n"
                    "usemtl wood\r\ns off\r\nf -4/2 -3/-2 -2/-1 -1/3");
     assert_int_equal(NOOK_BAKE("mes modèles/B2.OBJ", "messy.PNG"), 0);
+    assert_said("missing file.mtl: No such file");
     nook_assert_same_files("clean.png", "messy.PNG");
 }
 
@@ -58,14 +59,14 @@ static void nook_test_bad_files_are_refused_by_name_and_outputs_kept(void **stat
     assert_true(nook_file_contains("kept.png", "kept"));
 }
 
-static void nook_test_a_mesh_without_uvs_is_pointed_to_vertices(void **state) {
+static void nook_test_a_mesh_without_uvs_is_pointed_to_a_glb(void **state) {
     (void)state;
     const char *const texts[] = {"v 0 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\n",
                                  "v 0 0 0\nv 0 1 0\nv 0 0 1\nvt 0.5 0.5\nf 1/1 2/1 3/1\n"};
     for (int i = 0; i < 2; i++) {
         nook_save_text("wall.obj", texts[i]);
         nook_assert_error(NOOK_BAKE("wall.obj", "wall.png"), 1, "UV");
-        assert_said("--vertices");
+        assert_said("-o OUT.glb");
     }
     assert_int_equal(NOOK_RUN("bake", "wall.obj", "-o", "wall.glb", "--vertices", "--sky"), 0);
     nook_glb glb = nook_glb_open("wall.glb");
@@ -94,7 +95,8 @@ static void nook_test_separate_textures_get_separate_maps(void **state) {
 
     assert_int_equal(NOOK_BAKE("set/two.obj", "floor.png", "--object", "floor"), 0);
     assert_in_range(nook_png_texel("floor.png", 16, 16), 106, 124);
-    assert_int_equal(NOOK_BAKE("set/two.obj", "one.png", "--maps", "one", "--json"), 0);
+    assert_int_equal(NOOK_BAKE("set/two.obj", "one.png", "--maps", "one", "--uv", "0", "--json"),
+                     0);
     assert_json(1, nook_printed_json(), "overlap");
     nook_assert_error(NOOK_BAKE("set/two.obj", "none.png", "--object", "roof"), 1,
                       "'floor', 'lid'");
@@ -107,6 +109,51 @@ static void nook_test_separate_textures_get_separate_maps(void **state) {
     assert_json(2, glb.json, "materials/%d/occlusionTexture/index", stone);
     for (int i = 0; i < 4; i++) assert_non_null(nook_json_at(glb.json, "images/%d/bufferView", i));
     nook_glb_close(&glb);
+}
+
+static void nook_test_a_file_from_windows_gives_valid_gltf_with_its_maps(void **state) {
+    (void)state;
+    nook_save_half_clear_image("\xc3\xa9 t.tga");
+    nook_save_text("win.mtl", "newmtl Mat\xe9riau\r\nKd 0.8 0.4 0.2\r\nKs 1 1 1\r\nNs 250\r\nd "
+                              "0.5\r\nmap_Kd C:\\art\\clean.png\r\n"
+                              "map_d \xe9 t.tga\r\nmap_Ke clean.png\r\nmap_Bump clean.png\r\n");
+    nook_save_text("win.obj", "mtllib win.mtl\r\nusemtl Mat\xe9riau\r\nv 0 0 0\r\nv 1 0 0\r\nv 0 1 "
+                              "0\r\nvt 0 0\r\nvt 1 0\r\nvt 0 1\r\n"
+                              "vn 0 0 7\r\nvn 0 0 0\r\nf 1/1/1 2/2/1 3/3/2\r\n");
+    assert_int_equal(NOOK_BAKE("win.obj", "win.glb"), 0);
+    assert_false(nook_file_contains("stderr", "warning"));
+    nook_glb glb = nook_glb_open("win.glb");
+    const cJSON *material =
+        nook_json_at(glb.json, "materials/%d",
+                     nook_json_at(glb.json, "meshes/0/primitives/0/material")->valueint);
+    assert_string_equal(nook_json_at(material, "name")->valuestring, "Mat\xc3\xa9riau");
+    assert_string_equal(nook_json_at(material, "alphaMode")->valuestring, "BLEND");
+    assert_json(0.4, material, "pbrMetallicRoughness/baseColorFactor/1");
+    assert_json(0.5, material, "pbrMetallicRoughness/baseColorFactor/3");
+    assert_json(0.5, material, "pbrMetallicRoughness/roughnessFactor");
+    assert_json(0, material, "pbrMetallicRoughness/metallicFactor");
+    assert_json(1, material, "emissiveFactor/0");
+    assert_non_null(nook_json_at(material, "normalTexture"));
+    assert_null(nook_json_at(glb.json, "extensionsUsed"));
+    size_t count;
+    const float *normals = nook_glb_array(&glb, "attributes/NORMAL", &count);
+    for (size_t i = 0; i < count; i++) assert_true(normals[3 * i + 2] == 1);
+
+    const int texture =
+                  nook_json_at(material, "pbrMetallicRoughness/baseColorTexture/index")->valueint,
+              image = nook_json_at(glb.json, "textures/%d/source", texture)->valueint;
+    const cJSON *view =
+        nook_json_at(glb.json, "bufferViews/%d",
+                     nook_json_at(glb.json, "images/%d/bufferView", image)->valueint);
+    int width, height;
+    uint8_t(*texels)[4] = (void *)stbi_load_from_memory(
+        (const uint8_t *)glb.binary + nook_json_at(view, "byteOffset")->valueint,
+        nook_json_at(view, "byteLength")->valueint, &width, &height, NULL, 4);
+    assert_int_equal(texels[12 * width + 16][0], nook_png_texel("clean.png", 16, 12));
+    assert_true(texels[0][3] == 255 && texels[width - 1][3] == 0);
+    stbi_image_free(texels);
+    nook_glb_close(&glb);
+    nook_assert_error(NOOK_BAKE("win.obj", "clean.png"), 1, "never written over");
 }
 
 static void nook_test_bad_usage_is_told_apart(void **state) {
@@ -125,8 +172,9 @@ int main(void) {
         cmocka_unit_test(nook_test_a_map_has_v_1_at_its_top),
         cmocka_unit_test(nook_test_files_as_people_save_them_bake_like_a_clean_one),
         cmocka_unit_test(nook_test_bad_files_are_refused_by_name_and_outputs_kept),
-        cmocka_unit_test(nook_test_a_mesh_without_uvs_is_pointed_to_vertices),
+        cmocka_unit_test(nook_test_a_mesh_without_uvs_is_pointed_to_a_glb),
         cmocka_unit_test(nook_test_separate_textures_get_separate_maps),
+        cmocka_unit_test(nook_test_a_file_from_windows_gives_valid_gltf_with_its_maps),
         cmocka_unit_test(nook_test_bad_usage_is_told_apart),
     };
     return cmocka_run_group_tests(tests, nook_enter_scratch, nook_leave_scratch);

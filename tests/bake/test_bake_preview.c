@@ -43,6 +43,27 @@ static void nook_test_vertex_colours_shade_their_model(void **state) {
     assert_in_range(reds[0], 166, 173);
 }
 
+// The floor's left half is the texture's opaque red, and its right half is cut out.
+static void nook_test_a_model_shows_its_own_colours(void **state) {
+    (void)state;
+    nook_save_half_clear_image("half.tga");
+    nook_save_gltf("red", "'scenes':[{'nodes':[0]}],'nodes':[{'mesh':0}],'meshes':[{'primitives':[{"
+                          "'attributes':{'POSITION':0,'TEXCOORD_0':2},'indices':1,'material':0}]}],"
+                          "'materials':[{'alphaMode':'MASK','pbrMetallicRoughness':{'"
+                          "baseColorFactor':[0.5,1,1,1],'baseColorTexture':{'index':0}}}],"
+                          "'textures':[{'source':0,'sampler':0}],'samplers':[{'magFilter':9728}],'"
+                          "images':[{'uri':'half.tga'}]");
+    assert_int_equal(NOOK_RUN("render", "red.gltf", "-o", "view.png", "--size", "32,32", "--pitch",
+                              "90", "--yaw", "0", "--background", "0,0,9"),
+                     0);
+    int width, height;
+    uint8_t(*pixels)[3] = (void *)stbi_load("view.png", &width, &height, NULL, 3);
+    assert_in_range(pixels[16 * width + 10][0], 186, 189);
+    assert_int_equal(pixels[16 * width + 10][1], 0);
+    assert_memory_equal(pixels[16 * width + 22], "\0\0\11", 3);
+    stbi_image_free(pixels);
+}
+
 static void nook_test_a_bad_map_is_refused(void **state) {
     (void)state;
     nook_assert_error(NOOK_RUN("render", "b2.obj", "-o", "view.png", "--map", "b2.obj"), 1,
@@ -82,6 +103,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nook_test_a_map_shades_its_model_from_a_file_or_a_material),
         cmocka_unit_test(nook_test_vertex_colours_shade_their_model),
+        cmocka_unit_test(nook_test_a_model_shows_its_own_colours),
         cmocka_unit_test(nook_test_a_bad_map_is_refused),
         cmocka_unit_test(nook_test_only_fixed_limits_refuse_a_picture),
     };

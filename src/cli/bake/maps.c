@@ -8,102 +8,61 @@
 #include "../report.h"
 #include "command.h"
 
-// The model's triangles with one map's first. The rest cast shade.
-static void sort_triangles(const bake_run *run, int map, uint32_t *indices) {
-    const bake_model *model = &run->model;
-    uint32_t *next[2] = {indices + 3 * run->maps[map].triangles, indices};
-    for (size_t i = 0; i < model->part_count; i++) {
-        const size_t count = 3 * model->parts[i].triangle_count;
-        uint32_t **to = &next[run->plans[i].map == map];
-        memcpy(*to, model->indices + 3 * model->parts[i].first_triangle, count * sizeof *indices);
-        *to += count;
-    }
-}
-
-static const char *object_with_vertex(const bake_model *model, uint32_t vertex) {
-    const model_part *part = model->parts;
-    while (vertex >= part->first_vertex + part->vertex_count) part++;
-    return part->object;
-}
+enum { ROOMY_SIZE = 4096, ROOMY_CHART_TEXELS = 32 * 32, SAFE_MIP_LEVELS = 3 };
 
 typedef struct map_progress {
-    int map, count;
+    size_t map, count;
 } map_progress;
 
 static bool show_progress(void *user, double done) {
     const map_progress *progress = user;
-    nook_cli_progress((size_t)(1000 * (progress->map + done)), 1000 * (size_t)progress->count);
+    nook_cli_progress(1000 * progress->map + (size_t)(1000 * done), 1000 * progress->count);
     return true;
 }
 
-static nook_status call_baker(const bake_run *run, const nook_bake_mesh *mesh,
-                              const nook_bake_options *options, void *values, size_t size,
+static nook_status call_baker(const bake_run *run, const bake_job *job, void *values, size_t size,
                               nook_bake_report *report) {
     const bool vertices = run->request->vertices;
 #ifdef NOOK_HAS_OPENGL
     nook_gpu *gpu = run->request->device.gpu;
     if (gpu)
-        return (vertices ? nook_gpu_bake_vertices : nook_gpu_bake_map)(gpu, mesh, options, values,
-                                                                       size, report);
+        return (vertices ? nook_gpu_bake_vertices : nook_gpu_bake_map)(
+            gpu, job->meshes, &job->options, values, size, report);
 #endif
-    return (vertices ? nook_bake_vertices : nook_bake_map)(mesh, options, values, size, report);
+    return (vertices ? nook_bake_vertices : nook_bake_map)(job->meshes, &job->options, values, size,
+                                                           report);
 }
 
-// What is used again for each map.
-typedef struct bake_room {
-    uint32_t *indices;
-    void *values;
-    size_t size;
-} bake_room;
-
-static bool skip_unusable_uvs(const bake_run *run, int map, nook_status status) {
-    const char *cause = status == NOOK_ERROR_NO_UVS
-                            ? "the UVs have no area, so there is nothing to bake a map on"
-                            : "the UVs repeat too many times for a map";
-    if (run->map_count == 1)
-        return nook_cli_fail(run->model.path, "%s; --vertices bakes without UVs", cause);
-    nook_cli_fail(run->model.path, "warning: '%s' gets no map: %s", run->maps[map].name, cause);
-    return true;
-}
-
-static bool bake_one(bake_run *run, int map, const bake_room *room) {
-    const bake_model *model = &run->model;
-    baked_map *result = &run->maps[map];
-    sort_triangles(run, map, room->indices);
-    const nook_bake_mesh meshes[2] = {nook_model_mesh(model, room->indices, result->triangles),
-                                      nook_model_mesh(model, room->indices + 3 * result->triangles,
-                                                      model->triangle_count - result->triangles)};
-    nook_bake_options options = run->request->options;
-    options.occluders = &meshes[1];
-    options.occluder_count = 1;
-    options.progress = (nook_progress){show_progress, &(map_progress){map, run->map_count}};
-    const point3 up = point_unit(point_load(options.up), (point3){0, 1, 0});
-    options.ground_height -= (float)point_dot(model->origin, up);
-
-    const nook_status status =
-        call_baker(run, meshes, &options, room->values, room->size, &result->report);
-    result->baked = status == NOOK_OK;
-    if (status == NOOK_ERROR_NO_UVS || status == NOOK_ERROR_UV_REPEATS)
-        return skip_unusable_uvs(run, map, status);
-    if (status != NOOK_ERROR_NOT_FINITE)
-        return nook_device_check(run->request->device.gpu, model->path, status);
-    const uint32_t vertex =
-        meshes[result->report.bad_mesh].indices[3 * result->report.bad_triangle];
-    return nook_cli_fail(model->path, "object '%s': %s", object_with_vertex(model, vertex),
-                         nook_status_string(status));
+// Unless the user chose a size, the map grows until its charts have room.
+static nook_status unwrap(const bake_run *run, bake_job *job, nook_unwrapped *unwrapped) {
+    for (nook_bake_options *options = &job->options;; options->height = options->width *= 2) {
+        const nook_status status = nook_unwrap(
+            job->meshes, &(nook_unwrap_options){.width = options->width, .height = options->height},
+            unwrapped);
+        const bool is_tight =
+            status == NOOK_OK
+                ? unwrapped->mip_levels < SAFE_MIP_LEVELS && options->width < ROOMY_SIZE &&
+                      (size_t)options->width * (size_t)options->width <
+                          ROOMY_CHART_TEXELS * unwrapped->chart_count
+                : status == NOOK_ERROR_MAP_FULL && options->width < NOOK_BAKE_MAX_SIZE;
+        if (!is_tight || run->request->size_given) return status;
+        nook_unwrapped_release(unwrapped);
+    }
 }
 
 // One of several PNG files has its map's name added, and its number too if that is taken.
-static bool name_png(const bake_run *run, int map) {
-    const char *output = run->request->output, *extension = nook_path_extension(output);
-    char *path = run->maps[map].path, name[NOOK_MODEL_NAME_SIZE];
-    snprintf(name, sizeof name, "%s", run->maps[map].name);
+static bool name_png(const bake_run *run, baked_map *map) {
+    const char *extension = nook_path_extension(run->output);
+    char name[sizeof map->name];
+    memcpy(name, map->name, sizeof name);
     for (char *bad = name; (bad = strpbrk(bad, " /\\:*?\"<>|"));) *bad = '_';
-    const int stem = (int)(extension - output);
-    bool named = nook_output_path(path, "%.*s_%s%s", stem, output, name, extension);
-    for (int other = 0, number = 2; named && other < map; other++)
-        if (strcasecmp(run->maps[other].path, path) == 0) {
-            named = nook_output_path(path, "%.*s_%s_%d%s", stem, output, name, number++, extension);
+    const int stem = (int)(extension - run->output);
+    bool named = nook_output_path(map->path, "%.*s_%s%s", stem, run->output, name, extension);
+    const baked_map *maps = run->maps.items;
+    for (int other = 0, number = 2; named && other < map - maps; other++)
+        if (strcasecmp(maps[other].path, map->path) == 0) {
+            named = nook_output_path(map->path, "%.*s_%s_%d%s", stem, run->output, name, number++,
+                                     extension);
             other = -1;
         }
     return named;
@@ -115,66 +74,112 @@ static nook_status write_map(FILE *file, const nook_bake_options *options, const
                : nook_write_png(file, &(nook_image){values, options->width, options->height, 1});
 }
 
-static bool attach_png(bake_run *run, int map, const void *values) {
+static bool keep_map(bake_run *run, baked_map *map, const nook_bake_options *options,
+                     const nook_unwrapped *unwrapped, const void *values) {
+    if (!nook_output_path(map->path, "%s", run->output)) return false;
+    if (run->request->vertices) return nook_attach_colors(run, values);
+    if (!run->request->to_glb) {
+        FILE *file =
+            run->maps.count == 1 || name_png(run, map) ? nook_output_open(map->path) : NULL;
+        return file && nook_output_close(file, map->path, write_map(file, options, values));
+    }
     char *png = NULL;
     size_t size = 0;
-    FILE *file = open_memstream(&png, &size);
-    const nook_status status =
-        file ? write_map(file, &run->request->options, values) : NOOK_ERROR_MEMORY;
-    if (file) fclose(file);
+    FILE *file = nook_need(open_memstream(&png, &size));
+    const nook_status status = write_map(file, options, values);
+    fclose(file);
     const bool done =
-        nook_cli_check(run->model.path, status) && nook_attach_map(run, map, png, size);
+        nook_cli_check(run->path, status) && nook_attach_map(run, map, unwrapped, png, size);
     free(png);
     return done;
 }
 
-static bool keep_map(bake_run *run, int map, void *values) {
-    const bake_request *request = run->request;
-    char *path = run->maps[map].path;
-    if (!nook_output_path(path, "%s", request->output)) return false;
-    if (request->vertices) return nook_attach_colors(run, values);
-    if (request->model.document) return attach_png(run, map, values);
-    if (run->map_count > 1 && !name_png(run, map)) return false;
-    FILE *file = nook_output_open(path);
-    return file && nook_output_close(file, path, write_map(file, &request->options, values));
+static bool bake_one(bake_run *run, size_t number) {
+    baked_map *map = (baked_map *)run->maps.items + number;
+    const bool vertices = run->request->vertices;
+    if (!vertices && !map->unwraps && !nook_read_map_uvs(run, map)) return false;
+    bake_job job;
+    nook_prepare_job(run, map->range, &job);
+    job.options.progress = (nook_progress){show_progress, &(map_progress){number, run->maps.count}};
+    nook_unwrapped unwrapped = {0};
+    nook_status status = map->unwraps ? unwrap(run, &job, &unwrapped) : NOOK_OK;
+    if (status == NOOK_ERROR_MAP_FULL)
+        return nook_cli_fail(
+            run->path,
+            "its new UVs do not fit in %dx%d texels; see --size, --maps object and --vertices",
+            job.options.width, job.options.height);
+    if (map->unwraps && status == NOOK_OK) job.meshes[0] = unwrapped.mesh;
+    map->width = job.options.width;
+    map->height = job.options.height;
+    const size_t size = vertices ? run->model.vertex_count * sizeof(float)
+                                 : (size_t)map->width * (size_t)map->height *
+                                       (job.options.format == NOOK_BAKE_U16 ? 2 : 1);
+    void *values = nook_new(size, 1);
+    // The baker refuses a NaN as the unwrapper does, and also says where it is.
+    if (status == NOOK_OK || status == NOOK_ERROR_NOT_FINITE)
+        status = call_baker(run, &job, values, size, &map->report);
+    map->baked = status == NOOK_OK;
+    bool done =
+        run->maps.count > 1 && (status == NOOK_ERROR_NO_UVS || status == NOOK_ERROR_UV_REPEATS);
+    if (done)
+        nook_cli_fail(run->path, "warning: '%s' gets no map: %s", map->name,
+                      nook_status_string(status));
+    else
+        done = nook_check_job(run, &job, status, &map->report) &&
+               keep_map(run, map, &job.options, &unwrapped, values);
+    nook_unwrapped_release(&unwrapped);
+    free(values);
+    return done;
 }
 
-static bool save_document(bake_model *model, const char *path) {
+static bool save_document(gltf_document *document, const char *path) {
+    for (int i = 0; (size_t)i < document->index[GLTF_IMAGES].count; i++)
+        nook_image_embed(document, i);
     byte_list glb = {0};
-    bool packed = true;
-    cJSON *image;
-    cJSON_ArrayForEach(image, json_member(model->document.json, "images")) {
-        packed = packed && nook_document_embed_image(model->path, &model->document, image);
-    }
-    packed = packed && nook_document_pack(&model->document, &glb);
-    FILE *file =
-        nook_cli_check(path, packed ? NOOK_OK : NOOK_ERROR_MEMORY) ? nook_output_open(path) : NULL;
+    nook_document_pack(document, &glb);
+    FILE *file = glb.count <= UINT32_MAX || nook_cli_fail(path, "it is past the limit of 4 GiB")
+                     ? nook_output_open(path)
+                     : NULL;
     const bool done =
         file && nook_output_close(
                     file, path, fwrite(glb.items, glb.count, 1, file) ? NOOK_OK : NOOK_ERROR_FILE);
-    nook_bytes_release(&glb);
+    nook_drop(&glb);
     return done;
+}
+
+static double area_of(const bake_run *run, triangle_range range) {
+    double area = 0;
+    for (size_t t = range.first; t < range.first + range.count; t++) {
+        point3 corners[3];
+        for (size_t i = 0; i < 3; i++)
+            corners[i] = point_load(run->model.vertices[run->indices[3 * t + i]].position);
+        area += point_length(face_normal(corners)) / 2;
+    }
+    return area;
 }
 
 bool nook_bake_maps(bake_run *run) {
     const bake_request *request = run->request;
-    bake_model *model = &run->model;
-    const size_t texels = (size_t)request->options.width * (size_t)request->options.height;
-    const size_t size = request->vertices ? model->vertex_count * sizeof(float)
-                        : request->options.format == NOOK_BAKE_U16 ? 2 * texels
-                                                                   : texels;
-    const bake_room room = {calloc(model->triangle_count, 3 * sizeof(uint32_t)), malloc(size),
-                            size};
-    bool done = room.indices && room.values, any = false;
-    if (!done) nook_cli_check(model->path, NOOK_ERROR_MEMORY);
-    for (int map = 0; done && map < run->map_count; map++) {
-        done =
-            bake_one(run, map, &room) && (!run->maps[map].baked || keep_map(run, map, room.values));
-        any = any || run->maps[map].baked;
+    if (request->to_glb && !nook_mend_attributes(&run->model)) return false;
+    double area = 0, enclosed = 0;
+    bool any = false;
+    for (size_t i = 0; i < run->maps.count; i++) {
+        if (!bake_one(run, i)) return false;
+        const baked_map *map = (baked_map *)run->maps.items + i;
+        const double own = map->baked ? area_of(run, map->range) : 0;
+        area += own;
+        enclosed += own * map->report.enclosed;
+        any = any || map->baked;
     }
-    free(room.indices);
-    free(room.values);
-    if (done && !any)
-        return nook_cli_fail(model->path, "it has no usable UVs; --vertices bakes without them");
-    return done && (!request->model.document || save_document(model, request->output));
+    if (!any)
+        return nook_cli_fail(run->path, "it has no usable UVs; -o OUT.glb without --uv makes some");
+    // A third of the side of a cube with that area, to one digit.
+    const double reach = sqrt(enclosed / 6) / 3, unit = pow(10, floor(log10(reach)));
+    if (enclosed > area / 2 && request->options.max_distance == 0)
+        nook_cli_fail(run->path,
+                      "warning: %.0f%% of its surface faces a closed space; for an interior, try "
+                      "--distance %g",
+                      100 * enclosed / area, round(reach / unit) * unit);
+    return !request->to_glb ||
+           (nook_attach_meshes(run) && save_document(&run->model.document, run->output));
 }

@@ -1,53 +1,65 @@
-// An OBJ or glTF file, as triangles in one space.
+// A model's document, and its scene as triangles in one space.
 #ifndef NOOK_CLI_BAKE_MODEL_H
 #define NOOK_CLI_BAKE_MODEL_H
-
-#include <nook/bake.h>
 
 #include "base/point3.h"
 #include "document.h"
 
 enum { NOOK_MODEL_NAME_SIZE = 128, NOOK_MAX_UV_SET = 7 };
 
-// One mesh of one material, at one place.
+#define GLTF_INSTANCING "EXT_mesh_gpu_instancing"
+
+// One primitive at one place. Those of a node are in a row, one instance after another.
 typedef struct model_part {
-    char object[NOOK_MODEL_NAME_SIZE], material[NOOK_MODEL_NAME_SIZE]; // Printable.
-    int source;  // Parts with the same one are copies of a mesh.
-    int texture; // Parts with the same one share a colour texture, or have none.
-    bool chosen, has_uvs;
-    cJSON *primitive; // In the document, if there is one.
+    char object[NOOK_MODEL_NAME_SIZE];  // Printable.
+    cJSON *node, *primitive, *material; // The last may be NULL.
+    int mesh;
+    size_t first_copy;     // The first part with the same primitive, which may be itself.
+    bool chosen, mirrored; // A mirrored one has its triangles' last two corners swapped.
     size_t first_vertex, vertex_count, first_triangle, triangle_count;
 } model_part;
 
 typedef struct model_vertex {
-    float position[3];
-    float normal[3]; // Zero if the file has none.
-    float uv[2];     // v = 1 is an image's top row.
+    float position[3], normal[3]; // The normal is zero if the file has none.
+    float color[4];
+    float uv[2], color_uv[2]; // For an AO map and a colour texture, once they have been read.
 } model_vertex;
 
-// What a vertex was in the document.
-typedef struct vertex_source {
-    uint32_t index; // In its primitive.
-    float color[4];
-} vertex_source;
-
-typedef struct model_settings {
-    int uv_set;
-    const char *object; // Chooses the nodes of this name and all under them. NULL chooses all.
-    bool document;      // Makes a document of an OBJ file too.
-    bool sources;       // Fills in `sources`.
-} model_settings;
-
 typedef struct bake_model {
-    const char *path;
-    model_settings settings;
     gltf_document document;
     point3 origin; // Positions count from here, so that floats hold those of a far-off model.
     model_part *parts;
     model_vertex *vertices;
-    vertex_source *sources;
     uint32_t *indices;
-    size_t part_count, vertex_count, triangle_count, source_count;
+    size_t part_count, vertex_count, triangle_count;
 } bake_model;
+
+// Which UVs a texture takes.
+typedef struct uv_source {
+    int set;
+    const cJSON *transform; // KHR_texture_transform, or NULL.
+} uv_source;
+
+// Whether the extension is .obj, .fbx, .gltf or .glb, in any case of letters.
+bool nook_is_model_path(const char *path);
+
+// These report their own errors, and return false.
+
+// `object` chooses the nodes of that name and all under them, and NULL chooses all. Release the
+// model even after an error.
+bool nook_model_load(const char *path, const char *object, bake_model *model);
+void nook_model_release(bake_model *model);
+
+// Steps of that. The first also names the file's materials from the current folder.
+bool nook_tidy_obj_text(const char *path, byte_list *file);
+bool nook_model_fits(const char *path, double triangles, double vertices);
+bool nook_model_flatten(bake_model *model, const char *object);
+
+// Reads a part's UVs into its vertices' `uv` or `color_uv`. They are 0 if it has none.
+bool nook_part_read_uvs(bake_model *model, const model_part *part, uv_source source,
+                        bool for_color);
+
+// The reference to a primitive's attribute NAME_SET, or NULL.
+const cJSON *nook_primitive_attribute(const cJSON *primitive, const char *name, int set);
 
 #endif

@@ -1,11 +1,13 @@
-#include "obj_text.h"
-
+// Readies an OBJ file for Assimp, which without a word loses the line after a byte-order mark and
+// any indented one, and drops all of a mesh's UVs or normals for one bad index.
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "../output.h"
 #include "../report.h"
-#include "caps.h"
+#include "model.h"
 
 // What a face's corners refer to, in the order that they do.
 enum { KINDS = 3 };
@@ -64,28 +66,24 @@ static bool check_line(obj_reader *reader, const char *line) {
     return !corners || check_face(reader, corners);
 }
 
-// Assimp leaves out a vertex that has a number such as ".5", which shifts all those after it.
-static bool append_numbers(const char *line, byte_list *text) {
-    for (const char *dot = line; (dot = strchr(dot + 1, '.'));) {
+static void append_line(const char *path, const char *line, byte_list *text) {
+    // Assimp leaves out a vertex that has a number such as ".5", which shifts all those after it.
+    for (const char *dot = *line == 'v' ? line : NULL; dot && (dot = strchr(dot + 1, '.'));) {
         if (dot[-1] != ' ' && dot[-1] != '\t') continue;
-        if (!nook_bytes_append(text, line, (size_t)(dot - line)) ||
-            !nook_bytes_append(text, "0", 1))
-            return false;
+        nook_bytes_append(text, line, (size_t)(dot - line));
+        nook_bytes_append(text, "0", 1);
         line = dot;
     }
-    return nook_bytes_append(text, line, strlen(line)) && nook_bytes_append(text, "\n", 1);
-}
-
-static bool append_line(const char *path, const char *line, byte_list *text) {
-    if (*line == 'v') return append_numbers(line, text);
-    const char *library = after_keyword(line, "mtllib"), *slash = strrchr(path, '/');
-    if (library && *library != '/' && slash) {
-        if (!nook_bytes_append(text, "mtllib ", strlen("mtllib ")) ||
-            !nook_bytes_append(text, path, (size_t)(slash + 1 - path)))
-            return false;
-        line = library;
-    }
-    return nook_bytes_append(text, line, strlen(line)) && nook_bytes_append(text, "\n", 1);
+    const char *library = after_keyword(line, "mtllib");
+    if (library) nook_bytes_append(text, line, (size_t)(library - line));
+    const size_t start = text->count;
+    if (library && *library != '/')
+        nook_bytes_append(text, path, (size_t)(nook_path_name(path) - path));
+    nook_bytes_append(text, library ? library : line, strlen(library ? library : line));
+    if (library && access((char *)text->items + start, R_OK) != 0)
+        nook_cli_fail(path, "warning: its materials are left plain: %.200s: %s", library,
+                      strerror(errno));
+    nook_bytes_append(text, "\n", 1);
 }
 
 // Assimp takes a comment after a face for more of its corners.
@@ -100,14 +98,15 @@ static void cut_comment(char *line) {
 
 static bool tidy(const char *path, char *rest, byte_list *text) {
     obj_reader reader = {.path = path};
-    for (rest += nook_bom_length(rest); *rest;) {
+    for (rest += strncmp(rest, "\xef\xbb\xbf", 3) ? 0 : 3; *rest;) {
         char *line = rest + strspn(rest, " \t"), *end = line + strcspn(line, "\r\n");
         rest = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
+        while (end > line && (end[-1] == ' ' || end[-1] == '\t')) end--;
         *end = '\0';
         reader.line++;
         cut_comment(line);
         if (!check_line(&reader, line)) return false;
-        if (!append_line(path, line, text)) return nook_cli_fail(path, "%s", strerror(errno));
+        append_line(path, line, text);
     }
     for (int kind = 0; kind < KINDS; kind++)
         if (reader.greatest[kind] > reader.counts[kind])
@@ -117,11 +116,10 @@ static bool tidy(const char *path, char *rest, byte_list *text) {
            nook_cli_fail(path, "this is not an OBJ file, or it has no vertices");
 }
 
-bool nook_read_obj_text(const char *path, byte_list *text) {
-    byte_list file = {0};
-    const bool done = nook_bytes_append_file(&file, path)
-                          ? tidy(path, file.items, text)
-                          : nook_cli_fail(path, "%s", strerror(errno));
-    nook_bytes_release(&file);
+bool nook_tidy_obj_text(const char *path, byte_list *file) {
+    byte_list text = {0};
+    const bool done = tidy(path, file->items, &text);
+    nook_drop(file);
+    *file = text;
     return done;
 }

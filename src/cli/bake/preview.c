@@ -1,4 +1,4 @@
-// nook render for an OBJ or glTF model: clay, under its AO maps and vertex colours.
+// nook render for a model: its own colours, or clay, under its AO maps.
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -6,119 +6,96 @@
 #include "../render.h"
 #include "../report.h"
 #include "host/gl_program.h"
-#include "image.h"
-#include "load.h"
+#include "host/renderer.h"
+#include "look.h"
 
-#define MAX_MAP_PIXELS 0x1p31
+enum { COLORS, SHADE }; // An image may serve as both, and only colours are sRGB.
 
 typedef struct model_preview {
     bake_model model;
-    const char *map; // If not NULL, the file that stands for every material's own.
-    GLuint program, frame, vertex_array, buffers[3];
-    GLuint *textures; // By image of the document, from 1. The first is `map`, or white.
-    int texture_count;
+    const render_request *request;
+    GLuint program, frame, vertex_array, buffers[2];
+    // By image of the document, from 1. The first is white, or for shade the file of --map.
+    GLuint (*textures)[2];
 } model_preview;
 
-static const cJSON *occlusion_of(const bake_model *model, const model_part *part) {
-    const int material = json_integer(part->primitive, "material", -1);
-    return json_member(document_item(&model->document, GLTF_MATERIALS, material),
-                       "occlusionTexture");
+static void bind_texture(GLuint textures[2], int use) {
+    nook_gl_texture(&textures[use], use == SHADE ? NOOK_UNIT_SHADING : NOOK_UNIT_TINT,
+                    GL_TEXTURE_2D, GL_LINEAR);
 }
 
-static int texture_of(const model_preview *preview, const model_part *part) {
-    const int index = json_integer(occlusion_of(&preview->model, part), "index", -1);
-    const int image =
-        json_integer(document_item(&preview->model.document, GLTF_TEXTURES, index), "source", -1);
-    return preview->map || image < 0 || image >= preview->texture_count - 1 ? 0 : image + 1;
+static void upload_texture(GLuint textures[2], int use, decoded_image image) {
+    if (textures[use]) return;
+    uint8_t white[4] = {255, 255, 255, 255};
+    if (!image.pixels) image = (decoded_image){&white, 1, 1};
+    bind_texture(textures, use);
+    nook_gl.TexImage2D(GL_TEXTURE_2D, 0, use == SHADE ? GL_R8 : GL_SRGB8_ALPHA8,
+                       (GLsizei)image.width, (GLsizei)image.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                       image.pixels);
 }
 
-// A model's own maps say which UV set they are on, and the first decides.
-static bool load(const render_request *request, bake_model *model) {
-    const char *path = request->scenes.arguments.inputs[0];
-    model_settings settings = {.uv_set = request->uv_set, .sources = true};
-    if (!nook_model_load(path, settings, model)) return false;
-    for (size_t i = 0; !request->map && i < model->part_count; i++) {
-        const cJSON *occlusion = occlusion_of(model, &model->parts[i]);
-        if (!occlusion) continue;
-        settings.uv_set = (int)clamped(json_integer(occlusion, "texCoord", 0), 0, NOOK_MAX_UV_SET);
-        if (settings.uv_set == request->uv_set) break;
-        nook_model_release(model);
-        return nook_model_load(path, settings, model);
-    }
-    return true;
-}
-
-static void upload_texture(GLuint *texture, const uint8_t *pixels, int width, int height) {
-    nook_gl_texture(texture, NOOK_UNIT_SHADING, GL_TEXTURE_2D, GL_LINEAR);
-    nook_gl.TexImage2D(GL_TEXTURE_2D, 0, GL_R8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
-                       pixels);
-}
-
-static bool upload_image(const char *path, const void *file, size_t size, GLuint *texture) {
-    int width, height;
-    uint8_t *pixels = nook_decode_image(file, size, &width, &height);
-    if (!pixels) return nook_cli_fail(path, "the map is not a PNG or JPEG image that can be read");
-    upload_texture(texture, pixels, width, height);
-    free(pixels);
-    return true;
-}
-
-static bool upload_map_file(const char *path, GLuint *texture) {
+static bool upload_map_file(const char *path, GLuint textures[2]) {
     byte_list file = {0};
-    const bool done = nook_bytes_append_file(&file, path)
-                          ? upload_image(path, file.items, file.count, texture)
-                          : nook_cli_fail(path, "%s", strerror(errno));
-    nook_bytes_release(&file);
-    return done;
+    if (!nook_bytes_append_file(&file, path)) return nook_cli_fail(path, "%s", strerror(errno));
+    const decoded_image map = nook_image_decode_file(file.items, file.count);
+    upload_texture(textures, SHADE, map);
+    nook_drop(&file);
+    free(map.pixels);
+    return map.width || nook_cli_fail(path, "the map is not a PNG or JPEG image that can be read");
 }
 
-// The file of one of the document's images, which is empty unless it has been taken in.
-static const char *own_map(const gltf_document *document, int texture, size_t *size) {
-    const cJSON *image = document_item(document, GLTF_IMAGES, texture - 1);
-    const cJSON *view = document_item(document, GLTF_VIEWS, json_integer(image, "bufferView", -1));
-    *size = (size_t)json_integer(view, "byteLength", 0);
-    return (char *)document->bytes.items + json_integer(view, "byteOffset", 0);
+static part_look look_of(const model_preview *preview, const model_part *part) {
+    part_look look = nook_part_look(&preview->model.document, part);
+    if (!preview->request->map) return look;
+    // A map file lines up with the colour texture, if that is on the same set.
+    const int set = preview->request->uv_set;
+    look.occlusion = (texture_use){
+        -1, {set, look.colors.uvs.set == set ? look.colors.uvs.transform : NULL}, NULL};
+    return look;
 }
 
-// Takes in the maps that are used, makes their textures, and measures them from their headers.
-static bool find_own_maps(model_preview *preview) {
+// A part with no colour of its own is clay, as white would be lost on a pale background.
+static void color_vertices(bake_model *model, const model_part *part, const part_look *look) {
+    static const double clay[4] = {0.8, 0.66, 0.52, 1};
+    model_vertex *vertices = model->vertices + part->first_vertex;
+    bool has_color = look->has_color;
+    for (size_t i = 0; i < part->vertex_count; i++)
+        has_color = has_color || vertices[i].color[0] != vertices[i].color[1] ||
+                    vertices[i].color[0] != vertices[i].color[2];
+    for (size_t i = 0; i < 4 * part->vertex_count; i++)
+        vertices[i / 4].color[i % 4] *= (float)(has_color ? look->color : clay)[i % 4];
+}
+
+static bool prepare_parts(model_preview *preview) {
     bake_model *model = &preview->model;
-    double pixels = 0;
-    for (size_t i = 0, size; i < model->part_count; i++) {
-        const int texture = texture_of(preview, &model->parts[i]);
-        if (!texture || preview->textures[texture]) continue;
-        nook_gl_texture(&preview->textures[texture], NOOK_UNIT_SHADING, GL_TEXTURE_2D, GL_LINEAR);
-        cJSON *image = document_item(&model->document, GLTF_IMAGES, texture - 1);
-        if (!nook_document_embed_image(model->path, &model->document, image))
-            return nook_cli_check(model->path, NOOK_ERROR_MEMORY);
-        const char *file = own_map(&model->document, texture, &size);
-        pixels += nook_count_pixels(file, size);
+    image_set set = nook_image_set(&model->document);
+    preview->textures = nook_new(1 + set.count, sizeof *preview->textures);
+    for (size_t i = 0; i < model->part_count; i++) {
+        const part_look look = look_of(preview, &model->parts[i]);
+        if (look.colors.image >= 0) set.wanted[look.colors.image] = true;
+        if (look.occlusion.image >= 0) set.wanted[look.occlusion.image] = true;
     }
-    return pixels <= MAX_MAP_PIXELS ||
-           nook_cli_fail(model->path, "its maps are past the limit of %.0f pixels", MAX_MAP_PIXELS);
-}
-
-static bool upload_maps(model_preview *preview) {
-    bake_model *model = &preview->model;
-    preview->texture_count = 1 + document_count(&model->document, GLTF_IMAGES);
-    preview->textures = calloc((size_t)preview->texture_count, sizeof(GLuint));
-    if (!preview->textures) return nook_cli_check(model->path, NOOK_ERROR_MEMORY);
-    if (preview->map) return upload_map_file(preview->map, preview->textures);
-
-    upload_texture(preview->textures, (const uint8_t[4]){255}, 1, 1);
-    bool done = find_own_maps(preview);
-    for (int i = 1; done && i < preview->texture_count; i++) {
-        size_t size;
-        const char *file = own_map(&model->document, i, &size);
-        if (preview->textures[i])
-            done = upload_image(model->path, file, size, &preview->textures[i]);
+    bool done =
+        nook_image_set_decode(&set, &model->document) &&
+        (!preview->request->map || upload_map_file(preview->request->map, preview->textures[0]));
+    for (const model_part *part = model->parts; done && part < model->parts + model->part_count;
+         part++) {
+        const part_look look = look_of(preview, part);
+        for (int use = COLORS; use <= SHADE; use++) {
+            const texture_use map = use == SHADE ? look.occlusion : look.colors;
+            upload_texture(preview->textures[map.image + 1], use,
+                           map.image < 0 ? (decoded_image){0} : set.images[map.image]);
+            done = done && nook_part_read_uvs(model, part, map.uvs, use == COLORS);
+        }
+        color_vertices(model, part, &look);
     }
+    nook_image_set_release(&set);
     return done;
 }
 
 // NOLINTBEGIN(performance-no-int-to-ptr): GL takes offsets as pointers.
-static void set_attribute(GLuint location, GLint count, size_t stride, size_t offset) {
-    nook_gl.VertexAttribPointer(location, count, GL_FLOAT, GL_FALSE, (GLsizei)stride,
+static void set_attribute(GLuint location, GLint count, size_t offset) {
+    nook_gl.VertexAttribPointer(location, count, GL_FLOAT, GL_FALSE, sizeof(model_vertex),
                                 (void *)offset);
     nook_gl.EnableVertexAttribArray(location);
 }
@@ -137,11 +114,10 @@ static void upload_triangles(model_preview *preview) {
                    3 * model->triangle_count * sizeof *model->indices);
     nook_gl_buffer(&preview->buffers[1], GL_ARRAY_BUFFER, model->vertices,
                    model->vertex_count * sizeof *model->vertices);
-    set_attribute(0, 3, sizeof(model_vertex), offsetof(model_vertex, position));
-    set_attribute(1, 2, sizeof(model_vertex), offsetof(model_vertex, uv));
-    nook_gl_buffer(&preview->buffers[2], GL_ARRAY_BUFFER, model->sources,
-                   model->vertex_count * sizeof *model->sources);
-    set_attribute(2, 3, sizeof(vertex_source), offsetof(vertex_source, color));
+    set_attribute(0, 3, offsetof(model_vertex, position));
+    set_attribute(1, 2, offsetof(model_vertex, uv));
+    set_attribute(2, 4, offsetof(model_vertex, color));
+    set_attribute(3, 2, offsetof(model_vertex, color_uv));
 }
 
 static void outline(const void *context, nook_framing *framing) {
@@ -153,17 +129,38 @@ static void outline(const void *context, nook_framing *framing) {
     }
 }
 
+static void use_map(const model_preview *preview, texture_use map, int use) {
+    bind_texture(preview->textures[map.image + 1], use);
+    for (int axis = 0; axis < 2; axis++) {
+        const double wrap = json_number(map.sampler, axis ? "wrapT" : "wrapS", GLTF_REPEAT);
+        nook_gl.TexParameteri(GL_TEXTURE_2D, axis ? GL_TEXTURE_WRAP_T : GL_TEXTURE_WRAP_S,
+                              wrap == GLTF_CLAMP || wrap == GLTF_MIRROR ? (GLint)wrap : GL_REPEAT);
+    }
+    nook_gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER,
+                          json_number(map.sampler, "magFilter", 0) == GLTF_NEAREST ? GL_NEAREST
+                                                                                   : GL_LINEAR);
+}
+
+// What blends comes last, in the file's order.
 static nook_status paint(void *context, const nook_frame *frame) {
     model_preview *preview = context;
     nook_gl_use_frame(&preview->frame, frame);
     nook_gl.UseProgram(preview->program);
     nook_gl.Enable(GL_DEPTH_TEST);
-    for (size_t i = 0; i < preview->model.part_count; i++) {
-        const model_part *part = &preview->model.parts[i];
-        nook_gl_texture(&preview->textures[texture_of(preview, part)], NOOK_UNIT_SHADING,
-                        GL_TEXTURE_2D, GL_LINEAR);
-        draw_part(part);
+    for (int blending = 0; blending < 2; blending++) {
+        nook_set_blending(blending);
+        for (size_t i = 0; i < preview->model.part_count; i++) {
+            const part_look look = look_of(preview, &preview->model.parts[i]);
+            if ((look.blends || look.transmission > 0) != blending) continue;
+            use_map(preview, look.colors, COLORS);
+            use_map(preview, look.occlusion, SHADE);
+            // Clear glass keeps a little of its colour, so that it shows.
+            nook_gl.VertexAttribI4i(4, (GLint)(255 * look.cutoff), look.blends,
+                                    (GLint)(200 * look.transmission), 0);
+            draw_part(&preview->model.parts[i]);
+        }
     }
+    nook_set_blending(false);
     return nook_gl.GetError() == GL_NO_ERROR ? NOOK_OK : NOOK_ERROR_GL;
 }
 
@@ -179,13 +176,15 @@ static render_request adapt_request(render_request request, point3 origin) {
 
 // The GL objects go with the context.
 bool nook_render_model(const render_request *request, cJSON *result) {
-    model_preview preview = {.map = request->map, .program = nook_gl_program("model", NULL)};
-    bool done = preview.program && load(request, &preview.model) && upload_maps(&preview);
+    model_preview preview = {.request = request, .program = nook_gl_program("model", NULL)};
+    bool done = preview.program &&
+                nook_model_load(request->scenes.arguments.inputs[0], NULL, &preview.model) &&
+                prepare_parts(&preview);
     if (done) {
         upload_triangles(&preview);
         const render_request adapted = adapt_request(*request, preview.model.origin);
         done = nook_render_subject(&adapted, (render_subject){&preview, outline, paint});
-        nook_json_add_path(result, "file", preview.model.path);
+        nook_json_add_path(result, "file", preview.model.document.path);
         cJSON_AddNumberToObject(result, "triangles", (double)preview.model.triangle_count);
     }
     free(preview.textures);
