@@ -33,7 +33,7 @@ typedef struct nook_bake_material {
     int alpha_width, alpha_height;
     size_t alpha_stride; /**< From one pixel to the next: 4 in RGBA. 0 means 1. */
     nook_bake_wrap wrap_u, wrap_v;
-    /** A connected sheet of such faces is baked from behind if its front is hidden from view. */
+    /** A connected sheet of such faces is baked from behind if its front is mostly hidden. */
     bool double_sided;
 } nook_bake_material;
 
@@ -96,7 +96,7 @@ typedef struct nook_bake_report {
     /** After NOOK_ERROR_NOT_FINITE or NOOK_ERROR_INDEX_RANGE: the triangle at fault, and its mesh,
      *  which is 0 for the one baked and 1 + i for occluder i. */
     size_t bad_mesh, bad_triangle;
-    /** The share of the surface whose front is under 1/16 open. Above a half, the mesh is likely a
+    /** The share of the surface whose front is under 1/16 open. Above a half, the mesh may be a
      *  closed room, which needs a `max_distance`. */
     double enclosed;
 } nook_bake_report;

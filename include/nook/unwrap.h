@@ -25,7 +25,7 @@ typedef struct nook_unwrapped {
     size_t chart_count;
     double coverage; /**< The share of the map that lies under triangles. */
     /** Charts share no texel, even through a bilinear filter, in this many mip levels from the
-     *  first. It is 3 unless the map is small for so many charts. */
+     *  first. With room enough, it is 3 in a map of 1024, and one more each time that doubles. */
     int mip_levels;
 
     struct {
@@ -35,8 +35,8 @@ typedef struct nook_unwrapped {
     } internal;
 } nook_unwrapped;
 
-/** Unwraps `mesh`, whose own `uvs` are ignored. `options` may be NULL. The result is the same on
- *  every machine, and any number of calls may run at once.
+/** Unwraps `mesh`, whose own `uvs` are ignored. `options` may be NULL. Any number of calls may
+ *  run at once.
  *
  *  Returns NOOK_ERROR_MAP_FULL if the map has too few texels to keep the charts apart,
  *  NOOK_ERROR_NOT_FINITE, NOOK_ERROR_INDEX_RANGE, NOOK_ERROR_LIMIT past a maximum of bake.h,

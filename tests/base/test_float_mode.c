@@ -129,6 +129,11 @@ static void bake_floors(void) {
         add(values, sizeof values);
         assert_ok(nook_bake_vertices(&mesh, &options, values, sizeof values, NULL));
         add(values, mesh.vertex_count);
+        nook_unwrapped flat;
+        assert_ok(nook_unwrap(
+            &mesh, &(nook_unwrap_options){.width = 64, .progress = options.progress}, &flat));
+        add(flat.mesh.uvs, flat.mesh.vertex_count * sizeof(float[2]));
+        nook_unwrapped_release(&flat);
     }
 }
 
