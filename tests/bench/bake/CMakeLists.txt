@@ -1,5 +1,5 @@
 add_library(nook_bake_subject OBJECT subject.c)
-target_link_libraries(nook_bake_subject PUBLIC nook_race nook_model)
+target_link_libraries(nook_bake_subject PUBLIC nook_race nook_host)
 
 add_executable(bench_bake bench_bake.c)
 target_link_libraries(bench_bake PRIVATE nook_bake_subject)

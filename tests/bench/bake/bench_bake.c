@@ -1,5 +1,5 @@
 // The baker by instruction set, thread count, option and device.
-//   bench_bake MODEL|TRIANGLES [SIZE [RUNNER...]]
+//   bench_bake OBJ|TRIANGLES [SIZE [RUNNER...]]
 // The first runner is the default bake on one thread. With RUNNERs, only those race against it.
 #include <nook/unwrap.h>
 #include <stdio.h>
@@ -85,7 +85,7 @@ static float tenth_of_width(const bake_model *model) {
 int main(int argc, char **argv) {
     bake_model model = nook_load_subject(argc > 1 ? argv[1] : "10000");
     const int side = argc > 2 ? (int)strtol(argv[2], NULL, 10) : NOOK_BAKE_DEFAULT_SIZE;
-    mesh = nook_model_mesh(&model, model.indices, model.triangle_count);
+    mesh = nook_subject_mesh(&model);
     size = (size_t)side * (size_t)side + model.vertex_count;
     values = nook_bench_allocate(size, 1);
     nook_pool *pool = nook_pool_create(2, NULL);

@@ -1,5 +1,5 @@
 // The default bake's error against 16,384 rays a texel, and its speed against Embree at that error.
-//   bench_bake_embree MODEL|TRIANGLES [CACHE [ROUNDS]]
+//   bench_bake_embree OBJ|TRIANGLES [CACHE [ROUNDS]]
 // The reference takes a while, so it is kept in the file CACHE.
 #include <math.h>
 #include <stdio.h>
@@ -70,8 +70,7 @@ static errors measure(const trial *t) {
 
 static double lap_nook(void *context) {
     trial *t = context;
-    const nook_bake_mesh mesh =
-        nook_model_mesh(&t->model, t->model.indices, t->model.triangle_count);
+    const nook_bake_mesh mesh = nook_subject_mesh(&t->model);
     const double start = nook_cpu_us();
     if (nook_bake_map(&mesh, &(nook_bake_options){.format = NOOK_BAKE_FLOAT}, t->map, sizeof t->map,
                       &t->report) != NOOK_OK)

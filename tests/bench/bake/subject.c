@@ -1,9 +1,9 @@
 #include "subject.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
-
-#include "base/point3.h"
 
 static const double tau = 6.283185307179586;
 
@@ -51,11 +51,74 @@ static bake_model make_knot(double triangles) {
     return model;
 }
 
+// In the order of a face's indices, and with room for as many as the file has bytes.
+typedef struct obj_lists {
+    float (*items[3])[3];
+    long counts[3];
+} obj_lists;
+
+// Reads "1", "1/2", "1/2/3" or "1//3". Returns false at the end of the line.
+static bool read_corner(char **text, const obj_lists *lists, model_vertex *vertex) {
+    float *const fields[3] = {vertex->position, vertex->uv, vertex->normal};
+    *vertex = (model_vertex){0};
+    for (int i = 0; i < 3 && (i == 0 || **text == '/'); i++) {
+        const long index = strtol(*text + (i > 0), text, 10);
+        if (index > 0 && index <= lists->counts[i])
+            memcpy(fields[i], lists->items[i][index - 1], (i == 1 ? 2 : 3) * sizeof(float));
+        else if (i == 0)
+            return false;
+    }
+    return true;
+}
+
+static void read_face(char *text, const obj_lists *lists, bake_model *model) {
+    model_vertex corners[3];
+    for (int i = 0; read_corner(&text, lists, &corners[i < 2 ? i : 2]); i++) {
+        if (i < 2) continue;
+        for (int j = 0; j < 3; j++) {
+            model->indices[model->vertex_count] = (uint32_t)model->vertex_count;
+            model->vertices[model->vertex_count++] = corners[j];
+        }
+        model->triangle_count++;
+        corners[1] = corners[2];
+    }
+}
+
+static bake_model read_obj(const char *path) {
+    FILE *file = fopen(path, "r");
+    if (!file || fseek(file, 0, SEEK_END) != 0) {
+        perror(path);
+        exit(EXIT_FAILURE);
+    }
+    const size_t room = (size_t)ftell(file);
+    fseek(file, 0, SEEK_SET);
+    obj_lists lists = {0};
+    for (int i = 0; i < 3; i++) lists.items[i] = nook_bench_allocate(room, sizeof(float[3]));
+    bake_model model = {.vertices = nook_bench_allocate(2 * room, sizeof(model_vertex)),
+                        .indices = nook_bench_allocate(2 * room, sizeof(uint32_t))};
+    for (char line[4096]; fgets(line, sizeof line, file);) {
+        if (line[0] == 'f') read_face(line + 1, &lists, &model);
+        if (line[0] != 'v' || !line[1]) continue;
+        const int kind = line[1] == 't' ? 1 : line[1] == 'n' ? 2 : 0;
+        float *item = lists.items[kind][lists.counts[kind]++];
+        char *text = line + 2;
+        for (int i = 0; i < 3; i++) item[i] = strtof(text, &text);
+    }
+    fclose(file);
+    for (int i = 0; i < 3; i++) free(lists.items[i]);
+    return model;
+}
+
 bake_model nook_load_subject(const char *name) {
     char *end;
     const double triangles = strtod(name, &end);
-    if (!*end && triangles >= 100 && triangles <= 1e7) return make_knot(triangles);
-    bake_model model;
-    if (!nook_model_load(name, (model_settings){0}, &model)) exit(EXIT_FAILURE);
-    return model;
+    return !*end && triangles >= 100 && triangles <= 1e7 ? make_knot(triangles) : read_obj(name);
+}
+
+nook_bake_mesh nook_subject_mesh(const bake_model *model) {
+    const model_vertex *first = model->vertices;
+    return (nook_bake_mesh){
+        first->position,     first->normal,  first->uv,
+        sizeof *first,       sizeof *first,  sizeof *first,
+        model->vertex_count, model->indices, .triangle_count = model->triangle_count};
 }
