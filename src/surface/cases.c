@@ -6,7 +6,6 @@
 //
 // Bit i of a corner's number is its coordinate along axis i. Edge `8 * axis + corner` runs from
 // that corner along that axis.
-#include <assert.h>
 #include <limits.h>
 
 #include "job.h"
@@ -115,4 +114,25 @@ static cube_case derive_case(unsigned inside) {
 void nook_derive_cases(cube_case cases[NOOK_CASE_COUNT]) {
     for (unsigned inside = 0; inside < NOOK_CASE_COUNT; inside++)
         cases[inside] = derive_case(inside);
+}
+
+// The corners that edges join to the lowest of them.
+static unsigned first_group(unsigned corners) {
+    unsigned group = corners & -corners;
+    for (int round = 0; round < 4; round++)
+        group |= corners & ((group & 0x55) << 1 | (group & 0xaa) >> 1 | (group & 0x33) << 2 |
+                            (group & 0xcc) >> 2 | group << 4 | group >> 4);
+    return group;
+}
+
+// By the same rule, a loop goes round each group of outside corners. Inside corners are apart only
+// if there are just two, at the ends of a long diagonal, and then a loop goes round each of those.
+void nook_derive_sheets(uint32_t sheets[NOOK_CASE_COUNT]) {
+    for (unsigned inside = 0; inside < NOOK_CASE_COUNT; inside++) {
+        const bool apart = inside == 0x81 || inside == 0x42 || inside == 0x24 || inside == 0x18;
+        uint32_t found = 0;
+        for (unsigned left = apart ? inside : ~inside & 0xff; left; left &= ~found)
+            found = found << 8 | first_group(left);
+        sheets[inside] = found > 0xff ? found : 0;
+    }
 }

@@ -25,21 +25,14 @@ NOOK_KERNEL void place_on_edges(nook_surface_job *job, size_t first, size_t coun
     for (size_t i = 0; i < count; i++) job->vertex_at[at[i]] = (uint32_t)(first + i);
 }
 
-static inline unsigned case_of_cell(const nook_surface_job *job, int x, int y, int z) {
-    const uint64_t *near = &job->inside[z][y], *far = &job->inside[z + 1][y];
-    return (unsigned)((near[0] >> x & 3) | (near[1] >> x & 3) << 2 | (far[0] >> x & 3) << 4 |
-                      (far[1] >> x & 3) << 6);
-}
-
 // First lists where each index is to be found, with no branch on a case's length, then fetches all.
 NOOK_KERNEL void join_cubes(nook_surface_job *job) {
     const size_t cell_count = list_cells(job, true);
     uint32_t *end = job->indices;
     for (size_t i = 0; i < cell_count; i++) {
         const uint32_t cell = job->places[i];
-        const int x = place_byte(cell, 0), y = place_byte(cell, 1), z = place_byte(cell, 2);
-        const cube_case *found = &job->cases[case_of_cell(job, x, y, z)];
-        const vec own = vec_splat((uint32_t)(3 * (x + y * NOOK_GRID_SIDE + z * NOOK_GRID_SLICE)));
+        const cube_case *found = &job->cases[case_of_cell(job, cell)];
+        const vec own = vec_splat(3 * index_of_place(cell));
         NOOK_UNROLL
         for (int k = 0; k < NOOK_MAX_CASE_EDGES; k += NOOK_LANES)
             vec_store(end + k, vec_add(own, vec_load_u16((const char *)found + 2 * k)));

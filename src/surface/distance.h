@@ -50,9 +50,10 @@ NOOK_INLINE uint8_t is_thin(const uint8_t *solid, ptrdiff_t step) {
 }
 
 // The blur would erase a wall, a rod or a lone block, and fill a crack. So a cell that is thin
-// along a diagonal, or along one, two or three axes, keeps at least a depth of 13, 16, 64 or 112.
-// The first two leave a slanted and an upright wall their volume.
-NOOK_INLINE uint8_t least_depth(const uint8_t *solid, const ptrdiff_t step[3]) {
+// along a diagonal or an axis keeps at least a depth of 13 or 16, which leave a slanted and an
+// upright wall their volume. A rod keeps 64, and a lone block 112. A roof of steps is as thin as
+// they are along the axes, but has more of the blur's weight of 64 in cells that are `alike`.
+NOOK_INLINE uint8_t least_depth(const uint8_t *solid, const ptrdiff_t step[3], uint8_t alike) {
     uint8_t axes = 0, diagonal = 0;
     NOOK_UNROLL
     for (int axis = 0; axis < 3; axis++) {
@@ -61,7 +62,7 @@ NOOK_INLINE uint8_t least_depth(const uint8_t *solid, const ptrdiff_t step[3]) {
         diagonal |= is_thin(solid, u + v) | is_thin(solid, u - v);
     }
     return (uint8_t)(3 + (mask_if(axes | diagonal) & 10) + (mask_if(axes > 0) & 3) +
-                     (mask_if(axes > 1) & 48) + (mask_if(axes > 2) & 48));
+                     (mask_if(axes > 1) & mask_if(alike <= 16) & 48) + (mask_if(alike == 8) & 48));
 }
 
 NOOK_KERNEL void combine(const uint8_t *restrict solid, const uint8_t *restrict squared,
@@ -74,7 +75,7 @@ NOOK_KERNEL void combine(const uint8_t *restrict solid, const uint8_t *restrict 
             (int8_t)least_byte((uint8_t)(10 * squared[i] + 9), (uint8_t)(6 * squared[i] + 26));
         const int8_t outward = (int8_t)(NOOK_BLOCK_FIELD_UNIT - blurred[i]);
         const int8_t blur_depth = (int8_t)(solid[i] ? -outward : outward);
-        const int8_t least = (int8_t)least_depth(solid + i, step);
+        const int8_t least = (int8_t)least_depth(solid + i, step, (uint8_t)(blur_depth + 32));
         const int8_t close = (int8_t)(blur_depth > least ? blur_depth : least);
         const int8_t depth = (int8_t)(squared[i] == 1 ? close : far);
         samples[i] = (int8_t)(solid[i] ? -depth : depth);

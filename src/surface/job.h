@@ -6,6 +6,7 @@
 #ifndef NOOK_SURFACE_JOB_H
 #define NOOK_SURFACE_JOB_H
 
+#include <assert.h>
 #include <nook/surface_blocks.h>
 
 #include "../base/cpu.h"
@@ -19,8 +20,9 @@ enum {
     NOOK_WIDEST_SIDE = NOOK_CHUNK_SIZE + 2 * (NOOK_MAX_AO_RANGE + 1),
     NOOK_EDGE_ROWS = NOOK_CHUNK_SIZE + 2,
     NOOK_UNIT_BITS = 10,
-    // With alternating signs, every edge is crossed.
-    NOOK_MOST_EDGES = 3 * 32 * 33 * 33,
+    // With alternating signs, every edge is crossed, and every cell has four sheets.
+    NOOK_MAX_SHEETS = 4,
+    NOOK_MOST_VERTICES = NOOK_MAX_SHEETS * 33 * 33 * 33,
     NOOK_MOST_INDICES = 6 * 3 * NOOK_CHUNK_CELLS,
     NOOK_BATCH_VERTICES = 128
 };
@@ -53,6 +55,9 @@ typedef struct cube_case {
 
 void nook_derive_cases(cube_case cases[NOOK_CASE_COUNT]);
 
+// For a case with several sheets, a byte for each: the corners that it cuts off. Otherwise 0.
+void nook_derive_sheets(uint32_t sheets[NOOK_CASE_COUNT]);
+
 // The lists have room for the worst chunk. Pages that no mesh reaches are never touched.
 typedef struct nook_surface_job {
     vertex_batch batch;
@@ -60,11 +65,13 @@ typedef struct nook_surface_job {
     uint64_t inside[NOOK_GRID_SIDE][NOOK_GRID_SIDE];   // By z and y, with a bit for each x.
     uint64_t edges[3][NOOK_EDGE_ROWS][NOOK_EDGE_ROWS]; // By axis, z + 1 and y + 1; bit 0 is x = 0.
     float slice[NOOK_WIDEST_SIDE * (NOOK_WIDEST_SIDE + 1) + NOOK_MAX_LANES];
-    uint32_t places[NOOK_MOST_EDGES + 2 * NOOK_MAX_LANES];
+    uint32_t places[NOOK_MOST_VERTICES + 2 * NOOK_MAX_LANES];
     uint32_t vertex_at[3 * NOOK_GRID_POINTS]; // For each cell (nets) or edge (cubes) with one.
-    nook_surface_vertex vertices[NOOK_MOST_EDGES + 2 * NOOK_MAX_LANES];
+    uint32_t sheet_at[NOOK_GRID_POINTS][NOOK_MAX_SHEETS]; // For each cell with several.
+    nook_surface_vertex vertices[NOOK_MOST_VERTICES + 2 * NOOK_MAX_LANES];
     uint32_t indices[NOOK_MOST_INDICES + 6 * NOOK_MAX_LANES];
     cube_case cases[NOOK_CASE_COUNT];
+    uint32_t sheets[NOOK_CASE_COUNT];
 
     nook_field field;
     nook_surface_options options;

@@ -48,8 +48,9 @@ NOOK_KERNEL void pack_vertices(const vertex_batch *batch, size_t count, nook_sur
 NOOK_KERNEL void make_vertices(nook_surface_job *job) {
     memset(job->batch.material, 0, sizeof job->batch.material);
     memset(job->batch.occlusion, 0, sizeof job->batch.occlusion);
-    for (size_t first = 0; first < job->vertex_count; first += NOOK_BATCH_VERTICES) {
-        const size_t count = batch_size(first, job->vertex_count);
+    // Cells with several sheets lengthen the list on the way.
+    for (size_t first = 0, count; first < job->vertex_count; first += count) {
+        count = batch_size(first, job->vertex_count);
         if (job->options.method == NOOK_SURFACE_NETS)
             place_in_cells(job, first, count);
         else

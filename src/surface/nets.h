@@ -1,8 +1,8 @@
-// Surface Nets: a vertex in each crossed cell, and a quad around each crossed edge.
+// Surface Nets: a vertex for each sheet in a cell, and a quad around each crossed edge.
 #ifndef NOOK_SURFACE_NETS_H
 #define NOOK_SURFACE_NETS_H
 
-#include "places.h"
+#include "sheets.h"
 
 // A cell's entry in `vertex_at` is all that a quad needs: 16 bits of index, 5 of position in the
 // cell along each axis, and whether the cell's lowest corner is inside.
@@ -50,15 +50,15 @@ NOOK_KERNEL void place_in_cells(nook_surface_job *job, size_t first, size_t coun
         NOOK_UNROLL
         for (int corner = 0; corner < 8; corner += 2)
             gather_runs(job->grid, corner_offset(corner), at + i, corners + corner);
-        mean_crossing(corners, mean);
-        vec entry = vec_or(vec_count_from((int)(first + i)),
+        vec entry = vec_or(vec_and(vec_count_from((int)(first + i)), vec_splat(0xffff)),
                            vec_and(vecf_bits(corners[0]), vec_splat(1u << 31)));
+        entry = vec_or(entry, part_sheets(job, first + i, first + count, corners));
+        mean_crossing(corners, mean);
         NOOK_UNROLL
         for (int axis = 0; axis < 3; axis++) {
             const vec offset = fixed_offset(mean[axis]);
             store_position(&job->batch, i, axis, places, offset);
-            const vec coarse = vec_min(vec_shr(offset, NOOK_UNIT_BITS - NOOK_ENTRY_BITS),
-                                       vec_splat(NOOK_ENTRY_CELL - 1));
+            const vec coarse = vec_shr(offset, NOOK_UNIT_BITS - NOOK_ENTRY_BITS);
             entry = vec_or(entry, vec_shl(coarse, NOOK_ENTRY_POSITION + axis * NOOK_ENTRY_BITS));
         }
         vec_store(entries + i, entry);
@@ -115,6 +115,29 @@ NOOK_KERNEL void find_cells_around(const nook_surface_job *job, const uint32_t *
     }
 }
 
+static inline int squared_way(nook_surface_vertex from, nook_surface_vertex to) {
+    const int shift = NOOK_UNIT_BITS - NOOK_ENTRY_BITS;
+    int sum = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const int way = (to.position[axis] >> shift) - (from.position[axis] >> shift);
+        sum += way * way;
+    }
+    return sum;
+}
+
+// What join_batch() does, for an edge with a cell whose entry is NOOK_BY_EDGE.
+NOOK_KERNEL void join_edge(const nook_surface_job *job, uint32_t edge, uint32_t indices[6]) {
+    const int axis = place_byte(edge, NOOK_PLACE_AXIS);
+    const uint32_t last = edge & 0xffffff, u = place_step(axis + 1), v = place_step(axis + 2);
+    const uint32_t cells[4] = {last - u - v, last - v, last, last - u};
+    uint32_t quad[4];
+    for (int k = 0; k < 4; k++) quad[k] = vertex_of_sheet(job, cells[k], edge);
+    const nook_surface_vertex *at = job->vertices;
+    const int turn = squared_way(at[quad[0]], at[quad[2]]) > squared_way(at[quad[1]], at[quad[3]]);
+    const int direction = job->grid[index_of_place(last)] < 0 ? 1 : 3;
+    for (int i = 0; i < 6; i++) indices[i] = quad[(turn + direction * (i % 3 + (i > 3))) % 4];
+}
+
 NOOK_KERNEL void join_batch(nook_surface_job *job, size_t first, size_t count) {
     const uint32_t *edges = job->places + first;
     uint32_t around[4][NOOK_BATCH_VERTICES], *indices = job->indices + 6 * first;
@@ -136,6 +159,12 @@ NOOK_KERNEL void join_batch(nook_surface_job *job, size_t first, size_t count) {
         for (size_t lane = 0; lane < NOOK_LANES; lane++) {
             memcpy(indices + 6 * (i + lane), heads[lane], sizeof *heads);
             memcpy(indices + 6 * (i + lane) + 4, tails[lane], sizeof *tails);
+        }
+        const vec greatest = vec_max(vec_max(quad[0], quad[1]), vec_max(quad[2], quad[3]));
+        for (uint32_t lanes = vec_true_lanes(vec_equal(greatest, vec_splat(NOOK_BY_EDGE))); lanes;
+             lanes &= lanes - 1) {
+            const size_t edge = i + (size_t)lowest_bit(lanes);
+            join_edge(job, edges[edge], indices + 6 * edge);
         }
     }
 }

@@ -9,6 +9,22 @@ enum { NOOK_PLACE_AXIS = 3 }; // The byte after the coordinates.
 static inline uint32_t place_of(int x, int y, int z) { return (uint32_t)(x | y << 8 | z << 16); }
 static inline int place_byte(uint32_t place, int byte) { return (int)(place >> 8 * byte & 0xff); }
 
+// From a place to the next along an axis.
+static inline uint32_t place_step(int axis) { return 1u << 8 * (axis % 3); }
+
+static inline uint32_t index_of_place(uint32_t place) {
+    return (uint32_t)(place_byte(place, 0) + place_byte(place, 1) * NOOK_GRID_SIDE +
+                      place_byte(place, 2) * NOOK_GRID_SLICE);
+}
+
+// A bit for each inside corner.
+static inline unsigned case_of_cell(const nook_surface_job *job, uint32_t cell) {
+    const int x = place_byte(cell, 0), y = place_byte(cell, 1), z = place_byte(cell, 2);
+    const uint64_t *near = &job->inside[z][y], *far = &job->inside[z + 1][y];
+    return (unsigned)((near[0] >> x & 3) | (near[1] >> x & 3) << 2 | (far[0] >> x & 3) << 4 |
+                      (far[1] >> x & 3) << 6);
+}
+
 NOOK_INLINE vec place_bytes(vec places, int byte) { return vec_field(places, 8 * byte, 8); }
 
 // Of three values, the one for each lane's axis.
@@ -131,11 +147,13 @@ NOOK_INLINE vec nearest_integer(vecf value) {
 // How far along an edge the field is zero.
 NOOK_INLINE vecf crossing(vecf from, vecf to) { return vecf_div(from, vecf_sub(from, to)); }
 
-// A coordinate of a vertex that lies `fraction` of a cell past its place. Where a CPU is set to
-// flush tiny numbers to zero, that can be NaN.
+// A coordinate of a vertex that lies `fraction` of a cell past its place. It stays off the ends, so
+// that the vertices around a sample of zero are apart and their triangles have an area. Where a CPU
+// is set to flush tiny numbers to zero, `fraction` can be NaN.
 NOOK_INLINE vec fixed_offset(vecf fraction) {
-    const vecf bounded = vecf_min(vecf_max(fraction, vecf_splat(0)), vecf_splat(1));
-    return nearest_integer(vecf_mul(bounded, vecf_splat(NOOK_SURFACE_UNIT)));
+    const vecf units = vecf_mul(fraction, vecf_splat(NOOK_SURFACE_UNIT));
+    return nearest_integer(
+        vecf_min(vecf_max(units, vecf_splat(1)), vecf_splat(NOOK_SURFACE_UNIT - 1)));
 }
 
 NOOK_INLINE void store_position(vertex_batch *batch, size_t i, int axis, vec places, vec offset) {

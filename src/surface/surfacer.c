@@ -17,6 +17,7 @@ nook_surfacer *nook_surfacer_create(const nook_surfacer_options *options) {
     memset(&surfacer->kernel, 0, sizeof *surfacer - offsetof(nook_surfacer, kernel));
     surfacer->kernel = kernels[simd];
     surfacer->allocator = settings.allocator;
+    nook_derive_sheets(surfacer->job.sheets);
     fill_srgb_tables(&surfacer->arrays.srgb);
     return surfacer;
 }

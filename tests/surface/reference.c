@@ -10,19 +10,49 @@ bool nook_reference_edge(nook_shape_function *shape, const int start[3], int axi
     return true;
 }
 
-bool nook_reference_cell(nook_shape_function *shape, const int cell[3], double point[3]) {
-    double sum[3] = {0}, crossing[3];
-    int count = 0;
-    for (int corner = 0; corner < 8; corner++)
-        for (int axis = 0; axis < 3; axis++) {
-            const int start[3] = {cell[0] + corner % 2, cell[1] + corner / 2 % 2,
-                                  cell[2] + corner / 4};
-            if (corner >> axis & 1 || !nook_reference_edge(shape, start, axis, crossing)) continue;
-            for (int k = 0; k < 3; k++) sum[k] += crossing[k];
-            count++;
+typedef struct {
+    int outside, corners, sheet; // Its outside end, a bit for each end, and a label.
+    double point[3];
+} crossed_edge;
+
+// Two crossings of a face are linked if they share their outside end, or are the face's only ones.
+static bool are_linked(const crossed_edge *edges, int count, int a, int b) {
+    static const int faces[6] = {0x55, 0xaa, 0x33, 0xcc, 0x0f, 0xf0};
+    for (int face = 0; face < 6; face++) {
+        int on_face = 0;
+        for (int i = 0; i < count; i++) on_face += !(edges[i].corners & ~faces[face]);
+        if (!((edges[a].corners | edges[b].corners) & ~faces[face]))
+            return on_face == 2 || edges[a].outside == edges[b].outside;
+    }
+    return false;
+}
+
+int nook_reference_cell(nook_shape_function *shape, const int cell[3], double points[4][3]) {
+    crossed_edge edges[13];
+    int count = 0, sheets = 0;
+    for (int i = 0; i < 24; i++) {
+        const int corner = i / 3, axis = i % 3, end = corner | 1 << axis;
+        const int at[3] = {cell[0] + corner % 2, cell[1] + corner / 2 % 2, cell[2] + corner / 4};
+        edges[count] = (crossed_edge){.outside = shape(at[0], at[1], at[2]) < 0 ? end : corner,
+                                      1 << corner | 1 << end,
+                                      count};
+        count += end != corner && nook_reference_edge(shape, at, axis, edges[count].point);
+    }
+    for (int i = 0; i < count * count * count; i++) {
+        const int a = i % count, b = i / count % count;
+        if (edges[a].sheet < edges[b].sheet && are_linked(edges, count, a, b))
+            edges[b].sheet = edges[a].sheet;
+    }
+    for (int label = 0; label < count; label++) {
+        double sum[3] = {0}, members = 0;
+        for (int i = 0; i < count; i++) {
+            for (int k = 0; k < 3; k++) sum[k] += (edges[i].sheet == label) * edges[i].point[k];
+            members += edges[i].sheet == label;
         }
-    for (int k = 0; k < 3 && count; k++) point[k] = sum[k] / count;
-    return count > 0;
+        for (int k = 0; k < 3 && members > 0; k++) points[sheets][k] = sum[k] / members;
+        sheets += members > 0;
+    }
+    return sheets;
 }
 
 // Returns the length that it had.

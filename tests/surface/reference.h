@@ -4,9 +4,11 @@
 
 #include "shapes.h"
 
-// Where an edge is crossed, or the mean of that over a cell's edges. Each returns whether it is.
+// Returns whether an edge is crossed, and where.
 bool nook_reference_edge(nook_shape_function *shape, const int start[3], int axis, double point[3]);
-bool nook_reference_cell(nook_shape_function *shape, const int cell[3], double point[3]);
+
+// Returns how many sheets pass through a cell, and for each the mean of its crossings.
+int nook_reference_cell(nook_shape_function *shape, const int cell[3], double points[4][3]);
 
 // The shape's own normal.
 void nook_reference_normal(nook_shape_function *shape, const double point[3], double normal[3]);

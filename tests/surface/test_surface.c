@@ -8,6 +8,7 @@ static const nook_surface_options methods[2] = {{.method = NOOK_SURFACE_NETS},
 static void assert_closed(nook_weld_report report) {
     assert_true(report.triangles > 0);
     assert_int_equal(report.open_edges, 0);
+    assert_int_equal(report.collapsed_triangles, 0);
     assert_int_equal(report.unlike_vertices, 0);
     assert_true(report.volume > 0);
 }
@@ -45,7 +46,7 @@ static void nook_test_s2_zero_samples_give_one_sheet(void **state) {
             float position[3], normal[3];
             nook_surface_position(mesh.vertices[v], position);
             nook_surface_normal(mesh.vertices[v], normal);
-            assert_true(position[1] == 4);
+            assert_true(position[1] == 4 + (i / 2 ? 1 : -1) / 1024.0f);
             assert_true(normal[0] == 0 && normal[1] == (i / 2 ? -1 : 1) && normal[2] == 0);
             assert_int_equal(mesh.vertices[v].occlusion, 0);
         }
@@ -71,6 +72,19 @@ static double worst_normal(const nook_surface_mesh *mesh, nook_shape_function *s
     return worst;
 }
 
+static double ball_in_quarters(double x, double y, double z) {
+    return round(4 * nook_ball(x, y, z, 16, 10));
+}
+
+static void nook_test_zero_samples_collapse_no_triangle(void **state) {
+    for (int method = 0; method < 2; method++) {
+        const nook_weld_report report =
+            nook_weld_shape(*state, ball_in_quarters, 1, 32, &methods[method]);
+        assert_closed(report);
+        assert_int_equal(report.triangles, 2 * report.vertices - 4); // As on any sphere.
+    }
+}
+
 static void nook_test_s2_ball_through_samples_is_closed(void **state) {
     for (int method = 0; method < 2; method++) {
         assert_closed(nook_weld_shape(*state, ball_through_samples, 1, 32, &methods[method]));
@@ -89,8 +103,7 @@ static struct {
 
 static double boxed_noise(double x, double y, double z) {
     if (fmin(x, fmin(y, z)) < 1 || fmax(x, fmax(y, z)) > noise.extent - 2) return 0.7;
-    const double value = nook_smooth_noise(noise.seed, noise.roughness, x, y, z);
-    return value + copysign(0.02, value); // So that no two vertices fall together.
+    return round(20 * nook_smooth_noise(noise.seed, noise.roughness, x, y, z)) / 20; // With zeros.
 }
 
 static void nook_test_random_fields_weld_into_closed_surfaces(void **state) {
@@ -144,7 +157,8 @@ static double checkerboard(double x, double y, double z) { return (int)(x + y + 
 static void nook_test_the_worst_chunk_overflows_nothing(void **state) {
     nook_surface_mesh mesh =
         nook_mesh_shape(*state, checkerboard, &(nook_surface_options){.no_ao = true});
-    assert_int_equal(mesh.vertex_count, 33 * 33 * 33 - 1); // Cell (-1,-1,-1) has no edge of ours.
+    // Each outside sample is a bubble, with a vertex in each cell that has an edge of ours at it.
+    assert_int_equal(mesh.vertex_count, 8 * (32 * 32 * 32 / 2) + 4 * 3 * (32 * 32 / 2));
     assert_int_equal(mesh.triangle_count, 2 * 3 * NOOK_CHUNK_CELLS);
     mesh = nook_mesh_shape(*state, checkerboard, &methods[1]);
     assert_int_equal(mesh.vertex_count, 3 * 32 * 33 * 33);
@@ -153,24 +167,37 @@ static void nook_test_the_worst_chunk_overflows_nothing(void **state) {
     free(weld.corners);
 }
 
-// Vertices come in order of z, then y, then the axis of an edge, then x.
+static bool is_at(nook_surface_vertex vertex, const double point[3]) {
+    float at[3];
+    nook_surface_position(vertex, at);
+    return fmax(fabs(at[0] - point[0]), fmax(fabs(at[1] - point[1]), fabs(at[2] - point[2]))) <
+           1.01 / 1024;
+}
+
+// Vertices come in order of z, then y, then the axis of an edge, then x. Those of a cell's further
+// sheets come last.
 static void nook_test_vertices_lie_where_the_definitions_put_them(void **state) {
     noise.seed = 99, noise.extent = 20, noise.roughness = 2;
     for (int cubes = 0; cubes < 2; cubes++) {
+        size_t extras = 0;
         const nook_surface_mesh mesh = nook_mesh_shape(*state, boxed_noise, &methods[cubes]);
         size_t next = 0;
         for (int i = 0; i < 20 * 20 * 3 * 20; i++) {
             const int at[3] = {i % 20, i / 60 % 20, i / 1200}, axis = i / 20 % 3;
-            double expected[3];
-            if (cubes ? !nook_reference_edge(boxed_noise, at, axis, expected)
-                      : axis || !nook_reference_cell(boxed_noise, at, expected))
-                continue;
-            assert_true(next < mesh.vertex_count);
-            float position[3];
-            nook_surface_position(mesh.vertices[next++], position);
-            for (int k = 0; k < 3; k++) assert_true(fabs(position[k] - expected[k]) < 0.51 / 1024);
+            double expected[4][3];
+            const int count = cubes  ? nook_reference_edge(boxed_noise, at, axis, expected[0])
+                              : axis ? 0
+                                     : nook_reference_cell(boxed_noise, at, expected);
+            for (int sheet = 0; sheet < count; sheet++) {
+                size_t found = count > 1 ? 0 : next;
+                while (found < mesh.vertex_count && !is_at(mesh.vertices[found], expected[sheet]))
+                    found++;
+                assert_true(found < mesh.vertex_count && (count > 1 || found == next));
+            }
+            next += count > 0, extras += count > 1 ? (size_t)count - 1 : 0;
         }
-        assert_int_equal(next, mesh.vertex_count);
+        assert_true(cubes || extras > 10);
+        assert_int_equal(next + extras, mesh.vertex_count);
     }
 }
 
@@ -229,6 +256,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nook_test_s1_chunks_meet_with_no_gap_and_no_overlap),
         cmocka_unit_test(nook_test_s2_zero_samples_give_one_sheet),
+        cmocka_unit_test(nook_test_zero_samples_collapse_no_triangle),
         cmocka_unit_test(nook_test_s2_ball_through_samples_is_closed),
         cmocka_unit_test(nook_test_random_fields_weld_into_closed_surfaces),
         cmocka_unit_test(nook_test_full_chunks_agree_on_the_shade_of_their_borders),

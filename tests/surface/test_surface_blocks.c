@@ -106,6 +106,46 @@ static void nook_test_thin_things_are_still_there(void **state) {
     }
 }
 
+static uint16_t roof(int x, int y, int z) {
+    return within(x, 4, 27) && within(z, 4, 19) && y == (x < 16 ? x : 31 - x);
+}
+static uint16_t pyramid(int x, int y, int z) {
+    return y > 3 && 2 * y == 31 - (int)fmax(abs(2 * x - 31), abs(2 * z - 31));
+}
+static uint16_t slanted_crack(int x, int y, int z) {
+    return within(x, 4, 15) && within(y, 4, 15) && within(z, 4, 15) && x != y;
+}
+static uint16_t endless_roof(int x, int y, int z) { return x == y + 0 * z; }
+static uint16_t endless_hip(int x, int y, int z) { return x + z == y + 16; }
+
+static nook_surface_mesh smooth_chunk(nook_surfacer *surfacer, block_function *blocks, int method) {
+    const nook_view view = view_blocks(blocks, (int[3]){0}, 32);
+    const nook_surface_options options = {.method = (nook_surface_method)method};
+    nook_field field;
+    nook_surface_mesh mesh;
+    assert_ok(nook_field_from_blocks(surfacer, &view, NULL, &field));
+    assert_ok(nook_mesh_field(surfacer, &field, &options, &mesh));
+    assert_true(mesh.vertex_count > 0);
+    return mesh;
+}
+
+static void nook_test_no_normal_of_a_thin_sheet_points_behind_its_triangle(void **state) {
+    block_function *const shapes[] = {roof, pyramid, slanted_crack, endless_hip};
+    for (int i = 0; i < 8; i++) {
+        const nook_surface_mesh mesh = smooth_chunk(*state, shapes[i / 2], i % 2);
+        for (size_t corner = 0; corner < 3 * mesh.triangle_count; corner++) {
+            float at[3][3], facing = 0;
+            for (size_t k = 0; k < 3; k++)
+                nook_surface_position(mesh.vertices[mesh.indices[corner / 3 * 3 + k]], at[k]);
+            for (int k = 0, u = 1, v = 2; k < 3; k++, u = v, v = k - 1)
+                facing += (float)mesh.vertices[mesh.indices[corner]].normal[k] *
+                          ((at[1][u] - at[0][u]) * (at[2][v] - at[0][v]) -
+                           (at[1][v] - at[0][v]) * (at[2][u] - at[0][u]));
+            if (facing <= 0) fail_msg("case %d, triangle %zu", i, corner / 3);
+        }
+    }
+}
+
 static uint16_t ball(int x, int y, int z) { return nook_ball(x, y, z, 16, 14.2) < 0; }
 
 // Tightly curved, and one or two blocks thick: the hardest to keep.
@@ -129,15 +169,9 @@ static void nook_test_large_shapes_keep_their_volume(void **state) {
 }
 
 static void nook_test_convex_blocks_stay_open(void **state) {
-    block_function *const shapes[] = {lone_block, rod, wall, cube};
-    for (int i = 0; i < 8; i++) {
-        const nook_view view = view_blocks(shapes[i / 2], (int[3]){0}, 32);
-        const nook_surface_options options = {.method = (nook_surface_method)(i % 2)};
-        nook_field field;
-        nook_surface_mesh mesh;
-        assert_ok(nook_field_from_blocks(*state, &view, NULL, &field));
-        assert_ok(nook_mesh_field(*state, &field, &options, &mesh));
-        assert_true(mesh.vertex_count > 0);
+    block_function *const shapes[] = {lone_block, rod, wall, cube, endless_roof, endless_hip};
+    for (int i = 0; i < 12; i++) {
+        const nook_surface_mesh mesh = smooth_chunk(*state, shapes[i / 2], i % 2);
         for (size_t v = 0; v < mesh.vertex_count; v++)
             if (mesh.vertices[v].occlusion) fail_msg("case %d: %d", i, mesh.vertices[v].occlusion);
     }
@@ -265,6 +299,7 @@ int main(void) {
         cmocka_unit_test(nook_test_samples_are_distances_with_the_sign_and_id_of_their_block),
         cmocka_unit_test(nook_test_thin_things_are_still_there),
         cmocka_unit_test(nook_test_large_shapes_keep_their_volume),
+        cmocka_unit_test(nook_test_no_normal_of_a_thin_sheet_points_behind_its_triangle),
         cmocka_unit_test(nook_test_convex_blocks_stay_open),
         cmocka_unit_test(nook_test_neighbours_give_the_field_of_a_padded_array),
         cmocka_unit_test(nook_test_the_table_and_layers_say_what_is_solid),

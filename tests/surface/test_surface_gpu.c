@@ -66,18 +66,23 @@ static void check_round_trip(const nook_field *field, const nook_surface_options
 static double ball_through_samples(double x, double y, double z) {
     return nook_ball(x, y, z, 16, 5);
 }
+static double checkerboard(double x, double y, double z) { return (int)(x + y + z) & 1 ? 1 : -3; }
 static double white_noise(double x, double y, double z) { return nook_smooth_noise(8, 1, x, y, z); }
 
 static void nook_test_the_gpu_gives_the_cpus_surface(void **state) {
     (void)state;
     static uint16_t materials[COUNT];
     for (int i = 0; i < COUNT; i++) materials[i] = (uint16_t)i;
-    nook_shape_function *const shapes[] = {nook_shape_terrain, nook_shape_cave,
+    nook_shape_function *const shapes[] = {nook_shape_terrain,   nook_shape_cave,
                                            ball_through_samples, nook_shape_ball_on_plane,
-                                           white_noise};
-    const nook_surface_options options[] = {
-        {0}, {.ao_range = 6, .ao_cones = 5}, {0}, {.ao_range = 1}, {.no_ao = true}};
-    for (int i = 0; i < 5; i++) {
+                                           white_noise,          checkerboard};
+    const nook_surface_options options[] = {{0},
+                                            {.ao_range = 6, .ao_cones = 5},
+                                            {0},
+                                            {.ao_range = 1},
+                                            {.no_ao = true},
+                                            {.no_ao = true}};
+    for (int i = 0; i < 6; i++) {
         const nook_field field = nook_field_with_materials(
             nook_sample_shape(shapes[i], (int[3]){0}, 32, HALO, samples), materials, 2);
         check_round_trip(&field, &options[i]);

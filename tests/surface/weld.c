@@ -85,6 +85,13 @@ static void count_triangles(const nook_weld *weld, sort_key *keys, nook_weld_rep
         const uint64_t a = weld->corners[3 * i].position, b = weld->corners[3 * i + 1].position,
                        c = weld->corners[3 * i + 2].position;
         keys[i] = (sort_key){{least(a, least(b, c)), most(a, most(b, c)), a ^ b ^ c}};
+        bool has_area = false;
+        for (int k = 0; k < 3; k++)
+            has_area |= (coordinate(b, k) - coordinate(a, k)) *
+                            (coordinate(c, k + 1) - coordinate(a, k + 1)) !=
+                        (coordinate(c, k) - coordinate(a, k)) *
+                            (coordinate(b, k + 1) - coordinate(a, k + 1));
+        report->collapsed_triangles += !has_area;
         for (int k = 0; k < 3; k++)
             report->volume += coordinate(a, k) / 6 *
                               (coordinate(b, k + 1) * coordinate(c, k + 2) -

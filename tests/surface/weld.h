@@ -18,10 +18,11 @@ typedef struct nook_weld {
 
 typedef struct nook_weld_report {
     size_t vertices, triangles;
-    size_t unlike_vertices;   // Same position as another, but other normal, material or AO.
-    size_t open_edges;        // Used more often one way than the other.
-    size_t crowded_edges;     // In more than two triangles.
-    size_t doubled_triangles; // In either winding.
+    size_t unlike_vertices;     // Same position as another, but other normal, material or AO.
+    size_t open_edges;          // Used more often one way than the other.
+    size_t crowded_edges;       // In more than two triangles.
+    size_t doubled_triangles;   // In either winding.
+    size_t collapsed_triangles; // With no area.
     double volume;
 } nook_weld_report;
 
