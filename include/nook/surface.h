@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-#include "base.h"
+#include "view.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -30,6 +30,14 @@ typedef struct nook_field {
     const void *materials; /**< That of sample (0,0,0), or NULL. They need a halo of only 1. */
     int material_bytes;    /**< 1 or 2. Materials are unsigned. */
     ptrdiff_t material_stride[3];
+    /** Bit NOOK_NEIGHBOUR(dx, dy, dz) is set where that neighbour lies in a chunk of the next
+     * level, whose samples are twice as far apart. The mesh then welds with theirs. Chunks that
+     * touch, even at a corner, must be at most one level apart, and each size even and at least 8.
+     */
+    uint32_t coarser;
+    /** For that, this chunk's space as the next level has it: half the size, with sample (0,0,0)
+     *  at the same point. NULL means nook_field_halved(), and so twice the halo. */
+    const struct nook_field *coarse;
 } nook_field;
 
 /** Views (size + 2 * halo)^3 samples: a cube inside its halo; x fastest, then y, then z. */
@@ -37,6 +45,13 @@ nook_field nook_field_padded(const void *samples, nook_sample_type type, int siz
 
 /** Gives a field from nook_field_padded() as many materials as samples, in the same order. */
 nook_field nook_field_with_materials(nook_field field, const void *materials, int material_bytes);
+
+/** Views every other sample: the same space at the next level, with half the size and halo. */
+nook_field nook_field_halved(nook_field field);
+
+/** Views the eighth of a field that lies over the chunk (x,y,z) of the level below. Only whether
+ *  each number is odd matters. For both calls, the field's sizes must be even. */
+nook_field nook_field_octant(nook_field field, int x, int y, int z);
 
 typedef enum nook_surface_method {
     NOOK_SURFACE_NETS, /**< A vertex in each cell that the surface crosses. Even triangles. */
@@ -81,16 +96,19 @@ nook_cones nook_surface_cones(const nook_surface_options *options);
 
 /** 12 bytes, which a GPU reads as plain attributes. */
 typedef struct nook_surface_vertex {
-    uint16_t position[3]; /**< (x + 1) * NOOK_SURFACE_UNIT, for x from -1 to 32 in the chunk. */
-    uint16_t material;    /**< That of the nearest inside sample, or 0 if the field has none. */
-    int8_t normal[3];     /**< Points outwards, and is about 127 long. */
-    uint8_t occlusion;    /**< The share of light blocked: 0 is open, 255 is closed. */
+    /** (x + 1) * NOOK_SURFACE_UNIT, for x from -1 to 32 in the chunk. At a seam with a coarser
+     * chunk x may be as low as -2, and the number wraps round. */
+    uint16_t position[3];
+    uint16_t material; /**< That of the nearest inside sample, or 0 if the field has none. */
+    int8_t normal[3];  /**< Points outwards, and is about 127 long. */
+    uint8_t occlusion; /**< The share of light blocked: 0 is open, 255 is closed. */
 } nook_surface_vertex;
 
 /** A vertex's place in its chunk. It is exact, and so is its sum with an origin below 16,384. */
 inline void nook_surface_position(nook_surface_vertex vertex, float position[3]) {
     for (int axis = 0; axis < 3; axis++)
-        position[axis] = (float)vertex.position[axis] / NOOK_SURFACE_UNIT - 1;
+        position[axis] =
+            (float)((vertex.position[axis] + NOOK_SURFACE_UNIT) & 0xffff) / NOOK_SURFACE_UNIT - 2;
 }
 
 /** A vertex's normal, with length 1. */
@@ -122,12 +140,12 @@ nook_surfacer *nook_surfacer_create(const nook_surfacer_options *options);
 void nook_surfacer_destroy(nook_surfacer *surfacer);
 
 /** Meshes one chunk of a field. `surfacer` owns the arrays in `*mesh` until its next such call or
- *  its destruction, and allocates only for a longer AO range than any before. Threads may share a
- *  field, never a surfacer.
- *  Returns NOOK_ERROR_ARGUMENT for a NULL other than `options`; NOOK_ERROR_VALUE for a bad option
- *  or type; NOOK_ERROR_VIEW_SIZE or NOOK_ERROR_VIEW_STRIDE; NOOK_ERROR_HALO if the halo is thinner
- *  than nook_surface_halo(); NOOK_ERROR_NOT_FINITE if a sample that the mesh depends on is NaN or
- *  infinite; or NOOK_ERROR_MEMORY. After an error `*mesh` is empty and `surfacer` still works. */
+ *  its destruction, and allocates only for its first seams, or a longer AO range than any before.
+ * Threads may share a field, never a surfacer. Returns NOOK_ERROR_ARGUMENT for a NULL other than
+ * `options`; NOOK_ERROR_VALUE for a bad option or type; NOOK_ERROR_VIEW_SIZE or
+ * NOOK_ERROR_VIEW_STRIDE; NOOK_ERROR_HALO if the halo is thinner than nook_surface_halo();
+ * NOOK_ERROR_NOT_FINITE if a sample that the mesh depends on is NaN or infinite; or
+ * NOOK_ERROR_MEMORY. After an error `*mesh` is empty and `surfacer` still works. */
 nook_status nook_mesh_field(nook_surfacer *surfacer, const nook_field *field,
                             const nook_surface_options *options, nook_surface_mesh *mesh);
 

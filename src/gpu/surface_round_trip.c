@@ -112,6 +112,9 @@ nook_status nook_gpu_mesh_field(nook_gpu_surfacer *surfacer, const nook_field *f
     const int halo = nook_surface_halo(options);
     nook_status status = nook_gpu_begin(surfacer->gpu);
     if (status == NOOK_OK) status = nook_field_check(field, options);
+    if (status == NOOK_OK && field->coarser)
+        status =
+            nook_gpu_fail(surfacer->gpu, NOOK_ERROR_VALUE, "the GPU welds no levels of detail");
     if (status == NOOK_OK) status = provide_objects(surfacer->gpu, trip);
     if (status == NOOK_OK) status = upload_field(surfacer, field, halo);
     if (status != NOOK_OK) return status;

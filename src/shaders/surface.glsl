@@ -13,9 +13,9 @@ struct nook_surface_vertex {
 
 // From its three 32-bit words.
 nook_surface_vertex nook_unpack_surface_vertex(uvec3 words) {
-    uvec3 position = uvec3(words.x, words.x >> 16, words.y) & 0xffffu;
+    uvec3 position = uvec3(words.x, words.x >> 16, words.y) + 1024u & 0xffffu;
     ivec3 normal = ivec3(words.zzz << uvec3(24, 16, 8)) >> 24;
-    return nook_surface_vertex(vec3(position) / 1024.0 - 1.0, words.y >> 16,
+    return nook_surface_vertex(vec3(position) / 1024.0 - 2.0, words.y >> 16,
                                normalize(vec3(normal)), float(words.z >> 24) / 255.0);
 }
 

@@ -2,7 +2,7 @@
 #ifndef NOOK_SURFACE_CUBES_H
 #define NOOK_SURFACE_CUBES_H
 
-#include "places.h"
+#include "seams.h"
 
 NOOK_KERNEL void place_on_edges(nook_surface_job *job, size_t first, size_t count) {
     uint32_t at[NOOK_BATCH_VERTICES];
@@ -27,7 +27,8 @@ NOOK_KERNEL void place_on_edges(nook_surface_job *job, size_t first, size_t coun
 
 // First lists where each index is to be found, with no branch on a case's length, then fetches all.
 NOOK_KERNEL void join_cubes(nook_surface_job *job) {
-    const size_t cell_count = list_cells(job, true);
+    if (job->coarse) link_covered_edges(job);
+    const size_t cell_count = list_cells(job, true, NOOK_EVERY);
     uint32_t *end = job->indices;
     for (size_t i = 0; i < cell_count; i++) {
         const uint32_t cell = job->places[i];

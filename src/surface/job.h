@@ -31,6 +31,10 @@ static inline int sample_bytes(nook_sample_type type) {
     return type == NOOK_SAMPLE_INT8 ? 1 : type == NOOK_SAMPLE_INT16 ? 2 : 4;
 }
 
+static inline nook_field coarse_field(const nook_field *field) {
+    return field->coarse ? *field->coarse : nook_field_halved(*field);
+}
+
 // Vertices on their way to the output.
 typedef struct vertex_batch {
     uint32_t position[3][NOOK_BATCH_VERTICES]; // In the grid, in units of NOOK_SURFACE_UNIT.
@@ -64,6 +68,9 @@ typedef struct nook_surface_job {
     float grid[NOOK_GRID_POINTS + NOOK_MAX_LANES];
     uint64_t inside[NOOK_GRID_SIDE][NOOK_GRID_SIDE];   // By z and y, with a bit for each x.
     uint64_t edges[3][NOOK_EDGE_ROWS][NOOK_EDGE_ROWS]; // By axis, z + 1 and y + 1; bit 0 is x = 0.
+    // For seams.h, in rows as `inside`: samples that the coarse level has, and cells at one that it
+    // has turned to air.
+    uint64_t covered[NOOK_GRID_SIDE][NOOK_GRID_SIDE], carved[NOOK_GRID_SIDE][NOOK_GRID_SIDE];
     float slice[NOOK_WIDEST_SIDE * (NOOK_WIDEST_SIDE + 1) + NOOK_MAX_LANES];
     uint32_t places[NOOK_MOST_VERTICES + 2 * NOOK_MAX_LANES];
     uint32_t vertex_at[3 * NOOK_GRID_POINTS]; // For each cell (nets) or edge (cubes) with one.
@@ -73,6 +80,8 @@ typedef struct nook_surface_job {
     cube_case cases[NOOK_CASE_COUNT];
     uint32_t sheets[NOOK_CASE_COUNT];
 
+    struct nook_surface_job *coarse; // For the next level, if any neighbour is of it.
+    bool is_coarse;                  // It is that of another job.
     nook_field field;
     nook_surface_options options;
     nook_cones cones;
@@ -107,7 +116,7 @@ typedef struct nook_block_grid {
 } nook_block_grid;
 
 typedef struct nook_surface_kernel {
-    bool (*is_empty)(const nook_field *field); // False if in doubt.
+    int (*side_of)(const nook_field *field); // -1 if all inside, 1 if all outside, or 0.
     nook_status (*mesh)(nook_surface_job *job);
     void (*measure_distances)(const nook_block_grid *grid);
 } nook_surface_kernel;

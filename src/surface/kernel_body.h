@@ -45,13 +45,16 @@ NOOK_KERNEL void pack_vertices(const vertex_batch *batch, size_t count, nook_sur
     }
 }
 
-NOOK_KERNEL void make_vertices(nook_surface_job *job) {
+NOOK_KERNEL void make_vertices(nook_surface_job *job, place_filter filter) {
+    const bool nets = job->options.method == NOOK_SURFACE_NETS;
+    find_edges(job, !nets || job->is_coarse);
+    job->vertex_count = nets ? list_cells(job, false, filter) : list_edges(job, filter);
     memset(job->batch.material, 0, sizeof job->batch.material);
     memset(job->batch.occlusion, 0, sizeof job->batch.occlusion);
     // Cells with several sheets lengthen the list on the way.
     for (size_t first = 0, count; first < job->vertex_count; first += count) {
         count = batch_size(first, job->vertex_count);
-        if (job->options.method == NOOK_SURFACE_NETS)
+        if (nets)
             place_in_cells(job, first, count);
         else
             place_on_edges(job, first, count);
@@ -63,19 +66,26 @@ NOOK_KERNEL void make_vertices(nook_surface_job *job) {
 }
 
 NOOK_KERNEL nook_status mesh_field(nook_surface_job *job) {
-    if (!read_samples(job)) return NOOK_ERROR_NOT_FINITE;
+    nook_surface_job *coarse = job->coarse;
+    if (!read_samples(job) || (coarse && !read_samples(coarse))) return NOOK_ERROR_NOT_FINITE;
     const bool nets = job->options.method == NOOK_SURFACE_NETS;
-    find_edges(job, !nets);
-    job->vertex_count = nets ? list_cells(job, false) : list_edges(job);
-    make_vertices(job);
+    if (coarse) {
+        cover(coarse, job->field.coarser, nets);
+        cover(job, job->field.coarser, 2 * nets);
+        match_signs(job);
+        make_vertices(coarse, NOOK_COVERED);
+    }
+    make_vertices(job, coarse ? NOOK_UNCOVERED : NOOK_EVERY);
+    if (coarse && !job->options.no_ao) shade_carved(job);
     if (nets)
         join_nets(job);
     else
         join_cubes(job);
+    if (coarse) close_seams(job);
     return NOOK_OK;
 }
 
 #define NOOK_SURFACE_KERNEL                                                                        \
-    { is_empty, mesh_field, measure_distances }
+    { side_of_field, mesh_field, measure_distances }
 
 #endif

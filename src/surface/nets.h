@@ -2,7 +2,7 @@
 #ifndef NOOK_SURFACE_NETS_H
 #define NOOK_SURFACE_NETS_H
 
-#include "sheets.h"
+#include "seams.h"
 
 // A cell's entry in `vertex_at` is all that a quad needs: 16 bits of index, 5 of position in the
 // cell along each axis, and whether the cell's lowest corner is inside.
@@ -131,9 +131,14 @@ NOOK_KERNEL void join_edge(const nook_surface_job *job, uint32_t edge, uint32_t 
     const uint32_t last = edge & 0xffffff, u = place_step(axis + 1), v = place_step(axis + 2);
     const uint32_t cells[4] = {last - u - v, last - v, last, last - u};
     uint32_t quad[4];
-    for (int k = 0; k < 4; k++) quad[k] = vertex_of_sheet(job, cells[k], edge);
+    bool all_own = true;
+    for (int k = 0; k < 4; k++) {
+        quad[k] = vertex_for_edge(job, cells[k], edge);
+        all_own = all_own && quad[k] < job->vertex_count;
+    }
     const nook_surface_vertex *at = job->vertices;
-    const int turn = squared_way(at[quad[0]], at[quad[2]]) > squared_way(at[quad[1]], at[quad[3]]);
+    const int turn =
+        all_own && squared_way(at[quad[0]], at[quad[2]]) > squared_way(at[quad[1]], at[quad[3]]);
     const int direction = job->grid[index_of_place(last)] < 0 ? 1 : 3;
     for (int i = 0; i < 6; i++) indices[i] = quad[(turn + direction * (i % 3 + (i > 3))) % 4];
 }
@@ -169,8 +174,24 @@ NOOK_KERNEL void join_batch(nook_surface_job *job, size_t first, size_t count) {
     }
 }
 
+// Gives covered cells their entries, with each vertex taken to lie in the middle.
+NOOK_KERNEL void link_covered_cells(nook_surface_job *job) {
+    const uint32_t half = NOOK_ENTRY_CELL / 2;
+    const uint32_t middle = half | half << NOOK_ENTRY_BITS | half << 2 * NOOK_ENTRY_BITS;
+    const size_t count = list_cells(job, false, NOOK_COVERED);
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t at = index_of_place(job->places[i]);
+        const uint32_t coarse =
+            job->coarse->vertex_at[index_of_place(coarse_place(job->places[i]))];
+        const uint32_t index = (uint32_t)job->vertex_count + (coarse & NOOK_BY_EDGE);
+        job->vertex_at[at] = (index < NOOK_BY_EDGE ? index : NOOK_BY_EDGE) |
+                             middle << NOOK_ENTRY_POSITION | (uint32_t)(job->grid[at] < 0) << 31;
+    }
+}
+
 NOOK_KERNEL void join_nets(nook_surface_job *job) {
-    const size_t count = list_edges(job);
+    if (job->coarse) link_covered_cells(job);
+    const size_t count = list_edges(job, NOOK_EVERY);
     for (size_t first = 0; first < count; first += NOOK_BATCH_VERTICES)
         join_batch(job, first, batch_size(first, count));
     job->index_count = 6 * count;

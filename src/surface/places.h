@@ -17,6 +17,15 @@ static inline uint32_t index_of_place(uint32_t place) {
                       place_byte(place, 2) * NOOK_GRID_SLICE);
 }
 
+static inline uint32_t edge_at(uint32_t start, int axis) {
+    return start | (uint32_t)axis << 8 * NOOK_PLACE_AXIS;
+}
+
+// Where `vertex_at` has an edge of Marching Cubes.
+static inline uint32_t entry_of_edge(uint32_t edge) {
+    return 3 * index_of_place(edge) + (edge >> 8 * NOOK_PLACE_AXIS);
+}
+
 // A bit for each inside corner.
 static inline unsigned case_of_cell(const nook_surface_job *job, uint32_t cell) {
     const int x = place_byte(cell, 0), y = place_byte(cell, 1), z = place_byte(cell, 2);
@@ -102,16 +111,41 @@ static inline uint32_t place_of_row(int y, int z) {
     return place_of(NOOK_GRID_HALO, y - 1 + NOOK_GRID_HALO, z - 1 + NOOK_GRID_HALO);
 }
 
-NOOK_KERNEL size_t list_edges(nook_surface_job *job) {
+// Which places to list, by whether the coarse level has their vertices.
+typedef enum { NOOK_EVERY, NOOK_COVERED, NOOK_UNCOVERED } place_filter;
+
+static inline uint64_t filtered(uint64_t places, uint64_t covered, place_filter filter) {
+    return places & (filter == NOOK_COVERED ? covered : ~covered);
+}
+
+// A row of the grid's cells. A fine cell's odd corner is the middle of the coarse cell that it is
+// in. A coarse job may list more than is needed.
+static inline uint64_t covered_cells(const nook_surface_job *job, int y, int z) {
+    if (job->is_coarse) return job->covered[z][y];
+    const uint64_t middles = job->covered[z | 1][y | 1] & 0xaaaaaaaaaaaaaaaa;
+    return middles | middles >> 1;
+}
+
+static inline uint64_t covered_edges(const nook_surface_job *job, int y, int z, int axis) {
+    return job->covered[z][y] & job->covered[z + (axis == 2)][y + (axis == 1)] >> (axis == 0);
+}
+
+NOOK_KERNEL size_t list_edges(nook_surface_job *job, place_filter filter) {
     uint32_t *end = job->places;
-    for (int z = 1; z < NOOK_EDGE_ROWS; z++)
-        for (int y = 1; y < NOOK_EDGE_ROWS; y++) {
-            const uint64_t edges[3] = {job->edges[0][z][y], job->edges[1][z][y],
-                                       job->edges[2][z][y]};
-            if (!(edges[0] | edges[1] | edges[2])) continue;
+    for (int z = 1; z <= job->field.size[2] + 1; z++)
+        for (int y = 1, last_y = job->field.size[1] + 1; y <= last_y; y++) {
+            uint64_t edges[3] = {job->edges[0][z][y], job->edges[1][z][y], job->edges[2][z][y]};
+            const uint64_t wanted =
+                filter == NOOK_COVERED ? job->covered[z + 1][y + 1] >> NOOK_GRID_HALO : UINT64_MAX;
+            if (!((edges[0] | edges[1] | edges[2]) & wanted)) continue;
             NOOK_UNROLL
-            for (uint32_t axis = 0; axis < 3; axis++)
-                end = list_row(end, place_of_row(y, z) | axis << 8 * NOOK_PLACE_AXIS, edges[axis]);
+            for (int axis = 0; axis < 3; axis++) {
+                if (filter != NOOK_EVERY)
+                    edges[axis] =
+                        filtered(edges[axis],
+                                 covered_edges(job, y + 1, z + 1, axis) >> NOOK_GRID_HALO, filter);
+                end = list_row(end, edge_at(place_of_row(y, z), axis), edges[axis]);
+            }
         }
     return close_list(job, end);
 }
@@ -126,13 +160,15 @@ NOOK_INLINE uint64_t cells_at_edges(const nook_surface_job *job, int y, int z) {
 }
 
 // With `closed`, only the chunk's own cells. Otherwise also those before it that share its edges.
-NOOK_KERNEL size_t list_cells(nook_surface_job *job, bool closed) {
+NOOK_KERNEL size_t list_cells(nook_surface_job *job, bool closed, place_filter filter) {
     const int *size = job->field.size, last_y = size[1];
     const uint64_t wanted = (UINT64_C(2) << size[0]) - 1 - closed;
     uint32_t *end = job->places;
     for (int z = closed; z <= size[2]; z++) {
         uint64_t cells[NOOK_EDGE_ROWS - 1];
         for (int y = 0; y < NOOK_EDGE_ROWS - 1; y++) cells[y] = cells_at_edges(job, y, z) & wanted;
+        for (int y = 0; filter != NOOK_EVERY && y <= last_y; y++)
+            cells[y] = filtered(cells[y], covered_cells(job, y + 1, z + 1) >> 1, filter);
         for (int y = closed; y <= last_y; y++)
             if (cells[y]) end = list_row(end, place_of_row(y, z) - 1, cells[y]);
     }

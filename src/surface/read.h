@@ -56,7 +56,7 @@ NOOK_INLINE void fetch_row(nook_sample_type type, const sample_box *box, int y, 
 
 // As integers, floats from +0 up to infinity keep their order. Flipping the sign of the first
 // sample out of all of them leaves one range to test.
-NOOK_INLINE bool all_on_one_side(nook_sample_type type, const sample_box *box) {
+NOOK_INLINE int side_of_box(nook_sample_type type, const sample_box *box) {
     char copy[4 * NOOK_WIDEST_SIDE];
     const char *first = dense_row(type, box, 0, 0, copy);
     const bool inside = vec_true_lanes(vecf_less(load_samples(type, first, 0), vecf_splat(0))) & 1;
@@ -77,12 +77,12 @@ NOOK_INLINE bool all_on_one_side(nook_sample_type type, const sample_box *box) {
             least = vec_min(least, low);
             most = vec_max(most, high);
         }
-        if (any_greater(floor, least)) return false;
+        if (any_greater(floor, least)) return 0;
     }
-    return !any_greater(most, vec_splat(NOOK_INFINITY_BITS - 1));
+    return any_greater(most, vec_splat(NOOK_INFINITY_BITS - 1)) ? 0 : inside ? -1 : 1;
 }
 
-NOOK_KERNEL bool is_empty(const nook_field *field) {
+NOOK_KERNEL int side_of_field(const nook_field *field) {
     sample_box box = box_around(field, 0, 1);
     // Any order will do here, so take that of memory.
     if (field->stride[2] == sample_bytes(field->type))
@@ -94,9 +94,9 @@ NOOK_KERNEL bool is_empty(const nook_field *field) {
                            {box.size[1], box.size[0], box.size[2]},
                            {box.stride[1], box.stride[0], box.stride[2]}};
     switch (field->type) {
-    case NOOK_SAMPLE_INT8: return all_on_one_side(NOOK_SAMPLE_INT8, &box);
-    case NOOK_SAMPLE_INT16: return all_on_one_side(NOOK_SAMPLE_INT16, &box);
-    default: return all_on_one_side(NOOK_SAMPLE_FLOAT, &box);
+    case NOOK_SAMPLE_INT8: return side_of_box(NOOK_SAMPLE_INT8, &box);
+    case NOOK_SAMPLE_INT16: return side_of_box(NOOK_SAMPLE_INT16, &box);
+    default: return side_of_box(NOOK_SAMPLE_FLOAT, &box);
     }
 }
 

@@ -11,10 +11,6 @@
 // In `vertex_at`, for the index of a cell whose vertex depends on the edge that asks for it.
 enum { NOOK_BY_EDGE = 0xffff };
 
-static inline unsigned corners_of_sheet(uint32_t sheets, int sheet) {
-    return sheets >> 8 * sheet & 0xff;
-}
-
 // A cell on the border may have a sheet that only the next chunk's triangles use.
 static inline bool crosses_own_edge(const nook_surface_job *job, uint32_t cell, unsigned corners) {
     static const unsigned low_side[3] = {0x55, 0x33, 0x0f};
@@ -25,7 +21,7 @@ static inline bool crosses_own_edge(const nook_surface_job *job, uint32_t cell, 
         if (at < 0) own &= ~low_side[axis];
         if (at == job->field.size[axis] - 1) own &= low_side[axis];
     }
-    return starts & own;
+    return job->is_coarse ? starts : starts & own;
 }
 
 // Gives a listed cell's vertex to its first sheet, and lists the cell again for each other.
@@ -34,7 +30,7 @@ NOOK_KERNEL void split_cell(nook_surface_job *job, size_t vertex) {
     const uint32_t all = (sheets | sheets >> 8 | sheets >> 16 | sheets >> 24) & 0xff;
     bool is_first = true;
     for (int sheet = 0; sheet < NOOK_MAX_SHEETS; sheet++) {
-        const unsigned corners = corners_of_sheet(sheets, sheet);
+        const unsigned corners = sheets >> 8 * sheet & 0xff;
         if (!crosses_own_edge(job, cell, corners)) continue;
         if (!is_first) vertex = job->vertex_count++;
         is_first = false;
@@ -80,7 +76,7 @@ static inline uint32_t vertex_of_sheet(const nook_surface_job *job, uint32_t cel
     const unsigned corner = (start | start >> 7 | start >> 14) & 7;
     const unsigned ends = 1u << corner | 1u << (corner | 1u << place_byte(edge, NOOK_PLACE_AXIS));
     int sheet = 0;
-    while (sheet < NOOK_MAX_SHEETS - 1 && !(corners_of_sheet(sheets, sheet) & ends)) sheet++;
+    for (uint32_t left = sheets; left > 0xff && !(left & ends); left >>= 8) sheet++;
     return job->sheet_at[at][sheet];
 }
 

@@ -4,6 +4,12 @@
 #include "../base/float_mode.h"
 #include "../base/memory.h"
 
+static void start_job(nook_surface_job *job) {
+    // Vectors read past the samples that matter. What they find is unused, but should be defined.
+    memset(job, 0, offsetof(nook_surface_job, places));
+    nook_derive_sheets(job->sheets);
+}
+
 nook_surfacer *nook_surfacer_create(const nook_surfacer_options *options) {
     static const nook_surface_kernel *const kernels[] = NOOK_KERNELS(nook_surface_kernel);
     const nook_surfacer_options settings = options ? *options : (nook_surfacer_options){0};
@@ -12,12 +18,10 @@ nook_surfacer *nook_surfacer_create(const nook_surfacer_options *options) {
     if (nook_simd_resolve(settings.simd, &simd) != NOOK_OK) return NULL;
     nook_surfacer *surfacer = nook_allocate_aligned(&settings.allocator, sizeof *surfacer);
     if (!surfacer) return NULL;
-    // Vectors read past the samples that matter. What they find is unused, but should be defined.
-    memset(surfacer, 0, offsetof(nook_surface_job, places));
+    start_job(&surfacer->job);
     memset(&surfacer->kernel, 0, sizeof *surfacer - offsetof(nook_surfacer, kernel));
     surfacer->kernel = kernels[simd];
     surfacer->allocator = settings.allocator;
-    nook_derive_sheets(surfacer->job.sheets);
     fill_srgb_tables(&surfacer->arrays.srgb);
     return surfacer;
 }
@@ -27,6 +31,9 @@ void nook_surfacer_destroy(nook_surfacer *surfacer) {
     const nook_allocator allocator = surfacer->allocator;
     nook_list_release(&allocator, &surfacer->pairs);
     nook_list_release(&allocator, &surfacer->blocks);
+    nook_list_release(&allocator, &surfacer->blended);
+    if (surfacer->coarse)
+        nook_release_aligned(&allocator, surfacer->coarse, sizeof *surfacer->coarse);
     nook_list_release(&allocator, &surfacer->arrays.memory);
     nook_release_aligned(&allocator, surfacer, sizeof *surfacer);
 }
@@ -38,11 +45,37 @@ static nook_status prepare(nook_surfacer *surfacer) {
         nook_derive_cases(job->cases);
         surfacer->has_cases = true;
     }
-    if (job->options.no_ao) return NOOK_OK;
     job->cones = nook_surface_cones(&job->options);
-    job->pairs =
-        nook_list_reserve(&surfacer->allocator, &surfacer->pairs, pairs_size(job->halo), 1);
+    job->is_coarse = false;
+    job->coarse = NULL;
+    job->pairs = NULL;
+    if (job->options.no_ao) return NOOK_OK;
+    job->pairs = nook_list_reserve(&surfacer->allocator, &surfacer->pairs,
+                                   job->field.coarser ? 2 : 1, pairs_size(job->halo));
     return job->pairs ? NOOK_OK : NOOK_ERROR_MEMORY;
+}
+
+static nook_status prepare_coarse(nook_surfacer *surfacer) {
+    if (!surfacer->coarse) {
+        surfacer->coarse = nook_allocate_aligned(&surfacer->allocator, sizeof *surfacer->coarse);
+        if (!surfacer->coarse) return NOOK_ERROR_MEMORY;
+        start_job(surfacer->coarse);
+    }
+    nook_surface_job *job = &surfacer->job, *coarse = job->coarse = surfacer->coarse;
+    coarse->is_coarse = true;
+    coarse->field = coarse_field(&job->field);
+    coarse->options = job->options;
+    coarse->cones = job->cones;
+    coarse->halo = job->halo;
+    coarse->pairs = job->pairs ? job->pairs + pairs_size(job->halo) / sizeof *job->pairs : NULL;
+    return NOOK_OK;
+}
+
+// A seam may have a surface that only the coarse level sees.
+static bool is_empty(const nook_surfacer *surfacer) {
+    const nook_surface_job *job = &surfacer->job;
+    const int side = surfacer->kernel->side_of(&job->field);
+    return side && (!job->coarse || side == surfacer->kernel->side_of(&job->coarse->field));
 }
 
 nook_status nook_mesh_field(nook_surfacer *surfacer, const nook_field *field,
@@ -56,10 +89,11 @@ nook_status nook_mesh_field(nook_surfacer *surfacer, const nook_field *field,
     job->halo = nook_surface_halo(options);
     nook_status status = nook_field_check(field, options);
     if (status == NOOK_OK) status = prepare(surfacer);
-    const bool has_surface = status == NOOK_OK && !surfacer->kernel->is_empty(field);
+    if (status == NOOK_OK && field->coarser) status = prepare_coarse(surfacer);
+    const bool has_surface = status == NOOK_OK && !is_empty(surfacer);
     if (has_surface) status = surfacer->kernel->mesh(job);
     nook_float_mode_restore(callers_mode);
-    if (has_surface && status == NOOK_OK)
+    if (has_surface && status == NOOK_OK && job->index_count)
         *mesh = (nook_surface_mesh){job->vertices, job->vertex_count, job->indices,
                                     job->index_count / 3};
     return status;

@@ -9,8 +9,9 @@ struct nook_surfacer {
     nook_surface_job job;
     const nook_surface_kernel *kernel;
     nook_allocator allocator;
+    nook_surface_job *coarse; // Made for the first seam.
     bool has_cases;
-    nook_list pairs, blocks;
+    nook_list pairs, blocks, blended;
     vertex_arrays arrays;
 };
 

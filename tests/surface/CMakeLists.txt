@@ -5,6 +5,7 @@ target_link_libraries(nook_surface_support PUBLIC nook_surface_shapes PkgConfig:
 
 nook_add_test(test_surface nook_surface_support)
 nook_add_test(test_surface_ao nook_surface_support)
+nook_add_test(test_surface_levels nook_surface_support)
 nook_add_test(test_surface_input nook_surface_support)
 nook_add_test(test_surface_blocks nook_surface_support)
 nook_add_test(test_surface_triangles nook_surface_support)

@@ -6,18 +6,22 @@ typedef struct {
     uint64_t key[3];
 } sort_key;
 
-static nook_welded_vertex weld_vertex(const nook_surface_vertex *vertex, const int origin[3]) {
+static nook_welded_vertex weld_vertex(const nook_surface_vertex *vertex, const int origin[3],
+                                      int level) {
     nook_welded_vertex welded = {0, (uint64_t)vertex->material << 8 | vertex->occlusion};
+    float position[3];
+    nook_surface_position(*vertex, position);
     for (int axis = 0; axis < 3; axis++) {
-        const int at =
-            (origin[axis] + WORLD_OFFSET - 1) * NOOK_SURFACE_UNIT + vertex->position[axis];
+        const int at = (origin[axis] + WORLD_OFFSET) * NOOK_SURFACE_UNIT +
+                       (int)(position[axis] * (float)(NOOK_SURFACE_UNIT << level));
         welded.position |= (uint64_t)at << AXIS_BITS * axis;
         welded.attributes = welded.attributes << 8 | (uint8_t)vertex->normal[axis];
     }
     return welded;
 }
 
-void nook_weld_add(nook_weld *weld, const nook_surface_mesh *mesh, const int origin[3]) {
+size_t nook_weld_level(nook_weld *weld, const nook_surface_mesh *mesh, const int origin[3],
+                       int level) {
     const size_t count = 3 * mesh->triangle_count;
     nook_welded_vertex *corners =
         realloc(weld->corners, (weld->count + count + 1) * sizeof *corners);
@@ -27,10 +31,16 @@ void nook_weld_add(nook_weld *weld, const nook_surface_mesh *mesh, const int ori
     for (size_t i = 0; i < count; i++) {
         if (mesh->indices[i] >= mesh->vertex_count) fail_msg("index %zu is out of range", i);
         used[mesh->indices[i]] = 1;
-        corners[weld->count++] = weld_vertex(&mesh->vertices[mesh->indices[i]], origin);
+        corners[weld->count++] = weld_vertex(&mesh->vertices[mesh->indices[i]], origin, level);
     }
-    assert_int_equal(strlen(used), mesh->vertex_count);
+    size_t unused = 0;
+    for (size_t i = 0; i < mesh->vertex_count; i++) unused += !used[i];
     free(used);
+    return unused;
+}
+
+void nook_weld_add(nook_weld *weld, const nook_surface_mesh *mesh, const int origin[3]) {
+    assert_int_equal(nook_weld_level(weld, mesh, origin, 0), 0);
 }
 
 static int compare_keys(const void *a, const void *b) {

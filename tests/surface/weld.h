@@ -29,6 +29,10 @@ typedef struct nook_weld_report {
 // Also checks that every index is in range and every vertex is used.
 void nook_weld_add(nook_weld *weld, const nook_surface_mesh *mesh, const int origin[3]);
 
+// For cells that are 2^level wide. Returns how many vertices are not used.
+size_t nook_weld_level(nook_weld *weld, const nook_surface_mesh *mesh, const int origin[3],
+                       int level);
+
 // Empties `weld`.
 nook_weld_report nook_weld_finish(nook_weld *weld);
 

@@ -15,7 +15,7 @@ typedef struct trial {
     char name[48];
     nook_surfacer *surfacer;
     nook_surface_options options;
-    nook_field fields[CHUNKS];
+    nook_field fields[CHUNKS], coarse[CHUNKS];
     void *memory[CHUNKS];
     bool cold;
     size_t triangles;
@@ -116,6 +116,45 @@ static void race_inputs(void) {
     finish_race("Caves, by kind of field:");
 }
 
+// Each chunk's coarse samples are in an array of their own, as its parent's would be.
+static void add_seams(trial *run, nook_shape_function *shape, uint32_t coarser) {
+    for (int i = 0; i < CHUNKS; i++) {
+        const int halo = run->fields[i].halo, side = 16 + 2 * halo, fine_side = 32 + 2 * halo;
+        float *samples = (float *)run->memory[i] + (ptrdiff_t)fine_side * fine_side * fine_side;
+        for (int k = 0; k < side * side * side; k++) {
+            const int x = k % side - halo, y = k / side % side - halo, z = k / side / side - halo;
+            samples[k] = (float)shape(32 * i + 2 * x, 2 * y, 2 * z);
+        }
+        run->coarse[i] = nook_field_padded(samples, NOOK_SAMPLE_FLOAT, 16, halo);
+        run->fields[i].coarse = &run->coarse[i];
+        run->fields[i].coarser = coarser;
+    }
+}
+
+// The neighbours beyond the sides in a mask of faces.
+static uint32_t beyond(unsigned faces) {
+    uint32_t neighbours = 0;
+    for (int i = 0; i < NOOK_NEIGHBOUR_COUNT; i++)
+        for (int axis = 0, rest = i; axis < 3; axis++, rest /= 3)
+            if (rest % 3 != 1 && faces >> (2 * axis + (rest % 3 == 0)) & 1) neighbours |= 1u << i;
+    return neighbours;
+}
+
+static void race_seams(const char *name, nook_shape_function *shape) {
+    static const char *const names[] = {"none", "+X", "-Z", "+X +Y +Z", "-X -Y -Z"};
+    static const unsigned faces[] = {0, 0x01, 0x20, 0x15, 0x2a};
+    for (int i = 0; i < 4; i++) {
+        const nook_surface_options options = {(nook_surface_method)(i % 2), .no_ao = i < 2};
+        for (int k = 0; k < 5; k++)
+            add_seams(add_trial(names[k], shape, NOOK_SAMPLE_FLOAT, NOOK_SIMD_BEST, options), shape,
+                      beyond(faces[k]));
+        char title[80];
+        snprintf(title, sizeof title, "%s, %s%s, by coarser sides:", name, i % 2 ? "cubes" : "nets",
+                 i / 2 ? " with AO" : "");
+        finish_race(title);
+    }
+}
+
 static double sky(double x, double y, double z) { return y + 40 + sin(x + z); }
 
 // The C library's fastest read of the same slices: a search for a byte that is not there.
@@ -170,8 +209,11 @@ static void race_blocks(void) {
     nook_surfacer_destroy(runner.context);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
     puts("Time a chunk, and as a share of the first line.");
+    race_seams("Noisy terrain", nook_shape_terrain);
+    race_seams("Caves", nook_shape_cave);
+    if (argc > 1 && !strcmp(argv[1], "seams")) return 0;
     race_sets("A sphere:", nook_shape_sphere);
     race_sets("Noisy terrain:", nook_shape_terrain);
     race_inputs();
