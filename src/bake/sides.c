@@ -9,7 +9,6 @@ typedef struct sheet_list {
     bake_job *job;
     uint32_t *triangles; // Sheet by sheet.
     uint32_t *starts;    // In `triangles`, with one more for the end.
-    bool *doubled;       // For each sheet: another has the same box, as when they lie back to back.
     size_t count, first_task;
     bake_sky all_round, from_above;
 } sheet_list;
@@ -35,29 +34,6 @@ static void find_sheets(sheet_list *sheets, const uint32_t *neighbours) {
     }
     sheets->starts[sheets->count] = end;
     memset(listed, NOOK_SIDE_FRONT, mesh->triangle_count);
-}
-
-static bool find_doubles(sheet_list *sheets) {
-    bake_job *job = sheets->job;
-    point3(*boxes)[2] = nook_bake_allocate(job, sheets->count, sizeof *boxes);
-    sheets->doubled = nook_bake_allocate(job, sheets->count, sizeof *sheets->doubled);
-    if (job->arena.failed) return false;
-    for (size_t i = 0; i < sheets->count; i++) {
-        point3 min = {2, 2, 2}, max = {-2, -2, -2}, corners[3];
-        for (size_t j = sheets->starts[i]; j < sheets->starts[i + 1]; j++) {
-            read_corners(job, job->mesh, sheets->triangles[j], corners);
-            min = point_min(min, min_corner(corners));
-            max = point_max(max, max_corner(corners));
-        }
-        boxes[i][0] = point_add(min, (point3){0}); // Turns -0 into 0.
-        boxes[i][1] = point_add(max, (point3){0});
-    }
-    const uint32_t *firsts = nook_find_firsts(&job->arena, boxes, sizeof *boxes / 4, sheets->count);
-    for (size_t i = 0; firsts && i < sheets->count; i++) {
-        sheets->doubled[i] = firsts[i] != i;
-        sheets->doubled[firsts[i]] |= firsts[i] != i;
-    }
-    return firsts;
 }
 
 // Spreads a block of samples evenly over the triangles. Returns false if they have no area.
@@ -92,10 +68,9 @@ static double exposure(const sheet_list *sheets, sample_block *probes, double op
     return open_share(sheets->job, &sheets->from_above, probes) + open / 16;
 }
 
-// Where both sides are modelled, each keeps its own shade if it can be seen at all.
-static uint8_t choose_side(const sheet_list *sheets, bool doubled, sample_block *probes) {
+static uint8_t choose_side(const sheet_list *sheets, sample_block *probes) {
     const double open = open_share(sheets->job, &sheets->all_round, probes);
-    if (open > (doubled ? NOOK_ENCLOSED_SHARE : 0.5)) return NOOK_SIDE_FRONT;
+    if (open > 0.5) return NOOK_SIDE_FRONT;
     const double front = exposure(sheets, probes, open);
     for (int axis = 0; axis < 3; axis++)
         for (int i = 0; i < NOOK_BLOCK; i++)
@@ -114,7 +89,7 @@ static void sheet_task(void *context, size_t index) {
         const size_t count = sheets->starts[i + 1] - sheets->starts[i];
         sample_block probes;
         if (!place_probes(sheets->job, triangles, count, &probes)) continue;
-        const uint8_t side = choose_side(sheets, sheets->doubled[i], &probes);
+        const uint8_t side = choose_side(sheets, &probes);
         for (size_t j = 0; j < count; j++) sheets->job->sides[triangles[j]] = side;
     }
 }
@@ -132,7 +107,6 @@ nook_status nook_bake_choose_sides(bake_job *job) {
     job->sides = nook_bake_allocate(job, mesh->triangle_count, sizeof *job->sides);
     if (job->arena.failed) return NOOK_ERROR_MEMORY;
     find_sheets(&sheets, neighbours);
-    if (!find_doubles(&sheets)) return NOOK_ERROR_MEMORY;
 
     bake_view views[2][NOOK_PROBE_VIEWS];
     sheets.all_round = nook_bake_ray_sky(job, views[0], NOOK_PROBE_VIEWS, -FLT_MAX);

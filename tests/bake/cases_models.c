@@ -122,9 +122,9 @@ static void nook_test_double_sided_faces_are_baked_from_the_side_in_view(void **
     assert_int_equal(bake_vertices(&box, true, defaults, &report), 255);
     assert_true(bake_vertices(&box, false, defaults, &report) < 64);
 
-    // With both sides modelled, the inside keeps its own.
+    // With both sides modelled, a renderer may show either from outside.
     nook_add_box(&box, 1, 2);
-    assert_true(bake_vertices(&box, true, defaults, &report) < 64);
+    assert_int_equal(bake_vertices(&box, true, defaults, &report), 255);
 
     // A floor keeps its shade, though its underside is all open.
     shape scene = {0};
