@@ -7,6 +7,7 @@
 // What a cell means for a seam: the mask of its sides that hide, and these.
 enum {
     NOOK_SEAM_CLOSED = 1 << 6, // It holds no light: an opaque cube, or a missing cell.
+    NOOK_SEAM_ODD = 1 << 7,    // It hides something, and it is a lamp or stands in a fluid.
     NOOK_SEAM_SOLID = NOOK_SEAM_CLOSED | NOOK_ALL_SIDES
 };
 
@@ -19,77 +20,158 @@ typedef struct {
 typedef struct {
     const nook_layout *chunk;
     const nook_block_table *table;
-    bool lit;
     int u, v, normal; // Axes.
 } side;
+
+// What one part has of a layer.
+typedef struct {
+    int part, cell[3]; // Its first cell.
+    int first, width, height;
+} piece;
 
 static inline int slab_cell(int u, int v) { return u + 1 + NOOK_SLAB_ROW * (v + 1); }
 
 static inline uint8_t kind_of(const nook_block_table *table, uint32_t id) {
-    const nook_traits traits = traits_of_id(table, id);
-    return has_trait(traits, NOOK_TRAIT_OPAQUE) ? NOOK_SEAM_SOLID
-                                                : traits >> NOOK_TRAIT_HIDES & NOOK_ALL_SIDES;
+    if (!table) return id ? NOOK_SEAM_SOLID : 0;
+    const uint32_t entry = entry_of(table, id);
+    const nook_traits traits = table->traits[entry];
+    const int kind = has_trait(traits, NOOK_TRAIT_OPAQUE)
+                         ? NOOK_SEAM_SOLID
+                         : (int)(traits >> NOOK_TRAIT_HIDES & NOOK_ALL_SIDES);
+    return (uint8_t)(kind && (table->emission[entry] || table->blocks[entry].fluid)
+                         ? kind | NOOK_SEAM_ODD
+                         : kind);
 }
 
-// Reads `count` ids of one part, from `cell` along x or z.
-static void read_packed_row(const nook_packed_ids *packed, const int cell[3], int axis, int count,
-                            uint16_t *ids) {
-    const int x = cell[0] & 31, row = 32 * (cell[2] & 31) + (cell[1] & 31);
-    memset(ids, 0, (size_t)count * sizeof *ids);
-    for (int bit = 0; bit < packed->plane_count; bit++) {
-        const uint32_t *words = packed->planes + bit * NOOK_PLANE_WORDS + row;
-        uint32_t bits = axis == 0 ? *words >> x : 0;
-        for (int i = 0; i < count && axis != 0; i++) bits |= (words[32 * i] >> x & 1) << i;
-        for (; bits; bits &= bits - 1)
-            if (lowest_bit(bits) < count) ids[lowest_bit(bits)] |= (uint16_t)(1 << bit);
-    }
-    for (int i = 0; i < count; i++) ids[i] = packed->palette[ids[i]];
+// Pieces are numbered 0..8, and 4 is the one that faces the chunk.
+static piece piece_of(const side *from, int position, int number) {
+    const nook_span us = span_of_side(number % 3 - 1, from->chunk->size[from->u], 1),
+                    vs = span_of_side(number / 3 - 1, from->chunk->size[from->v], 1);
+    piece found = {.first = slab_cell(us.begin, vs.begin), us.end - us.begin, vs.end - vs.begin};
+    found.cell[from->u] = us.begin;
+    found.cell[from->v] = vs.begin;
+    found.cell[from->normal] = position;
+    found.part = nook_layout_part(from->chunk, found.cell);
+    return found;
 }
 
-// Where a cell of a part lies in a grid, or NULL if the part is all one value.
-static const char *address_in(const nook_layout *chunk, const nook_grid *grid, int part,
-                              const int cell[3]) {
-    const char *address = grid->first[part];
+// Where a piece starts in a grid, or NULL if its part is all one value.
+static const char *address_in(const nook_layout *chunk, const nook_grid *grid, const piece *at) {
+    const char *address = grid->first[at->part];
     for (int axis = 0; axis < 3 && address; axis++)
-        address += (cell[axis] - span_of_part(chunk, part, axis).begin) * grid->stride[axis];
+        address +=
+            (at->cell[axis] - span_of_part(chunk, at->part, axis).begin) * grid->stride[axis];
     return address;
 }
 
-// Reads the cells of one part, from `cell` along u.
-static void read_row(const side *from, const int cell[3], int count, layer *to) {
-    const nook_layout *chunk = from->chunk;
-    const int part = nook_layout_part(chunk, cell), first = slab_cell(cell[from->u], cell[from->v]);
-    uint16_t *ids = to->ids + first;
-    const char *address = chunk->packed ? NULL : address_in(chunk, &chunk->ids, part, cell);
-    if (chunk->packed && chunk->packed->ids[part])
-        read_packed_row(chunk->packed->ids[part], cell, from->u, count, ids);
-    else
-        for (int i = 0; i < count; i++)
-            ids[i] = address ? (uint16_t)read_cell(address + i * chunk->ids.stride[from->u],
-                                                   chunk->ids.bytes)
-                             : 0;
-    const bool missing = (chunk->solid | chunk->unknown) >> part & 1;
-    for (int i = 0; i < count; i++)
-        to->kinds[first + i] = missing ? NOOK_SEAM_SOLID : kind_of(from->table, ids[i]);
-    if (!from->lit) return;
-    const uint8_t *light = (const uint8_t *)address_in(chunk, &chunk->light, part, cell);
-    for (int i = 0; i < count; i++)
-        to->light[first + i] =
-            light ? light[i * chunk->light.stride[from->u]] : chunk->light.fill[part];
+// The palette indices of a whole side of a packed chunk, in loops that compilers vectorize. Those
+// of a side along x come with u and v swapped, since its planes have a word for each cell.
+static void unpack_side(const nook_packed_ids *packed, int normal, int position,
+                        uint16_t indices[32][32]) {
+    static const uint16_t bits[16] = {1,   2,   4,    8,    16,   32,   64,    128,
+                                      256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+    memset(indices, 0, 32 * sizeof *indices);
+    for (int bit = 0; bit < packed->plane_count; bit++) {
+        const uint32_t *words = packed->planes + bit * NOOK_PLANE_WORDS;
+        const uint16_t value = bits[bit];
+        for (int row = 0; row < 32 && normal == 0; row++)
+            for (int i = 0; i < 32; i++)
+                indices[row][i] |= (uint16_t)((words[32 * row + i] >> position & 1) << bit);
+        for (int half = 0; half < 64 && normal != 0; half++) {
+            const int row = half / 2;
+            const uint16_t cells =
+                (uint16_t)(words[normal == 1 ? 32 * row + position : 32 * position + row] >>
+                           half % 2 * 16);
+            uint16_t *to = indices[row] + half % 2 * 16;
+            for (int i = 0; i < 16; i++) to[i] |= cells & bits[i] ? value : 0;
+        }
+    }
 }
 
-// Only light needs the halo around the layer.
-static void read_layer(const side *from, int position, layer *to) {
-    const int *size = from->chunk->size, halo = from->lit;
-    memset(to->kinds, NOOK_SEAM_SOLID, sizeof to->kinds);
-    int cell[3];
-    cell[from->normal] = position;
-    for (cell[from->v] = -halo; cell[from->v] < size[from->v] + halo; cell[from->v]++)
-        for (int along = -halo; along <= halo; along++) {
-            const nook_span span = span_of_side(along, size[from->u], 1);
-            cell[from->u] = span.begin;
-            read_row(from, cell, span.end - span.begin, to);
+static void read_packed_side(const side *from, const nook_packed_ids *packed, int position,
+                             layer *to) {
+    enum { MOST_KINDS = 256 };
+    uint16_t indices[32][32];
+    uint8_t kinds[MOST_KINDS];
+    for (int i = 0; i < packed->palette_count && i < MOST_KINDS; i++)
+        kinds[i] = kind_of(from->table, packed->palette[i]);
+    unpack_side(packed, from->normal, position & 31, indices);
+    const int along_row = from->normal ? 1 : NOOK_SLAB_ROW,
+              along_column = from->normal ? NOOK_SLAB_ROW : 1;
+    for (int row = 0; row < 32; row++)
+        for (int i = 0, cell = slab_cell(0, 0) + row * along_column; i < 32;
+             i++, cell += along_row) {
+            const uint16_t index = indices[row][i], id = packed->palette[index];
+            to->ids[cell] = id;
+            to->kinds[cell] = index < MOST_KINDS ? kinds[index] : kind_of(from->table, id);
         }
+}
+
+static void read_cells(const side *from, const piece *at, layer *to) {
+    const nook_layout *chunk = from->chunk;
+    const nook_packed_ids *packed = chunk->packed ? chunk->packed->ids[at->part] : NULL;
+    const char *address = chunk->packed ? NULL : address_in(chunk, &chunk->ids, at);
+    if ((chunk->solid | chunk->unknown) >> at->part & 1) return;
+    if (!address && !(packed && packed->plane_count)) {
+        const uint16_t id = packed ? packed->palette[0] : 0;
+        const uint8_t kind = kind_of(from->table, id);
+        for (int v = 0, row = at->first; v < at->height; v++, row += NOOK_SLAB_ROW) {
+            memset(to->kinds + row, kind, (size_t)at->width);
+            for (int u = 0; u < at->width; u++) to->ids[row + u] = id;
+        }
+    } else if (packed && at->width > 1 && at->height > 1) {
+        read_packed_side(from, packed, at->cell[from->normal], to);
+    } else {
+        const ptrdiff_t *stride = chunk->ids.stride;
+        const int x = at->cell[0] & 31, y = at->cell[1] & 31, z = at->cell[2] & 31;
+        for (int v = 0, row = at->first; v < at->height; v++, row += NOOK_SLAB_ROW)
+            for (int u = 0; u < at->width; u++) {
+                const uint32_t id =
+                    packed ? packed_id(packed, x + (from->u ? 0 : u), y + (from->v == 1 ? v : 0),
+                                       z + (from->u        ? u
+                                            : from->v == 2 ? v
+                                                           : 0))
+                           : read_cell(address + u * stride[from->u] + v * stride[from->v],
+                                       chunk->ids.bytes);
+                to->ids[row + u] = (uint16_t)id;
+                to->kinds[row + u] = kind_of(from->table, id);
+            }
+    }
+}
+
+// Returns whether any of the cells is open. Otherwise their light is of no use, and is not read.
+static bool read_light(const side *from, const piece *at, layer *to) {
+    uint8_t all = NOOK_SEAM_CLOSED;
+    for (int v = 0, row = at->first; v < at->height; v++, row += NOOK_SLAB_ROW)
+        for (int u = 0; u < at->width; u++) all &= to->kinds[row + u];
+    if (all) return false;
+    const nook_grid *grid = &from->chunk->light;
+    const uint8_t *light = (const uint8_t *)address_in(from->chunk, grid, at);
+    const ptrdiff_t step_u = light ? grid->stride[from->u] : 0,
+                    step_v = light ? grid->stride[from->v] : 0;
+    if (!light) light = &grid->fill[at->part];
+    for (int v = 0, row = at->first, width = at->width; v < at->height; v++, row += NOOK_SLAB_ROW)
+        for (int u = 0; u < width; u++) to->light[row + u] = light[u * step_u + v * step_v];
+    return true;
+}
+
+// Reads the cells that face the chunk, or are its own. Until more are read, the rest are solid.
+static void start_layer(const side *from, int position, layer *to) {
+    const piece middle = piece_of(from, position, 4);
+    memset(to, 0, sizeof *to);
+    memset(to->kinds, NOOK_SEAM_SOLID, sizeof to->kinds);
+    read_cells(from, &middle, to);
+}
+
+// Reads the light, and the halo that light needs. Returns whether any cell is open.
+static bool light_layer(const side *from, int position, layer *to) {
+    bool open = false;
+    for (int number = 0; number < 9; number++) {
+        const piece at = piece_of(from, position, number);
+        if (number != 4) read_cells(from, &at, to);
+        open |= read_light(from, &at, to);
+    }
+    return open;
 }
 
 // A light that is known: its sun above its emissive light, plus one. So the brighter is the higher.
@@ -134,43 +216,55 @@ static void spread_light(const layer *own, const layer *front, uint8_t *light) {
     }
 }
 
+// Gives a lamp its own light. A shape in a fluid has the fluid's textures, so it borrows those of
+// the seam's last block.
+static void mend_odd_cells(const side *from, const layer *own, const uint16_t *ahead, uint16_t *ids,
+                           uint8_t *light) {
+    uint16_t last = 0;
+    for (int i = 0; i < NOOK_SLAB_LAYER; i++) {
+        if (ahead[i]) continue;
+        const uint32_t entry = entry_of(from->table, ids[i]);
+        const int emission = from->table->emission[entry];
+        if (emission > light[i] >> 4) light[i] = (uint8_t)(emission << 4 | (light[i] & 15));
+        if (own->kinds[i] & NOOK_SEAM_CLOSED || !last || !from->table->blocks[entry].fluid)
+            last = ids[i];
+        ids[i] = last;
+    }
+}
+
 bool nook_cut_slab(const nook_layout *chunk, const nook_mesh_options *options, int face,
                    nook_slab *slab, nook_view *view) {
     const int normal = face / 2, ahead = face & 1 ? -1 : 1, *size = chunk->size;
-    const nook_block_table *table = options->blocks;
-    const side from = {chunk, table, options->lighting, normal ? 0 : 2, normal == 1 ? 2 : 1,
-                       normal};
+    const side from = {chunk, options->blocks, normal ? 0 : 2, normal == 1 ? 2 : 1, normal};
     const int position = face & 1 ? 0 : size[normal] - 1;
     layer own, front;
-    memset(own.light, 0, sizeof own.light);
-    memset(front.light, 0, sizeof front.light);
-    read_layer(&from, position, &own);
-    uint8_t any = 0;
-    for (int v = 0; v < size[from.v]; v++)
-        for (int u = 0; u < size[from.u]; u++) any |= own.kinds[slab_cell(u, v)];
+    start_layer(&from, position, &own);
+    uint16_t any = 0;
+    for (int i = 0; i < NOOK_SLAB_LAYER; i++) any |= own.kinds[i] ? own.ids[i] : 0;
     if (!any) return false;
-    read_layer(&from, position + ahead, &front);
-    uint8_t *light = slab->light[1 + ahead];
-    if (from.lit) spread_light(&own, &front, light);
+    start_layer(&from, position + ahead, &front);
 
-    for (int i = 0; i < NOOK_SLAB_LAYER; i++)
-        slab->ids[0][i] = slab->ids[1][i] = slab->ids[2][i] = 1;
-    uint16_t last = 0;
-    for (int v = 0; v < size[from.v]; v++)
-        for (int i = slab_cell(0, v); i < slab_cell(size[from.u], v); i++) {
-            // A shape that hides faces is closed as a whole cube. Through its own hidden side, an
-            // eye would see those faces missing.
-            const bool is_cube = own.kinds[i] & NOOK_SEAM_CLOSED;
-            if (!own.kinds[i] || !(front.kinds[i] & (is_cube ? 1 << (face ^ 1) : NOOK_ALL_SIDES)))
-                continue;
-            // One that stands in a fluid has the fluid's textures, so it borrows a neighbour's.
-            const uint32_t entry = table ? entry_of(table, own.ids[i]) : 0;
-            if (is_cube || !last || !table->blocks[entry].fluid) last = own.ids[i];
-            slab->ids[1][i] = last;
-            slab->ids[1 + ahead][i] = 0;
-            if (from.lit && table && table->emission[entry] > light[i] >> 4)
-                light[i] = (uint8_t)(table->emission[entry] << 4 | (light[i] & 15));
-        }
+    // A shape that hides faces is closed as a whole cube, or an eye would see through its hidden
+    // side to where those are missing.
+    uint16_t *restrict ids = slab->ids[1], *restrict before = slab->ids[1 + ahead],
+                       *restrict behind = slab->ids[1 - ahead];
+    const uint8_t facing = (uint8_t)(1 << (face ^ 1));
+    uint8_t kinds = 0;
+    for (int i = 0; i < NOOK_SLAB_LAYER; i++) {
+        const uint8_t hiders = own.kinds[i] & NOOK_SEAM_CLOSED ? facing : NOOK_ALL_SIDES;
+        const uint8_t kind = (front.kinds[i] & hiders) != 0 && own.ids[i] != 0 ? own.kinds[i] : 0;
+        ids[i] = own.ids[i] | (own.ids[i] == 0);
+        before[i] = kind == 0;
+        behind[i] = 1;
+        kinds |= kind;
+    }
+    if (!kinds) return false;
+
+    uint8_t *light = memset(slab->light[1 + ahead], 0, NOOK_SLAB_LAYER);
+    if (options->lighting &&
+        light_layer(&from, position, &own) + light_layer(&from, position + ahead, &front))
+        spread_light(&own, &front, light);
+    if (kinds & NOOK_SEAM_ODD) mend_odd_cells(&from, &own, before, ids, light);
 
     *view = (nook_view){.ids = &slab->ids[1][slab_cell(0, 0)],
                         .id_bytes = 2,
@@ -182,7 +276,7 @@ bool nook_cut_slab(const nook_layout *chunk, const nook_mesh_options *options, i
         view->light_stride[axes[i]] = step;
         view->stride[axes[i]] = 2 * step;
     }
-    return last != 0;
+    return true;
 }
 
 // A volume has no light for a seam, so each record takes its own in place of its occlusion.
