@@ -62,15 +62,15 @@ void nook_derive_cases(cube_case cases[NOOK_CASE_COUNT]);
 // For a case with several sheets, a byte for each: the corners that it cuts off. Otherwise 0.
 void nook_derive_sheets(uint32_t sheets[NOOK_CASE_COUNT]);
 
+typedef uint64_t grid_bits[NOOK_GRID_SIDE][NOOK_GRID_SIDE]; // By z and y, with a bit for each x.
+
 // The lists have room for the worst chunk. Pages that no mesh reaches are never touched.
 typedef struct nook_surface_job {
     vertex_batch batch;
     float grid[NOOK_GRID_POINTS + NOOK_MAX_LANES];
-    uint64_t inside[NOOK_GRID_SIDE][NOOK_GRID_SIDE];   // By z and y, with a bit for each x.
+    grid_bits inside;
     uint64_t edges[3][NOOK_EDGE_ROWS][NOOK_EDGE_ROWS]; // By axis, z + 1 and y + 1; bit 0 is x = 0.
-    // For seams.h, in rows as `inside`: samples that the coarse level has, and cells at one that it
-    // has turned to air.
-    uint64_t covered[NOOK_GRID_SIDE][NOOK_GRID_SIDE], carved[NOOK_GRID_SIDE][NOOK_GRID_SIDE];
+    grid_bits covered, covered_cells, carved_cells;    // For seams.h.
     float slice[NOOK_WIDEST_SIDE * (NOOK_WIDEST_SIDE + 1) + NOOK_MAX_LANES];
     uint32_t places[NOOK_MOST_VERTICES + 2 * NOOK_MAX_LANES];
     uint32_t vertex_at[3 * NOOK_GRID_POINTS]; // For each cell (nets) or edge (cubes) with one.

@@ -70,18 +70,21 @@ NOOK_KERNEL nook_status mesh_field(nook_surface_job *job) {
     if (!read_samples(job) || (coarse && !read_samples(coarse))) return NOOK_ERROR_NOT_FINITE;
     const bool nets = job->options.method == NOOK_SURFACE_NETS;
     if (coarse) {
-        cover(coarse, job->field.coarser, nets);
-        cover(job, job->field.coarser, 2 * nets);
+        cover_seams(job);
         match_signs(job);
         make_vertices(coarse, NOOK_COVERED);
     }
     make_vertices(job, coarse ? NOOK_UNCOVERED : NOOK_EVERY);
     if (coarse && !job->options.no_ao) shade_carved(job);
+    if (coarse) append_coarse_vertices(job);
     if (nets)
         join_nets(job);
     else
         join_cubes(job);
-    if (coarse) close_seams(job);
+    if (coarse) {
+        job->vertex_count += coarse->vertex_count;
+        drop_collapsed(job);
+    }
     return NOOK_OK;
 }
 

@@ -119,7 +119,8 @@ static inline int squared_way(nook_surface_vertex from, nook_surface_vertex to) 
     const int shift = NOOK_UNIT_BITS - NOOK_ENTRY_BITS;
     int sum = 0;
     for (int axis = 0; axis < 3; axis++) {
-        const int way = (to.position[axis] >> shift) - (from.position[axis] >> shift);
+        const int way = ((uint16_t)(to.position[axis] + NOOK_SURFACE_UNIT) >> shift) -
+                        ((uint16_t)(from.position[axis] + NOOK_SURFACE_UNIT) >> shift);
         sum += way * way;
     }
     return sum;
@@ -131,14 +132,9 @@ NOOK_KERNEL void join_edge(const nook_surface_job *job, uint32_t edge, uint32_t 
     const uint32_t last = edge & 0xffffff, u = place_step(axis + 1), v = place_step(axis + 2);
     const uint32_t cells[4] = {last - u - v, last - v, last, last - u};
     uint32_t quad[4];
-    bool all_own = true;
-    for (int k = 0; k < 4; k++) {
-        quad[k] = vertex_for_edge(job, cells[k], edge);
-        all_own = all_own && quad[k] < job->vertex_count;
-    }
+    for (int k = 0; k < 4; k++) quad[k] = vertex_for_edge(job, cells[k], edge);
     const nook_surface_vertex *at = job->vertices;
-    const int turn =
-        all_own && squared_way(at[quad[0]], at[quad[2]]) > squared_way(at[quad[1]], at[quad[3]]);
+    const int turn = squared_way(at[quad[0]], at[quad[2]]) > squared_way(at[quad[1]], at[quad[3]]);
     const int direction = job->grid[index_of_place(last)] < 0 ? 1 : 3;
     for (int i = 0; i < 6; i++) indices[i] = quad[(turn + direction * (i % 3 + (i > 3))) % 4];
 }

@@ -115,15 +115,7 @@ static inline uint32_t place_of_row(int y, int z) {
 typedef enum { NOOK_EVERY, NOOK_COVERED, NOOK_UNCOVERED } place_filter;
 
 static inline uint64_t filtered(uint64_t places, uint64_t covered, place_filter filter) {
-    return places & (filter == NOOK_COVERED ? covered : ~covered);
-}
-
-// A row of the grid's cells. A fine cell's odd corner is the middle of the coarse cell that it is
-// in. A coarse job may list more than is needed.
-static inline uint64_t covered_cells(const nook_surface_job *job, int y, int z) {
-    if (job->is_coarse) return job->covered[z][y];
-    const uint64_t middles = job->covered[z | 1][y | 1] & 0xaaaaaaaaaaaaaaaa;
-    return middles | middles >> 1;
+    return places & (covered ^ -(uint64_t)(filter == NOOK_UNCOVERED));
 }
 
 static inline uint64_t covered_edges(const nook_surface_job *job, int y, int z, int axis) {
@@ -167,8 +159,8 @@ NOOK_KERNEL size_t list_cells(nook_surface_job *job, bool closed, place_filter f
     for (int z = closed; z <= size[2]; z++) {
         uint64_t cells[NOOK_EDGE_ROWS - 1];
         for (int y = 0; y < NOOK_EDGE_ROWS - 1; y++) cells[y] = cells_at_edges(job, y, z) & wanted;
-        for (int y = 0; filter != NOOK_EVERY && y <= last_y; y++)
-            cells[y] = filtered(cells[y], covered_cells(job, y + 1, z + 1) >> 1, filter);
+        for (int y = 0; filter != NOOK_EVERY && y < NOOK_EDGE_ROWS - 1; y++)
+            cells[y] = filtered(cells[y], job->covered_cells[z + 1][y + 1] >> 1, filter);
         for (int y = closed; y <= last_y; y++)
             if (cells[y]) end = list_row(end, place_of_row(y, z) - 1, cells[y]);
     }

@@ -135,10 +135,10 @@ NOOK_KERNEL bool read_slice(nook_sample_type type, const sample_box *box, int z,
     }
 }
 
-NOOK_INLINE uint64_t inside_bits(const float *row) {
+NOOK_INLINE uint64_t inside_bits(const float *row, int count) {
     uint64_t bits = 0;
     NOOK_UNROLL
-    for (int x = 0; x < NOOK_GRID_SIDE; x += NOOK_LANES)
+    for (int x = 0; x < count; x += NOOK_LANES)
         bits |= (uint64_t)vec_true_lanes(vecf_less(vecf_load(row + x), vecf_splat(0))) << x;
     return bits;
 }
@@ -148,8 +148,10 @@ NOOK_KERNEL bool read_grid_slice(nook_surface_job *job, int z) {
     const sample_box box = box_around(&job->field, NOOK_GRID_HALO, NOOK_GRID_HALO);
     float *slice = job->grid + z * NOOK_GRID_SLICE;
     if (!read_slice(job->field.type, &box, z, slice, NOOK_GRID_SIDE)) return false;
-    for (int y = 0; y < box.size[1]; y++)
-        job->inside[z][y] = inside_bits(slice + y * NOOK_GRID_SIDE);
+    const int half = NOOK_GRID_SIDE - NOOK_CHUNK_SIZE / 2;
+    for (int y = 0; y < box.size[1]; y++, slice += NOOK_GRID_SIDE)
+        job->inside[z][y] =
+            box.size[0] > half ? inside_bits(slice, NOOK_GRID_SIDE) : inside_bits(slice, half);
     return true;
 }
 

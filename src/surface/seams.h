@@ -16,25 +16,50 @@
 
 #include <float.h>
 
-#include "../block/layout.h"
 #include "sheets.h"
 #include "trace.h"
 
-// `before` is how many cells before each neighbour are covered too.
-NOOK_KERNEL void cover(nook_surface_job *job, uint32_t neighbours, int before) {
-    memset(job->covered, 0, sizeof job->covered);
-    for (; neighbours; neighbours &= neighbours - 1) {
-        int first[3], end[3];
-        for (int axis = 0; axis < 3; axis++) {
-            const int side = side_of_part(lowest_bit(neighbours), axis);
-            const int size = job->field.size[axis];
-            first[axis] = side < 0 ? 0 : NOOK_GRID_HALO + side * size - before;
-            end[axis] = NOOK_GRID_HALO + (side < 0 ? 1 : size + 1 + side);
+// The neighbours, as a mask of all 27, that cover a coordinate of the grid along one axis. Each
+// covers from `before` its start to just short of `after` its end.
+NOOK_INLINE uint32_t covering(const nook_field *field, int axis, int at, int before, int after) {
+    static const uint32_t low_side[3] = {0x1249249, 0x01c0e07, 0x00001ff};
+    const int step = axis == 0 ? 1 : axis == 1 ? 3 : 9, size = field->size[axis];
+    at -= NOOK_GRID_HALO;
+    const int sides = (at < after) | (at >= -before && at < size + after) << step |
+                      (at >= size - before && at < size + NOOK_GRID_HALO) << 2 * step;
+    return low_side[axis] * (uint32_t)sides;
+}
+
+// Most slices and rows are the same as the one before.
+NOOK_KERNEL void cover(grid_bits rows, const nook_field *field, uint32_t coarser, int before,
+                       int after) {
+    const int size = field->size[0], first = NOOK_GRID_HALO - before;
+    const uint64_t one = 1, end = one << (NOOK_GRID_HALO + after);
+    const uint64_t spans[3] = {end - 1, (end << size) - (one << first),
+                               ((one << 2 * NOOK_GRID_HALO) - (one << first)) << size};
+    uint32_t at_y[NOOK_GRID_SIDE];
+    for (int y = 0; y < NOOK_GRID_SIDE; y++) at_y[y] = covering(field, 1, y, before, after);
+    for (uint32_t z = 0, last = UINT32_MAX; z < NOOK_GRID_SIDE; z++) {
+        const uint32_t at_z = coarser & covering(field, 2, (int)z, before, after);
+        if (at_z == last) memcpy(rows[z], rows[z - 1], sizeof *rows);
+        for (int y = 0; at_z != last && y < NOOK_GRID_SIDE; y++) {
+            const uint32_t over = at_z & at_y[y];
+            rows[z][y] = (over & 0x1249249 ? spans[0] : 0) | (over & 0x2492492 ? spans[1] : 0) |
+                         (over & 0x4924924 ? spans[2] : 0);
         }
-        const uint64_t row = (UINT64_C(1) << end[0]) - (UINT64_C(1) << first[0]);
-        for (int z = first[2]; z < end[2]; z++)
-            for (int y = first[1]; y < end[1]; y++) job->covered[z][y] |= row;
+        last = at_z;
     }
+}
+
+// Marks what is covered in both jobs.
+NOOK_KERNEL void cover_seams(nook_surface_job *job) {
+    const uint32_t coarser = job->field.coarser;
+    const int before = job->options.method == NOOK_SURFACE_NETS;
+    nook_surface_job *coarse = job->coarse;
+    cover(job->covered, &job->field, coarser, 2 * before, 1);
+    if (before) cover(job->covered_cells, &job->field, coarser, 2, 0);
+    cover(before ? coarse->covered_cells : coarse->covered, &coarse->field, coarser, before,
+          !before);
 }
 
 // The coarse sample at or before a fine one, and so the coarse cell that a fine one lies in.
@@ -71,7 +96,7 @@ NOOK_KERNEL void flip_samples(nook_surface_job *job, int y, int z, uint64_t wron
     const uint64_t carved = wrong & job->inside[z][y];
     for (int cell_z = z - (z > 0); cell_z <= z; cell_z++)
         for (int cell_y = y - (y > 0); cell_y <= y; cell_y++)
-            job->carved[cell_z][cell_y] |= carved | carved >> 1;
+            job->carved_cells[cell_z][cell_y] |= carved | carved >> 1;
     job->inside[z][y] ^= wrong;
     for (; wrong; wrong &= wrong - 1) {
         float *sample = &job->grid[index_of_place(place_of(lowest_bit(wrong), y, z))];
@@ -81,7 +106,7 @@ NOOK_KERNEL void flip_samples(nook_surface_job *job, int y, int z, uint64_t wron
 
 NOOK_KERNEL void match_signs(nook_surface_job *job) {
     uint64_t slices[2][NOOK_GRID_SIDE / 2 + 2], wrong[NOOK_GRID_SIDE];
-    memset(job->carved, 0, sizeof job->carved);
+    memset(job->carved_cells, 0, sizeof job->carved_cells);
     spread_slice(job->coarse->inside[1], slices[0]);
     for (int z = 0; z < job->field.size[2] + 2 * NOOK_GRID_HALO; z++) {
         const uint64_t *near = slices[z / 2 % 2];
@@ -115,10 +140,10 @@ static inline uint32_t coarse_edge(const nook_surface_job *coarse, uint32_t edge
     return edge_at(is_crossed(coarse, start, axis) ? start : start + place_step(across), axis);
 }
 
-// Until close_seams(), the coarse job's vertices are numbered on from the chunk's own.
+// The coarse job's vertices are numbered on from the chunk's own.
 static inline uint32_t vertex_for_edge(const nook_surface_job *job, uint32_t cell, uint32_t edge) {
     const int x = place_byte(cell, 0), y = place_byte(cell, 1), z = place_byte(cell, 2);
-    if (!job->coarse || !(covered_cells(job, y, z) >> x & 1))
+    if (!job->coarse || !(job->covered_cells[z][y] >> x & 1))
         return vertex_of_sheet(job, cell, edge);
     return (uint32_t)job->vertex_count +
            vertex_of_sheet(job->coarse, coarse_place(cell), coarse_edge(job->coarse, edge));
@@ -158,7 +183,9 @@ NOOK_KERNEL void shade_carved(nook_surface_job *job) {
     size_t count = 0;
     for (uint32_t i = 0; i < job->vertex_count; i++) {
         const uint32_t place = job->places[i];
-        if (!(job->carved[place_byte(place, 2)][place_byte(place, 1)] >> place_byte(place, 0) & 1))
+        if (!(job->carved_cells[place_byte(place, 2)][place_byte(place, 1)] >>
+                  place_byte(place, 0) &
+              1))
             continue;
         vertices[count++] = i;
         if (count < NOOK_BATCH_VERTICES) continue;
@@ -168,40 +195,40 @@ NOOK_KERNEL void shade_carved(nook_surface_job *job) {
     if (count) shade_from_coarse(job, vertices, count);
 }
 
-static inline uint32_t take_coarse_vertex(nook_surface_job *job, uint32_t coarse_index) {
-    uint32_t *taken = &job->coarse->indices[coarse_index];
-    if (*taken != UINT32_MAX) return *taken;
-    nook_surface_vertex vertex = job->coarse->vertices[coarse_index];
-    for (int axis = 0; axis < 3; axis++) // Below -1 it wraps round.
-        vertex.position[axis] = (uint16_t)(2 * vertex.position[axis] - NOOK_SURFACE_UNIT);
-    job->vertices[job->vertex_count] = vertex;
-    return *taken = (uint32_t)job->vertex_count++;
+NOOK_KERNEL void append_coarse_vertices(nook_surface_job *job) {
+    nook_surface_vertex *to = job->vertices + job->vertex_count;
+    for (size_t i = 0; i < job->coarse->vertex_count; i++) {
+        to[i] = job->coarse->vertices[i];
+        for (int axis = 0; axis < 3; axis++) // Below -1 it wraps round.
+            to[i].position[axis] = (uint16_t)(2 * to[i].position[axis] - NOOK_SURFACE_UNIT);
+    }
 }
 
-// Drops the triangles that have collapsed, and copies the coarse vertices that the rest use. It
-// goes backwards, so that the last triangle, which fills a gap, has had its turn.
-NOOK_KERNEL void close_seams(nook_surface_job *job) {
-    const uint32_t own = (uint32_t)job->vertex_count;
-    memset(job->coarse->indices, 0xff, job->coarse->vertex_count * sizeof(uint32_t));
-    for (ptrdiff_t done = (ptrdiff_t)job->index_count; done > 0;) {
-        const ptrdiff_t first = done > NOOK_LANES ? done - NOOK_LANES : 0;
-        uint32_t lanes =
-            vec_true_lanes(vec_greater(vec_load(job->indices + first), vec_splat(own - 1)));
-        if (!first) lanes &= low_bits((int)done);
-        if (!lanes) {
-            done = first;
-            continue;
+// Lists them, then fills each gap with the last triangle.
+NOOK_KERNEL void drop_collapsed(nook_surface_job *job) {
+    uint32_t *indices = job->indices, *gaps = job->coarse->indices, *end = gaps;
+    size_t count = job->index_count;
+    for (uint32_t i = 0; i < 3 * NOOK_LANES + 2; i++) indices[count + i] = i;
+    for (size_t first = 0; first < count; first += 3 * NOOK_LANES) {
+        uint64_t starts = 0;
+        NOOK_UNROLL
+        for (size_t i = 0; i < 3 * NOOK_LANES; i += NOOK_LANES) {
+            const uint32_t *at = indices + first + i;
+            const vec a = vec_load(at), b = vec_load(at + 1), c = vec_load(at + 2);
+            const vec_condition same =
+                vec_either(vec_equal(a, b), vec_either(vec_equal(b, c), vec_equal(c, a)));
+            starts |= (uint64_t)vec_true_lanes(same) << i;
         }
-        done = (first + highest_bit(lanes)) / 3 * 3;
-        uint32_t *corners = job->indices + done;
-        if (corners[0] == corners[1] || corners[1] == corners[2] || corners[2] == corners[0]) {
-            job->index_count -= 3;
-            memmove(corners, job->indices + job->index_count, 3 * sizeof *corners);
-            continue;
-        }
-        for (int k = 0; k < 3; k++)
-            if (corners[k] >= own) corners[k] = take_coarse_vertex(job, corners[k] - own);
+        for (starts &= 0x249249249249; starts; starts &= starts - 1)
+            *end++ = (uint32_t)first + (uint32_t)lowest_bit(starts);
     }
+    while (end > gaps) {
+        count -= 3;
+        uint32_t last[3];
+        memcpy(last, indices + count, sizeof last);
+        memcpy(indices + *--end, last, sizeof last);
+    }
+    job->index_count = count;
 }
 
 #endif

@@ -1,4 +1,5 @@
 // Chunks at different levels of detail, and the seams between them.
+#include "support/allocator.h"
 #include "support/scenes.h"
 #include "weld.h"
 
@@ -10,6 +11,7 @@ static struct {
     int size;
     uint32_t seed;
     double roughness;
+    size_t unused;  // Vertices.
     bool unrelated; // Each level has a field of its own.
 } land;
 
@@ -102,7 +104,8 @@ static uint32_t weld_chunk(int x, int y, int z, const nook_surface_options *opti
         assert_same_mesh(&mesh, &other);
     }
     const size_t unused = nook_weld_level(weld, &mesh, origin, level);
-    assert_true(unused == 0 || (coarser && options->method == NOOK_SURFACE_CUBES));
+    assert_true(unused == 0 || coarser);
+    land.unused += unused;
     for (int i = 0; i < 4; i++) free(memory[i]);
     return coarser;
 }
@@ -119,6 +122,7 @@ static void nook_test_random_levels_weld_into_closed_surfaces_on_every_set(void 
                                               .ao_cones = 4};
         choose_levels(2 + i % 7);
         nook_weld weld = {0};
+        land.unused = 0;
         uint32_t seams = 0;
         for (int k = 0; k < ACROSS * ACROSS * ACROSS; k++) {
             const int x = k % ACROSS, y = k / ACROSS % ACROSS, z = k / ACROSS / ACROSS;
@@ -127,6 +131,7 @@ static void nook_test_random_levels_weld_into_closed_surfaces_on_every_set(void 
         }
         const nook_weld_report report = nook_weld_finish(&weld);
         assert_true(seams && report.triangles > 1000 && report.volume > 0);
+        assert_true(land.unused < report.vertices / 50);
         if (report.open_edges || report.unlike_vertices)
             fail_msg("case %d: %zu open edges, %zu unlike vertices", i, report.open_edges,
                      report.unlike_vertices);
@@ -251,6 +256,23 @@ static void nook_test_bad_seams_are_refused(void **state) {
     assert_int_equal(nook_mesh_field(*state, &good, NULL, &mesh), NOOK_ERROR_NOT_FINITE);
 }
 
+static void nook_test_memory_may_fail_and_a_warm_seam_takes_none(void **state) {
+    (void)state;
+    nook_field field = wide_field(slope);
+    field.coarser = 1;
+    for (size_t fail_at = 2; fail_at <= 3; fail_at++) {
+        nook_test_heap heap = {.fail_at = fail_at};
+        nook_surfacer *surfacer =
+            nook_surfacer_create(&(nook_surfacer_options){.allocator = nook_test_allocator(&heap)});
+        nook_surface_mesh mesh;
+        assert_int_equal(nook_mesh_field(surfacer, &field, NULL, &mesh), NOOK_ERROR_MEMORY);
+        for (int i = 0; i < 2; i++) assert_ok(nook_mesh_field(surfacer, &field, NULL, &mesh));
+        assert_true(mesh.triangle_count > 1000 && heap.calls == 4);
+        nook_surfacer_destroy(surfacer);
+        assert_int_equal(heap.bytes, 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nook_test_random_levels_weld_into_closed_surfaces_on_every_set),
@@ -258,6 +280,7 @@ int main(void) {
         cmocka_unit_test(nook_test_a_plane_stays_flat_and_open_across_seams),
         cmocka_unit_test(nook_test_a_step_down_to_the_coarse_ground_is_not_black),
         cmocka_unit_test(nook_test_halves_and_octants_view_the_right_samples),
+        cmocka_unit_test(nook_test_memory_may_fail_and_a_warm_seam_takes_none),
         cmocka_unit_test(nook_test_bad_seams_are_refused)};
     return cmocka_run_group_tests(tests, nook_start_surfacer, nook_stop_surfacer);
 }
