@@ -63,53 +63,19 @@ static transform after_trs(const transform *outer, const double *t, const double
 
 typedef struct node_place {
     transform world;
-    bool reached, chosen;
+    bool reached;
 } node_place;
 
 typedef struct flattening {
     bake_model *model;
     const gltf_document *document;
     const char *object;
-    node_place *places;  // For each node.
-    nook_list order;     // The numbers of the scene's nodes, depth first.
+    node_place *places; // For each node.
+
     size_t *first_parts; // For each mesh, plus 1.
+    nook_list parts, part_places;
+    size_t objects;
 } flattening;
-
-static const char *name_node(const cJSON *node, int number, char name[NOOK_MODEL_NAME_SIZE]) {
-    const char *own = json_text(node, "name", "");
-    snprintf(name, NOOK_MODEL_NAME_SIZE, "nodes[%d]", number);
-    if (*own) copy_printable(name, NOOK_MODEL_NAME_SIZE, own);
-    return *own ? own : name;
-}
-
-static bool place_nodes(flattening *job, const cJSON *references, const node_place *parent,
-                        int depth) {
-    const char *path = job->document->path;
-    const cJSON *reference;
-    cJSON_ArrayForEach(reference, references) {
-        const int number = document_number(job->document, GLTF_NODES, reference);
-        if (number < 0) return nook_cli_fail(path, "node %d is missing", reference->valueint);
-        node_place *place = &job->places[number];
-        if (place->reached)
-            return nook_cli_fail(path, "node %d has two parents, or is in a cycle", number);
-        if (depth > MAX_DEPTH)
-            return nook_cli_fail(path, "its nodes are past the limit of %d deep", MAX_DEPTH);
-        const cJSON *node = document_item(job->document, GLTF_NODES, number);
-        double m[16] = {0}, t[3] = {0}, q[4] = {0}, s[3] = {1, 1, 1};
-        nook_json_numbers(node, "matrix", m, 16);
-        nook_json_numbers(node, "translation", t, 3);
-        nook_json_numbers(node, "rotation", q, 4);
-        nook_json_numbers(node, "scale", s, 3);
-        char name[NOOK_MODEL_NAME_SIZE];
-        *place = (node_place){
-            nook_json_get(node, "matrix") ? after_matrix(&parent->world, m)
-                                          : after_trs(&parent->world, t, q, s),
-            true, parent->chosen || !strcmp(name_node(node, number, name), job->object)};
-        *(int *)nook_grow(&job->order, 1, sizeof number) = number;
-        if (!place_nodes(job, nook_json_get(node, "children"), place, depth + 1)) return false;
-    }
-    return true;
-}
 
 const cJSON *nook_primitive_attribute(const cJSON *primitive, const char *name, int set) {
     char path[64];
@@ -258,111 +224,109 @@ static bool read_triangles(const flattening *job, const model_part *part) {
     return done;
 }
 
-// Gives a part its counts. Points and lines cast no shade, so they have no triangles.
-static void measure(const gltf_document *document, model_part *part) {
-    const cJSON *indices = nook_json_get(part->primitive, "indices"),
-                *positions = nook_json_get(part->primitive, "attributes/POSITION");
-    const size_t corners = nook_accessor_format(document, indices ? indices : positions).count;
-    const double mode = json_number(part->primitive, "mode", GLTF_TRIANGLES);
-    if (!positions || mode < GLTF_TRIANGLES || corners == 1 || corners == 2) return;
-    // A missing accessor counts as a triangle, so that reading it names the fault.
-    part->triangle_count = !corners ? 1 : mode == GLTF_TRIANGLES ? corners / 3 : corners - 2;
-    part->vertex_count = nook_accessor_format(document, positions).count;
-}
-
-static size_t count_instances(const gltf_document *document, const cJSON *node) {
-    const cJSON *attributes = nook_json_get(node, "extensions/" GLTF_INSTANCING "/attributes");
-    const size_t count =
-        nook_accessor_format(document, attributes ? attributes->child : NULL).count;
-    return count ? count : 1;
-}
-
-static bool add_parts(flattening *job, int number) {
-    bake_model *model = job->model;
-    const gltf_document *document = job->document;
-    cJSON *node = document_item(document, GLTF_NODES, number), *primitive;
-    const int mesh = document_number(document, GLTF_MESHES, nook_json_get(node, "mesh"));
-    if (mesh < 0)
-        return !nook_json_get(node, "mesh") ||
-               nook_cli_fail(document->path, "the mesh of node %d is missing", number);
-    const cJSON *instances = nook_json_get(node, "extensions/" GLTF_INSTANCING "/attributes");
-    const size_t count = count_instances(document, node);
-    double *t = new_rows(count, 0), *q = new_rows(count, 0), *s = new_rows(count, 1);
-    bool done =
-        nook_accessor_read(document, nook_json_get(instances, "TRANSLATION"), count, 4, t) &&
-        nook_accessor_read(document, nook_json_get(instances, "ROTATION"), count, 4, q) &&
-        nook_accessor_read(document, nook_json_get(instances, "SCALE"), count, 4, s);
-    if (!job->first_parts[mesh]) job->first_parts[mesh] = model->part_count + 1;
-    for (size_t i = 0; done && i < count; i++) {
-        const transform place =
-            after_trs(&job->places[number].world, t + 4 * i, q + 4 * i, s + 4 * i);
-        if (!model->part_count) model->origin = place.origin;
-        size_t first_copy = job->first_parts[mesh] - 1;
-        cJSON_ArrayForEach(
-            primitive, nook_json_get(document_item(document, GLTF_MESHES, mesh), "primitives")) {
-            model_part part = {"",
-                               node,
-                               primitive,
-                               document_follow(document, GLTF_MATERIALS, primitive, "material"),
-                               mesh,
-                               .chosen = job->places[number].chosen,
-                               .mirrored = mirrors(&place),
-                               .first_vertex = model->vertex_count,
-                               .first_triangle = model->triangle_count};
-            measure(document, &part);
-            if (!done || !part.triangle_count) continue;
-            name_node(node, number, part.object);
-            part.first_copy = first_copy++;
-            model->parts[model->part_count++] = part;
-            model->vertex_count += part.vertex_count;
-            model->triangle_count += part.triangle_count;
-            done = read_vertices(job, &part, &place) && read_triangles(job, &part);
-        }
-    }
-    free(t), free(q), free(s);
-    return done;
-}
-
 bool nook_model_fits(const char *path, double triangles, double vertices) {
     return (triangles <= NOOK_BAKE_MAX_TRIANGLES && vertices <= MAX_VERTICES) ||
            nook_cli_fail(path, "it is past the limit of %d triangles or %d vertices",
                          NOOK_BAKE_MAX_TRIANGLES, MAX_VERTICES);
 }
 
-// A small file may ask for much, so all is counted from the JSON before any of it is read.
-static bool allocate_arrays(const flattening *job) {
+static bool count_objects(flattening *job, size_t more) {
+    return (job->objects += more) <= MAX_OBJECTS ||
+           nook_cli_fail(job->document->path,
+                         "it is past the limit of %d nodes, primitives, morph targets and bones",
+                         MAX_OBJECTS);
+}
+
+// Gives a part its counts, and lists it. Points and lines cast no shade, and are left out.
+static bool add_part(flattening *job, model_part part, const transform *place, size_t *first_copy) {
+    bake_model *model = job->model;
     const gltf_document *document = job->document;
-    double parts = 0, objects = 0, triangles = 0, vertices = 0;
-    for (size_t i = 0; i < job->order.count && objects <= MAX_OBJECTS; i++) {
-        const cJSON *node = document_item(document, GLTF_NODES, ((int *)job->order.items)[i]);
-        const double copies = (double)count_instances(document, node),
-                     joints = cJSON_GetArraySize(nook_json_get(
-                         document_follow(document, GLTF_SKINS, node, "skin"), "joints"));
-        objects += copies;
-        cJSON *primitive;
-        cJSON_ArrayForEach(
-            primitive,
-            nook_json_get(document_follow(document, GLTF_MESHES, node, "mesh"), "primitives")) {
-            model_part part = {.primitive = primitive};
-            measure(document, &part);
-            parts += copies;
-            objects +=
-                copies * (1 + joints + cJSON_GetArraySize(nook_json_get(primitive, "targets")));
-            triangles += copies * (double)part.triangle_count;
-            vertices += copies * (double)part.vertex_count;
+    const cJSON *indices = nook_json_get(part.primitive, "indices"),
+                *positions = nook_json_get(part.primitive, "attributes/POSITION"),
+                *joints = nook_json_get(document_follow(document, GLTF_SKINS, part.node, "skin"),
+                                        "joints");
+    const size_t corners = nook_accessor_format(document, indices ? indices : positions).count;
+    const double mode = json_number(part.primitive, "mode", GLTF_TRIANGLES);
+    const int extras =
+        cJSON_GetArraySize(joints) + cJSON_GetArraySize(nook_json_get(part.primitive, "targets"));
+    if (!count_objects(job, 1 + (size_t)extras)) return false;
+    if (!positions || mode < GLTF_TRIANGLES || corners == 1 || corners == 2) return true;
+    part.material = document_follow(document, GLTF_MATERIALS, part.primitive, "material");
+    part.first_copy = (*first_copy)++;
+    part.mirrored = mirrors(place);
+    part.first_vertex = model->vertex_count;
+    part.first_triangle = model->triangle_count;
+    model->vertex_count += part.vertex_count = nook_accessor_format(document, positions).count;
+    // A missing accessor counts as a triangle, so that reading it names the fault.
+    model->triangle_count += part.triangle_count = !corners                 ? 1
+                                                   : mode == GLTF_TRIANGLES ? corners / 3
+                                                                            : corners - 2;
+    *(model_part *)nook_grow(&job->parts, 1, sizeof part) = part;
+    *(transform *)nook_grow(&job->part_places, 1, sizeof *place) = *place;
+    return nook_model_fits(document->path, (double)model->triangle_count,
+                           (double)model->vertex_count);
+}
+
+// `part` has what all of a node's parts share.
+static bool add_instances(flattening *job, model_part part, const transform *world) {
+    const gltf_document *document = job->document;
+    part.mesh = document_number(document, GLTF_MESHES, nook_json_get(part.node, "mesh"));
+    if (part.mesh < 0) return nook_cli_fail(document->path, "'%s' has a missing mesh", part.object);
+    const cJSON *instances = nook_json_get(part.node, "extensions/" GLTF_INSTANCING "/attributes"),
+                *mesh = document_item(document, GLTF_MESHES, part.mesh);
+    const size_t count =
+        instances && instances->child ? nook_accessor_format(document, instances->child).count : 1;
+    if (!count_objects(job, count)) return false;
+    double *t = new_rows(count, 0), *q = new_rows(count, 0), *s = new_rows(count, 1);
+    bool done =
+        nook_accessor_read(document, nook_json_get(instances, "TRANSLATION"), count, 4, t) &&
+        nook_accessor_read(document, nook_json_get(instances, "ROTATION"), count, 4, q) &&
+        nook_accessor_read(document, nook_json_get(instances, "SCALE"), count, 4, s);
+    for (size_t i = 0; done && i < count; i++) {
+        if (!job->first_parts[part.mesh]) job->first_parts[part.mesh] = job->parts.count + 1;
+        const transform place = after_trs(world, t + 4 * i, q + 4 * i, s + 4 * i);
+        size_t first_copy = job->first_parts[part.mesh] - 1;
+        cJSON_ArrayForEach(part.primitive, nook_json_get(mesh, "primitives")) {
+            done = done && add_part(job, part, &place, &first_copy);
         }
     }
-    if (objects > MAX_OBJECTS)
-        return nook_cli_fail(
-            document->path, "it is past the limit of %d nodes, primitives, morph targets and bones",
-            MAX_OBJECTS);
-    if (!nook_model_fits(document->path, triangles, vertices)) return false;
-    job->model->parts = nook_new((size_t)parts, sizeof(model_part));
-    job->model->vertices = nook_new((size_t)vertices, sizeof(model_vertex));
-    job->model->indices = nook_new((size_t)triangles, sizeof(uint32_t[3]));
+    free(t), free(q), free(s);
+    return done;
+}
+
+static bool add_nodes(flattening *job, const cJSON *references, const transform *parent,
+                      bool chosen, int depth) {
+    const char *path = job->document->path;
+    const cJSON *reference;
+    cJSON_ArrayForEach(reference, references) {
+        const int number = document_number(job->document, GLTF_NODES, reference);
+        if (number < 0) return nook_cli_fail(path, "node %d is missing", reference->valueint);
+        node_place *place = &job->places[number];
+        if (place->reached)
+            return nook_cli_fail(path, "node %d has two parents, or is in a cycle", number);
+        if (depth > MAX_DEPTH)
+            return nook_cli_fail(path, "its nodes are past the limit of %d deep", MAX_DEPTH);
+        model_part part = {.node = document_item(job->document, GLTF_NODES, number)};
+        const char *name = json_text(part.node, "name", "");
+        snprintf(part.object, sizeof part.object, "nodes[%d]", number);
+        if (*name) copy_printable(part.object, sizeof part.object, name);
+        part.chosen = chosen || !strcmp(*name ? name : part.object, job->object);
+        double m[16] = {0}, t[3] = {0}, q[4] = {0}, s[3] = {1, 1, 1};
+        nook_json_numbers(part.node, "matrix", m, 16);
+        nook_json_numbers(part.node, "translation", t, 3);
+        nook_json_numbers(part.node, "rotation", q, 4);
+        nook_json_numbers(part.node, "scale", s, 3);
+        *place =
+            (node_place){m[15] != 0 ? after_matrix(parent, m) : after_trs(parent, t, q, s), true};
+        if ((nook_json_get(part.node, "mesh") && !add_instances(job, part, &place->world)) ||
+            !add_nodes(job, nook_json_get(part.node, "children"), &place->world, part.chosen,
+                       depth + 1))
+            return false;
+    }
     return true;
 }
 
+// A small file may ask for much, so all its parts are counted before any vertex is read.
 bool nook_model_flatten(bake_model *model, const char *object) {
     const gltf_document *document = &model->document;
     flattening job = {model, document, object,
@@ -370,12 +334,17 @@ bool nook_model_flatten(bake_model *model, const char *object) {
                       .first_parts = nook_new(document->index[GLTF_MESHES].count, sizeof(size_t))};
     const cJSON *scene = document_follow(document, GLTF_SCENES, document->json, "scene");
     if (!scene) scene = cJSON_GetArrayItem(nook_json_get(document->json, "scenes"), 0);
-    bool done = place_nodes(&job, nook_json_get(scene, "nodes"),
-                            &(node_place){identity, true, !object}, 1) &&
-                allocate_arrays(&job);
-    for (size_t i = 0; done && i < job.order.count; i++)
-        done = add_parts(&job, ((int *)job.order.items)[i]);
+    bool done = add_nodes(&job, nook_json_get(scene, "nodes"), &identity, !object, 1);
+    const transform *places = job.part_places.items;
+    model->parts = job.parts.items;
+    model->part_count = job.parts.count;
+    model->vertices = nook_new(done ? model->vertex_count : 0, sizeof(model_vertex));
+    model->indices = nook_new(done ? model->triangle_count : 0, sizeof(uint32_t[3]));
+    if (places) model->origin = places->origin;
+    for (size_t i = 0; done && i < model->part_count; i++)
+        done = read_vertices(&job, &model->parts[i], &places[i]) &&
+               read_triangles(&job, &model->parts[i]);
     free(job.places), free(job.first_parts);
-    nook_drop(&job.order);
+    nook_drop(&job.part_places);
     return done && (model->part_count || nook_cli_fail(document->path, "it has no triangles"));
 }
