@@ -55,7 +55,9 @@
     X(Uniform4f, UNIFORM4F) X(UniformMatrix3x4fv, UNIFORMMATRIX3X4FV) X(UseProgram, USEPROGRAM) \
     X(VertexAttribDivisor, VERTEXATTRIBDIVISOR) X(VertexAttribI4i, VERTEXATTRIBI4I) \
     X(VertexAttribIPointer, VERTEXATTRIBIPOINTER) X(VertexAttribPointer, VERTEXATTRIBPOINTER) \
-    X(Viewport, VIEWPORT) X(ViewportIndexedfv, VIEWPORTINDEXEDFV)
+    X(Viewport, VIEWPORT) X(ViewportIndexedfv, VIEWPORTINDEXEDFV) \
+    X(DrawElementsInstanced, DRAWELEMENTSINSTANCED) X(PolygonOffset, POLYGONOFFSET) \
+    X(VertexAttribI4ui, VERTEXATTRIBI4UI)
 // clang-format on
 
 #define NOOK_GL_MEMBER(name, NAME) PFNGL##NAME##PROC name;

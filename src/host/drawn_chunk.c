@@ -6,44 +6,54 @@
 
 #include "gl_program.h"
 
+// A copy of only the translucent quads.
 typedef struct sorted_quads {
-    float eye[3];    // The middle of the cell that the order is for.
-    nook_mesh *mesh; // A copy of only the translucent quads.
+    float eye[3];   // The middle of the cell that the order is for.
+    nook_mesh mesh; // As much as nook_sort_translucent() reads.
+    void *streams[NOOK_STREAM_COUNT];
+    uint32_t runs[];
 } sorted_quads;
 
-static void upload(const nook_drawn_chunk *chunk, int stream, const void *data, size_t size) {
+static nook_range translucent_range(const nook_mesh *mesh, int stream) {
+    return (stream == NOOK_STREAM_SHAPES ? mesh->shape_layers
+                                         : mesh->layers)[NOOK_LAYER_TRANSLUCENT];
+}
+
+static void upload(const nook_drawn_chunk *chunk, int stream, nook_range quads, const void *data) {
+    const size_t bytes = quad_bytes(stream, chunk->shader.format);
     nook_gl.BindBuffer(GL_COPY_WRITE_BUFFER, chunk->block.buffer->name);
-    nook_gl.BufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)chunk->starts[stream], (GLsizeiptr)size,
-                          data);
+    nook_gl.BufferSubData(GL_COPY_WRITE_BUFFER,
+                          (GLintptr)(chunk->starts[stream] + quads.first * bytes),
+                          (GLsizeiptr)(quads.count * bytes), data);
+}
+
+// NULL if it has none.
+static const void *stream_of(const nook_mesh *mesh, int stream) {
+    const void *streams[NOOK_STREAM_COUNT] = {
+        mesh->records ? (const void *)mesh->records : mesh->vertices, mesh->light,
+        mesh->soft_ao ? (const void *)mesh->soft_ao : mesh->atlas.places, mesh->shapes,
+        mesh->drops};
+    return streams[stream];
 }
 
 // Each stream starts on a multiple of 16 bytes, and so on a texel of any size.
 static bool upload_streams(nook_drawn_chunk *chunk, nook_mesh_buffer *buffer,
                            const nook_mesh *mesh) {
-    const struct {
-        const void *data;
-        size_t quads;
-    } streams[NOOK_STREAM_COUNT] = {
-        {mesh->records ? (const void *)mesh->records : mesh->vertices, mesh->quad_count},
-        {mesh->light, mesh->quad_count},
-        {mesh->soft_ao ? (const void *)mesh->soft_ao : mesh->atlas.places, mesh->quad_count},
-        {mesh->shapes, mesh->shape_count},
-        {mesh->drops, mesh->quad_count},
-        {chunk->translucent, (size_t)mesh->layers[NOOK_LAYER_TRANSLUCENT].count +
-                                 mesh->shape_layers[NOOK_LAYER_TRANSLUCENT].count}};
-    size_t sizes[NOOK_STREAM_COUNT], total = 0;
+    size_t counts[NOOK_STREAM_COUNT], total = 0;
     for (int i = 0; i < NOOK_STREAM_COUNT; i++) {
-        sizes[i] = streams[i].data ? quad_bytes(i, chunk->shader.format) * streams[i].quads : 0;
-        chunk->streams |= (uint8_t)((sizes[i] != 0) << i);
+        counts[i] = i == NOOK_STREAM_SHAPES ? mesh->shape_count : mesh->quad_count;
+        const size_t size =
+            stream_of(mesh, i) ? counts[i] * quad_bytes(i, chunk->shader.format) : 0;
+        chunk->streams |= (uint8_t)((size != 0) << i);
         chunk->starts[i] = total;
-        total += (sizes[i] + 15) / 16 * 16;
+        chunk->bytes += size;
+        total += (size + 15) / 16 * 16;
     }
     if (nook_mesh_buffer_take(buffer, total, &chunk->block) != NOOK_OK) return false;
     for (int i = 0; i < NOOK_STREAM_COUNT; i++) {
         chunk->starts[i] += chunk->block.start;
-        if (i == NOOK_STREAM_INDICES || !sizes[i]) continue;
-        upload(chunk, i, streams[i].data, sizes[i]);
-        chunk->bytes += sizes[i];
+        if (chunk->streams >> i & 1)
+            upload(chunk, i, (nook_range){0, (uint32_t)counts[i]}, stream_of(mesh, i));
     }
     return true;
 }
@@ -65,21 +75,29 @@ static void upload_volume(nook_drawn_chunk *chunk, const nook_volume *volume) {
 }
 
 static bool keep_translucent(nook_drawn_chunk *chunk, const nook_mesh *mesh) {
-    const nook_range cubes = mesh->layers[NOOK_LAYER_TRANSLUCENT],
-                     shapes = mesh->shape_layers[NOOK_LAYER_TRANSLUCENT];
-    const size_t count = (size_t)cubes.count + shapes.count;
-    if (!count) return true;
-    const nook_mesh alone = {.vertices =
-                                 mesh->vertices ? mesh->vertices + 4 * (size_t)cubes.first : NULL,
-                             .records = mesh->records ? mesh->records + cubes.first : NULL,
-                             .quad_count = cubes.count,
-                             .layers[NOOK_LAYER_TRANSLUCENT].count = cubes.count,
-                             .shapes = shapes.count ? mesh->shapes + shapes.first : NULL,
-                             .shape_count = shapes.count,
-                             .shape_layers[NOOK_LAYER_TRANSLUCENT].count = shapes.count,
+    const uint32_t cubes = mesh->layers[NOOK_LAYER_TRANSLUCENT].count,
+                   shapes = mesh->shape_layers[NOOK_LAYER_TRANSLUCENT].count;
+    if (!cubes && !shapes) return true;
+    const size_t most_runs = 2 * (size_t)(cubes < shapes ? cubes : shapes) + 2;
+    sorted_quads *kept = chunk->translucent =
+        calloc(1, sizeof *kept + most_runs * sizeof *kept->runs);
+    if (!kept) return false;
+    for (int i = 0; i < NOOK_STREAM_COUNT; i++) {
+        const nook_range range = translucent_range(mesh, i);
+        const size_t bytes = quad_bytes(i, chunk->shader.format);
+        const char *all = stream_of(mesh, i);
+        if (!all || !range.count) continue;
+        kept->streams[i] = malloc(range.count * bytes);
+        if (!kept->streams[i]) return false;
+        memcpy(kept->streams[i], all + range.first * bytes, range.count * bytes);
+    }
+    kept->mesh = (nook_mesh){.vertices = mesh->vertices ? kept->streams[NOOK_STREAM_QUADS] : NULL,
+                             .records = mesh->records ? kept->streams[NOOK_STREAM_QUADS] : NULL,
+                             .layers[NOOK_LAYER_TRANSLUCENT].count = cubes,
+                             .shapes = kept->streams[NOOK_STREAM_SHAPES],
+                             .shape_layers[NOOK_LAYER_TRANSLUCENT].count = shapes,
                              .templates = mesh->templates};
-    sorted_quads *kept = chunk->translucent = calloc(1, sizeof *kept);
-    return kept && nook_mesh_copy(&alone, NULL, &kept->mesh) == NOOK_OK;
+    return true;
 }
 
 nook_status nook_drawn_chunk_set(nook_drawn_chunk *chunk, nook_mesh_buffer *buffer,
@@ -117,13 +135,32 @@ void nook_drawn_chunk_clear(nook_drawn_chunk *chunk) {
     if (!is_drawn(&chunk->mesh)) return;
     nook_mesh_buffer_give_back(chunk->block);
     nook_gl.DeleteTextures(1, &chunk->shading);
-    if (chunk->translucent) nook_mesh_destroy(chunk->translucent->mesh);
+    for (int i = 0; chunk->translucent && i < NOOK_STREAM_COUNT; i++)
+        free(chunk->translucent->streams[i]);
     free(chunk->translucent);
     *chunk = (nook_drawn_chunk){0};
 }
 
-nook_status nook_drawn_chunk_sort(const nook_drawn_chunk *chunk, const nook_frame *frame) {
+static bool is_shape(uint32_t index) { return index & NOOK_SHAPE_INDEX; }
+
+// `indices` has six for each of `count` quads, and `scratch` has room for the stream.
+static void upload_in_order(const nook_drawn_chunk *chunk, int stream, const uint32_t *indices,
+                            size_t count, char *scratch) {
+    const char *unsorted = chunk->translucent->streams[stream];
+    const size_t bytes = quad_bytes(stream, chunk->shader.format);
+    char *next = scratch;
+    for (const uint32_t *index = indices; index < indices + 6 * count; index += 6) {
+        if (is_shape(*index) != (stream == NOOK_STREAM_SHAPES)) continue;
+        memcpy(next, unsorted + *index % NOOK_SHAPE_INDEX / 4 * bytes, bytes);
+        next += bytes;
+    }
+    upload(chunk, stream, translucent_range(&chunk->mesh, stream), scratch);
+}
+
+nook_status nook_drawn_chunk_sort(const nook_drawn_chunk *chunk, const nook_frame *frame,
+                                  const uint32_t **runs) {
     sorted_quads *kept = chunk->translucent;
+    *runs = kept->runs;
     const double origin[3] = {chunk->origin.x, chunk->origin.y, chunk->origin.z};
     float eye[3];
     for (int axis = 0; axis < 3; axis++) {
@@ -133,15 +170,17 @@ nook_status nook_drawn_chunk_sort(const nook_drawn_chunk *chunk, const nook_fram
     }
     if (eye[0] == kept->eye[0] && eye[1] == kept->eye[1] && eye[2] == kept->eye[2]) return NOOK_OK;
 
-    const uint32_t first_cube = chunk->mesh.layers[NOOK_LAYER_TRANSLUCENT].first,
-                   first_shape = chunk->mesh.shape_layers[NOOK_LAYER_TRANSLUCENT].first;
-    const size_t count = 6 * (kept->mesh->quad_count + kept->mesh->shape_count);
-    uint32_t *indices = malloc(count * sizeof *indices);
+    const size_t count = (size_t)translucent_range(&kept->mesh, NOOK_STREAM_QUADS).count +
+                         translucent_range(&kept->mesh, NOOK_STREAM_SHAPES).count;
+    uint32_t *indices = malloc(count * (6 * sizeof *indices + sizeof(nook_shape_quad)));
     if (!indices) return NOOK_ERROR_MEMORY;
-    nook_sort_translucent(kept->mesh, memcpy(kept->eye, eye, sizeof eye), indices);
-    for (size_t i = 0; i < count; i++)
-        indices[i] += 4 * (indices[i] & NOOK_SHAPE_INDEX ? first_shape : first_cube);
-    upload(chunk, NOOK_STREAM_INDICES, indices, count * sizeof *indices);
+    nook_sort_translucent(&kept->mesh, memcpy(kept->eye, eye, sizeof eye), indices);
+    for (int i = 0; i < NOOK_STREAM_COUNT; i++)
+        if (kept->streams[i])
+            upload_in_order(chunk, i, indices, count, (char *)(indices + 6 * count));
+    for (size_t i = 0, run = 0; i < count; run++)
+        for (kept->runs[run] = 0; i < count && is_shape(indices[6 * i]) == run % 2; i++)
+            kept->runs[run]++;
     free(indices);
     return NOOK_OK;
 }

@@ -7,21 +7,19 @@
 
 #include "mesh_buffer.h"
 
-// A cube's quad has vertices or a record; lights; soft AO or an atlas place; and a drop. The
-// indices are those of the translucent quads, as they were last sorted.
+// A cube's quad has vertices or a record; lights; soft AO or an atlas place; and a drop.
 enum {
     NOOK_STREAM_QUADS,
     NOOK_STREAM_LIGHTS,
     NOOK_STREAM_EXTRAS,
     NOOK_STREAM_SHAPES,
     NOOK_STREAM_DROPS,
-    NOOK_STREAM_INDICES,
     NOOK_STREAM_COUNT
 };
 
 // The bytes that a quad has in a stream.
 static inline size_t quad_bytes(int stream, nook_format format) {
-    static const size_t bytes[NOOK_STREAM_COUNT] = {16, 8, 4, 16, 1, 24};
+    static const size_t bytes[NOOK_STREAM_COUNT] = {16, 8, 4, 16, 1};
     return stream == NOOK_STREAM_QUADS && format == NOOK_FORMAT_RECORDS ? 8 : bytes[stream];
 }
 
@@ -49,8 +47,10 @@ nook_status nook_drawn_chunk_set(nook_drawn_chunk *chunk, nook_mesh_buffer *buff
                                  const nook_mesh_options *options);
 void nook_drawn_chunk_clear(nook_drawn_chunk *chunk);
 
-// Orders the indices of its translucent cubes and shapes from back to front. That takes work only
-// when the eye has entered another cell. Returns NOOK_ERROR_MEMORY.
-nook_status nook_drawn_chunk_sort(const nook_drawn_chunk *chunk, const nook_frame *frame);
+// Reorders its translucent cubes and shapes in the buffer, from back to front. That takes work only
+// when the eye has entered another cell. `*runs` gets how many to draw in turn: of the cubes, of
+// the shapes, of the cubes again, and so on. Returns NOOK_ERROR_MEMORY.
+nook_status nook_drawn_chunk_sort(const nook_drawn_chunk *chunk, const nook_frame *frame,
+                                  const uint32_t **runs);
 
 #endif

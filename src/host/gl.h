@@ -7,4 +7,11 @@
 // nook_gl_open() fills it in. For a context from elsewhere, call fill_gl_table().
 extern nook_gl_table nook_gl;
 
+// WebGL 2 has no buffer textures, base vertex, polygon mode or sRGB screen.
+#ifdef __EMSCRIPTEN__
+enum { NOOK_WEBGL = 1 };
+#else
+enum { NOOK_WEBGL = 0 };
+#endif
+
 #endif

@@ -33,8 +33,8 @@ static nook_buffer_block *best_gap(const nook_mesh_buffer *buffer, size_t size) 
 
 // Returns false if it is too large to hold `more` bytes as well.
 static bool grow(nook_mesh_buffer *buffer, size_t more) {
-    GLint texels;
-    nook_gl.GetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &texels);
+    GLint texels = MOST_TEXELS;
+    if (!NOOK_WEBGL) nook_gl.GetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &texels);
     const size_t limit = sizeof(uint32_t) * (size_t)(texels < MOST_TEXELS ? texels : MOST_TEXELS),
                  wanted = (buffer->size + buffer->size / 2 + more + FIRST_SIZE) / 16 * 16,
                  size = wanted < limit ? wanted : limit / 16 * 16;

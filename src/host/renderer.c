@@ -13,19 +13,21 @@ enum { FETCH_COUNT = NOOK_FETCH_ARRAYS + 1 };
 static const struct {
     int unit;
     GLuint attribute;
-} stream_places[NOOK_STREAM_INDICES] = {{NOOK_UNIT_QUADS, 0},
-                                        {NOOK_UNIT_LIGHTS, 1},
-                                        {NOOK_UNIT_EXTRAS, 2},
-                                        {NOOK_UNIT_SHAPES, 0},
-                                        {NOOK_UNIT_DROPS, 4}};
+} stream_places[NOOK_STREAM_COUNT] = {{NOOK_UNIT_QUADS, 0},
+                                      {NOOK_UNIT_LIGHTS, 1},
+                                      {NOOK_UNIT_EXTRAS, 2},
+                                      {NOOK_UNIT_SHAPES, 0},
+                                      {NOOK_UNIT_DROPS, 4}};
 
 struct nook_renderer {
     nook_dialect dialect;
-    bool instanced, multi_draw;
-    GLuint looks, images, tint, templates, streams[NOOK_STREAM_INDICES]; // Textures.
+    bool instanced, multi_draw, wireframe;
+    GLuint looks, images, tint, templates, streams[NOOK_STREAM_COUNT]; // Textures.
     const nook_template *table_templates;
     int tint_maps;
     GLuint frame, indices, commands, vertex_array;
+    GLuint program;      // In use.
+    unsigned attributes; // Mask of those that read a buffer.
     size_t indexed_quads;
     // Each is compiled when first needed: by layer, fetch, format, AO, light and shapes.
     GLuint programs[NOOK_LAYER_COUNT * FETCH_COUNT * 2 * NOOK_AO_COUNT * 2][2];
@@ -79,8 +81,8 @@ static void upload_table(int unit, const void *texels, size_t count, int words, 
 nook_renderer *nook_renderer_create(const nook_renderer_options *options) {
     nook_renderer *renderer = calloc(1, sizeof *renderer);
     if (!renderer) return NULL;
-    renderer->dialect = options->dialect;
-    renderer->instanced = options->instanced;
+    renderer->dialect = NOOK_WEBGL ? NOOK_GLSL_ES_300 : options->dialect;
+    renderer->instanced = NOOK_WEBGL || options->instanced;
     nook_gl.GenVertexArrays(1, &renderer->vertex_array);
     nook_gl.GenBuffers(1, &renderer->indices);
     nook_gl.GenBuffers(1, &renderer->commands);
@@ -110,7 +112,7 @@ void nook_renderer_destroy(nook_renderer *renderer) {
     if (!renderer) return;
     nook_gl.DeleteTextures(
         4, (GLuint[]){renderer->looks, renderer->images, renderer->tint, renderer->templates});
-    nook_gl.DeleteTextures(NOOK_STREAM_INDICES, renderer->streams);
+    nook_gl.DeleteTextures(NOOK_STREAM_COUNT, renderer->streams);
     nook_gl.DeleteBuffers(3, (GLuint[]){renderer->frame, renderer->indices, renderer->commands});
     nook_gl.DeleteVertexArrays(1, &renderer->vertex_array);
     for (size_t i = 0; i < sizeof renderer->programs / sizeof(GLuint); i++)
@@ -126,7 +128,18 @@ void nook_renderer_begin(nook_renderer *renderer, const nook_frame *frame) {
     bind_materials(renderer);
     nook_gl.Enable(GL_DEPTH_TEST);
     nook_gl.Enable(GL_CULL_FACE);
-    nook_gl.Enable(GL_FRAMEBUFFER_SRGB);
+    if (!NOOK_WEBGL) nook_gl.Enable(GL_FRAMEBUFFER_SRGB);
+    renderer->program = 0;
+}
+
+void nook_renderer_set_wireframe(nook_renderer *renderer, bool on) {
+    static const uint16_t edges[] = {1, 0, 2, 3, 1, 2}; // Of an instance, as a strip of lines.
+    renderer->wireframe = on;
+    if (!NOOK_WEBGL) nook_gl.PolygonMode(GL_FRONT_AND_BACK, on ? GL_LINE : GL_FILL);
+    if (!renderer->instanced || !on) return;
+    nook_gl.BindVertexArray(renderer->vertex_array);
+    nook_gl.BindBuffer(GL_ELEMENT_ARRAY_BUFFER, renderer->indices);
+    nook_gl.BufferData(GL_ELEMENT_ARRAY_BUFFER, sizeof edges, edges, GL_STATIC_DRAW);
 }
 
 void nook_set_blending(bool on) {
@@ -140,7 +153,8 @@ static bool use_program(nook_renderer *renderer, nook_shader_options shader) {
     GLuint *program = &renderer->programs[(form * NOOK_AO_COUNT + shader.ao) * 2 +
                                           (shader.lighting != 0)][shader.shapes];
     if (!*program) *program = nook_gl_program("block", &shader);
-    nook_gl.UseProgram(*program);
+    if (*program != renderer->program) nook_gl.UseProgram(*program);
+    renderer->program = *program;
     return *program;
 }
 
@@ -172,17 +186,20 @@ static const void *buffer_offset(size_t bytes) {
     return (const void *)bytes; // NOLINT(performance-no-int-to-ptr): GL takes offsets as pointers.
 }
 
-// Has an attribute read `buffer`, once for each instance.
-static void bind_attribute(GLuint attribute, GLuint buffer, int words, GLenum type, GLsizei stride,
-                           size_t start) {
-    nook_gl.BindBuffer(GL_ARRAY_BUFFER, buffer);
+static void point_attribute(GLuint attribute, int words, GLenum type, GLsizei stride,
+                            size_t start) {
     nook_gl.VertexAttribIPointer(attribute, words, type, stride, buffer_offset(start));
-    nook_gl.VertexAttribDivisor(attribute, 1);
-    nook_gl.EnableVertexAttribArray(attribute);
 }
 
-static void unbind_attributes(void) {
-    for (GLuint i = 0; i < ATTRIBUTE_COUNT; i++) nook_gl.DisableVertexAttribArray(i);
+// Those in `mask` then read their buffers, once for each instance, and the others are constant.
+static void use_attributes(nook_renderer *renderer, unsigned mask) {
+    for (GLuint i = 0; i < ATTRIBUTE_COUNT; i++) {
+        if (!((mask ^ renderer->attributes) >> i & 1)) continue;
+        (mask >> i & 1 ? nook_gl.EnableVertexAttribArray : nook_gl.DisableVertexAttribArray)(i);
+        nook_gl.VertexAttribDivisor(i, 1);
+        nook_gl.VertexAttribI4ui(i, 0, 0, 0, 0);
+    }
+    renderer->attributes = mask;
 }
 
 // A chunk in view, with the box around its quads as seen from the eye.
@@ -263,7 +280,7 @@ typedef struct batch {
     nook_layer layer;
     const nook_drawn_chunk *last;
     command *commands;
-    size_t count;
+    size_t count, capacity;
     uint32_t most_quads; // In one command.
     nook_status status;
 } batch;
@@ -275,6 +292,7 @@ static bool use_chunk(batch *draws, const nook_drawn_chunk *chunk, nook_fetch fe
     shader.fetch = fetch;
     shader.shapes = shapes;
     shader.levels = true;
+    shader.encode_srgb = NOOK_WEBGL;
     shader.drops = draws->layer == NOOK_LAYER_TRANSLUCENT;
     shader.one_buffer = fetch == NOOK_FETCH_INDEXED;
     shader.dialect = shader.one_buffer ? NOOK_GLSL_330 : draws->renderer->dialect;
@@ -285,16 +303,17 @@ static bool use_chunk(batch *draws, const nook_drawn_chunk *chunk, nook_fetch fe
     return draws->status == NOOK_OK;
 }
 
-static void multi_draw(const nook_renderer *renderer, const command *commands, size_t count) {
+static void multi_draw(nook_renderer *renderer, const command *commands, size_t count) {
     nook_gl.BindBuffer(GL_DRAW_INDIRECT_BUFFER, renderer->commands);
     nook_gl.BufferData(GL_DRAW_INDIRECT_BUFFER, (GLsizeiptr)(count * sizeof *commands), commands,
                        GL_STREAM_DRAW);
+    nook_gl.BindBuffer(GL_ARRAY_BUFFER, renderer->commands);
+    use_attributes(renderer, (1 << ATTRIBUTE_COUNT) - (1 << ORIGIN_ATTRIBUTE));
     for (GLuint i = 0; ORIGIN_ATTRIBUTE + i < ATTRIBUTE_COUNT; i++)
-        bind_attribute(ORIGIN_ATTRIBUTE + i, renderer->commands, 4, GL_INT, sizeof *commands,
-                       offsetof(command, attributes) + i * sizeof commands->attributes[0]);
+        point_attribute(ORIGIN_ATTRIBUTE + i, 4, GL_INT, sizeof *commands,
+                        offsetof(command, attributes) + i * sizeof commands->attributes[0]);
     nook_gl.MultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, NULL, (GLsizei)count,
                                       sizeof *commands);
-    unbind_attributes();
 }
 
 static void draw_singly(const command *commands, size_t count) {
@@ -304,8 +323,7 @@ static void draw_singly(const command *commands, size_t count) {
             nook_gl.VertexAttribI4i(ORIGIN_ATTRIBUTE + i, value[0], value[1], value[2], value[3]);
         }
         nook_gl.DrawElementsBaseVertex(GL_TRIANGLES, (GLsizei)next->index_count, GL_UNSIGNED_INT,
-                                       buffer_offset(next->first_index * sizeof(uint32_t)),
-                                       next->base_vertex);
+                                       NULL, next->base_vertex);
     }
 }
 
@@ -316,12 +334,9 @@ static void flush(batch *draws) {
     if (!count || !use_chunk(draws, draws->last, NOOK_FETCH_INDEXED, renderer->table_templates))
         return;
     const GLuint buffer = draws->last->block.buffer->name;
-    for (int i = 0; i < NOOK_STREAM_INDICES; i++)
+    for (int i = 0; i < NOOK_STREAM_COUNT; i++)
         bind_stream(renderer, i, buffer, draws->last->shader.format);
-    if (draws->layer == NOOK_LAYER_TRANSLUCENT)
-        nook_gl.BindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffer);
-    else if (!bind_indices(renderer, draws->most_quads))
-        draws->status = NOOK_ERROR_MEMORY;
+    if (!bind_indices(renderer, draws->most_quads)) draws->status = NOOK_ERROR_MEMORY;
     if (draws->status != NOOK_OK) return;
     renderer->multi_draw ? multi_draw(renderer, draws->commands, count)
                          : draw_singly(draws->commands, count);
@@ -335,16 +350,17 @@ static bool share_state(const nook_drawn_chunk *a, const nook_drawn_chunk *b) {
 }
 
 static void add_command(batch *draws, const nook_drawn_chunk *chunk, uint32_t quads,
-                        size_t first_index, uint32_t base_vertex) {
-    if (draws->count && !share_state(draws->last, chunk)) flush(draws);
+                        uint32_t base_vertex) {
+    if (draws->count && (draws->count == draws->capacity || !share_state(draws->last, chunk)))
+        flush(draws);
     command *added = &draws->commands[draws->count];
     *added = (command){6 * quads,
                        1,
-                       (uint32_t)first_index,
+                       0,
                        (int32_t)base_vertex,
                        (uint32_t)draws->count++,
                        {{chunk->origin.x, chunk->origin.y, chunk->origin.z, chunk->level}}};
-    for (int i = 0; i < NOOK_STREAM_INDICES; i++) {
+    for (int i = 0; i < NOOK_STREAM_COUNT; i++) {
         const int32_t start =
             (int32_t)(chunk->starts[i] / 4) / stream_words(i, chunk->shader.format);
         added->attributes[1 + i / 4][i % 4] = chunk->streams >> i & 1 ? start : -1;
@@ -353,22 +369,28 @@ static void add_command(batch *draws, const nook_drawn_chunk *chunk, uint32_t qu
     draws->last = chunk;
 }
 
-// This needs neither buffer textures nor a base vertex, so it suits OpenGL ES 3.0.
+// This needs neither buffer textures nor a base vertex, so it suits OpenGL ES 3.0 and WebGL 2.
 static void draw_instances(batch *draws, const nook_drawn_chunk *chunk, nook_range range,
                            bool shapes) {
     if (!use_chunk(draws, chunk, NOOK_FETCH_INSTANCED, shapes)) return;
-    for (int i = 0; i < NOOK_STREAM_INDICES; i++) {
+    unsigned attributes = 0;
+    nook_gl.BindBuffer(GL_ARRAY_BUFFER, chunk->block.buffer->name);
+    for (int i = 0; i < NOOK_STREAM_COUNT; i++) {
+        if (!(chunk->streams >> i & 1) || shapes != (i == NOOK_STREAM_SHAPES)) continue;
         const size_t bytes = quad_bytes(i, chunk->shader.format);
-        if (chunk->streams >> i & 1 && shapes == (i == NOOK_STREAM_SHAPES))
-            bind_attribute(stream_places[i].attribute, chunk->block.buffer->name,
-                           stream_words(i, chunk->shader.format),
-                           bytes == 1 ? GL_UNSIGNED_BYTE : GL_UNSIGNED_INT, 0,
-                           chunk->starts[i] + range.first * bytes);
+        attributes |= 1u << stream_places[i].attribute;
+        point_attribute(stream_places[i].attribute, stream_words(i, chunk->shader.format),
+                        bytes == 1 ? GL_UNSIGNED_BYTE : GL_UNSIGNED_INT, 0,
+                        chunk->starts[i] + range.first * bytes);
     }
+    use_attributes(draws->renderer, attributes);
     nook_gl.VertexAttribI4i(ORIGIN_ATTRIBUTE, chunk->origin.x, chunk->origin.y, chunk->origin.z,
                             chunk->level);
-    nook_gl.DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)range.count);
-    unbind_attributes();
+    if (draws->renderer->wireframe)
+        nook_gl.DrawElementsInstanced(GL_LINE_STRIP, 6, GL_UNSIGNED_SHORT, NULL,
+                                      (GLsizei)range.count);
+    else
+        nook_gl.DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)range.count);
 }
 
 static void draw_range(batch *draws, const nook_drawn_chunk *chunk, nook_range range, bool shapes) {
@@ -376,33 +398,50 @@ static void draw_range(batch *draws, const nook_drawn_chunk *chunk, nook_range r
     if (draws->renderer->instanced)
         draw_instances(draws, chunk, range, shapes);
     else
-        add_command(draws, chunk, range.count, 0,
-                    4 * range.first + (shapes ? NOOK_SHAPE_INDEX : 0));
+        add_command(draws, chunk, range.count, 4 * range.first + (shapes ? NOOK_SHAPE_INDEX : 0));
 }
 
-enum { MOST_COMMANDS = 2 * NOOK_FACE_COUNT + 1 }; // For one layer of a chunk.
-
-static void draw_unsorted(batch *draws, const seen_chunk *seen) {
-    const nook_drawn_chunk *chunk = seen->chunk;
+// Faces that follow one another in the mesh are drawn as one range.
+static void draw_cubes(batch *draws, const seen_chunk *seen, const nook_range *faces,
+                       unsigned mask) {
+    nook_range joined = {0};
     for (int face = 0; face < NOOK_FACE_COUNT; face++) {
         const bool all_face_away = face & 1 ? seen->max[face / 2] <= 0 : seen->min[face / 2] >= 0;
-        if (all_face_away) continue;
-        draw_range(draws, chunk, chunk->mesh.faces[draws->layer][face], false);
-        if (draws->layer == NOOK_LAYER_OPAQUE && chunk->seam_sides >> face & 1)
-            draw_range(draws, chunk, chunk->mesh.seams[face], false);
+        if (all_face_away || !(mask >> face & 1) || !faces[face].count) continue;
+        if (faces[face].first != joined.first + joined.count) {
+            draw_range(draws, seen->chunk, joined, false);
+            joined = (nook_range){faces[face].first, 0};
+        }
+        joined.count += faces[face].count;
     }
-    draw_range(draws, chunk, chunk->mesh.shape_layers[draws->layer], true);
+    draw_range(draws, seen->chunk, joined, false);
 }
 
-// Translucent cubes and shapes, in one command.
-static void draw_sorted(batch *draws, const nook_drawn_chunk *chunk, const nook_frame *frame) {
-    if (!chunk->translucent) return;
-    draws->status = nook_drawn_chunk_sort(chunk, frame);
-    add_command(draws, chunk,
-                chunk->mesh.layers[draws->layer].count +
-                    chunk->mesh.shape_layers[draws->layer].count,
-                chunk->starts[NOOK_STREAM_INDICES] / sizeof(uint32_t), 0);
+// Shapes come last, since instances of them take another program.
+static void draw_unsorted(batch *draws, const seen_chunk *seen, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const nook_drawn_chunk *chunk = seen[i].chunk;
+        draw_cubes(draws, &seen[i], chunk->mesh.faces[draws->layer], NOOK_ALL_SIDES);
+        if (draws->layer == NOOK_LAYER_OPAQUE)
+            draw_cubes(draws, &seen[i], chunk->mesh.seams, chunk->seam_sides);
+    }
+    for (size_t i = 0; i < count; i++)
+        draw_range(draws, seen[i].chunk, seen[i].chunk->mesh.shape_layers[draws->layer], true);
 }
+
+static void draw_sorted(batch *draws, const nook_drawn_chunk *chunk, const nook_frame *frame) {
+    if (!chunk->translucent || draws->status != NOOK_OK) return;
+    const uint32_t *runs;
+    draws->status = nook_drawn_chunk_sort(chunk, frame, &runs);
+    nook_range left[2] = {chunk->mesh.layers[draws->layer], chunk->mesh.shape_layers[draws->layer]};
+    for (size_t i = 0; draws->status == NOOK_OK && (left[0].count || left[1].count); i++) {
+        nook_range *kind = &left[i % 2];
+        draw_range(draws, chunk, (nook_range){kind->first, runs[i]}, i % 2);
+        *kind = (nook_range){kind->first + runs[i], kind->count - runs[i]};
+    }
+}
+
+enum { COMMANDS_A_CHUNK = 8 }; // For one layer. Chunks that need more take another multi-draw.
 
 nook_status nook_renderer_draw(nook_renderer *renderer, const nook_frame *frame,
                                const nook_drawn_chunk *chunks, size_t count) {
@@ -411,20 +450,21 @@ nook_status nook_renderer_draw(nook_renderer *renderer, const nook_frame *frame,
             return NOOK_ERROR_VALUE;
     seen_chunk *seen = malloc((count + 1) * sizeof *seen);
     const size_t seen_count = seen ? see_chunks(frame, chunks, count, seen) : 0;
-    batch draws = {renderer,
-                   .commands = malloc((seen_count + 1) * MOST_COMMANDS * sizeof(command))};
+    const size_t capacity = (seen_count + 1) * COMMANDS_A_CHUNK;
+    batch draws = {renderer, .commands = malloc(capacity * sizeof(command)), .capacity = capacity};
     if (!seen || !draws.commands) draws.status = NOOK_ERROR_MEMORY;
 
     nook_renderer_begin(renderer, frame);
-    for (; draws.layer < NOOK_LAYER_COUNT; draws.layer++) {
+    for (; draws.layer < NOOK_LAYER_COUNT && draws.status == NOOK_OK; draws.layer++) {
         const bool blended = draws.layer == NOOK_LAYER_TRANSLUCENT; // Then the farthest goes first.
         nook_set_blending(blended);
-        for (size_t i = 0; i < seen_count && draws.status == NOOK_OK; i++)
-            blended ? draw_sorted(&draws, seen[seen_count - 1 - i].chunk, frame)
-                    : draw_unsorted(&draws, &seen[i]);
+        if (!blended) draw_unsorted(&draws, seen, seen_count);
+        for (size_t i = seen_count; blended && i > 0; i--)
+            draw_sorted(&draws, seen[i - 1].chunk, frame);
         flush(&draws);
     }
     nook_set_blending(false);
+    use_attributes(renderer, 0);
     free(draws.commands);
     free(seen);
     return draws.status;
@@ -442,7 +482,9 @@ nook_status nook_renderer_draw_gpu(nook_renderer *renderer, const nook_frame *fr
     bind_stream(renderer, NOOK_STREAM_LIGHTS, buffers.light, shader.format);
     bind_stream(renderer, NOOK_STREAM_EXTRAS, buffers.soft_ao, shader.format);
     nook_gl.BindBuffer(GL_DRAW_INDIRECT_BUFFER, buffers.commands);
-    bind_attribute(ORIGIN_ATTRIBUTE, buffers.slot_table, 3, GL_INT, NOOK_GPU_SLOT_SIZE, 0);
+    nook_gl.BindBuffer(GL_ARRAY_BUFFER, buffers.slot_table);
+    use_attributes(renderer, 1 << ORIGIN_ATTRIBUTE);
+    point_attribute(ORIGIN_ATTRIBUTE, 3, GL_INT, NOOK_GPU_SLOT_SIZE, 0);
     for (; shader.layer < NOOK_LAYER_COUNT && use_program(renderer, shader); shader.layer++) {
         nook_set_blending(shader.layer == NOOK_LAYER_TRANSLUCENT);
         nook_gl.MultiDrawArraysIndirect(GL_TRIANGLES,
@@ -450,6 +492,6 @@ nook_status nook_renderer_draw_gpu(nook_renderer *renderer, const nook_frame *fr
                                         buffers.command_count, 0);
     }
     nook_set_blending(false);
-    unbind_attributes();
+    use_attributes(renderer, 0);
     return shader.layer == NOOK_LAYER_COUNT ? NOOK_OK : NOOK_ERROR_GL;
 }

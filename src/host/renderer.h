@@ -1,4 +1,5 @@
-// Draws chunks with Nook's shaders, into the current framebuffer of an OpenGL 3.3 context.
+// Draws chunks with Nook's shaders, into the current framebuffer of an OpenGL 3.3 or WebGL 2
+// context.
 #ifndef NOOK_HOST_RENDERER_H
 #define NOOK_HOST_RENDERER_H
 
@@ -18,7 +19,7 @@ typedef struct nook_renderer_options {
     size_t look_count;
     nook_squares images, tint;
     const nook_block_table *blocks; // Needed if chunks have shapes. It must outlive them.
-    // Draws opaque and cut-out quads as instances, not by their indices, and in this dialect.
+    // Draws quads as instances, not by their indices, and in this dialect. WebGL always does.
     bool instanced;
     nook_dialect dialect;
     bool single_draws; // Does without multi-draws, as it must before OpenGL 4.3.
@@ -42,6 +43,9 @@ void nook_renderer_destroy(nook_renderer *renderer);
 // Binds its vertex array, its looks and the frame, for a caller that draws with a program of its
 // own.
 void nook_renderer_begin(nook_renderer *renderer, const nook_frame *frame);
+
+// While it is on, the draws below give only the edges of the triangles.
+void nook_renderer_set_wireframe(nook_renderer *renderer, bool on);
 
 // Draws those of the chunks that are in view, with one multi-draw for each layer. They must not
 // overlap. It sets all the GL state that it needs. Returns NOOK_ERROR_MEMORY, NOOK_ERROR_GL if a
