@@ -12,7 +12,7 @@ extern "C" {
 #endif
 
 /** No chunk encodes to more bytes than this. Most take a few thousand. */
-enum { NOOK_MAX_ENCODED_SIZE = 170 * 1024 };
+enum { NOOK_MAX_ENCODED_SIZE = 206 * 1024 };
 
 typedef struct nook_chunk nook_chunk;
 

@@ -1,6 +1,9 @@
-/** Sun and lamp light, for a world made with `light` set. docs/light.md gives the rules.
+/** Sun and lamp light, for a world made with `light` or `colored_light` set.
+ *  docs/light.md gives the rules.
  *
  *  A cell's light is one byte: emissive in the upper nibble and sun in the lower, each 0..15.
+ *  Coloured light is a uint16_t: from its lowest nibble up, sun, red, green and blue. The byte's
+ *  emissive light is then the highest of those three.
  *  Edits, loads and unloads only record what must be redone, and nook_light_update() redoes it.
  *  A NULL other than `options` is NOOK_ERROR_ARGUMENT. */
 #ifndef NOOK_LIGHT_H
@@ -48,6 +51,10 @@ uint8_t nook_world_get_light(const nook_world *world, nook_cell cell);
 /** The same for each cell of `box`, with the order and errors of nook_world_read(), and
  *  NOOK_ERROR_NO_LIGHT. */
 nook_status nook_world_read_light(const nook_world *world, nook_box box, uint8_t *light);
+
+/** The same two, in colour. In a world without `colored_light`, all lamp light is white. */
+uint16_t nook_world_get_colored_light(const nook_world *world, nook_cell cell);
+nook_status nook_world_read_colored_light(const nook_world *world, nook_box box, uint16_t *light);
 
 /** Marks a loaded chunk as underground, or not. Returns NOOK_ERROR_NOT_LOADED. */
 nook_status nook_world_set_underground(nook_world *world, nook_chunk_key key, bool underground);

@@ -60,6 +60,9 @@ typedef struct nook_world_options {
     /** What blocks do to light. It must outlive the world and its chunks. Without one, and beyond
      *  its end, every id but 0 is opaque. */
     const nook_block_table *blocks;
+    /** As `light`, with red, green and blue lamp light. Only the chunks in which some of that is
+     *  not white take more memory and time. */
+    bool colored_light;
 } nook_world_options;
 
 /** Makes an empty world. Returns NOOK_ERROR_VALUE for a bad option, NOOK_ERROR_SIMD or

@@ -13,7 +13,7 @@ typedef struct {
     nook_world *world;
     nook_cause cause;
     int capacity, count, looks;
-    int spare_count; // The mends that may have a spare.
+    int spare_count; // The mends that may have spares.
     int run_count;
     uint8_t run_starts[NOOK_BATCH_CAPACITY + 1];
     nook_atomic_count runs_taken;
@@ -38,7 +38,7 @@ static const nook_mend *add_chunk(mend_batch *batch, nook_slot *slot) {
     assert(batch->count < batch->capacity);
     if (!is_free(slot, claim)) return NULL;
     nook_mend *mend = &batch->lighter->mends[batch->count];
-    *mend = (nook_mend){slot, .spare = mend->spare};
+    *mend = (nook_mend){slot, .spares = mend->spares};
     for (int face = 0; face < NOOK_FACE_COUNT; face++) {
         mend->across[face] = slot_across(batch->world, slot, face);
         if (!is_free(mend->across[face], claim)) return NULL;
@@ -85,11 +85,10 @@ static void fill_batch(mend_batch *batch) {
 
 static bool allocate_spares(mend_batch *batch) {
     if (batch->count > batch->spare_count) batch->spare_count = batch->count;
-    for (int i = 0; i < batch->count; i++) {
-        nook_light_array **spare = &batch->lighter->mends[i].spare;
-        if (!*spare) *spare = light_array_create(&batch->world->settings);
-        if (!*spare) return false;
-    }
+    const nook_settings *settings = &batch->world->settings;
+    for (int i = 0; i < batch->count; i++)
+        if (!nook_spares_fill(settings, &batch->lighter->mends[i].spares, keeps_color(settings)))
+            return false;
     return true;
 }
 
@@ -151,9 +150,7 @@ nook_status nook_mend_chunks(nook_lighter *lighter, nook_world *world, nook_caus
     mend_batch batch = {lighter, world, cause,
                         .capacity = lighter->options.tasks.parallel_for ? NOOK_BATCH_CAPACITY : 1};
     const nook_status status = mend_batches(&batch);
-    for (int i = 0; i < batch.spare_count; i++) {
-        nook_array_drop(&world->settings, lighter->mends[i].spare);
-        lighter->mends[i].spare = NULL;
-    }
+    for (int i = 0; i < batch.spare_count; i++)
+        nook_spares_drop(&world->settings, &lighter->mends[i].spares);
     return status;
 }

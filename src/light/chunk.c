@@ -13,14 +13,15 @@ typedef struct {
 } surroundings;
 
 static void fill_side(nook_side_light *side, uint8_t light) {
-    memset(side->bytes, light, sizeof side->bytes);
+    memset(side->pairs[0], light, NOOK_SLAB_CELLS);
+    side->tinted = false;
 }
 
 // `beams` may be NULL, for open sky.
 static void fill_with_beams(nook_side_light *side, const nook_beams *beams) {
     fill_side(side, NOOK_FULL_SUN);
     for (int z = 0; beams && z < 32; z++) {
-        uint8_t *row = side->bytes + 32 * z;
+        uint8_t *row = side->pairs[0] + 32 * z;
         if (!beams->rows[z])
             memset(row, 0, 32);
         else
@@ -119,7 +120,7 @@ static void check_neighbours(const nook_flooder *flooder, const nook_world *worl
 
 void nook_mend_chunk(nook_flooder *flooder, const nook_world *world, nook_mend *mend) {
     nook_slot *slot = mend->slot;
-    assert(slot->unlit_in && mend->spare);
+    assert(slot->unlit_in && mend->spares.light);
     surroundings around;
     survey(world, mend, &around);
     const bool was_fresh = slot->fresh, may_fall = slot->stale && !slot->only_dim && !was_fresh;
@@ -128,7 +129,7 @@ void nook_mend_chunk(nook_flooder *flooder, const nook_world *world, nook_mend *
     const bool redo = slot->stale || !fits_in(flooder, world, mend, &around);
     if (redo) {
         slot->contents =
-            nook_flood_chunk(flooder, &world->settings, &old, around.incoming, &mend->spare);
+            nook_flood_chunk(flooder, &world->settings, &old, around.incoming, &mend->spares);
         mend->replaced = old.light;
         mend->readers = nook_light_change_readers(world, &old, &slot->contents);
     }
@@ -141,7 +142,7 @@ void nook_mend_chunk(nook_flooder *flooder, const nook_world *world, nook_mend *
 void nook_commit_mend(nook_world *world, const nook_mend *mend, nook_cause cause) {
     nook_slot *slot = mend->slot;
     assert(!slot->stale && !slot->fresh);
-    nook_array_drop(&world->settings, mend->replaced);
+    nook_light_drop(&world->settings, mend->replaced);
     nook_dirty_readers(world, slot->node.key, mend->readers);
     move_unlit(world, slot, mend->check_again ? cause : NOOK_NO_CAUSE, true);
     note_lit(world, slot);
@@ -156,8 +157,12 @@ nook_status nook_light_chunk(nook_lighter *lighter, nook_chunk *chunk) {
     if (!lighter || !chunk) return NOOK_ERROR_ARGUMENT;
     const nook_settings *settings = &chunk->settings;
     if (!settings->light) return NOOK_ERROR_NO_LIGHT;
-    nook_light_array *spare = light_array_create(settings), *old = chunk->contents.light;
-    if (!spare) return NOOK_ERROR_MEMORY;
+    nook_light_array *old = chunk->contents.light;
+    nook_spares spares = {0};
+    if (!nook_spares_fill(settings, &spares, keeps_color(settings))) {
+        nook_spares_drop(settings, &spares);
+        return NOOK_ERROR_MEMORY;
+    }
     nook_side_light sides[NOOK_FACE_COUNT];
     const nook_side_light *incoming[NOOK_FACE_COUNT];
     for (int face = 0; face < NOOK_FACE_COUNT; face++) {
@@ -166,9 +171,10 @@ nook_status nook_light_chunk(nook_lighter *lighter, nook_chunk *chunk) {
     }
     if (chunk->cover.roof && faces_sky(&chunk->contents, NOOK_FACE_POS_Y))
         fill_with_beams(&sides[NOOK_FACE_POS_Y], &chunk->cover.beams);
-    chunk->contents = nook_flood_chunk(&lighter->own, settings, &chunk->contents, incoming, &spare);
+    chunk->contents =
+        nook_flood_chunk(&lighter->own, settings, &chunk->contents, incoming, &spares);
     chunk->light = NOOK_CHUNK_LIT_ALONE;
-    nook_array_drop(settings, spare);
-    nook_array_drop(settings, old);
+    nook_spares_drop(settings, &spares);
+    nook_light_drop(settings, old);
     return NOOK_OK;
 }

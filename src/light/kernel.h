@@ -4,7 +4,7 @@
 
 #include <nook/block.h>
 
-#include "../world/kernel.h"
+#include "../world/contents.h"
 
 // Zeroes lie before and after a plane's words, so that a slab can read the ones next to it.
 enum { NOOK_PLANE_MARGIN = 48, NOOK_PLANE_PITCH = NOOK_PLANE_MARGIN + NOOK_PLANE_WORDS + 32 };
@@ -19,11 +19,11 @@ enum {
     NOOK_PLANE_STOPS = NOOK_PLANE_OPEN + NOOK_MAX_LIGHT + 1,
     NOOK_PLANE_THICK = NOOK_PLANE_STOPS + NOOK_FACE_COUNT, // The open cells with thick shapes.
     NOOK_PLANE_MATCH,                                      // Scratch, for one palette entry.
-    // Four planes each, for the bits of a level. Any eight planes in a row can be joined into
-    // bytes.
-    NOOK_PLANE_SUN,
-    NOOK_PLANE_EMISSIVE = NOOK_PLANE_SUN + 4,
-    NOOK_PLANE_DIAMOND = NOOK_PLANE_EMISSIVE + 4, // Four copies of the cells in reach of a lamp.
+    // Four planes each, for the bits of the two channels that share a byte. Any eight planes in a
+    // row can be joined into bytes.
+    NOOK_PLANE_LOW,
+    NOOK_PLANE_HIGH = NOOK_PLANE_LOW + 4,
+    NOOK_PLANE_DIAMOND = NOOK_PLANE_HIGH + 4, // Four copies of the cells in reach of a lamp.
     NOOK_PLANE_COUNT = NOOK_PLANE_DIAMOND + 4
 };
 
@@ -46,8 +46,24 @@ typedef struct nook_overlap {
 
 // The cells of a chunk's side make 32 rows of 32: see side_cell().
 typedef struct nook_side_light {
-    uint8_t bytes[NOOK_SLAB_CELLS];
+    uint8_t pairs[2][NOOK_SLAB_CELLS];
+    bool tinted; // If not, only the first pair is written, and its red stands for all three.
 } nook_side_light;
+
+// Where one channel lies: the nibble at `shift` of each byte.
+typedef struct nook_nibbles {
+    const uint8_t *bytes;
+    int shift;
+} nook_nibbles;
+
+static inline nook_nibbles side_channel(const nook_side_light *side, int channel) {
+    if (!side->tinted && channel != NOOK_SUN) channel = 1;
+    return (nook_nibbles){side->pairs[channel / 2], 4 * (channel & 1)};
+}
+
+static inline int channels_for(bool tinted) {
+    return tinted ? NOOK_COLOR_CHANNELS : NOOK_PLAIN_CHANNELS;
+}
 
 typedef struct nook_light_kernels {
     // Adds a chunk's cells in NOOK_PLANE_MATCH to one of the window's planes.
@@ -56,8 +72,8 @@ typedef struct nook_light_kernels {
     void (*flood)(nook_window *window, int step, int result);
     // The bits of a plane at one x: bit y of rows[z].
     void (*cut)(const uint32_t *plane, int x, uint32_t rows[32]);
-    // The cells whose nibble at `shift` is above `level`.
-    void (*brighter)(const nook_side_light *side, int shift, int level, uint32_t rows[32]);
+    // The cells of a side that are above `level`.
+    void (*brighter)(nook_nibbles side, int level, uint32_t rows[32]);
     // The cells of `held` that may have to change when the light facing them goes from no more than
     // `before` to `after`. Sun loses at least `sun_step` on the way.
     void (*unsettled)(const nook_side_light *held, const nook_side_light *before,
@@ -66,11 +82,12 @@ typedef struct nook_light_kernels {
     // zeroes the rest.
     void (*keep_supports)(const nook_side_light *held, const nook_side_light *offered, int sun_step,
                           nook_side_light *kept);
-    // Writes new emissive levels into rows `first` to `last` of a slab, two rows at a time. A byte
-    // of `update` has the level in its lower nibble and a write mask in its upper one; `columns`
-    // is a second mask, for two rows. Sets the bits of the cells that change in `changed`.
-    void (*merge)(uint8_t *slab, const uint8_t *update, const uint8_t columns[64], int first,
-                  int last, uint32_t changed[32]);
+    // Writes new levels into the nibbles at `shift` of rows `first` to `last` of a slab, two rows
+    // at a time. A byte of `update` has the level in its lower nibble and a write mask in its upper
+    // one; `columns` is a second mask, for two rows. Sets the bits of the cells that change in
+    // `changed`.
+    void (*merge)(uint8_t *slab, int shift, const uint8_t *update, const uint8_t columns[64],
+                  int first, int last, uint32_t changed[32]);
 } nook_light_kernels;
 
 NOOK_DECLARE_KERNELS(nook_light_kernels, nook_light_kernels);

@@ -134,8 +134,8 @@ NOOK_KERNEL void cut(const uint32_t *plane, int x, uint32_t rows[32]) {
 
 NOOK_INLINE vec splat_bytes(int value) { return vec_splat(0x01010101u * (uint32_t)value); }
 
-NOOK_INLINE vec load_nibbles(const uint8_t *bytes, int shift) {
-    return vec_and(vec_shr(vec_load(bytes), shift), splat_bytes(15));
+NOOK_INLINE vec load_nibbles(nook_nibbles nibbles, int at) {
+    return vec_and(vec_shr(vec_load(nibbles.bytes + at), nibbles.shift), splat_bytes(15));
 }
 
 // The top bit of each byte in which `a` is greater. Both are below 128.
@@ -148,20 +148,17 @@ NOOK_INLINE void nonzero_bytes(const uint8_t *bytes, uint32_t rows[32]) {
         rows[row] = row_differs(row_load_u8(bytes + 32 * row, 32), row_splat(0));
 }
 
-NOOK_KERNEL void brighter(const nook_side_light *side, int shift, int level, uint32_t rows[32]) {
+NOOK_KERNEL void brighter(nook_nibbles side, int level, uint32_t rows[32]) {
     uint8_t flags[NOOK_SLAB_CELLS];
     for (int at = 0; at < NOOK_SLAB_CELLS; at += NOOK_VEC_BYTES)
-        vec_store(flags + at,
-                  bytes_greater(load_nibbles(side->bytes + at, shift), splat_bytes(level)));
+        vec_store(flags + at, bytes_greater(load_nibbles(side, at), splat_bytes(level)));
     nonzero_bytes(flags, rows);
 }
 
 // A cell may get brighter if it is now offered more than it has. It may get darker if the offer has
 // dropped, and was high enough to be the source of its light.
-NOOK_INLINE vec unsettled_nibbles(const uint8_t *held, const uint8_t *before, const uint8_t *after,
-                                  int shift, int step) {
-    const vec has = load_nibbles(held, shift), needs = vec_add(has, splat_bytes(step));
-    const vec was = load_nibbles(before, shift), is = load_nibbles(after, shift);
+NOOK_INLINE vec unsettled_levels(vec has, vec was, vec is, int step) {
+    const vec needs = vec_add(has, splat_bytes(step));
     const vec fell = vec_and(bytes_greater(was, is), bytes_greater(has, vec_splat(0)));
     return vec_or(bytes_greater(is, needs), vec_and_not(fell, bytes_greater(needs, was)));
 }
@@ -169,39 +166,50 @@ NOOK_INLINE vec unsettled_nibbles(const uint8_t *held, const uint8_t *before, co
 NOOK_KERNEL void unsettled(const nook_side_light *held, const nook_side_light *before,
                            const nook_side_light *after, int sun_step, uint32_t rows[32]) {
     uint8_t flags[NOOK_SLAB_CELLS];
-    for (int at = 0; at < NOOK_SLAB_CELLS; at += NOOK_VEC_BYTES) {
-        const uint8_t *has = held->bytes + at, *was = before->bytes + at, *is = after->bytes + at;
-        vec_store(flags + at, vec_or(unsettled_nibbles(has, was, is, 0, sun_step),
-                                     unsettled_nibbles(has, was, is, 4, 1)));
+    const int channels = channels_for(held->tinted || before->tinted || after->tinted);
+    for (int channel = 0; channel < channels; channel++) {
+        const nook_nibbles has = side_channel(held, channel), was = side_channel(before, channel),
+                           is = side_channel(after, channel);
+        const int step = channel == NOOK_SUN ? sun_step : 1;
+        for (int at = 0; at < NOOK_SLAB_CELLS; at += NOOK_VEC_BYTES) {
+            const vec more = unsettled_levels(load_nibbles(has, at), load_nibbles(was, at),
+                                              load_nibbles(is, at), step);
+            vec_store(flags + at, channel ? vec_or(vec_load(flags + at), more) : more);
+        }
     }
     nonzero_bytes(flags, rows);
 }
 
-NOOK_INLINE vec supporting_nibbles(const uint8_t *held, const uint8_t *offered, int shift,
-                                   int step) {
-    const vec needs = vec_add(load_nibbles(held, shift), splat_bytes(step));
-    const vec is = load_nibbles(offered, shift), too_dim = bytes_greater(needs, is);
-    return vec_shl(vec_and_not(is, vec_sub(too_dim, vec_shr(too_dim, 7))), shift);
+NOOK_INLINE vec supporting_levels(const nook_side_light *held, const nook_side_light *offered,
+                                  int channel, int at, int step) {
+    const vec needs = vec_add(load_nibbles(side_channel(held, channel), at), splat_bytes(step));
+    const vec is = load_nibbles(side_channel(offered, channel), at),
+              too_dim = bytes_greater(needs, is);
+    return vec_and_not(is, vec_sub(too_dim, vec_shr(too_dim, 7)));
 }
 
+// The first pair comes last, since `kept` may be `offered`, whose red may stand for all three.
 NOOK_KERNEL void keep_supports(const nook_side_light *held, const nook_side_light *offered,
                                int sun_step, nook_side_light *kept) {
-    for (int at = 0; at < NOOK_SLAB_CELLS; at += NOOK_VEC_BYTES) {
-        const uint8_t *has = held->bytes + at, *is = offered->bytes + at;
-        vec_store(kept->bytes + at, vec_or(supporting_nibbles(has, is, 0, sun_step),
-                                           supporting_nibbles(has, is, 4, 1)));
-    }
+    const bool tinted = held->tinted || offered->tinted;
+    for (int pair = tinted; pair >= 0; pair--)
+        for (int at = 0; at < NOOK_SLAB_CELLS; at += NOOK_VEC_BYTES) {
+            const vec low = supporting_levels(held, offered, 2 * pair, at, pair ? 1 : sun_step);
+            const vec high = supporting_levels(held, offered, 2 * pair + 1, at, 1);
+            vec_store(kept->pairs[pair] + at, vec_or(low, vec_shl(high, 4)));
+        }
+    kept->tinted = tinted;
 }
 
-NOOK_KERNEL void merge(uint8_t *slab, const uint8_t *update, const uint8_t columns[64], int first,
-                       int last, uint32_t changed[32]) {
+NOOK_KERNEL void merge(uint8_t *slab, int shift, const uint8_t *update, const uint8_t columns[64],
+                       int first, int last, uint32_t changed[32]) {
     for (int y = first & -2; y <= last; y += 2) {
         uint8_t differences[64];
         NOOK_UNROLL
         for (int at = 0; at < 64; at += NOOK_VEC_BYTES) {
             const vec old = vec_load(slab + 32 * y + at), new = vec_load(update + 32 * y + at);
-            const vec mask = vec_and(new, vec_load(columns + at));
-            const vec difference = vec_and(vec_xor(old, vec_shl(new, 4)), mask);
+            const vec mask = vec_shr(vec_and(new, vec_load(columns + at)), 4 - shift);
+            const vec difference = vec_and(vec_xor(old, vec_shl(new, shift)), mask);
             vec_store(slab + 32 * y + at, vec_xor(old, difference));
             vec_store(differences + at, difference);
         }

@@ -1,6 +1,6 @@
-// Mending emissive light around one lamp. All that it can reach is a diamond that fits in a window
-// centred on it, so one flood does the job whichever chunks that lies across. The shell of cells
-// just outside the diamond keeps its light, and shines in.
+// Mending light around one lamp. All that it can reach is a diamond that fits in a window
+// centred on it, so one flood a channel does the job whichever chunks that lies across. The shell
+// of cells just outside the diamond keeps its light, and shines in.
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,6 +20,8 @@ typedef struct {
     nook_overlap overlap;
     int nearest; // The chunk's cell that is nearest the lamp.
     bool in_diamond;
+    nook_changes changes;
+    uint32_t merged_slabs;
 } window_part;
 
 typedef struct {
@@ -61,14 +63,27 @@ static window_part find_part(const nook_world *world, nook_place lamp, int index
     return part;
 }
 
-// Lists the cells at a distance from the lamp that hold emissive light of at least `least`.
-static int read_shell(const window_part *parts, int distance, int least, shell_cell *cells) {
-    static const nook_contents dark = {0};
-    nook_contents contents[NOOK_PART_COUNT];
+// One channel of a part, which must have a light array.
+static uint8_t *channel_bytes(const window_part *part, int channel, int *shift) {
+    nook_light_array *light = part->slot->contents.light;
+    *shift = light->color ? 4 * (channel & 1) : 4;
+    return light->color ? light->color->pairs[channel / 2] : light->bytes;
+}
+
+// Lists the cells at a distance from the lamp that have enough of a channel to pass some on.
+static int read_shell(const window_part *parts, int channel, int distance, shell_cell *cells) {
+    static const uint8_t dark = 0;
+    nook_nibbles levels[NOOK_PART_COUNT];
+    int masks[NOOK_PART_COUNT] = {0}; // Uniform light is read from one byte.
     bool any = false;
     for (int i = 0; i < NOOK_PART_COUNT; i++) {
-        contents[i] = parts[i].slot ? parts[i].slot->contents : dark;
-        any |= contents[i].light || contents[i].uniform_light >> 4;
+        const nook_slot *slot = parts[i].slot;
+        levels[i] = (nook_nibbles){slot ? &slot->contents.uniform_light : &dark, 4};
+        if (slot && slot->contents.light) {
+            levels[i].bytes = channel_bytes(&parts[i], channel, &levels[i].shift);
+            masks[i] = NOOK_CHUNK_CELLS - 1;
+        }
+        any |= masks[i] || *levels[i].bytes >> 4;
     }
     const int *shift = parts[0].overlap.shift;
     int count = 0;
@@ -76,12 +91,13 @@ static int read_shell(const window_part *parts, int distance, int least, shell_c
         const int rows = distance - from_centre(z), chunk_z = z + shift[2];
         for (int y = NOOK_CENTRE - rows; y <= NOOK_CENTRE + rows; y++) {
             const int reach = rows - from_centre(y), chunk_y = y + shift[1];
-            const nook_contents *pair = contents + 2 * (chunk_y >> 5) + 4 * (chunk_z >> 5);
+            const int pair = 2 * (chunk_y >> 5) + 4 * (chunk_z >> 5);
             const int row = cell_number(0, chunk_y & 31, chunk_z & 31);
             for (int side = -1; side <= 1; side += 2) {
                 const int x = NOOK_CENTRE + side * reach, chunk_x = x + shift[0];
-                const int level = light_at(pair + (chunk_x >> 5), row + (chunk_x & 31)) >> 4;
-                if (level >= least)
+                const int i = pair + (chunk_x >> 5), cell = (row + (chunk_x & 31)) & masks[i];
+                const int level = levels[i].bytes[cell] >> levels[i].shift & 15;
+                if (level > 1)
                     cells[count++] = (shell_cell){(uint16_t)cell_number(x, y, z), (uint8_t)level};
             }
         }
@@ -89,46 +105,49 @@ static int read_shell(const window_part *parts, int distance, int least, shell_c
     return count;
 }
 
-static void flood_diamond(nook_lighter *lighter, const nook_world *world,
-                          const window_part *parts) {
+static void flood_diamond(nook_lighter *lighter, const nook_world *world, const window_part *parts,
+                          int channel, bool paths) {
     nook_window *window = &lighter->own.window;
-    nook_window_clear(window);
+    if (paths) nook_window_clear(window);
     for (const window_part *part = parts; part < parts + NOOK_PART_COUNT; part++)
         if (part->slot)
             nook_window_add_chunk(&lighter->own, &world->settings, &part->slot->contents,
-                                  &part->overlap);
-    nook_window_join_halves(window);
+                                  &part->overlap, channel, paths);
+    if (paths) nook_window_join_halves(window);
     const uint32_t *diamond = plane_of(window, NOOK_PLANE_DIAMOND);
-    for (int plane = NOOK_PLANE_OPEN; plane < NOOK_PLANE_STOPS; plane++) {
+    for (int plane = NOOK_PLANE_OPEN; paths && plane < NOOK_PLANE_STOPS; plane++) {
         if (!window->slabs[plane]) continue;
         uint32_t *open = plane_of(window, plane);
         for (int word = 0; word < NOOK_PLANE_WORDS; word++) open[word] &= diamond[word];
     }
     shell_cell shell[NOOK_MAX_SHELL_CELLS];
-    for (int i = read_shell(parts, NOOK_RADIUS + 1, 2, shell); i--;) {
+    for (int i = read_shell(parts, channel, NOOK_RADIUS + 1, shell); i--;) {
         const int plane = NOOK_PLANE_LEVEL + shell[i].level, cell = shell[i].cell;
         plane_of(window, plane)[cell >> 5] |= 1u << (cell & 31);
         window->slabs[plane] |= 1u << (cell >> 10);
     }
-    lighter->own.kernels->flood(window, 1, NOOK_PLANE_EMISSIVE);
+    lighter->own.kernels->flood(window, 1, NOOK_PLANE_HIGH);
 }
 
 // Merges slab z of the window's bytes into a chunk.
-static void merge_slab(const nook_lighter *lighter, const nook_world *world,
-                       const window_part *part, const uint8_t *bytes, const uint8_t *columns, int z,
-                       nook_changes *changes) {
+static void merge_slab(const nook_lighter *lighter, const nook_world *world, window_part *part,
+                       int channel, const uint8_t *bytes, const uint8_t *columns, int z) {
     const nook_overlap *at = &part->overlap;
     const int rows = NOOK_RADIUS - from_centre(z);
     const int first = NOOK_CENTRE - rows > at->min[1] ? NOOK_CENTRE - rows : at->min[1];
     const int last = NOOK_CENTRE + rows < at->end[1] ? NOOK_CENTRE + rows : at->end[1] - 1;
     if (z < at->min[2] || z >= at->end[2] || first > last) return;
+    int shift;
+    uint8_t *slab = channel_bytes(part, channel, &shift) + cell_number(0, 0, z + at->shift[2]);
+    part->merged_slabs |= 1u << (z + at->shift[2]);
     lighter->own.kernels->merge(
-        part->slot->contents.light->bytes + cell_number(0, 0, z + at->shift[2]),
-        bytes - cell_number(at->shift[0], at->shift[1], 0), columns, first + at->shift[1],
-        last + at->shift[1], changed_rows(&world->light_reach, changes, z + at->shift[2]));
+        slab, shift, bytes - cell_number(at->shift[0], at->shift[1], 0), columns,
+        first + at->shift[1], last + at->shift[1],
+        changed_rows(&world->light_reach, &part->changes, z + at->shift[2]));
 }
 
-static void store_diamond(nook_lighter *lighter, nook_world *world, const window_part *parts) {
+static void store_diamond(nook_lighter *lighter, const nook_world *world, window_part *parts,
+                          int channel) {
     // The two chunks along x split each of the window's rows between them.
     uint8_t columns[2][64];
     for (int x = 0; x < 64; x++) {
@@ -140,50 +159,64 @@ static void store_diamond(nook_lighter *lighter, nook_world *world, const window
     uint8_t padded[3 * NOOK_SLAB_CELLS], *bytes = padded + NOOK_SLAB_CELLS;
     memset(bytes - 64, 0, 64);
     memset(bytes + NOOK_SLAB_CELLS, 0, 64);
-    nook_changes changes[NOOK_PART_COUNT] = {0};
     for (int z = NOOK_CENTRE - NOOK_RADIUS; z <= NOOK_CENTRE + NOOK_RADIUS; z++) {
-        const uint32_t *planes = plane_of(&lighter->own.window, NOOK_PLANE_EMISSIVE) + 32 * z;
+        const uint32_t *planes = plane_of(&lighter->own.window, NOOK_PLANE_HIGH) + 32 * z;
         world->settings.kernels->join_bytes(planes, NOOK_PLANE_PITCH, bytes);
         for (int i = 0; i < NOOK_PART_COUNT; i++)
             if (parts[i].in_diamond)
-                merge_slab(lighter, world, &parts[i], bytes, columns[i & 1], z, &changes[i]);
+                merge_slab(lighter, world, &parts[i], channel, bytes, columns[i & 1], z);
     }
-    for (int i = 0; i < NOOK_PART_COUNT; i++)
-        if (parts[i].in_diamond)
-            nook_dirty_readers(world, parts[i].slot->node.key,
-                               nook_changes_readers(&world->light_reach, &changes[i]));
 }
 
 // Stores the diamond, and returns whether the light that leaves it is the same as before.
-static bool store_and_check(nook_lighter *lighter, nook_world *world, const window_part *parts,
-                            bool alone) {
+static bool store_and_check(nook_lighter *lighter, const nook_world *world, window_part *parts,
+                            int channel, bool alone) {
     shell_cell before[NOOK_MAX_SHELL_CELLS], after[NOOK_MAX_SHELL_CELLS];
-    const int count = alone ? 0 : read_shell(parts, NOOK_RADIUS, 2, before);
-    store_diamond(lighter, world, parts);
+    const int count = alone ? 0 : read_shell(parts, channel, NOOK_RADIUS, before);
+    store_diamond(lighter, world, parts, channel);
     // A lamp adds at most level 1 to the diamond's outermost cells, and that goes no further.
     if (alone) return true;
-    if (read_shell(parts, NOOK_RADIUS, 2, after) != count) return false;
+    if (read_shell(parts, channel, NOOK_RADIUS, after) != count) return false;
     for (int i = 0; i < count; i++)
         if (before[i].cell != after[i].cell || before[i].level != after[i].level) return false;
     return true;
 }
 
-bool nook_mend_lamp(nook_lighter *lighter, nook_world *world, nook_place place, bool alone) {
+static void finish_part(nook_world *world, const window_part *part) {
+    nook_contents *contents = &part->slot->contents;
+    if (part->merged_slabs && color_of(contents))
+        nook_color_settle(&world->settings, contents->light, part->merged_slabs);
+    nook_light_compact(&world->settings, contents, part->nearest);
+    nook_dirty_readers(world, part->slot->node.key,
+                       nook_changes_readers(&world->light_reach, &part->changes));
+}
+
+bool nook_mend_lamp(nook_lighter *lighter, nook_world *world, nook_place place, unsigned channels,
+                    bool alone) {
     window_part parts[NOOK_PART_COUNT];
+    int traits = 0;
+    bool colored = false;
     for (int i = 0; i < NOOK_PART_COUNT; i++) {
         parts[i] = find_part(world, place, i);
-        alone &= !parts[i].slot || !parts[i].slot->unlit_in;
+        if (!parts[i].slot) continue;
+        alone &= !parts[i].slot->unlit_in;
+        traits |= nook_color_traits(&world->settings, &parts[i].slot->contents);
+        colored |= color_of(&parts[i].slot->contents) || traits & ~NOOK_HAS_LAMP;
     }
-    flood_diamond(lighter, world, parts);
     bool owned = true;
-    for (int i = 0; i < NOOK_PART_COUNT; i++)
+    for (int i = 0; i < NOOK_PART_COUNT && owned; i++)
         if (parts[i].in_diamond)
-            owned &= nook_light_own(&world->settings, &parts[i].slot->contents);
-    const bool settled = owned && store_and_check(lighter, world, parts, alone);
-    for (int i = 0; i < NOOK_PART_COUNT; i++) {
-        if (parts[i].in_diamond)
-            nook_light_compact(&world->settings, &parts[i].slot->contents, parts[i].nearest);
-        if (parts[i].slot && !settled) nook_log_stale(world, parts[i].slot, NOOK_BY_EDIT);
+            owned = nook_light_own(&world->settings, &parts[i].slot->contents, colored);
+    bool settled = owned, paths = true;
+    for (int channel = 1; owned && channel < channels_for(colored); channel++) {
+        if (colored && !(channels >> channel & 1)) continue;
+        flood_diamond(lighter, world, parts, channel, paths);
+        settled &= store_and_check(lighter, world, parts, channel, alone);
+        paths = traits & NOOK_HAS_FILTER;
+    }
+    for (const window_part *part = parts; part < parts + NOOK_PART_COUNT; part++) {
+        if (part->in_diamond) finish_part(world, part);
+        if (part->slot && !settled) nook_log_stale(world, part->slot, NOOK_BY_EDIT);
     }
     return owned;
 }

@@ -6,6 +6,9 @@
 // in the chunks of the unlit queues. A fresh chunk, one that has never been mended, offers its
 // neighbours no light, though they may still hold up to assumed_light() from before it came.
 //
+// Channels never mix, so each step is one loop over them. Where lamp light is white, a flood does
+// red alone, and that stands for all three.
+//
 // Cells are mended one at a time (relax.c), around a lamp (lamp.c) or a chunk at a time (chunk.c),
 // in batches (batch.c). Whatever one of them leaves unfinished, it hands on by making chunks stale.
 #ifndef NOOK_LIGHT_LIGHTER_H
@@ -35,7 +38,7 @@ typedef enum nook_verdict { NOOK_SIDE_RIGHT, NOOK_SIDE_TOO_DIM, NOOK_SIDE_TOO_BR
 // The mending of one chunk, which a task works out and the world's thread then commits.
 typedef struct nook_mend {
     nook_slot *slot, *across[NOOK_FACE_COUNT];
-    nook_light_array *spare;    // For its new light, since a task must not allocate.
+    nook_spares spares;         // For its new light, since a task must not allocate.
     nook_light_array *replaced; // Its old light, to drop.
     uint32_t readers;           // Of the cells that changed.
     bool check_again;
@@ -78,17 +81,35 @@ static inline bool faces_sky(const nook_contents *contents, int face) {
     return face == NOOK_FACE_POS_Y && !contents->underground;
 }
 
-// The light that a cell should have, given what its neighbours have now.
-uint8_t nook_light_due(const nook_world *world, nook_place place);
+static inline unsigned levels_in(const nook_world *world, nook_place place) {
+    return levels_at(&place.slot->contents, place.cell, world->settings.channels);
+}
+
+// The channels whose level is lower in `a` than in `b`, as a mask of their nibbles.
+static inline unsigned dimmer_channels(const nook_world *world, unsigned a, unsigned b) {
+    unsigned mask = 0;
+    for (int channel = 0; channel < world->settings.channels; channel++)
+        mask |= level_of(a, channel) < level_of(b, channel) ? 15u << 4 * channel : 0;
+    return mask;
+}
+
+// The levels that a cell should have, given what its neighbours have now.
+unsigned nook_light_due(const nook_world *world, nook_place place);
 
 // Filling a window: window.c.
 
 // Empties the planes that say where light can go.
 void nook_window_clear(nook_window *window);
 
-// Adds what a chunk's blocks do to light: where it can go, and their lamps.
+// What a chunk's blocks have to do with colour. A filter absorbs some lamp light more than sun.
+enum { NOOK_HAS_LAMP = 1, NOOK_HAS_TINTED_LAMP = 2, NOOK_HAS_FILTER = 4 };
+int nook_color_traits(const nook_settings *settings, const nook_contents *contents);
+
+// Adds what a chunk's blocks do to one channel: their lamps and, with `paths`, where it can go.
+// Without filters, the paths are the same for every channel.
 void nook_window_add_chunk(nook_flooder *flooder, const nook_settings *settings,
-                           const nook_contents *contents, const nook_overlap *overlap);
+                           const nook_contents *contents, const nook_overlap *overlap, int channel,
+                           bool paths);
 
 // Once every chunk is added, stops light between the thick shapes that light_crosses() parts.
 void nook_window_join_halves(nook_window *window);
@@ -124,11 +145,11 @@ nook_verdict nook_side_check(const nook_flooder *flooder, const nook_world *worl
                              const nook_side_light *after);
 
 // Returns `contents` with the light that follows from what comes in on each side: flood.c.
-// It uses `*spare` as nook_light_from_planes() does.
+// It uses `spares` as nook_light_adopt() does.
 nook_contents nook_flood_chunk(nook_flooder *flooder, const nook_settings *settings,
                                const nook_contents *contents,
                                const nook_side_light *const incoming[NOOK_FACE_COUNT],
-                               nook_light_array **spare);
+                               nook_spares *spares);
 
 // Mending one chunk: chunk.c. The first call writes only its slot, and reads the chunks up to two
 // steps from it.
@@ -148,9 +169,10 @@ bool nook_may_go_on(nook_lighter *lighter, const nook_world *world);
 // Mends every chunk of one unlit queue, and those that this adds to it.
 nook_status nook_mend_chunks(nook_lighter *lighter, nook_world *world, nook_cause cause);
 
-// Redoes emissive light as far as a lamp at `place` can reach. `alone` says that the log has no
-// other edit that has yet to be followed.
-bool nook_mend_lamp(nook_lighter *lighter, nook_world *world, nook_place place, bool alone);
+// Redoes the lamp channels with bits in `channels`, as far as a lamp at `place` can reach. `alone`
+// says that the log has no other edit that has yet to be followed.
+bool nook_mend_lamp(nook_lighter *lighter, nook_world *world, nook_place place, unsigned channels,
+                    bool alone);
 void nook_lamp_init(nook_window *window);
 
 // Mends the queued cells, and those that they affect in turn.

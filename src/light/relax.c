@@ -17,35 +17,38 @@ static bool unsettles(int has, int was, int is, int step) {
     return is > was ? is - step > has : is < was && has && has <= was - step;
 }
 
-static void queue_affected(nook_lighter *lighter, nook_world *world, nook_place place, uint8_t was,
-                           uint8_t is) {
+static void queue_affected(nook_lighter *lighter, nook_world *world, nook_place place, unsigned was,
+                           unsigned is) {
     for (int face = 0; face < NOOK_FACE_COUNT; face++) {
         const nook_place next = place_across(world, place, face);
         if (!next.slot) continue;
-        const uint8_t has = light_at(&next.slot->contents, next.cell);
+        const unsigned has = levels_in(world, next);
         const int sun_step = face == NOOK_FACE_NEG_Y ? 0 : world->settings.sun_decay;
-        if (unsettles(has & 15, was & 15, is & 15, sun_step) ||
-            unsettles(has >> 4, was >> 4, is >> 4, 1))
-            nook_queue_cell(lighter, world, next);
+        bool affected = false;
+        for (int channel = 0; channel < world->settings.channels; channel++)
+            affected |= unsettles(level_of(has, channel), level_of(was, channel),
+                                  level_of(is, channel), channel == NOOK_SUN ? sun_step : 1);
+        if (affected) nook_queue_cell(lighter, world, next);
     }
 }
 
-static bool write_light(nook_world *world, nook_place place, uint8_t light) {
+static bool write_light(nook_world *world, nook_place place, unsigned levels) {
     assert(!place.slot->fresh);
     nook_contents *contents = &place.slot->contents;
-    if (!nook_light_own(&world->settings, contents)) return false;
-    contents->light->bytes[place.cell] = light;
+    const bool tinted = keeps_color(&world->settings) && is_tinted(levels);
+    if (!nook_light_own(&world->settings, contents, tinted)) return false;
+    nook_color_array *color = contents->light->color;
+    if (color) {
+        color->pairs[0][place.cell] = (uint8_t)levels;
+        color->pairs[1][place.cell] = (uint8_t)(levels >> 8);
+        nook_color_settle(&world->settings, contents->light, 1u << (place.cell >> 10));
+    } else {
+        contents->light->bytes[place.cell] = (uint8_t)levels;
+    }
     nook_dirty_readers(world, place.slot->node.key, cell_readers(&world->light_reach, place.cell));
     nook_light_compact(&world->settings, contents, place.cell);
     if (!(place.cell >> 5 & 31)) nook_pass_beams_down(world, place.slot, NOOK_BY_EDIT);
     return true;
-}
-
-// A level that must fall goes to zero first, and is computed again after the cells that depended on
-// it. Otherwise they would hold each other up, and fade only a step at a time.
-static uint8_t without_falling_levels(uint8_t was, uint8_t due) {
-    return (uint8_t)(((due & 15) < (was & 15) ? 0 : due & 15) |
-                     (due >> 4 < was >> 4 ? 0 : due & 0xf0));
 }
 
 bool nook_mend_cells(nook_lighter *lighter, nook_world *world) {
@@ -55,11 +58,12 @@ bool nook_mend_cells(nook_lighter *lighter, nook_world *world) {
         const nook_place place = lighter->queue[lighter->queue_start++ % NOOK_QUEUE_CAPACITY];
         if (!budget || !enough_memory) nook_log_stale(world, place.slot, NOOK_BY_EDIT);
         if (place.slot->stale) continue;
-        const uint8_t was = light_at(&place.slot->contents, place.cell);
-        const uint8_t due = nook_light_due(world, place);
+        const unsigned was = levels_in(world, place), due = nook_light_due(world, place);
         if (due == was) continue;
         budget--;
-        const uint8_t light = without_falling_levels(was, due);
+        // A level that must fall goes to zero first, and is computed again after the cells that
+        // depended on it. Otherwise they would hold each other up, and fade only a step at a time.
+        const unsigned light = due & ~dimmer_channels(world, due, was);
         enough_memory = write_light(world, place, light);
         if (enough_memory) queue_affected(lighter, world, place, was, light);
         if (!enough_memory || light != due) nook_queue_cell(lighter, world, place);

@@ -3,8 +3,8 @@
 
 static int larger(int a, int b) { return a > b ? a : b; }
 
-static uint8_t light_offered(const nook_world *world, nook_place place, nook_block_light own,
-                             int face) {
+static unsigned light_offered(const nook_world *world, nook_place place, nook_block_light own,
+                              int face) {
     const nook_settings *settings = &world->settings;
     const nook_place from = place_across(world, place, face);
     if (!from.slot) {
@@ -13,14 +13,14 @@ static uint8_t light_offered(const nook_world *world, nook_place place, nook_blo
         return !beams || beams->rows[place.cell >> 10] >> (place.cell & 31) & 1 ? NOOK_FULL_SUN : 0;
     }
     if (from.slot->fresh && from.slot != place.slot) return 0;
-    const uint8_t light = light_at(&from.slot->contents, from.cell);
+    const unsigned light = levels_in(world, from);
     if (!light || !settings->sided) return light;
     const nook_block_light block = block_light(settings, id_at(&from.slot->contents, from.cell));
     return lets_out(block, own, face ^ 1) ? light : 0;
 }
 
 static void gather_offers(const nook_world *world, nook_place place, nook_block_light own,
-                          uint8_t offers[NOOK_FACE_COUNT]) {
+                          unsigned offers[NOOK_FACE_COUNT]) {
     const int cell = place.cell;
     const bool inner = (cell + 1) & 30 && ((cell >> 5) + 1) & 30 && ((cell >> 10) + 1) & 30;
     if (!inner || world->settings.sided) {
@@ -29,26 +29,29 @@ static void gather_offers(const nook_world *world, nook_place place, nook_block_
         return;
     }
     for (int axis = 0; axis < 3; axis++) {
-        offers[2 * axis] = light_at(&place.slot->contents, cell + cell_stride(axis));
-        offers[2 * axis + 1] = light_at(&place.slot->contents, cell - cell_stride(axis));
+        offers[2 * axis] = levels_in(world, (nook_place){place.slot, cell + cell_stride(axis)});
+        offers[2 * axis + 1] = levels_in(world, (nook_place){place.slot, cell - cell_stride(axis)});
     }
 }
 
-uint8_t nook_light_due(const nook_world *world, nook_place place) {
+unsigned nook_light_due(const nook_world *world, nook_place place) {
+    const nook_settings *settings = &world->settings;
     const nook_contents *contents = &place.slot->contents;
-    const nook_block_light block = block_light(&world->settings, id_at(contents, place.cell));
-    if (is_closed(block)) return (uint8_t)(block.emission << 4);
-    uint8_t offers[NOOK_FACE_COUNT];
-    gather_offers(world, place, block, offers);
-    int sun = 0, emissive = 0;
-    for (int face = 0; face < NOOK_FACE_COUNT; face++) {
-        if (block.stopping_sides >> face & 1) offers[face] = 0;
-        sun = larger(sun, offers[face] & 15);
-        emissive = larger(emissive, offers[face] >> 4);
-    }
+    const uint16_t id = id_at(contents, place.cell);
+    const nook_block_light own = block_light(settings, id);
+    unsigned offers[NOOK_FACE_COUNT] = {0}, due = 0;
+    if (!is_closed(own)) gather_offers(world, place, own, offers);
+    for (int face = 0; own.stopping_sides >> face; face++)
+        if (own.stopping_sides >> face & 1) offers[face] = 0;
     const bool falls_freely =
-        (offers[NOOK_FACE_POS_Y] & 15) == NOOK_MAX_LIGHT && !contents->underground;
-    if (!falls_freely) sun -= world->settings.sun_decay;
-    return (uint8_t)(larger(emissive - 1 - block.absorption, block.emission) << 4 |
-                     larger(sun - block.absorption, 0));
+        level_of(offers[NOOK_FACE_POS_Y], NOOK_SUN) == NOOK_MAX_LIGHT && !contents->underground;
+    for (int channel = 0; channel < settings->channels; channel++) {
+        const nook_block_light block = channel_light(settings, id, channel);
+        const int step = channel != NOOK_SUN ? 1 : falls_freely ? 0 : settings->sun_decay;
+        int best = 0;
+        for (int face = 0; face < NOOK_FACE_COUNT; face++)
+            best = larger(best, level_of(offers[face], channel));
+        due |= (unsigned)larger(best - step - block.absorption, block.emission) << 4 * channel;
+    }
+    return due;
 }

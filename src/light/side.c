@@ -4,19 +4,30 @@
 #include "../base/bits.h"
 #include "lighter.h"
 
-void nook_side_read(const nook_contents *contents, int face, nook_side_light *side) {
-    if (!contents->light) {
-        memset(side->bytes, contents->uniform_light, sizeof side->bytes);
-        return;
-    }
-    const uint8_t *bytes = contents->light->bytes;
+static void read_bytes(const uint8_t *bytes, int face, uint8_t *side) {
     if (face / 2 == 0) {
         bytes += side_cell(face, 0, 0);
-        for (int i = 0; i < NOOK_SLAB_CELLS; i++) side->bytes[i] = bytes[32 * i];
+        for (int i = 0; i < NOOK_SLAB_CELLS; i++) side[i] = bytes[32 * i];
     } else {
         for (int row = 0; row < 32; row++)
-            memcpy(side->bytes + 32 * row, bytes + side_cell(face, row, 0), 32);
+            memcpy(side + 32 * row, bytes + side_cell(face, row, 0), 32);
     }
+}
+
+void nook_side_read(const nook_contents *contents, int face, nook_side_light *side) {
+    const nook_color_array *color = color_of(contents);
+    uint8_t tint = 0;
+    if (color) {
+        for (int pair = 0; pair < 2; pair++)
+            read_bytes(color->pairs[pair], face, side->pairs[pair]);
+        for (int i = 0; i < NOOK_SLAB_CELLS; i++)
+            tint |= side->pairs[1][i] ^ white_pair(side->pairs[0][i]);
+    } else if (contents->light) {
+        read_bytes(contents->light->bytes, face, side->pairs[0]);
+    } else {
+        memset(side->pairs[0], contents->uniform_light, NOOK_SLAB_CELLS);
+    }
+    side->tinted = tint;
 }
 
 static bool may_stop(const nook_settings *settings, const nook_contents *contents, int face) {
@@ -35,12 +46,13 @@ const nook_side_light *nook_side_outgoing(const nook_settings *settings,
     if (!settings->sided || !may_stop(settings, contents, face)) return side;
     *buffer = *side;
     for (int i = 0; i < NOOK_SLAB_CELLS; i++) {
-        if (!buffer->bytes[i]) continue;
+        if (!(side->pairs[0][i] | side->pairs[side->tinted][i])) continue;
         const nook_block_light block =
             block_light(settings, id_at(contents, side_cell(face, i / 32, i % 32)));
         // Only a thick shape depends on the block that it faces.
         const uint16_t facing = block.thick ? id_at(into, side_cell(face ^ 1, i / 32, i % 32)) : 0;
-        if (!lets_out(block, block_light(settings, facing), face)) buffer->bytes[i] = 0;
+        if (!lets_out(block, block_light(settings, facing), face))
+            buffer->pairs[0][i] = buffer->pairs[1][i] = 0;
     }
     return buffer;
 }
@@ -56,12 +68,10 @@ nook_verdict nook_side_check(const nook_flooder *flooder, const nook_world *worl
                                 least_sun_step(&world->settings, contents, face), rows);
     for (int row = 0; row < 32; row++)
         for (uint32_t left = rows[row]; left; left &= left - 1) {
-            const int bit = lowest_bit(left);
-            const nook_place place = {slot, side_cell(face, row, bit)};
-            const uint8_t due = nook_light_due(world, place), has = held->bytes[32 * row + bit];
+            const nook_place place = {slot, side_cell(face, row, lowest_bit(left))};
+            const unsigned due = nook_light_due(world, place), has = levels_in(world, place);
             if (due != has)
-                return due < has || (due & 15) < (has & 15) ? NOOK_SIDE_TOO_BRIGHT
-                                                            : NOOK_SIDE_TOO_DIM;
+                return dimmer_channels(world, due, has) ? NOOK_SIDE_TOO_BRIGHT : NOOK_SIDE_TOO_DIM;
         }
     return NOOK_SIDE_RIGHT;
 }

@@ -49,18 +49,26 @@ void nook_lighter_destroy(nook_lighter *lighter) {
     nook_release_aligned(&allocator, lighter, sizeof *lighter);
 }
 
+static unsigned bright_channels(unsigned emission) {
+    unsigned channels = 0;
+    for (int channel = 1; emission >> 4 * channel; channel++)
+        channels |= (unsigned)(level_of(emission, channel) >= NOOK_BRIGHT_LAMP) << channel;
+    return channels;
+}
+
 // Only lamps take long enough to count against the budget.
 static nook_status follow_log(nook_lighter *lighter, nook_world *world) {
     nook_status status = NOOK_OK;
     while (world->log_count && status == NOOK_OK) {
         const nook_light_edit edit = world->log[world->log_count - 1];
         const nook_place place = {edit.slot, edit.cell};
-        if (edit.emission >= NOOK_BRIGHT_LAMP && !edit.slot->stale) {
+        const unsigned bright = bright_channels(edit.emission);
+        if (bright && !edit.slot->stale) {
             if (!nook_may_go_on(lighter, world)) {
                 status = NOOK_ERROR_CANCELLED;
                 break;
             }
-            if (!nook_mend_lamp(lighter, world, place,
+            if (!nook_mend_lamp(lighter, world, place, bright,
                                 world->log_count == 1 && !lighter->queue_end))
                 status = NOOK_ERROR_MEMORY;
             lighter->mended++;
@@ -69,7 +77,7 @@ static nook_status follow_log(nook_lighter *lighter, nook_world *world) {
         world->log_count--;
         edit.slot->logged--;
         note_lit(world, edit.slot);
-        if (nook_light_due(world, place) != light_at(&edit.slot->contents, edit.cell))
+        if (nook_light_due(world, place) != levels_in(world, place))
             nook_queue_cell(lighter, world, place);
         for (int face = 0; edit.sided && face < NOOK_FACE_COUNT; face++)
             nook_queue_cell(lighter, world, place_across(world, place, face));

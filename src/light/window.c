@@ -14,22 +14,39 @@ void nook_window_clear(nook_window *window) {
 }
 
 // The mask of the planes that a block's cells belong in.
-static uint64_t planes_for(nook_block_light block) {
+static uint64_t planes_for(nook_block_light block, bool paths) {
     const uint64_t lamp = (uint64_t)(block.emission > 0) << (NOOK_PLANE_LEVEL + block.emission);
-    if (is_closed(block)) return lamp;
+    if (is_closed(block) || !paths) return lamp;
     return lamp | UINT64_C(1) << (NOOK_PLANE_OPEN + block.absorption) |
            (uint64_t)block.stopping_sides << NOOK_PLANE_STOPS |
            (uint64_t)block.thick << NOOK_PLANE_THICK;
 }
 
+int nook_color_traits(const nook_settings *settings, const nook_contents *contents) {
+    const nook_packed_ids ids = packed_ids(contents);
+    int traits = 0;
+    for (int entry = 0; keeps_color(settings) && entry < ids.palette_count; entry++) {
+        const nook_block_light white = block_light(settings, ids.palette[entry]);
+        for (int channel = 1; channel < NOOK_COLOR_CHANNELS; channel++) {
+            const nook_block_light block = channel_light(settings, ids.palette[entry], channel);
+            if (block.emission) traits |= NOOK_HAS_LAMP;
+            if (block.emission != white.emission) traits |= NOOK_HAS_TINTED_LAMP;
+            if (block.absorption != white.absorption && !is_closed(block))
+                traits |= NOOK_HAS_FILTER;
+        }
+    }
+    return traits;
+}
+
 void nook_window_add_chunk(nook_flooder *flooder, const nook_settings *settings,
-                           const nook_contents *contents, const nook_overlap *overlap) {
+                           const nook_contents *contents, const nook_overlap *overlap, int channel,
+                           bool paths) {
     nook_window *window = &flooder->window;
     const nook_packed_ids ids = packed_ids(contents);
     for (int entry = 0; entry < ids.palette_count; entry++) {
         if (entry && !ids.palette[entry]) continue; // No cell uses it.
-        const nook_block_light block = block_light(settings, ids.palette[entry]);
-        uint64_t planes = planes_for(block);
+        const nook_block_light block = channel_light(settings, ids.palette[entry], channel);
+        uint64_t planes = planes_for(block, paths);
         if (!planes) continue;
         window->sided |= is_sided(block);
         settings->kernels->match(&ids, (uint32_t)entry, overlap->min[2] + overlap->shift[2],

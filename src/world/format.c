@@ -5,7 +5,7 @@
 #include "stream.h"
 
 enum {
-    NOOK_FORMAT_VERSION = 2, // Version 1 has no cover.
+    NOOK_FORMAT_VERSION = 2, // Version 1 has no cover and no colour.
     NOOK_SIZE_OFFSET = 8,
     NOOK_HEADER_SIZE = 12,
     NOOK_CHECKSUM_SIZE = 4,
@@ -13,6 +13,7 @@ enum {
     NOOK_FLAG_UNDERGROUND = 1,
     NOOK_FLAG_UNIFORM_LIGHT = 2,
     NOOK_FLAG_LIGHT_PLANES = 4,
+    NOOK_FLAG_COLOR = 8,
     NOOK_LIGHT_FLAGS = NOOK_FLAG_UNIFORM_LIGHT | NOOK_FLAG_LIGHT_PLANES
 };
 
@@ -21,7 +22,8 @@ static const uint8_t magic[4] = {'N', 'K', 'C', 'H'};
 static uint32_t flags_of(const nook_chunk *chunk) {
     const uint32_t light = chunk->contents.light ? NOOK_FLAG_LIGHT_PLANES : NOOK_FLAG_UNIFORM_LIGHT;
     return (chunk->contents.underground ? NOOK_FLAG_UNDERGROUND : 0) |
-           (chunk->light != NOOK_CHUNK_UNLIT ? light : 0);
+           (chunk->light != NOOK_CHUNK_UNLIT ? light : 0) |
+           (color_of(&chunk->contents) ? NOOK_FLAG_COLOR : 0);
 }
 
 static void write_ids(nook_writer *writer, const nook_contents *contents) {
@@ -34,11 +36,15 @@ static void write_ids(nook_writer *writer, const nook_contents *contents) {
 }
 
 static void write_light_planes(nook_writer *writer, const nook_chunk *chunk) {
-    uint32_t planes[8 * NOOK_PLANE_WORDS];
-    for (int z = 0; z < 32; z++)
-        chunk->settings.kernels->split_bytes(chunk->contents.light->bytes + NOOK_SLAB_CELLS * z,
-                                             planes + 32 * z, NOOK_PLANE_WORDS);
-    for (int bit = 0; bit < 8; bit++) nook_write_plane(writer, planes + bit * NOOK_PLANE_WORDS);
+    const nook_color_array *color = color_of(&chunk->contents);
+    for (int pair = 0; pair < (color ? 2 : 1); pair++) {
+        const uint8_t *bytes = color ? color->pairs[pair] : chunk->contents.light->bytes;
+        uint32_t planes[8 * NOOK_PLANE_WORDS];
+        for (int z = 0; z < 32; z++)
+            chunk->settings.kernels->split_bytes(bytes + NOOK_SLAB_CELLS * z, planes + 32 * z,
+                                                 NOOK_PLANE_WORDS);
+        for (int bit = 0; bit < 8; bit++) nook_write_plane(writer, planes + bit * NOOK_PLANE_WORDS);
+    }
 }
 
 static void write_cover(nook_writer *writer, const nook_chunk *chunk) {
@@ -95,7 +101,8 @@ static nook_status open_body(const uint8_t *bytes, size_t size, uint32_t *versio
     body->end = bytes + stated_size - NOOK_CHECKSUM_SIZE;
     const bool intact =
         nook_checksum(bytes, stated_size - NOOK_CHECKSUM_SIZE) == load_u32(body->end);
-    return intact && *flags < NOOK_LIGHT_FLAGS ? NOOK_OK : NOOK_ERROR_DAMAGED;
+    const uint32_t allowed = *version > 1 && *flags & NOOK_FLAG_LIGHT_PLANES ? NOOK_FLAG_COLOR : 0;
+    return intact && (*flags & ~allowed) < NOOK_LIGHT_FLAGS ? NOOK_OK : NOOK_ERROR_DAMAGED;
 }
 
 static nook_status read_ids(nook_reader *reader, nook_chunk *chunk) {
@@ -117,14 +124,18 @@ static nook_status read_ids(nook_reader *reader, nook_chunk *chunk) {
     return NOOK_OK;
 }
 
-static nook_status read_light_planes(nook_reader *reader, nook_chunk *chunk) {
-    uint32_t planes[8 * NOOK_PLANE_WORDS];
-    for (int bit = 0; bit < 8; bit++) nook_read_plane(reader, planes + bit * NOOK_PLANE_WORDS);
-    nook_light_array *spare = light_array_create(&chunk->settings);
-    if (!spare) return NOOK_ERROR_MEMORY;
-    nook_light_from_planes(&chunk->settings, planes, NOOK_PLANE_WORDS, &spare, &chunk->contents);
-    nook_array_drop(&chunk->settings, spare);
-    return NOOK_OK;
+static nook_status read_light_planes(nook_reader *reader, bool colored, nook_chunk *chunk) {
+    const nook_settings *settings = &chunk->settings;
+    nook_spares spares = {0};
+    const bool ready = nook_spares_fill(settings, &spares, colored);
+    for (int pair = 0; ready && pair < (colored ? 2 : 1); pair++) {
+        uint32_t planes[8 * NOOK_PLANE_WORDS];
+        for (int bit = 0; bit < 8; bit++) nook_read_plane(reader, planes + bit * NOOK_PLANE_WORDS);
+        nook_join_planes(settings, planes, NOOK_PLANE_WORDS, spare_pair(&spares, colored, pair));
+    }
+    if (ready) nook_light_adopt(settings, &spares, colored, &chunk->contents);
+    nook_spares_drop(settings, &spares);
+    return ready ? NOOK_OK : NOOK_ERROR_MEMORY;
 }
 
 static void read_cover(nook_reader *reader, nook_cover *cover) {
@@ -159,7 +170,7 @@ static nook_status read_body(nook_reader *body, uint32_t version, uint32_t flags
     if (flags & NOOK_FLAG_UNIFORM_LIGHT)
         chunk->contents.uniform_light = (uint8_t)nook_read_number(body, 1);
     if (status == NOOK_OK && flags & NOOK_FLAG_LIGHT_PLANES)
-        status = read_light_planes(body, chunk);
+        status = read_light_planes(body, flags & NOOK_FLAG_COLOR, chunk);
     if (status != NOOK_OK) return status;
     if (version > 1) read_cover(body, &chunk->cover);
     const bool whole = !body->overrun && body->next == body->end;

@@ -30,6 +30,8 @@ typedef struct nook_world_kernels {
     // Between a slab of bytes and its place in eight planes, which lie `pitch` words apart.
     void (*split_bytes)(const uint8_t *slab, uint32_t *words, size_t pitch);
     void (*join_bytes)(const uint32_t *words, size_t pitch, uint8_t *slab);
+    // Makes a slab of light bytes from its two pairs of channels. Returns whether any is tinted.
+    bool (*highest)(const uint8_t *sun_red, const uint8_t *green_blue, uint8_t *slab);
 } nook_world_kernels;
 
 NOOK_DECLARE_KERNELS(nook_world_kernels, nook_world_kernels);

@@ -165,8 +165,20 @@ NOOK_KERNEL void join_bytes(const uint32_t *words, size_t pitch, uint8_t *slab) 
     }
 }
 
+// Compilers turn this loop into vector code, which has an instruction for the larger of two bytes.
+NOOK_KERNEL bool highest(const uint8_t *sun_red, const uint8_t *green_blue, uint8_t *slab) {
+    uint8_t tint = 0;
+    for (int cell = 0; cell < NOOK_SLAB_CELLS; cell++) {
+        const uint8_t red = sun_red[cell] & 0xf0, green = (uint8_t)(green_blue[cell] << 4),
+                      blue = green_blue[cell] & 0xf0, top = green > blue ? green : blue;
+        tint |= (red ^ green) | (red ^ blue);
+        slab[cell] = (red > top ? red : top) | (sun_red[cell] & 15);
+    }
+    return tint;
+}
+
 #define NOOK_WORLD_KERNELS                                                                         \
     {                                                                                              \
         match, renumber, count, paint, unpack_indices, unpack_ids, match_cells, compare_bytes,     \
-            split_bytes, join_bytes                                                                \
+            split_bytes, join_bytes, highest                                                       \
     }

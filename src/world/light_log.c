@@ -10,11 +10,20 @@ void nook_log_stale(nook_world *world, nook_slot *slot, nook_cause cause) {
 }
 
 void nook_log_edit(nook_world *world, nook_slot *slot, int cell, uint16_t old_id, uint16_t new_id) {
-    const nook_block_light before = block_light(&world->settings, old_id);
-    const nook_block_light after = block_light(&world->settings, new_id);
-    if (before.stopping_sides == after.stopping_sides && before.emission == after.emission &&
-        before.absorption == after.absorption && before.thick == after.thick)
-        return;
+    const nook_settings *settings = &world->settings;
+    const nook_block_light before = block_light(settings, old_id);
+    const nook_block_light after = block_light(settings, new_id);
+    bool differs = before.stopping_sides != after.stopping_sides ||
+                   before.absorption != after.absorption || before.thick != after.thick;
+    unsigned emission = 0;
+    for (int channel = 1; channel < settings->channels; channel++) {
+        const nook_block_light was = channel_light(settings, old_id, channel);
+        const nook_block_light is = channel_light(settings, new_id, channel);
+        differs |= was.emission != is.emission || was.absorption != is.absorption;
+        emission |= (unsigned)(was.emission > is.emission ? was.emission : is.emission)
+                    << 4 * channel;
+    }
+    if (!differs) return;
     if (slot->unlit_in || slot->logged == NOOK_LOG_CHUNK_CAPACITY ||
         world->log_count == NOOK_LOG_CAPACITY) {
         nook_log_stale(world, slot, NOOK_BY_EDIT);
@@ -22,9 +31,8 @@ void nook_log_edit(nook_world *world, nook_slot *slot, int cell, uint16_t old_id
     }
     assert(!slot->fresh);
     slot->logged++;
-    world->log[world->log_count++] = (nook_light_edit){
-        slot, (uint16_t)cell, before.emission > after.emission ? before.emission : after.emission,
-        is_sided(before) || is_sided(after)};
+    world->log[world->log_count++] = (nook_light_edit){slot, (uint16_t)cell, (uint16_t)emission,
+                                                       is_sided(before) || is_sided(after)};
 }
 
 void nook_log_forget(nook_world *world, nook_slot *slot) {

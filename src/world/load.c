@@ -268,7 +268,8 @@ static void apply_cover(nook_world *world, const cover_news *news) {
 }
 
 static bool same_light_rules(const nook_settings *a, const nook_settings *b) {
-    return a->blocks == b->blocks && a->missing == b->missing && a->sun_decay == b->sun_decay;
+    return a->blocks == b->blocks && a->missing == b->missing && a->sun_decay == b->sun_decay &&
+           a->channels == b->channels;
 }
 
 // For a slot whose neighbours' light follows from its own, which it therefore keeps.
@@ -285,7 +286,7 @@ static void insert_over(nook_world *world, nook_slot *slot, const nook_chunk *ch
             nook_log_stale(world, slot, NOOK_BY_EDIT);
     }
     slot->contents.underground = chunk->contents.underground;
-    nook_array_drop(&world->settings, chunk->contents.light);
+    nook_light_drop(&world->settings, chunk->contents.light);
 }
 
 static void insert_fresh(nook_world *world, nook_slot *slot, const nook_chunk *chunk) {
@@ -293,10 +294,11 @@ static void insert_fresh(nook_world *world, nook_slot *slot, const nook_chunk *c
     assert(!before.ids && !before.light);
     slot->contents = chunk->contents;
     if (chunk->light == NOOK_CHUNK_UNLIT || !world->settings.light) {
-        nook_array_drop(&world->settings, slot->contents.light);
+        nook_light_drop(&world->settings, slot->contents.light);
         slot->contents.light = NULL;
         slot->contents.uniform_light = before.uniform_light;
     }
+    if (!keeps_color(&world->settings)) nook_color_drop(&world->settings, &slot->contents);
     nook_slot_load(world, slot, &before);
     if (chunk->light == NOOK_CHUNK_LIT_ALONE &&
         same_light_rules(&chunk->settings, &world->settings))

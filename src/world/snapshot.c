@@ -16,7 +16,7 @@ struct nook_snapshot {
     nook_world *world;
     nook_snapshot *next; // While released or spare.
     int held_count;
-    nook_shared *held[2 * NOOK_NEIGHBOUR_COUNT];
+    nook_shared *held[3 * NOOK_NEIGHBOUR_COUNT];
     // Uniform chunks have no array to point to. Each of these has one of the ids as its palette.
     nook_packed_ids uniform[NOOK_NEIGHBOUR_COUNT];
     uint16_t uniform_ids[NOOK_NEIGHBOUR_COUNT];
@@ -62,6 +62,7 @@ static nook_snapshot *allocate_snapshot(nook_world *world) {
         .region = {.missing = settings->missing,
                    .halo = settings->halo,
                    .lit = settings->light,
+                   .colored = keeps_color(settings),
                    .unpack_ids = settings->kernels->unpack_ids},
         .chunk = {.settings = *settings,
                   .light = settings->light ? NOOK_CHUNK_LIT_BEFORE : NOOK_CHUNK_UNLIT},
@@ -93,6 +94,12 @@ static inline void capture(nook_snapshot *snapshot, int place, const nook_slot *
         snapshot->region.light[place].bytes = contents.light->bytes;
         hold(snapshot, &contents.light->shared);
     }
+    nook_color_array *color = color_of(&contents);
+    if (color) {
+        snapshot->region.light[place].sun_red = color->pairs[0];
+        snapshot->region.light[place].green_blue = color->pairs[1];
+        hold(snapshot, &color->shared);
+    }
 }
 
 static void capture_region(nook_snapshot *snapshot, const nook_slot *slot) {
@@ -112,7 +119,7 @@ static bool capture_beams(nook_snapshot *snapshot, nook_chunk_key key) {
     for (int place = 0; place < NOOK_NEIGHBOUR_COUNT; place++) {
         const nook_beams *beams = nook_absent_beams(world, neighbour_key(key, place));
         if (!beams) continue;
-        nook_light_array *light = light_array_create(&world->settings);
+        nook_light_array *light = nook_light_create(&world->settings);
         if (!light) return false;
         snapshot->held[snapshot->held_count++] = &light->shared;
         snapshot->region.light[place].bytes = light->bytes;

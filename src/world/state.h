@@ -63,8 +63,8 @@ typedef struct nook_slot {
 typedef struct nook_light_edit {
     nook_slot *slot;
     uint16_t cell;
-    uint8_t emission; // The higher of the old block's and the new one's.
-    bool sided;       // Either of them stops light on only some sides.
+    uint16_t emission; // By channel, the higher of the old block's level and the new one's.
+    bool sided;        // Either of them stops light on only some sides.
 } nook_light_edit;
 
 // Past these, a chunk is made stale instead: lighting it afresh is about as quick.

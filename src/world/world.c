@@ -27,14 +27,17 @@ static nook_status settle_options(const nook_world_options *options, nook_settin
     nook_simd simd;
     const nook_status status = nook_simd_resolve(options->simd, &simd);
     if (status != NOOK_OK) return status;
+    const bool light = options->light || options->colored_light;
     *settings = (nook_settings){.allocator = options->allocator,
                                 .kernels = kernels[simd],
                                 .blocks = options->blocks,
                                 .missing = options->missing,
                                 .halo = options->halo ? options->halo : 1,
                                 .sun_decay = options->sun_decay ? options->sun_decay : 1,
-                                .light = options->light,
-                                .padded = options->light && options->missing == NOOK_MISSING_AIR};
+                                .channels = options->colored_light ? NOOK_COLOR_CHANNELS
+                                                                   : NOOK_PLAIN_CHANNELS,
+                                .light = light,
+                                .padded = light && options->missing == NOOK_MISSING_AIR};
     for (uint32_t id = 0; options->blocks && id < options->blocks->count; id++)
         settings->sided |= is_sided(options->blocks->light[id]);
     size_t count;

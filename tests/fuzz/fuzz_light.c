@@ -26,6 +26,10 @@ static void take_blocks(fuzz_input *input) {
         block->shape = (nook_shape)take(input, 4);
         block->emission = (uint8_t)(take(input, 2) ? take(input, 16) : 0);
         block->absorption = (uint8_t)(take(input, 2) ? take(input, 16) : 0);
+        for (int i = take(input, 2) ? 3 : 0; i--;)
+            block->emission_color[i] = (uint8_t)take(input, 8);
+        for (int i = take_chance(input, 4) ? 3 : 0; i--;)
+            block->color_absorption[i] = (uint8_t)take(input, 16);
         block->light_stopping_sides = (uint8_t)(take_chance(input, 4) ? take(input, 64) : 0);
         if (take(input, 2)) continue;
         const nook_block *half =
@@ -120,6 +124,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     options.simd = take_simd(input);
     options.missing = (nook_missing)take(input, 3);
     options.sun_decay = (uint8_t)(take(input, 2) ? 1 + take(input, 15) : 1);
+    options.colored_light = take(input, 2);
     take_blocks(input);
     assert_ok(nook_block_table_create(blocks, KINDS, NULL, &fixture.table));
     options.blocks = fixture.table;

@@ -70,11 +70,20 @@ static void spread(search *s) {
     }
 }
 
-void nook_reference_light(const nook_light_scene *scene, uint8_t *light) {
-    const int row = scene->size[0], slab = row * scene->size[1], count = slab * scene->size[2];
+static int count_cells(const nook_light_scene *scene) {
+    return scene->size[0] * scene->size[1] * scene->size[2];
+}
+
+static int last_id_in(const nook_light_scene *scene) {
     int last_id = 0;
-    for (int cell = 0; cell < count; cell++)
+    for (int cell = 0; cell < count_cells(scene); cell++)
         if (scene->ids[cell] > last_id) last_id = scene->ids[cell];
+    return last_id;
+}
+
+static void search_light(const nook_light_scene *scene, bool with_sun, uint8_t *light) {
+    const int row = scene->size[0], slab = row * scene->size[1], count = count_cells(scene);
+    const int last_id = last_id_in(scene);
     search s = {.scene = scene,
                 .kinds = calloc((size_t)last_id + 1, sizeof(nook_light_kind)),
                 .light = light,
@@ -86,7 +95,8 @@ void nook_reference_light(const nook_light_scene *scene, uint8_t *light) {
     for (int id = 0; id <= last_id; id++)
         s.kinds[id] = nook_reference_light_kind(scene->blocks, (uint16_t)id);
     memset(light, 0, (size_t)count);
-    for (int cell = 0; cell < count; cell++) // No sky reaches an underground cell directly.
+    for (int cell = 0; with_sun && cell < count;
+         cell++) // No sky reaches an underground cell directly.
         if (scene->flags[cell] == NOOK_CELL_LOADED && scene->flags[cell + row] == NOOK_CELL_SKY)
             offer(&s, cell, NOOK_FACE_POS_Y, 15);
     spread(&s);
@@ -98,4 +108,45 @@ void nook_reference_light(const nook_light_scene *scene, uint8_t *light) {
     free(s.kinds);
     free(s.queue);
     free(s.queued);
+}
+
+void nook_reference_light(const nook_light_scene *scene, uint8_t *light) {
+    search_light(scene, true, light);
+}
+
+// The plain block that does to emissive light what `block` does to red, green or blue.
+static nook_block as_seen_by(nook_block block, int color) {
+    int top = 0;
+    for (int i = 0; i < 3; i++)
+        if (block.emission_color[i] > top) top = block.emission_color[i];
+    if (top)
+        block.emission = (uint8_t)((block.emission * block.emission_color[color] + top / 2) / top);
+    block.absorption += block.color_absorption[color];
+    return block;
+}
+
+void nook_reference_colored_light(const nook_light_scene *scene, uint16_t *light) {
+    const int count = count_cells(scene), kinds = last_id_in(scene) + 1;
+    uint8_t *bytes = malloc((size_t)count);
+    nook_block *blocks = malloc((size_t)kinds * sizeof *blocks);
+    if (!bytes || !blocks) abort();
+    search_light(scene, true, bytes);
+    for (int cell = 0; cell < count; cell++) light[cell] = bytes[cell] & 15;
+    nook_light_scene one_color = *scene;
+    one_color.blocks = blocks;
+    for (int color = 0; color < 3; color++) {
+        for (int id = 0; id < kinds; id++) blocks[id] = as_seen_by(scene->blocks[id], color);
+        search_light(&one_color, false, bytes);
+        for (int cell = 0; cell < count; cell++)
+            light[cell] |= (uint16_t)(bytes[cell] << 4 * color);
+    }
+    free(bytes);
+    free(blocks);
+}
+
+uint8_t nook_reference_light_byte(uint16_t light) {
+    int top = 0;
+    for (int shift = 4; shift < 16; shift += 4)
+        if ((light >> shift & 15) > top) top = light >> shift & 15;
+    return (uint8_t)(top << 4 | (light & 15));
 }

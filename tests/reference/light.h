@@ -33,4 +33,10 @@ bool nook_reference_halves_close(nook_light_kind a, nook_light_kind b, int axis)
 // Writes the light of each loaded cell, and 0 elsewhere.
 void nook_reference_light(const nook_light_scene *scene, uint8_t *light);
 
+// The same, with the levels of sun, red, green and blue from the lowest nibble up.
+void nook_reference_colored_light(const nook_light_scene *scene, uint16_t *light);
+
+// Coloured light as a byte: sun, and the highest of the rest.
+uint8_t nook_reference_light_byte(uint16_t light);
+
 #endif

@@ -200,7 +200,8 @@ static bool may_be_dimmer(nook_light_model *m, nook_cell at) {
 
 void nook_model_check(nook_light_model *model) {
     static uint16_t ids[MOST_CELLS];
-    static uint8_t flags[MOST_CELLS], expected[MOST_CELLS], actual[MOST_CELLS];
+    static uint16_t expected[MOST_CELLS], actual[MOST_CELLS];
+    static uint8_t flags[MOST_CELLS], bytes[MOST_CELLS];
     const nook_cell min = model->box.min, max = model->box.max;
     const nook_box all = {{min.x - MARGIN, min.y - MARGIN, min.z - MARGIN},
                           {max.x + MARGIN, max.y + MARGIN, max.z + MARGIN}};
@@ -211,7 +212,8 @@ void nook_model_check(nook_light_model *model) {
         model->blocks,
         model->options.sun_decay};
     assert_ok(nook_world_read(model->world, all, ids));
-    assert_ok(nook_world_read_light(model->world, all, actual));
+    assert_ok(nook_world_read_light(model->world, all, bytes));
+    assert_ok(nook_world_read_colored_light(model->world, all, actual));
     int count = 0;
     nook_chunk_state state = {0};
     for (nook_cell at = all.min; at.z < all.max.z; at.z++)
@@ -224,14 +226,24 @@ void nook_model_check(nook_light_model *model) {
                 const bool as_before = state.loaded && at.x & 31;
                 flags[count] = as_before ? flags[count - 1] : flags_at(model, at, &state);
             }
-    nook_reference_light(&scene, expected);
+    for (int i = 0; i < count; i++)
+        if (bytes[i] != nook_reference_light_byte(actual[i]))
+            fail_msg("the byte of light %04x is %02x", actual[i], bytes[i]);
+    if (model->options.colored_light) {
+        nook_reference_colored_light(&scene, expected);
+    } else {
+        nook_reference_light(&scene, bytes);
+        for (int i = 0; i < count; i++)
+            expected[i] = (uint16_t)((bytes[i] >> 4) * 0x1100 | bytes[i]);
+    }
     for (int i = 0; i < count; i++) {
         if (!(flags[i] & NOOK_CELL_LOADED) || actual[i] == expected[i]) continue;
         const int row = i / scene.size[0];
         const nook_cell at = {all.min.x + i % scene.size[0], all.min.y + row % scene.size[1],
                               all.min.z + row / scene.size[1]};
-        if (actual[i] > expected[i] || !may_be_dimmer(model, at))
-            fail_msg("light at (%d,%d,%d) is %02x, not %02x", at.x, at.y, at.z, actual[i],
+        if (actual[i] > expected[i] || actual[i] >> 4 != expected[i] >> 4 ||
+            !may_be_dimmer(model, at))
+            fail_msg("light at (%d,%d,%d) is %04x, not %04x", at.x, at.y, at.z, actual[i],
                      expected[i]);
     }
 }

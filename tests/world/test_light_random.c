@@ -1,6 +1,6 @@
-// After random edits, loads and unloads, every light byte equals that of a plain search, and the
-// dirty set has the chunks that this changed.
-// An argument multiplies the number of runs.
+// After random edits, loads and unloads, every channel of light equals that of a plain search, and
+// the dirty set has the chunks that this changed. An argument multiplies the number of runs.
+#include "../../src/block/packed.h"
 #include "light_model.h"
 
 // The chunks -1..0 on each axis, inside a shell of missing cells.
@@ -8,13 +8,13 @@ enum { NOOK_SIDE = 66, NOOK_CELLS = NOOK_SIDE * NOOK_SIDE * NOOK_SIDE };
 static const nook_box whole = {{-33, -33, -33}, {33, 33, 33}};
 
 static uint16_t ids[NOOK_CELLS], old_ids[NOOK_CELLS], chunk_ids[NOOK_CHUNK_CELLS];
-static uint8_t actual[NOOK_CELLS], old_light[NOOK_CELLS];
+static uint16_t actual[NOOK_CELLS], old_light[NOOK_CELLS];
 static nook_model_save saves[8];
 // Each run makes 25 updates. Builds with sanitizers are too slow for many.
 #ifdef NDEBUG
-static int runs = 84;
+static int runs = 126;
 #else
-static int runs = 8;
+static int runs = 12;
 #endif
 
 typedef struct {
@@ -22,6 +22,7 @@ typedef struct {
     nook_light_model model;
     uint64_t seed;
     int kinds;
+    bool mostly_white;   // Blocks that tint light are rare, so colour comes and goes.
     bool underground;    // Whether some chunks are.
     nook_cell last_edit; // Edits tend to follow one another, so that they interact.
 } trial;
@@ -31,7 +32,12 @@ static int index_of(nook_cell cell) {
 }
 
 static int roll(trial *t, int limit) { return random_below(&t->seed, limit); }
-static uint16_t random_block(trial *t) { return (uint16_t)(roll(t, 3) ? roll(t, t->kinds) : 0); }
+
+static uint16_t random_block(trial *t) {
+    static const uint16_t white[] = {NOOK_STONE, NOOK_SMOKE, NOOK_TORCH_15};
+    if (!roll(t, 3)) return NOOK_AIR;
+    return t->mostly_white && roll(t, 8) ? white[roll(t, 3)] : (uint16_t)roll(t, t->kinds);
+}
 
 static nook_chunk_key key_at(int index) {
     return (nook_chunk_key){-(index & 1), -(index >> 1 & 1), -(index >> 2)};
@@ -98,23 +104,43 @@ static void change_something(trial *t) {
     }
 }
 
-static void check_light(trial *t) {
-    assert_ok(nook_world_read(t->fixture.world, whole, ids));
-    assert_ok(nook_world_read_light(t->fixture.world, whole, actual));
-    nook_model_check(&t->model);
-    const int index = roll(t, 8);
-    if (nook_world_chunk_state(t->fixture.world, key_at(index)).loaded)
-        nook_model_encode(&t->model, key_at(index), &saves[index]);
+// A snapshot has a chunk's colour just if some of its light is not white.
+static void check_snapshot(trial *t, nook_chunk_key key) {
+    nook_snapshot *snapshot;
+    assert_ok(nook_world_snapshot(t->fixture.world, key, &snapshot));
+    const nook_packed_region *region = nook_snapshot_view(snapshot).packed;
+    const nook_packed_light *light = &region->light[NOOK_NEIGHBOUR(0, 0, 0)];
+    assert_int_equal(region->colored, t->model.options.colored_light);
+    bool tinted = false, same = true;
+    for (int i = 0; i < NOOK_CHUNK_CELLS; i++) {
+        const int levels = actual[index_of(
+            (nook_cell){32 * key.x + i % 32, 32 * key.y + i / 32 % 32, 32 * key.z + i / 1024})];
+        tinted |= levels >> 4 != (levels >> 12) * 0x111;
+        same &= !light->sun_red || levels == (light->sun_red[i] | light->green_blue[i] << 8);
+    }
+    assert_true(same);
+    assert_int_equal(light->sun_red != NULL, tinted);
+    nook_snapshot_release(snapshot);
 }
 
-// Whether an id or a light byte in a chunk or its halo differs from the last step.
+static void check_light(trial *t) {
+    assert_ok(nook_world_read(t->fixture.world, whole, ids));
+    assert_ok(nook_world_read_colored_light(t->fixture.world, whole, actual));
+    nook_model_check(&t->model);
+    const int index = roll(t, 8);
+    if (!nook_world_chunk_state(t->fixture.world, key_at(index)).loaded) return;
+    check_snapshot(t, key_at(index));
+    nook_model_encode(&t->model, key_at(index), &saves[index]);
+}
+
+// Whether an id or a level of light in a chunk or its halo differs from the last step.
 static bool mesh_inputs_changed(nook_chunk_key key) {
     const nook_box box = nook_chunk_box(key);
     for (int z = box.min.z - 1; z <= box.max.z; z++)
         for (int y = box.min.y - 1; y <= box.max.y; y++) {
             const int row = index_of((nook_cell){box.min.x - 1, y, z});
             if (memcmp(ids + row, old_ids + row, 34 * sizeof *ids) != 0 ||
-                memcmp(actual + row, old_light + row, 34) != 0)
+                memcmp(actual + row, old_light + row, 34 * sizeof *actual) != 0)
                 return true;
         }
     return false;
@@ -156,9 +182,11 @@ static void run_trial(int run) {
     nook_world_options options = {.simd = nook_test_simd(run),
                                   .missing = (nook_missing)(run % 3),
                                   .light = true,
+                                  .colored_light = run / 3 % 2,
                                   .sun_decay = decays[run % 7]};
     trial t = {.seed = (uint64_t)run,
                .kinds = run % 5 % 2 ? NOOK_SLAB : NOOK_BLOCK_KINDS,
+               .mostly_white = run / 6 % 2,
                .underground = run / 2 % 2};
     nook_fixture_open(&t.fixture, options, (size_t)t.kinds);
     options.blocks = t.fixture.table;
