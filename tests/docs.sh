@@ -1,6 +1,7 @@
 #!/bin/sh
 # Checks that the docs' links, anchors and paths exist, and that each run of lines in a page's C
-# snippets stands, apart from its layout, in a C file that the page names.
+# snippets stands, apart from its layout, in a C file that the page names. A shader must be one
+# that the page names, whole.
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -41,10 +42,21 @@ check_snippets() {
     done
 }
 
+check_shaders() {
+    files=$(paths "$1" | grep -E '\.(vert|frag)$' | while read -r path; do
+        tr -d '\n' <"$path" && echo
+    done)
+    awk '/^```/ { if (inside) print ""; inside = $0 == "```glsl"; next }
+         inside { printf "%s", $0 }' "$1" | while read -r shader; do
+        printf '%s\n' "$files" | grep -qxF -- "$shader" || echo "$1: no file that it names is $shader"
+    done
+}
+
 faults=$(
     for page in README.md docs/*.md; do
         check_links "$page"
         check_snippets "$page"
+        check_shaders "$page"
     done
 )
 [ -z "$faults" ] || { echo "$faults" >&2 && exit 1; }

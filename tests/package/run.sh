@@ -107,6 +107,11 @@ printf '#if NOOK_VERSION != %s\n#error\n#endif\n' "$number" >version.c
 quietly cc -include "$prefix/include/nook/nook.h" -fsyntax-only version.c
 [ -f "$(pkg-config --variable=shaderdir nook)/block.vert" ] || fail "no shaders in shaderdir"
 
+check "The tutorial, built as its page says"
+cp -R "$root/examples/tutorial" .
+call=$(grep '^cc main.c' "$root/docs/tutorial.md") || fail "docs/tutorial.md has no such call"
+quietly sh -c "cd tutorial && $call && ./tutorial"
+
 check "FetchContent from a git URL"
 mkdir nook
 cp -R "$root/CMakeLists.txt" "$root/LICENSE" "$root/include" "$root/src" nook

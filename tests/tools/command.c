@@ -76,7 +76,7 @@ void nook_assert_same_files(const char *a, const char *b) {
     if (!same) fail_msg("%s and %s differ", a, b);
 }
 
-pid_t nook_start_command(const char *const *arguments) {
+pid_t nook_start_program(const char *path, const char *const *arguments) {
     char *copies[32] = {0};
     for (int i = 0; arguments[i]; i++) copies[i] = strdup(arguments[i]);
     posix_spawn_file_actions_t actions;
@@ -84,10 +84,14 @@ pid_t nook_start_command(const char *const *arguments) {
     posix_spawn_file_actions_addopen(&actions, 1, "stdout", O_WRONLY | O_CREAT | O_TRUNC, 0666);
     posix_spawn_file_actions_addopen(&actions, 2, "stderr", O_WRONLY | O_CREAT | O_TRUNC, 0666);
     pid_t process;
-    assert_int_equal(posix_spawn(&process, NOOK_COMMAND, &actions, NULL, copies, environ), 0);
+    assert_int_equal(posix_spawn(&process, path, &actions, NULL, copies, environ), 0);
     posix_spawn_file_actions_destroy(&actions);
     for (int i = 0; copies[i]; i++) free(copies[i]);
     return process;
+}
+
+pid_t nook_start_command(const char *const *arguments) {
+    return nook_start_program(NOOK_COMMAND, arguments);
 }
 
 int nook_wait_command(pid_t process) {

@@ -24,6 +24,7 @@ bool nook_file_contains(const char *path, const char *text);
 void nook_assert_same_files(const char *a, const char *b);
 
 // `arguments` ends with NULL. Output goes to the files "stdout" and "stderr".
+pid_t nook_start_program(const char *path, const char *const *arguments);
 pid_t nook_start_command(const char *const *arguments);
 
 // Waits, and returns the exit status, or 128 plus the signal that ended it.
