@@ -10,6 +10,9 @@ foreach(bench bench_cells bench_chunks bench_light bench_light_edits bench_scale
 endforeach()
 
 if(NOOK_BUILD_TOOLS)
+    add_executable(bench_color bench_color.c ../mesh/games.c ../mesh/sample.c)
+    set_source_files_properties(../mesh/games.c PROPERTIES COMPILE_DEFINITIONS _DEFAULT_SOURCE)
+    target_link_libraries(bench_color PRIVATE nook_race nook::io)
     add_executable(bench_soak bench_soak.c)
     target_link_libraries(bench_soak PRIVATE nook_race nook_host)
 endif()
