@@ -118,11 +118,18 @@ inline void nook_surface_normal(nook_surface_vertex vertex, float normal[3]) {
     for (int axis = 0; axis < 3; axis++) normal[axis] = (float)n[axis] * scale;
 }
 
+/** The materials of a vertex's triangles besides its own, each XORed with its own: one of them
+ *  twice if there is only one, and zeros if there is none. */
+typedef struct nook_surface_blend {
+    uint16_t others[2];
+} nook_surface_blend;
+
 typedef struct nook_surface_mesh {
     const nook_surface_vertex *vertices;
     size_t vertex_count;
     const uint32_t *indices; /**< Three a triangle, counter-clockwise seen from outside. */
     size_t triangle_count;
+    const nook_surface_blend *blends; /**< One a vertex after nook_blend_materials(), or NULL. */
 } nook_surface_mesh;
 
 typedef struct nook_surfacer nook_surfacer;
@@ -148,6 +155,13 @@ void nook_surfacer_destroy(nook_surfacer *surfacer);
  * NOOK_ERROR_MEMORY. After an error `*mesh` is empty and `surfacer` still works. */
 nook_status nook_mesh_field(nook_surfacer *surfacer, const nook_field *field,
                             const nook_surface_options *options, nook_surface_mesh *mesh);
+
+/** Gives any mesh `blends`, with which a shader blends the textures that meet on a triangle. A
+ *  vertex is copied where its triangles have different materials. `surfacer` owns the new arrays in
+ *  `*mesh` until its next such call or its destruction.
+ *  Returns NOOK_ERROR_ARGUMENT for a NULL, NOOK_ERROR_VALUE for a bad index, NOOK_ERROR_LIMIT past
+ *  2^25 triangles or 2^27 vertices, or NOOK_ERROR_MEMORY. After an error `*mesh` is as it was. */
+nook_status nook_blend_materials(nook_surfacer *surfacer, nook_surface_mesh *mesh);
 
 #ifdef __cplusplus
 }

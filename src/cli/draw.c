@@ -1,7 +1,7 @@
 // The drawing of nook render: the camera and the picture, and .vox scenes as its subjects.
 #include <stdlib.h>
 
-#include "host/gl_program.h"
+#include "host/drawn_surface.h"
 #include "host/picture.h"
 #include "host/renderer.h"
 #include "output.h"
@@ -58,7 +58,7 @@ typedef struct drawn_scene {
     const cli_scene *scene;
     nook_renderer *renderer; // It holds the looks, for a smooth surface too.
     nook_drawn_chunk *chunks;
-    GLuint surface_program, buffers[2];
+    nook_surface_painter painter;
 } drawn_scene;
 
 static void outline_blocks(const void *context, nook_framing *framing) {
@@ -106,33 +106,23 @@ static void outline_surface(const void *context, nook_framing *framing) {
 }
 
 static nook_status paint_surface(void *context, const nook_frame *frame) {
-    enum { VERTEX_ATTRIBUTE = 0, ORIGIN_ATTRIBUTE = 3 };
     drawn_scene *drawn = context;
     nook_frame moved = *frame; // Moving the eye back moves the samples to the blocks' centres.
     for (int axis = 0; axis < 3; axis++) moved.eye_offset[axis] -= 0.5f;
     nook_renderer_begin(drawn->renderer, &moved);
-    if (!drawn->surface_program) drawn->surface_program = nook_gl_program("surface", NULL);
-    if (!drawn->surface_program) return NOOK_ERROR_GL;
-    nook_gl.EnableVertexAttribArray(VERTEX_ATTRIBUTE);
+    nook_status status = NOOK_OK;
     const bool submerged = is_submerged(drawn->scene, frame);
-    for (size_t i = 0; i < drawn->scene->surface.chunk_count; i++) {
+    for (size_t i = 0; i < drawn->scene->surface.chunk_count && status == NOOK_OK; i++) {
         const nook_smooth_chunk *chunk = &drawn->scene->surface.chunks[i];
-        const nook_surface_mesh *mesh = &chunk->mesh;
         const nook_cell origin = chunk->box.min;
         const bool blended = chunk->layer == NOOK_LAYER_TRANSLUCENT;
         nook_set_blending(blended);
         (blended && submerged ? nook_gl.Disable : nook_gl.Enable)(GL_CULL_FACE);
-        nook_gl_buffer(&drawn->buffers[0], GL_ARRAY_BUFFER, mesh->vertices,
-                       mesh->vertex_count * sizeof *mesh->vertices);
-        nook_gl_buffer(&drawn->buffers[1], GL_ELEMENT_ARRAY_BUFFER, mesh->indices,
-                       3 * mesh->triangle_count * sizeof *mesh->indices);
-        nook_gl.VertexAttribIPointer(VERTEX_ATTRIBUTE, 3, GL_UNSIGNED_INT, 0, NULL);
-        nook_gl.VertexAttribI4i(ORIGIN_ATTRIBUTE, origin.x, origin.y, origin.z, 0);
-        nook_gl.DrawElements(GL_TRIANGLES, 3 * (GLsizei)mesh->triangle_count, GL_UNSIGNED_INT,
-                             NULL);
+        status = nook_draw_surface(&drawn->painter, &chunk->mesh,
+                                   (int[]){origin.x, origin.y, origin.z}, 0);
     }
     nook_set_blending(false);
-    return NOOK_OK;
+    return status;
 }
 
 bool nook_render_scene(const render_request *request, const cli_scene *scene, cJSON *result) {

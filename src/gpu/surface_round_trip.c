@@ -100,7 +100,7 @@ static nook_status read_back(nook_gpu_surfacer *surfacer, nook_surface_mesh *mes
     nook_gpu_read_buffer(gpu, surfacer->trip.buffers.indices, 0, index_bytes, indices);
     status = nook_gpu_check(gpu);
     if (status == NOOK_OK)
-        *mesh = (nook_surface_mesh){vertices, counts.vertices, indices, counts.triangles};
+        *mesh = (nook_surface_mesh){vertices, counts.vertices, indices, counts.triangles, NULL};
     return status;
 }
 

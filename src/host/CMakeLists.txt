@@ -9,7 +9,8 @@ find_package(Threads REQUIRED)
 target_link_libraries(nook_host PUBLIC nook::io Threads::Threads)
 
 if(NOOK_HAS_OPENGL)
-    target_sources(nook_host PRIVATE drawn_chunk.c gl_context.c gl_program.c mesh_buffer.c picture.c renderer.c)
+    target_sources(nook_host PRIVATE drawn_chunk.c drawn_surface.c gl_context.c gl_program.c
+                   mesh_buffer.c picture.c renderer.c)
     target_include_directories(nook_host SYSTEM PUBLIC ${NOOK_EGL_INCLUDE_DIR})
     target_link_libraries(nook_host PUBLIC nook::gpu PRIVATE ${CMAKE_DL_LIBS})
     target_compile_definitions(nook_host PUBLIC NOOK_HAS_OPENGL)

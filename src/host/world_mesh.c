@@ -248,7 +248,7 @@ static nook_status keep_surface(nook_smooth_chunk *chunk, const nook_surface_mes
     if (!memory) return NOOK_ERROR_MEMORY;
     chunk->mesh = (nook_surface_mesh){
         memcpy(memory, mesh->vertices, vertex_bytes), mesh->vertex_count,
-        memcpy(memory + vertex_bytes, mesh->indices, index_bytes), mesh->triangle_count};
+        memcpy(memory + vertex_bytes, mesh->indices, index_bytes), mesh->triangle_count, NULL};
     return NOOK_OK;
 }
 

@@ -1,1 +1,1 @@
-target_sources(nook PRIVATE blocks.c cases.c cones.c field.c surfacer.c triangles.c ${kernel_files})
+target_sources(nook PRIVATE blend.c blocks.c cases.c cones.c field.c surfacer.c triangles.c ${kernel_files})

@@ -95,6 +95,6 @@ nook_status nook_mesh_field(nook_surfacer *surfacer, const nook_field *field,
     nook_float_mode_restore(callers_mode);
     if (has_surface && status == NOOK_OK && job->index_count)
         *mesh = (nook_surface_mesh){job->vertices, job->vertex_count, job->indices,
-                                    job->index_count / 3};
+                                    job->index_count / 3, NULL};
     return status;
 }

@@ -168,7 +168,7 @@ static void nook_test_s1_from_a_texture_into_buffers(void **state) {
     for (uint32_t i = 0; i < CHUNKS; i++) {
         assert_true(commands[i][1] == 1 && commands[i][4] == i);
         nook_surface_mesh mesh = {vertices + commands[i][3], 0, indices + commands[i][2],
-                                  commands[i][0] / 3};
+                                  commands[i][0] / 3, NULL};
         for (size_t k = 0; k < commands[i][0]; k++)
             if (mesh.indices[k] >= mesh.vertex_count) mesh.vertex_count = mesh.indices[k] + 1;
         counts.vertices -= mesh.vertex_count;

@@ -6,7 +6,7 @@ static const nook_surface_vertex vertices[3] = {{{1024, 0, 2560}, 1, {0, 127, 0}
                                                 {{0, 0, 0}, 1, {-76, 0, 102}, 96},
                                                 {{33792, 0, 0}, 0, {0, 0, -127}, 255}};
 static const uint32_t indices[3] = {0, 1, 2};
-static const nook_surface_mesh mesh = {vertices, 3, indices, 1};
+static const nook_surface_mesh mesh = {vertices, 3, indices, 1, NULL};
 static const nook_paint palette[2] = {{.color = {255, 255, 255, 255}},
                                       {.color = {128, 64, 255, 51}}};
 
