@@ -73,6 +73,9 @@ typedef struct nook_mesh_options {
     nook_buffer shape_output; /**< As `output`, for `nook_mesh.shapes`. */
     /** Mask of the sides to make `nook_mesh.seams` for. With levels of detail: NOOK_ALL_SIDES. */
     uint8_t seam_sides;
+    /** Takes coloured lamp light as white, at its highest channel. An atlas or a volume has no room
+     *  for colour, so those modes refuse a view with coloured light unless this is set. */
+    bool white_lamps;
 } nook_mesh_options;
 
 /** A run of a mesh's quads. */
@@ -98,6 +101,10 @@ typedef struct nook_mesh {
     /** In the same order, from 0 (open) to 255 (occlusion 3); NULL unless a kernel's AO is put at
      *  the vertices. */
     const uint8_t *soft_ao;
+    /** In the same order: the colour of the lamp light, whose highest channel is in `light`. NULL
+     *  for a snapshot that only white light reaches, and for a view without coloured light. */
+    const nook_lamp_light *lamps;
+    const uint32_t *colors; /**< One a quad, if the view has them. */
     nook_atlas atlas;   /**< All zero unless the AO mode has one. It then holds the light too. */
     nook_volume volume; /**< The same for NOOK_AO_SHADER. */
     size_t quad_count;
@@ -109,6 +116,8 @@ typedef struct nook_mesh {
      *  shade with them in every AO mode. */
     const nook_shape_quad *shapes;
     size_t shape_count;
+    const nook_lamp_light *shape_lamps; /**< As `lamps` and `colors`, for those. */
+    const uint32_t *shape_colors;
     nook_range shape_layers[NOOK_LAYER_COUNT];
     const nook_template *templates; /**< The block table's, so it must outlive the mesh. */
     /** The smallest box around the cubes' quads, and the cells of the shapes' quads and of the
@@ -144,9 +153,9 @@ void nook_mesher_destroy(nook_mesher *mesher);
  *  NOOK_ERROR_VIEW_SIZE, NOOK_ERROR_VIEW_STRIDE, NOOK_ERROR_HALO or NOOK_ERROR_NO_LIGHT for a bad
  *  view; NOOK_ERROR_BLOCK_ID for a 32-bit id above 65,535;
  *  NOOK_ERROR_TEXTURE_RANGE if a face's texture does not fit the format; NOOK_ERROR_BUFFER_SIZE;
- *  NOOK_ERROR_ATLAS_SIZE; or NOOK_ERROR_MEMORY. After an error `mesher` still works and `*mesh` is
- *  empty, except that the two errors of size leave what is needed in the mesh's three sizes
- *  and `atlas.height`. The caller's buffers may be partly written. */
+ *  NOOK_ERROR_ATLAS_SIZE; NOOK_ERROR_NO_COLOR; or NOOK_ERROR_MEMORY. After an error `mesher` still
+ * works and `*mesh` is empty, except that the two errors of size leave what is needed in the mesh's
+ * three sizes and `atlas.height`. The caller's buffers may be partly written. */
 nook_status nook_mesh_chunk(nook_mesher *mesher, const nook_view *view,
                             const nook_mesh_options *options, nook_mesh *mesh);
 

@@ -44,6 +44,11 @@ typedef struct nook_vertex_light {
     uint8_t sun, emissive;
 } nook_vertex_light;
 
+/** Lamp light by channel, in the same scale. */
+typedef struct nook_lamp_light {
+    uint8_t red, green, blue, unused;
+} nook_lamp_light;
+
 /** A quad of a shape, in 16 bytes. Its geometry and texture are those of a nook_template, and its
  *  shade is in the order of that template's corners. nook_shape_unpack() reads it. */
 typedef struct nook_shape_quad {
@@ -61,6 +66,8 @@ typedef struct nook_shape_corners {
     float uvs[4][2];
     uint8_t occlusion[4]; /**< 0..255. */
     nook_vertex_light light[4];
+    nook_lamp_light lamps[4]; /**< Equal to the emissive light if the mesh has no `shape_lamps`. */
+    uint32_t color;           /**< Opaque white if the mesh has no `shape_colors`. */
     float normal[3];
     float flow[3]; /**< The way that a fluid runs, with a length of 1; or zero. */
     uint8_t cell[3];

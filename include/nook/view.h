@@ -56,8 +56,8 @@ typedef struct nook_view {
     /** The colour of cell (0,0,0), as the bytes R, G, B and A in memory; or NULL. It needs no halo,
      *  and the colour of a cell with no visible face is never read. */
     const uint32_t *colors;
-    ptrdiff_t
-        color_stride[3]; /**< In bytes, and a multiple of 4. 0 repeats a colour along an axis. */
+    /** In bytes: a multiple of 4, up to 2^26 either way. 0 repeats a colour along an axis. */
+    ptrdiff_t color_stride[3];
     /** What the ids are, unless an option names another table. A snapshot's is its world's. */
     const nook_block_table *blocks;
     /** Private: a snapshot's cells. With them, changing any field but `blocks` and the

@@ -14,6 +14,14 @@ NOOK_INLINE size_t vec_count_lanes(uint32_t lanes) {
     return (size_t)(UINT64_C(0x4332322132212110) >> 4 * lanes & 7);
 }
 
+NOOK_INLINE vec vec_load_lanes(const uint32_t *from, uint32_t lanes) {
+    static const uint32_t zero;
+    vec words[4];
+    NOOK_UNROLL
+    for (int i = 0; i < 4; i++) words[i] = vec_splat(*(lanes >> i & 1 ? from + i : &zero));
+    return zip_low(zip_low(words[0], words[2]), zip_low(words[1], words[3]));
+}
+
 NOOK_INLINE void transpose_lanes(vec a, vec b, vec c, vec d, vec out[4]) {
     const vec ac_low = zip_low(a, c), ac_high = zip_high(a, c);
     const vec bd_low = zip_low(b, d), bd_high = zip_high(b, d);

@@ -63,6 +63,11 @@ NOOK_INLINE void vec_store_lanes(uint32_t *to, vec a, uint32_t lanes) {
     vec_store(to, _mm256_permutevar8x32_epi32(a, order));
 }
 
+NOOK_INLINE vec vec_load_lanes(const uint32_t *from, uint32_t lanes) {
+    return _mm256_maskload_epi32((const int *)from,
+                                 vec_shl(vec_shr_each(vec_splat(lanes), vec_lane_numbers()), 31));
+}
+
 NOOK_INLINE vec vec_previous_lanes(vec before, vec a) {
     return _mm256_alignr_epi8(a, _mm256_permute2x128_si256(before, a, 0x21), 12);
 }

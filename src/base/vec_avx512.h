@@ -52,6 +52,10 @@ NOOK_INLINE vec vec_select(vec_condition condition, vec yes, vec no) {
 
 NOOK_INLINE uint32_t vec_nonzero_lanes(vec a) { return _mm512_test_epi32_mask(a, a); }
 
+NOOK_INLINE vec vec_load_lanes(const uint32_t *from, uint32_t lanes) {
+    return _mm512_maskz_loadu_epi32((__mmask16)lanes, from);
+}
+
 // Compresses in a register, onto its own input: on Zen 4 the form that writes to memory is very
 // slow, and the form that zeroes waits for the register's old value.
 NOOK_INLINE void vec_store_lanes(uint32_t *to, vec a, uint32_t lanes) {

@@ -65,6 +65,9 @@ NOOK_INLINE vec vec_select(vec_condition condition, vec yes, vec no) {
 NOOK_INLINE uint32_t vec_nonzero_lanes(vec a) { return a != 0; }
 NOOK_INLINE size_t vec_count_lanes(uint32_t lanes) { return lanes; }
 
+// Loads the lanes of a set, and gives zero in the rest. It reads no other lane's memory.
+NOOK_INLINE vec vec_load_lanes(const uint32_t *from, uint32_t lanes) { return lanes ? *from : 0; }
+
 // Stores the lanes of a set side by side. What follows them, up to a whole vector, is overwritten.
 NOOK_INLINE void vec_store_lanes(uint32_t *to, vec a, uint32_t lanes) {
     (void)lanes;

@@ -50,10 +50,11 @@ static void mark_missing(nook_layout *layout, int part, nook_missing missing) {
 }
 
 static bool colors_are_valid(const nook_view *view) {
+    enum { MOST = 1 << 26 }; // So that any cell is a 32-bit number of colours from the first.
     bool valid = (uintptr_t)view->colors % 4 == 0;
     for (int axis = 0; axis < 3 && view->colors; axis++) {
         const ptrdiff_t stride = view->color_stride[axis];
-        valid &= stride >= -NOOK_MAX_STRIDE && stride <= NOOK_MAX_STRIDE && stride % 4 == 0;
+        valid &= stride >= -MOST && stride <= MOST && stride % 4 == 0;
     }
     return valid;
 }
@@ -71,11 +72,8 @@ nook_status nook_check_packed(const nook_view *view, int halo, bool with_light) 
 }
 
 static void lay_out_packed_colors(const nook_packed_region *region, nook_layout *layout) {
-    layout->white_parts = 0;
-    for (int part = 0; part < NOOK_NEIGHBOUR_COUNT; part++)
-        layout->white_parts |= (uint32_t) !(region->ids[part] && region->light[part].sun_red)
-                               << part;
-    layout->colored = layout->white_parts != (1u << NOOK_NEIGHBOUR_COUNT) - 1;
+    layout->colored = colored_parts(region);
+    layout->white_parts = colored_parts(region) ^ ((1u << NOOK_NEIGHBOUR_COUNT) - 1);
     if (!layout->colored) return;
     layout->sun_red = layout->green_blue = layout->light;
     for (int part = 0; part < NOOK_NEIGHBOUR_COUNT; part++) {

@@ -42,6 +42,14 @@ static inline const nook_block_table *blocks_of(const nook_view *view,
     return option ? option : view->blocks;
 }
 
+// A mask of the parts of a snapshot that have lamp light which is not white.
+static inline uint32_t colored_parts(const nook_packed_region *region) {
+    uint32_t parts = 0;
+    for (int part = 0; part < NOOK_NEIGHBOUR_COUNT; part++)
+        parts |= (uint32_t)(region->ids[part] && region->light[part].sun_red) << part;
+    return parts;
+}
+
 // The checks of nook_layout_of() for a snapshot's view, which are quick.
 nook_status nook_check_packed(const nook_view *view, int halo, bool with_light);
 

@@ -5,6 +5,7 @@
 #ifndef NOOK_MESH_CLASSIFY_H
 #define NOOK_MESH_CLASSIFY_H
 
+#include "corners.h"
 #include "lookup.h"
 
 // Traits.
@@ -577,16 +578,53 @@ NOOK_INLINE vec keep_open_steps(nook_mesh_job *job, int axis, int z, nook_span r
     return any;
 }
 
-// `rows` is NULL for all of them, or as `near_rows`.
-NOOK_KERNEL void stage_light(const nook_mesh_job *job, const uint64_t *rows, uint8_t *staged) {
-    const ptrdiff_t row = NOOK_STAGED_PITCH;
-    copy_grid(&job->layout, &job->layout.light, (dense_array){staged, 1, 1, row, row * row, rows});
+// Gives the parts of a snapshot that have only white light their green and blue, in `near_rows`.
+NOOK_KERNEL void stage_white_parts(nook_mesh_job *job) {
+    light_scratch *light = light_scratch_of(job);
+    for (uint32_t parts = job->layout.white_parts; parts; parts &= parts - 1) {
+        const int part = lowest_bit(parts), end = side_of_part(part, 0);
+        const nook_span ys = span_of_part(&job->layout, part, 1),
+                        zs = span_of_part(&job->layout, part, 2);
+        const uint64_t in_part = ((UINT64_C(1) << (ys.end - ys.begin)) - 1) << (ys.begin + 1);
+        for (int z = zs.begin; z < zs.end; z++)
+            for (uint64_t rows = job->near_rows[end + 1][z + 1] & in_part; rows; rows &= rows - 1) {
+                const int first = staged_cell(end > 0 ? 32 : end, lowest_bit(rows) - 1, z);
+                if (end) light->staged[1][first] = (uint8_t)(17 * (light->staged[0][first] >> 4));
+                for (int i = first; i < first + 32 && !end; i += NOOK_LANES)
+                    vec_store_u8(light->staged[1] + i,
+                                 scale_light(vec_shr(vec_load_u8(light->staged[0] + i), 4)));
+            }
+    }
+}
+
+// Copies the first pair to `staged`, and any second to its own place. `rows` is NULL for all of
+// them, or as `near_rows`.
+NOOK_KERNEL void stage_light(nook_mesh_job *job, const uint64_t *rows, uint8_t *staged) {
+    const nook_layout *layout = &job->layout;
+    const bool lamps = job->needs & NOOK_NEED_LAMPS;
+    // A snapshot has its light as white too, but coloured arrays do not.
+    const bool whiten = !lamps && layout->colored && !layout->packed;
+    const nook_grid *const grids[2] = {lamps ? &layout->sun_red : &layout->light,
+                                       &layout->green_blue};
+    uint8_t *const to[2] = {staged, light_scratch_of(job)->staged[1]};
+    for (int pair = 0; pair <= (lamps || whiten); pair++)
+        copy_grid(layout, grids[pair],
+                  (dense_array){to[pair], 1, 1, staged_stride[1], staged_stride[2], rows});
+    if (lamps) stage_white_parts(job);
+    for (int z = -1; z <= layout->size[2] && whiten; z++)
+        for (int y = -1; y <= layout->size[1]; y++)
+            for (int x = -1; x <= layout->size[0] && (!rows || rows[34 + z + 1] >> (y + 1) & 1);
+                 x++) {
+                const int i = staged_cell(x, y, z);
+                staged[i] = whitened((uint32_t)(staged[i] | to[1][i] << 8));
+            }
 }
 
 // Stages the light in `near_rows`, and fills `steps` there.
 NOOK_KERNEL void find_light_steps(nook_mesh_job *job) {
-    uint8_t *staged = light_scratch_of(job)->staged;
-    stage_light(job, job->near_rows[0], staged);
+    uint8_t(*staged)[NOOK_STAGED_CELLS] = light_scratch_of(job)->staged;
+    const bool lamps = job->needs & NOOK_NEED_LAMPS;
+    stage_light(job, job->near_rows[0], staged[0]);
     uint64_t lines[3][NOOK_PITCH + NOOK_MAX_LANES] = {{0}};
     vec any = vec_zero();
     for (int z = -1; z <= 32; z++) {
@@ -598,10 +636,12 @@ NOOK_KERNEL void find_light_steps(nook_mesh_job *job) {
                                    z < 32 ? rows_here & job->near_rows[1][z + 2] : 0};
         for (uint64_t rows = rows_here; rows; rows &= rows - 1) {
             const int row = lowest_bit(rows);
-            const uint8_t *line = staged + staged_cell(-1, row - 1, z);
+            const int line = staged_cell(-1, row - 1, z);
             NOOK_UNROLL
             for (int axis = 0; axis < 3; axis++)
-                lines[axis][row] = line_differs(line, line + next[axis]);
+                lines[axis][row] =
+                    line_differs(staged[0] + line, staged[0] + line + next[axis]) |
+                    (lamps ? line_differs(staged[1] + line, staged[1] + line + next[axis]) : 0);
         }
         NOOK_UNROLL
         for (int axis = 0; axis < 3; axis++)

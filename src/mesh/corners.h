@@ -47,7 +47,10 @@ NOOK_INLINE vec scaled_mean(const vec cells[4], const vec unseen[3], const uint3
                    vec_look_up16(scales, vec_shr(sum, NOOK_COUNT_BIT)));
 }
 
-// A light byte with its sun in the low half of a lane and its emissive light in the high half.
+// Light is worked on in pairs of channels, each a byte of two nibbles. White light is one pair: sun
+// and emissive light. Coloured light is two: sun and red, then green and blue.
+
+// A pair with its first channel in the low half of a lane, and its second in the high half.
 NOOK_INLINE vec split_light(vec bytes, int byte) {
     const vec light = vec_field(bytes, 8 * byte, 8);
     return vec_and(vec_or(light, vec_shl(light, 12)), vec_splat(0x000f000f));
@@ -56,20 +59,36 @@ NOOK_INLINE vec split_light(vec bytes, int byte) {
 // From a level of 0..15 in each half to 0..255.
 NOOK_INLINE vec scale_light(vec levels) { return vec_or(levels, vec_shl(levels, 4)); }
 
-// Raises the emissive half of split light to a lamp's level.
-NOOK_INLINE vec at_least_emission(vec light, vec emission) {
-    return vec_max_halves(light, vec_shl(scale_light(emission), 16));
+// Raises a pair, split and scaled, to a lamp's levels: one nibble, or three for coloured light.
+NOOK_INLINE vec at_least_lamp(vec light, int pair, vec lamp) {
+    return vec_max_halves(light, scale_light(split_light(vec_shl(lamp, 4), pair)));
 }
 
-// The mean light, split and scaled, of the cells around each corner that the cell in front can
-// reach without crossing a wall. A wall is kept at the first of the two cells that it parts.
+// From both pairs, split and scaled, to one with the highest channel as its emissive light.
+NOOK_INLINE vec as_white(vec sun_red, vec green_blue) {
+    const vec most = vec_max_halves(green_blue, vec_shl(green_blue, 16));
+    return vec_max_halves(sun_red, vec_and(most, vec_splat(0xff0000)));
+}
+
+// From both pairs, split and scaled, to a nook_lamp_light.
+NOOK_INLINE vec as_lamp_light(vec sun_red, vec green_blue) {
+    return vec_or(vec_shr(sun_red, 16),
+                  vec_and(vec_or(green_blue, vec_shl(green_blue, 8)), vec_splat(0xffff00)));
+}
+
+// The cells around each corner that the cell in front can reach without crossing a wall.
 //
 // The four corners are worked on together, in the bytes of a lane: 0 and 2 in its low half, and 1
-// and 3 in its high half. A multiplication copies a window's bits to the bytes that need them.
-NOOK_INLINE void corner_lights(const vec light[3], const vec walls_u[3], const vec walls_v[3],
-                               vec corners[4]) {
-    const vec ones = vec_splat(0x01010101), even_bytes = vec_splat(0x00ff00ff),
-              low_half = vec_splat(0xffff);
+// and 3 in its high half.
+typedef struct {
+    vec seen[3];   // 15 where a corner sees the cell along u, the one along v, and the third.
+    vec scales[4]; // By corner: from the sum of its cells to their mean, in 8.8 fixed point.
+} corner_sight;
+
+// A wall is kept at the first of the two cells that it parts. A multiplication copies a window's
+// bits to the bytes that need them.
+NOOK_INLINE corner_sight corner_sight_of(const vec walls_u[3], const vec walls_v[3]) {
+    const vec ones = vec_splat(0x01010101);
     const vec rows_v = vec_blend(vec_splat(0xff), walls_v[0], vec_shl(walls_v[1], 8));
     const vec to_side1 = vec_mul(vec_field(walls_u[1], 0, 2), vec_splat(0x808101));
     const vec to_side2 = vec_mul(vec_and(vec_shr(rows_v, 1), vec_splat(0x101)), vec_splat(0x10001));
@@ -81,31 +100,41 @@ NOOK_INLINE void corner_lights(const vec light[3], const vec walls_u[3], const v
     const vec seen[3] = {vec_and_not(ones, vec_and(to_side1, vec_or(to_corner, past_side1))),
                          vec_and_not(ones, vec_and(to_side2, vec_or(to_corner, past_side2))),
                          vec_and_not(ones, to_corner)};
+    const vec counts = vec_add(vec_add(seen[0], seen[1]), vec_add(seen[2], ones));
+    // No product with these leaves its half of a lane, and all round as the exact mean does.
+    static const uint32_t scales[16] = NOOK_MEAN_SCALES(255 << 8, NOOK_MAX_LIGHT);
+    corner_sight sight;
+    NOOK_UNROLL
+    for (int i = 0; i < 3; i++) sight.seen[i] = vec_sub(vec_shl(seen[i], 4), seen[i]);
+    NOOK_UNROLL
+    for (int corner = 0; corner < 4; corner++)
+        sight.scales[corner] =
+            vec_look_up16(scales, vec_field(counts, 16 * (corner & 1) + 8 * (corner >> 1), 3));
+    return sight;
+}
 
+// The mean of one pair, split and scaled, over the cells that each corner sees.
+NOOK_INLINE void corner_lights(const vec light[3], const corner_sight *sight, vec corners[4]) {
+    const vec even_bytes = vec_splat(0x00ff00ff), low_half = vec_splat(0xffff);
     const vec middles = vec_blend(vec_splat(0xff), vec_shr(light[0], 8), light[2]);
     const vec cells[3] = {vec_blend(even_bytes, light[1], vec_shl(light[1], 8)),
                           vec_blend(low_half, middles, vec_shl(middles, 16)),
                           vec_blend(even_bytes, light[0], vec_shl(light[2], 8))};
-    vec sun = vec_zero(), emissive = vec_zero();
+    vec first = vec_zero(), second = vec_zero();
     NOOK_UNROLL
     for (int i = 0; i < 3; i++) {
-        const vec nibbles = vec_sub(vec_shl(seen[i], 4), seen[i]);
-        sun = vec_add(sun, vec_and(cells[i], nibbles));
-        emissive = vec_add(emissive, vec_and(vec_shr(cells[i], 4), nibbles));
+        first = vec_add(first, vec_and(cells[i], sight->seen[i]));
+        second = vec_add(second, vec_and(vec_shr(cells[i], 4), sight->seen[i]));
     }
-    const vec counts = vec_add(vec_add(seen[0], seen[1]), vec_add(seen[2], ones)),
-              front = split_light(light[1], 1);
-    const vec halves[2] = {vec_blend(low_half, sun, vec_shl(emissive, 16)),
-                           vec_blend(low_half, vec_shr(sun, 16), emissive)};
-    // In 8.8 fixed point. No product leaves its half, and all round as the exact mean does.
-    static const uint32_t scales[16] = NOOK_MEAN_SCALES(255 << 8, NOOK_MAX_LIGHT);
+    const vec front = split_light(light[1], 1);
+    const vec halves[2] = {vec_blend(low_half, first, vec_shl(second, 16)),
+                           vec_blend(low_half, vec_shr(first, 16), second)};
     NOOK_UNROLL
     for (int corner = 0; corner < 4; corner++) {
-        const int high_u = corner & 1, high_v = corner >> 1;
-        const vec sum = vec_add(vec_and(vec_shr(halves[high_u], 8 * high_v), even_bytes), front);
-        const vec scale = vec_look_up16(scales, vec_field(counts, 16 * high_u + 8 * high_v, 3));
-        corners[corner] =
-            vec_and(vec_shr(vec_add(vec_mul(sum, scale), vec_splat(0x00800080)), 8), even_bytes);
+        const vec sum =
+            vec_add(vec_and(vec_shr(halves[corner & 1], 8 * (corner >> 1)), even_bytes), front);
+        const vec scaled = vec_add(vec_mul(sum, sight->scales[corner]), vec_splat(0x00800080));
+        corners[corner] = vec_and(vec_shr(scaled, 8), even_bytes);
     }
 }
 

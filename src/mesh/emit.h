@@ -3,7 +3,7 @@
 #ifndef NOOK_MESH_EMIT_H
 #define NOOK_MESH_EMIT_H
 
-#include "classify.h"
+#include "color.h"
 #include "shade.h"
 
 // Where the fields of a vertex start. A record's low word is the same up to the occlusion.
@@ -36,7 +36,7 @@ typedef struct {
     vec origin;       // Packed with the face, as in a vertex.
     vec size[2];      // Along our u and v.
     vec occlusion[4]; // Where a vertex has it.
-    vec light[4], soft_ao[4];
+    vec light[4], lamps[4], soft_ao[4];
     vec_condition flipped;
 } shaded_quads;
 
@@ -58,7 +58,13 @@ NOOK_INLINE shaded_quads load_quads(const emit_plan *plan, size_t first, uint32_
     NOOK_UNROLL
     for (int corner = 0; corner < 4; corner++) {
         const int ours = our_corner(plan->swapped, corner);
-        quads.light[corner] = lit ? vec_load(plan->light->corners[ours] + first) : vec_zero();
+        quads.light[corner] = lit ? vec_load(plan->light->corners[0][ours] + first) : vec_zero();
+        quads.lamps[corner] = vec_zero();
+        if (has_stream(needs, NOOK_STREAM_LAMPS)) {
+            const vec green_blue = vec_load(plan->light->corners[1][ours] + first);
+            quads.lamps[corner] = as_lamp_light(quads.light[corner], green_blue);
+            quads.light[corner] = as_white(quads.light[corner], green_blue);
+        }
         quads.soft_ao[corner] = soft ? vec_load(scratch->shades.ao[ours] + first) : vec_zero();
         quads.occlusion[corner] =
             soft ? vec_shl(nearest_level(quads.soft_ao[corner]), NOOK_VERTEX_OCCLUSION)
@@ -111,6 +117,11 @@ NOOK_INLINE void write_light(const emit_plan *plan, shaded_quads *quads, uint32_
                     vec_or(join_light(light[2]), vec_shl(join_light(light[3]), 16)));
 }
 
+NOOK_INLINE void write_lamps(const emit_plan *plan, shaded_quads *quads, uint32_t needs, void *to) {
+    if (needs & NOOK_NEED_VERTICES) wind(plan, quads->flipped, quads->lamps);
+    vec_interleave4(to, quads->lamps[0], quads->lamps[1], quads->lamps[2], quads->lamps[3]);
+}
+
 NOOK_INLINE void write_soft_ao(const emit_plan *plan, shaded_quads *quads, uint32_t needs,
                                void *to) {
     if (needs & NOOK_NEED_VERTICES) wind(plan, quads->flipped, quads->soft_ao);
@@ -153,8 +164,10 @@ NOOK_INLINE void write_batch(nook_mesh_job *job, const emit_plan plan, size_t co
                 break;
             case NOOK_STREAM_LIGHT: write_light(&plan, &quads, needs, to); break;
             case NOOK_STREAM_SOFT_AO: write_soft_ao(&plan, &quads, needs, to); break;
-            case NOOK_STREAM_ATLAS_PLACES: // With no default, the compiler names a stream that is
-                                           // missing.
+            case NOOK_STREAM_LAMPS: write_lamps(&plan, &quads, needs, to); break;
+            // With no default, the compiler names a stream that is missing.
+            case NOOK_STREAM_ATLAS_PLACES:
+            case NOOK_STREAM_COLORS:
             case NOOK_STREAM_COUNT: assert(false);
             }
         }
@@ -178,7 +191,8 @@ NOOK_INLINE bool same_streams(uint32_t needs, uint32_t wanted) {
 }
 
 NOOK_KERNEL void write_quads(nook_mesh_job *job, const face_pass *pass, size_t count) {
-    const uint32_t needs = job->needs & ~(uint32_t)NOOK_NEED_ATLAS; // The packer writes the places.
+    // The packer writes the places, and colours need no vectors.
+    const uint32_t needs = job->needs & ~(uint32_t)(NOOK_NEED_ATLAS | NOOK_NEED_COLORS);
     const uint32_t *quads = mesh_scratch_of(job)->batch.quads;
     const nook_block_table *table = job->options.blocks;
     const int face = callers_face(&job->layout, pass->face);
@@ -194,6 +208,9 @@ NOOK_KERNEL void write_quads(nook_mesh_job *job, const face_pass *pass, size_t c
         job->light_scratch,
         needs & NOOK_NEED_VOLUME && job->options.lighting ? find_emission(job, pass, quads, count)
                                                           : NULL};
+    if (job->needs & NOOK_NEED_COLORS)
+        copy_colors(job, quads, count,
+                    (uint32_t *)job->streams[NOOK_STREAM_COLORS] + job->mesh->quad_count);
     if (has_stream(needs, NOOK_STREAM_LIGHT)) find_cube_light(job, pass, quads, count);
     if (has_stream(needs, NOOK_STREAM_SOFT_AO))
         find_corner_ao(job, pass, quads, count, mesh_scratch_of(job)->shades.ao);
@@ -205,6 +222,8 @@ NOOK_KERNEL void write_quads(nook_mesh_job *job, const face_pass *pass, size_t c
         write_batch(job, plan, count, NOOK_NEED_RECORDS);
     else if (same_streams(needs, lit_records))
         write_batch(job, plan, count, lit_records);
+    else if (same_streams(needs, lit_records | NOOK_NEED_LAMPS))
+        write_batch(job, plan, count, lit_records | NOOK_NEED_LAMPS);
     else
         write_batch(job, plan, count, needs);
 }
@@ -227,7 +246,7 @@ NOOK_KERNEL void make_blocks(nook_mesh_job *job, const face_pass *pass, size_t c
             if (lit)
                 texels[corner] = vec_or3(
                     texels[corner], vec_splat(0xff000000),
-                    vec_shl(join_light(vec_load(light_scratch_of(job)->corners[ours] + i)), 8));
+                    vec_shl(join_light(vec_load(light_scratch_of(job)->corners[0][ours] + i)), 8));
         }
         if (lit)
             vec_interleave4(job->atlas->blocks + 4 * i, texels[0], texels[1], texels[2], texels[3]);

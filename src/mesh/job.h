@@ -26,6 +26,8 @@ enum {
     NOOK_NEED_VOLUME = 1 << 8,
     NOOK_NEED_TRAITS = 1 << 9,  // Some block in the table is not a plain opaque cube.
     NOOK_NEED_SHAPES = 1 << 10, // Some block has shape quads.
+    NOOK_NEED_LAMPS = 1 << 11,  // Lamp light has colour. This and the next come from the view.
+    NOOK_NEED_COLORS = 1 << 12, // Cells have colours.
 };
 
 static inline bool has_all(uint32_t bits, uint32_t wanted) { return (bits & wanted) == wanted; }
@@ -40,6 +42,8 @@ typedef enum {
     NOOK_STREAM_LIGHT,
     NOOK_STREAM_SOFT_AO,
     NOOK_STREAM_ATLAS_PLACES,
+    NOOK_STREAM_LAMPS,
+    NOOK_STREAM_COLORS,
     NOOK_STREAM_COUNT
 } nook_stream;
 
@@ -54,6 +58,8 @@ static const struct {
     [NOOK_STREAM_SOFT_AO] = {offsetof(nook_mesh, soft_ao), 4,
                              NOOK_NEED_SOFT_AO | NOOK_NEED_CORNERS},
     [NOOK_STREAM_ATLAS_PLACES] = {offsetof(nook_mesh, atlas.places), 4, NOOK_NEED_ATLAS},
+    [NOOK_STREAM_LAMPS] = {offsetof(nook_mesh, lamps), 16, NOOK_NEED_LAMPS},
+    [NOOK_STREAM_COLORS] = {offsetof(nook_mesh, colors), 4, NOOK_NEED_COLORS},
 };
 
 // Bit planes have one bit a cell. A word is a row of cells, and a vector holds several rows.
@@ -148,6 +154,9 @@ typedef struct {
     plane part_casts;                            // The cells of one packed part that cast AO.
 } classify_scratch;
 
+// A value for each corner of each quad in a batch.
+typedef uint32_t corner_values[4][NOOK_BATCH_ROOM];
+
 // What one id_lookup points into.
 typedef struct {
     uint32_t offsets[NOOK_BATCH_ROOM], palette[64];
@@ -180,26 +189,33 @@ typedef struct {
     } tall;
     struct {
         uint32_t windows[NOOK_BATCH_ROOM];
-        uint32_t ao[4][NOOK_BATCH_ROOM]; // By corner.
+        corner_values ao;
     } shades;
     struct {
         uint32_t sizes[NOOK_BATCH_ROOM], order[NOOK_BATCH_ROOM], faces[NOOK_BATCH_ROOM];
     } patches;
 } mesh_scratch;
 
-// More of that, for a job with light.
+// More of that, for a job with light. Its channels go in pairs: see corners.h.
 typedef struct {
     halo_plane walls[3]; // No light passes from the cell to the next one along an axis.
     halo_plane steps[3]; // Its light differs from that cell's, and no wall is between them.
     struct {
         halo_plane walls[2], steps[2], closed;
     } transposed[2]; // For the normals x and y, kept from layer to layer.
-    uint32_t offsets[NOOK_BATCH_ROOM], windows[3][NOOK_BATCH_ROOM];
-    uint32_t corners[4][NOOK_BATCH_ROOM]; // Split and scaled, as corners.h has it.
+    uint32_t offsets[NOOK_BATCH_ROOM], windows[2][3][NOOK_BATCH_ROOM];
+    corner_values corners[2]; // Split and scaled, as corners.h has it.
     uint32_t emission[NOOK_BATCH_ROOM];
     lookup_scratch emission_lookup;
-    uint8_t staged[NOOK_STAGED_CELLS];
+    uint8_t staged[2][NOOK_STAGED_CELLS];
 } light_scratch;
+
+// More of that, for a job with NOOK_NEED_COLORS.
+typedef struct {
+    plane differs[3], transposed[2]; // As the ids' are.
+    uint32_t rows[2][33][32];        // The colours that were read, in this slice and the last.
+    uint32_t offsets[NOOK_BATCH_ROOM];
+} color_scratch;
 
 // A list of picked quads: see shapes.h.
 typedef struct {
@@ -226,7 +242,8 @@ typedef struct {
     struct {
         uint32_t uses[NOOK_BATCH_ROOM], cells[NOOK_BATCH_ROOM], faces[NOOK_BATCH_ROOM],
             first_weights[NOOK_BATCH_ROOM];
-        uint32_t own_ao[4][NOOK_BATCH_ROOM], own_light[4][NOOK_BATCH_ROOM];
+        uint32_t lamps[NOOK_BATCH_ROOM];
+        corner_values own_ao, own_light[2];
     } batch;
 } shape_scratch;
 
@@ -264,9 +281,12 @@ typedef struct nook_mesh_job {
     trait_planes *traits;
     light_scratch *light_scratch;
     shape_scratch *shape_scratch;
+    color_scratch *color_scratch;
     uint32_t *pick_memory; // For two pick_lists.
     size_t pick_room;
     nook_buffer shapes;
+    nook_lamp_light *shape_lamps; // These two have `pick_room` quads.
+    uint32_t *shape_colors;
     nook_model *models;
     uint32_t *volume;
     nook_atlas_packer *atlas;
@@ -308,6 +328,17 @@ static inline light_scratch *light_scratch_of(const nook_mesh_job *job) {
 static inline shape_scratch *shape_scratch_of(const nook_mesh_job *job) {
     assert(job->phase == NOOK_PHASE_MESH && job->needs & NOOK_NEED_SHAPES);
     return job->shape_scratch;
+}
+
+// The number of pairs of channels that the job's light has.
+static inline int light_pairs(const nook_mesh_job *job) {
+    return job->needs & NOOK_NEED_LAMPS ? 2 : job->options.lighting != NOOK_LIGHTING_NONE;
+}
+
+// For each id, the light that its cube's faces have at least.
+static inline const uint16_t *lamp_levels(const nook_mesh_job *job) {
+    const nook_block_table *table = job->options.blocks;
+    return job->needs & NOOK_NEED_LAMPS ? table->lamp : table->emission;
 }
 
 // The first two phases, for one instruction set.

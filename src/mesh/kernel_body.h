@@ -185,6 +185,11 @@ NOOK_KERNEL face_pass start_axis(nook_mesh_job *job, nook_layer layer, int norma
     for (int i = 0; i < 2; i++) {
         pass.differs[i] = transpose(job, normal, inner_rows_of(&job->cells.differs[pass.axis[i]]),
                                     where, &scratch->transposed.differs[i]);
+        if (job->needs & NOOK_NEED_COLORS &&
+            job->faces_sharing_textures >> (callers_face(&job->layout, 2 * normal)) & 3)
+            pass.color_differs[i] =
+                transpose(job, normal, rows_of(&job->color_scratch->differs[pass.axis[i]]), where,
+                          &job->color_scratch->transposed[i]);
         if (needs_steps)
             pass.light_steps[i] = transpose_once(
                 job, NOOK_SHARED_STEPS + i, normal, &light_scratch_of(job)->steps[pass.axis[i]],
@@ -296,6 +301,8 @@ NOOK_KERNEL void prepare_for_faces(nook_mesh_job *job) {
         find_walls(job, false);
     if (job->needs & NOOK_NEED_LIGHT || (lit && shapes)) find_light_steps(job);
     prepare_lookups(job);
+    if (job->needs & NOOK_NEED_COLORS && job->options.merge != NOOK_MERGE_NONE)
+        find_color_changes(job);
 }
 
 // The mesh phase: writes the quads, and sets the count of each face's range.

@@ -213,6 +213,7 @@ NOOK_KERNEL vec same_textures(const nook_mesh_job *job, const face_pass *pass, i
                               int first_v, int along, vec pairs) {
     const nook_block_table *table = job->options.blocks;
     const uint16_t *textures = table->textures[callers_face(&job->layout, pass->face)];
+    const uint16_t *lamps = lamp_levels(job);
     const id_finder finder = id_finder_of(job);
     const uint32_t lit = job->options.lighting ? ~0u : 0;
     uint32_t rows[NOOK_LANES];
@@ -228,9 +229,9 @@ NOOK_KERNEL vec same_textures(const nook_mesh_job *job, const face_pass *pass, i
             cell[pass->axis[along]]--;
             const uint32_t b = entry_of(table, near_id_at(job, &finder, cell[0], cell[1], cell[2]));
             // Ids past the table are never found to share a texture, so none may merge here.
-            const bool differ = (a == table->count) | (b == table->count) |
-                                (bool)((uint32_t)(textures[a] ^ textures[b]) |
-                                       (lit & (table->emission[a] ^ table->emission[b])));
+            const bool differ =
+                (a == table->count) | (b == table->count) |
+                (bool)((uint32_t)(textures[a] ^ textures[b]) | (lit & (lamps[a] ^ lamps[b])));
             rows[lane] ^= (uint32_t)differ << lowest_bit(bits);
         }
     }

@@ -1,8 +1,8 @@
 // Merge: which faces of a pass become one quad. docs/architecture.md works an example through.
 //
-// Two faces may join along an axis if they have one texture, each is shaded evenly along that axis,
-// and they agree on the vertices that they share. A merge mask says where that fails. It needs no
-// shade values, only the places where the cells in front of the faces change.
+// Two faces may join along an axis if they have one texture and colour, each is shaded evenly along
+// that axis, and they agree on the vertices that they share. A merge mask says where that fails. It
+// needs no shade values, only the places where the cells in front of the faces change.
 #ifndef NOOK_MESH_MERGE_H
 #define NOOK_MESH_MERGE_H
 
@@ -261,6 +261,9 @@ NOOK_INLINE joined_rows find_joins(nook_mesh_job *job, const face_pass *pass, ui
         const vec differs = vec_load(row_at(pass->differs[along], slice, v));
         rows.joins[along] = vec_and_not(alike, differs);
         unlike[along] = vec_and(alike, differs);
+        if (shared_textures && pass->color_differs[0].first)
+            unlike[along] =
+                vec_and_not(unlike[along], vec_load(row_at(pass->color_differs[along], slice, v)));
     }
     if (shared_textures && vec_nonzero_lanes(vec_or(unlike[0], unlike[1])))
         for (int along = 0; along < 2; along++)

@@ -54,6 +54,9 @@ static size_t place_arrays(char *block, nook_mesh *mesh) {
     place_array(block, &used, &mesh->drops, mesh->quad_count);
     place_array(block, &used, &mesh->models, mesh->model_count * sizeof *mesh->models);
     place_array(block, &used, &mesh->shapes, mesh->shape_count * sizeof *mesh->shapes);
+    place_array(block, &used, &mesh->shape_lamps,
+                mesh->shape_count * 4 * sizeof *mesh->shape_lamps);
+    place_array(block, &used, &mesh->shape_colors, mesh->shape_count * sizeof *mesh->shape_colors);
     return used;
 }
 
@@ -123,7 +126,11 @@ nook_shape_corners nook_shape_unpack(const nook_mesh *mesh, size_t number) {
         memcpy(turned.uvs[i], quad.uvs[k], sizeof quad.uvs[k]);
         turned.occlusion[i] = quad.occlusion[k];
         turned.light[i] = quad.light[k];
+        const uint8_t white = quad.light[k].emissive;
+        turned.lamps[i] = mesh->shape_lamps ? mesh->shape_lamps[4 * number + (size_t)k]
+                                            : (nook_lamp_light){white, white, white, 0};
     }
+    turned.color = mesh->shape_colors ? mesh->shape_colors[number] : UINT32_MAX;
     return turned;
 }
 

@@ -26,9 +26,9 @@ struct nook_mesher {
     nook_allocator allocator;
     // Each has room for the worst chunk, so that no later one allocates. Pages that no mesh
     // reaches are never touched.
-    nook_buffer streams[NOOK_STREAM_COUNT], traits, light, models, volume, atlas, slab;
+    nook_buffer streams[NOOK_STREAM_COUNT], traits, light, models, volume, atlas, slab, colors;
     // A chunk of shapes has no useful bound, so these grow if they must.
-    nook_buffer shape_scratch, picks, shapes;
+    nook_buffer shape_scratch, picks, shapes, shape_lamps, shape_colors;
     size_t shape_room;
 };
 
@@ -86,9 +86,10 @@ nook_mesher *nook_mesher_create(const nook_mesher_options *options) {
 void nook_mesher_destroy(nook_mesher *mesher) {
     if (!mesher) return;
     const nook_allocator allocator = mesher->allocator;
-    const nook_buffer others[] = {mesher->traits, mesher->light,  mesher->models,
-                                  mesher->volume, mesher->atlas,  mesher->shape_scratch,
-                                  mesher->picks,  mesher->shapes, mesher->slab};
+    const nook_buffer others[] = {mesher->traits, mesher->light,       mesher->models,
+                                  mesher->volume, mesher->atlas,       mesher->shape_scratch,
+                                  mesher->picks,  mesher->shapes,      mesher->slab,
+                                  mesher->colors, mesher->shape_lamps, mesher->shape_colors};
     for (size_t i = 0; i < sizeof others / sizeof *others; i++)
         nook_release_aligned(&allocator, others[i].data, others[i].size);
     for (int i = 0; i < NOOK_STREAM_COUNT; i++)
@@ -143,12 +144,18 @@ static bool provide_streams(nook_mesher *mesher) {
 static bool provide_shapes(nook_mesher *mesher) {
     nook_mesh_job *job = &mesher->job;
     const nook_buffer callers = job->options.shape_output;
+    const bool lamps = job->needs & NOOK_NEED_LAMPS, colors = job->needs & NOOK_NEED_COLORS;
     if (!reserve_scratch(mesher, true, &mesher->shape_scratch, sizeof *job->shape_scratch) ||
         !reserve(mesher, true, &mesher->picks,
                  4 * (mesher->shape_room + NOOK_PICK_SLACK) * sizeof(uint32_t)) ||
         !reserve(mesher, !callers.data, &mesher->shapes,
-                 mesher->shape_room * sizeof(nook_shape_quad)))
+                 mesher->shape_room * sizeof(nook_shape_quad)) ||
+        !reserve(mesher, lamps, &mesher->shape_lamps,
+                 mesher->shape_room * 4 * sizeof(nook_lamp_light)) ||
+        !reserve(mesher, colors, &mesher->shape_colors, mesher->shape_room * sizeof(uint32_t)))
         return false;
+    job->mesh->shape_lamps = job->shape_lamps = lamps ? mesher->shape_lamps.data : NULL;
+    job->mesh->shape_colors = job->shape_colors = colors ? mesher->shape_colors.data : NULL;
     job->shape_scratch = mesher->shape_scratch.data;
     job->pick_memory = mesher->picks.data;
     job->pick_room = mesher->shape_room;
@@ -168,6 +175,8 @@ static bool provide_memory(nook_mesher *mesher) {
         !reserve_scratch(mesher, job->options.lighting, &mesher->light,
                          sizeof *job->light_scratch) ||
         !reserve_scratch(mesher, job->options.seam_sides, &mesher->slab, sizeof(nook_slab)) ||
+        !reserve_scratch(mesher, job->needs & NOOK_NEED_COLORS, &mesher->colors,
+                         sizeof *job->color_scratch) ||
         !reserve(mesher, traits, &mesher->models, NOOK_CHUNK_CELLS * sizeof *job->models) ||
         !reserve(mesher, job->needs & NOOK_NEED_VOLUME, &mesher->volume,
                  MOST_VOLUME_WORDS * sizeof *job->volume) ||
@@ -175,6 +184,7 @@ static bool provide_memory(nook_mesher *mesher) {
         return false;
     job->traits = mesher->traits.data;
     job->light_scratch = mesher->light.data;
+    job->color_scratch = mesher->colors.data;
     job->mesh->models = job->models = mesher->models.data;
     job->volume = mesher->volume.data;
     job->atlas = mesher->atlas.data;
@@ -198,6 +208,7 @@ static void enter_phase(nook_mesh_job *job, nook_phase phase) {
                    {NOOK_PHASE_MESH, &job->mesh_scratch, sizeof job->mesh_scratch},
                    {NOOK_PHASE_MESH, job->light_scratch, sizeof *job->light_scratch},
                    {NOOK_PHASE_MESH, job->shape_scratch, sizeof *job->shape_scratch},
+                   {NOOK_PHASE_MESH, job->color_scratch, sizeof *job->color_scratch},
                    {NOOK_PHASE_CONNECT, &job->connect_scratch, sizeof job->connect_scratch}};
     for (size_t i = 0; i < sizeof scratch / sizeof *scratch; i++) {
         if (!scratch[i].memory) continue;
@@ -282,6 +293,7 @@ static nook_status mesh_slab(nook_mesher *mesher, const nook_view *view, nook_sl
         (nook_mesh_options){options.blocks, options.format, NOOK_AO_NONE, options.merge,
                             .lighting = options.lighting ? NOOK_LIGHTING_FLAT : NOOK_LIGHTING_NONE};
     job->needs = nook_needs_of(&job->options) & ~(uint32_t)(NOOK_NEED_TRAITS | NOOK_NEED_SHAPES);
+    job->needs |= needs & (NOOK_NEED_LAMPS | NOOK_NEED_COLORS);
     if (needs & NOOK_NEED_ATLAS) job->needs ^= NOOK_NEED_ATLAS | NOOK_NEED_CORNERS;
     job->halo = 1;
     job->quad_room = NOOK_MAX_SEAM_QUADS;
@@ -338,6 +350,13 @@ static nook_status mesh_view(nook_mesher *mesher, const nook_view *view, nook_me
     options->blocks = blocks_of(view, options->blocks);
     job->needs = nook_needs_of(options);
     if (!job->needs) return NOOK_ERROR_VALUE;
+    if (view->colors) job->needs |= NOOK_NEED_COLORS;
+    if (options->lighting && !options->white_lamps &&
+        (view->packed ? view->packed->colored : view->colored_light)) {
+        // Any chunk of a coloured world is refused, so that the mistake shows at once.
+        if (!(job->needs & NOOK_NEED_CORNERS)) return NOOK_ERROR_NO_COLOR;
+        if (!view->packed || colored_parts(view->packed)) job->needs |= NOOK_NEED_LAMPS;
+    }
     job->halo = nook_ao_halo(options->ao);
     job->mesh = mesh;
     if (!options->atlas_width) options->atlas_width = 256;

@@ -132,6 +132,9 @@ NOOK_KERNEL size_t take_round(bit_queue *queue, uint32_t *words, uint32_t *found
     return count;
 }
 
+static const int32_t staged_stride[3] = {1, NOOK_STAGED_PITCH,
+                                         NOOK_STAGED_PITCH *NOOK_STAGED_PITCH};
+
 // A cell's place in a staged copy of the chunk and its halo.
 static inline int staged_cell(int x, int y, int z) {
     return x + 1 + NOOK_STAGED_PITCH * (y + 1 + NOOK_STAGED_PITCH * (z + 1));
@@ -151,6 +154,7 @@ typedef struct {
     bool ignores_ao;    // Its blocks receive none.
     plane_rows visible; // If its `first` is NULL, the faces are derived from `casts_ao`.
     plane_rows differs[2];
+    plane_rows color_differs[2]; // Part of those. Set only where unlike ids may merge.
     bool own_layer; // Shade comes from the cells' own slice, and not from the one in front.
     const halo_plane *casts_ao; // NULL unless the faces take AO in four levels.
     const halo3_plane *halo3;   // The cells that cast AO; NULL unless the faces take a kernel's.

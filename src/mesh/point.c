@@ -7,7 +7,7 @@
 #include "corners.h"
 #include "job.h"
 
-// A cell is its word of the table's `shading`, with its light above that.
+// A cell is its word of the table's `shading`, with its pairs of light above that.
 enum {
     NOOK_CELL_LIGHT = 16,
     NOOK_UNKNOWN_CELL = NOOK_ALL_SIDES << NOOK_SHADING_STOPS,
@@ -27,12 +27,13 @@ typedef struct {
     nook_shade at_level[4]; // The AO's part of a shade.
     int steps[3];           // In `cells`, along the caller's axes.
     uint32_t all_ids;       // ORed.
+    int pairs;              // Of channels of light.
 
     // The cell in hand, in the layout's axes, and the rows of the 3x3x3 around it that are read.
     int cell[3];
     uint32_t cells[27], rows_read;
     bool is_cube, takes_ao;
-    uint32_t emission;
+    uint32_t lamp; // Its own levels.
     // For the face in hand: the layer in front of the cell, and its own.
     unit_face layers[2];
     bool front_is_closed;
@@ -51,7 +52,9 @@ static uint32_t read_id(shader *context, const int cell[3]) {
 static uint32_t read_any_cell(shader *context, const int cell[3]) {
     const nook_layout *layout = &context->layout;
     const int part = nook_layout_part(layout, cell);
-    const uint32_t light = context->options.lighting ? nook_layout_light(layout, cell) : 0;
+    const uint32_t light = context->pairs == 2 ? nook_layout_colored_light(layout, cell)
+                           : context->pairs    ? nook_layout_light(layout, cell)
+                                               : 0;
     const uint32_t shading = layout->solid >> part & 1 ? NOOK_SOLID_CELL
                              : layout->unknown >> part & 1
                                  ? NOOK_UNKNOWN_CELL
@@ -98,7 +101,8 @@ static void read_rows(shader *context, uint32_t rows) {
     for (uint32_t left = rows & ~context->rows_read; left; left &= left - 1) {
         const int row = lowest_bit(left), y = context->cell[1] + row % 3 - 1,
                   z = context->cell[2] + row / 3 - 1;
-        if (x >= 0 && x + 2 < size[0] && y >= 0 && y < size[1] && z >= 0 && z < size[2])
+        if (x >= 0 && x + 2 < size[0] && y >= 0 && y < size[1] && z >= 0 && z < size[2] &&
+            !context->layout.colored)
             read_inner_row(context, x, y, z, context->cells + 3 * row);
         else
             for (int i = 0; i < 3; i++)
@@ -139,26 +143,33 @@ static void find_soft_ao(shader *context, nook_face face, int first_step, vec so
     corner_soft_ao(&window, halo == 2 ? 2 : 3, soft_ao);
 }
 
-// Split and scaled.
+// Each pair, split and scaled.
 static inline void find_light(const shader *context, uint32_t cells[3][3], int normal,
-                              vec light[4]) {
+                              vec light[2][4]) {
     const uint32_t middle = cells[1][1] >> NOOK_CELL_LIGHT;
     bool even = true; // No cell that might be seen has other light.
     for (int i = 0; i < 9; i++)
         even &= (cells[i / 3][i % 3] >> NOOK_CELL_LIGHT == middle) |
                 ((cells[i / 3][i % 3] & NOOK_UNKNOWN_CELL) == NOOK_UNKNOWN_CELL);
-    for (int corner = 0; corner < 4; corner++) light[corner] = scale_light(split_light(middle, 0));
+    for (int i = 0; i < 8; i++) light[i / 4][i % 4] = scale_light(split_light(middle, i / 4));
     if (even || context->options.lighting != NOOK_LIGHTING_SMOOTH) return;
-    vec bytes[3] = {0}, walls_u[3] = {0}, walls_v[3] = {0};
+    vec walls_u[3] = {0}, walls_v[3] = {0};
     NOOK_UNROLL
     for (int i = 0; i < 9; i++) {
         const int u = i % 3, v = i / 3;
-        bytes[v] |= cells[v][u] >> NOOK_CELL_LIGHT << 8 * u;
         if (u)
             walls_u[v] |= wall_between(cells[v][u - 1], cells[v][u], (normal + 1) % 3) << (u - 1);
         if (v) walls_v[v - 1] |= wall_between(cells[v - 1][u], cells[v][u], (normal + 2) % 3) << u;
     }
-    corner_lights(bytes, walls_u, walls_v, light);
+    const corner_sight sight = corner_sight_of(walls_u, walls_v);
+    for (int pair = 0; pair < context->pairs; pair++) {
+        vec bytes[3] = {0};
+        NOOK_UNROLL
+        for (int i = 0; i < 9; i++)
+            bytes[i / 3] |= (cells[i / 3][i % 3] >> (NOOK_CELL_LIGHT + 8 * pair) & 0xff)
+                            << 8 * (i % 3);
+        corner_lights(bytes, &sight, light[pair]);
+    }
 }
 
 static inline void read_window(shader *context, int normal, int step, uint32_t cells[3][3]) {
@@ -180,7 +191,7 @@ static void shade_layer(shader *context, nook_face face, bool own, unit_face *re
     // Only whole cubes darken a thick shape from its own layer, as in the mesher.
     const bool by_cubes = own && centre >> NOOK_SHADING_THICK & 1;
     const bool soft = context->takes_ao && !by_cubes && context->options.ao >= NOOK_AO_KERNEL3;
-    vec casts[3] = {0}, ao[4], light[4];
+    vec casts[3] = {0}, ao[4], pairs[2][4], light[4];
     NOOK_UNROLL
     for (int i = 0; i < 9; i++)
         casts[i / 3] |= (cells[i / 3][i % 3] >> (by_cubes ? NOOK_SHADING_ALL_ROUND : face) & 1)
@@ -200,11 +211,21 @@ static void shade_layer(shader *context, nook_face face, bool own, unit_face *re
     // Behind a side that stops light, the cell's own light is that of the other side.
     if (own && centre >> (NOOK_SHADING_STOPS + face) & 1 && !context->front_is_closed)
         read_window(context, normal, front, cells);
-    find_light(context, cells, normal, light);
+    find_light(context, cells, normal, pairs);
     for (int corner = 0; corner < 4; corner++) {
-        light[corner] = at_least_emission(light[corner], context->emission);
-        result->corners[corner].sun = (float)(light[corner] & 0xff) / 255;
-        result->corners[corner].emissive = (float)(light[corner] >> 16) / 255;
+        nook_shade *shade = &result->corners[corner];
+        light[corner] = at_least_lamp(pairs[0][corner], 0, context->lamp);
+        vec lamp = 0;
+        if (context->pairs == 2) {
+            const vec green_blue = at_least_lamp(pairs[1][corner], 1, context->lamp);
+            lamp = as_lamp_light(light[corner], green_blue);
+            light[corner] = as_white(light[corner], green_blue);
+        }
+        shade->sun = (float)(light[corner] & 0xff) / 255;
+        shade->emissive = (float)(light[corner] >> 16) / 255;
+        for (int i = 0; i < 3; i++)
+            shade->lamp[i] =
+                context->pairs == 2 ? (float)(lamp >> 8 * i & 0xff) / 255 : shade->emissive;
     }
     result->flipped = is_flipped(ao, 8, light);
     result->ready = true;
@@ -220,7 +241,7 @@ static void start_cell(shader *context, const int cell[3]) {
     const nook_block *block = table ? &table->blocks[entry_of(table, id)] : &plain;
     context->is_cube = traits_of_id(table, id) & NOOK_CUBE_TRAITS;
     context->takes_ao = context->options.ao != NOOK_AO_NONE && block->receives_ao != NOOK_NO;
-    context->emission = context->options.lighting ? block->emission : 0;
+    context->lamp = context->pairs == 2 ? lamp_of(block) : context->pairs ? block->emission : 0;
 }
 
 // A front that gives no light, such as a roof over a plant, shades nothing. But a cube's face shows
@@ -248,6 +269,8 @@ static inline void add_shade(nook_shade *sum, nook_shade shade, float weight) {
     sum->brightness += weight * shade.brightness;
     sum->sun += weight * shade.sun;
     sum->emissive += weight * shade.emissive;
+    for (int channel = 0; channel < 3; channel++)
+        sum->lamp[channel] += weight * shade.lamp[channel];
 }
 
 // Blends over whichever of the face's two triangles holds (u, v).
@@ -298,6 +321,8 @@ nook_status nook_shade_points(const nook_view *view, const nook_point *points, s
     for (int axis = 0, step = 1; axis < 3; axis++, step *= 3)
         context.steps[context.layout.axis[axis]] = step;
     context.all_ids = 0;
+    context.pairs =
+        context.layout.colored && !context.options.white_lamps ? 2 : context.options.lighting != 0;
 
     for (size_t i = 0; i < count; i++) {
         const nook_point *point = &points[i];

@@ -14,13 +14,15 @@ enum {
 // One layer of cells across a chunk and its halo.
 typedef struct {
     uint16_t ids[NOOK_SLAB_LAYER];
-    uint8_t kinds[NOOK_SLAB_LAYER], light[NOOK_SLAB_LAYER];
+    uint8_t kinds[NOOK_SLAB_LAYER];
+    uint8_t light[3][NOOK_SLAB_LAYER]; // The sun, with each channel of lamp light in turn.
 } layer;
 
 typedef struct {
     const nook_layout *chunk;
     const nook_block_table *table;
     int u, v, normal; // Axes.
+    int channels;     // Of lamp light.
 } side;
 
 // What one part has of a layer.
@@ -139,26 +141,39 @@ static void read_cells(const side *from, const piece *at, layer *to) {
     }
 }
 
+static void read_grid(const side *from, const nook_grid *grid, const piece *at, uint8_t *to) {
+    const uint8_t *light = (const uint8_t *)address_in(from->chunk, grid, at);
+    const ptrdiff_t step_u = light ? grid->stride[from->u] : 0,
+                    step_v = light ? grid->stride[from->v] : 0;
+    if (!light) light = &grid->fill[at->part];
+    for (int v = 0, row = at->first, width = at->width; v < at->height; v++, row += NOOK_SLAB_ROW)
+        for (int u = 0; u < width; u++) to[row + u] = light[u * step_u + v * step_v];
+}
+
 // Returns whether any of the cells is open. Otherwise their light is of no use, and is not read.
 static bool read_light(const side *from, const piece *at, layer *to) {
     uint8_t all = NOOK_SEAM_CLOSED;
     for (int v = 0, row = at->first; v < at->height; v++, row += NOOK_SLAB_ROW)
         for (int u = 0; u < at->width; u++) all &= to->kinds[row + u];
     if (all) return false;
-    const nook_grid *grid = &from->chunk->light;
-    const uint8_t *light = (const uint8_t *)address_in(from->chunk, grid, at);
-    const ptrdiff_t step_u = light ? grid->stride[from->u] : 0,
-                    step_v = light ? grid->stride[from->v] : 0;
-    if (!light) light = &grid->fill[at->part];
-    for (int v = 0, row = at->first, width = at->width; v < at->height; v++, row += NOOK_SLAB_ROW)
-        for (int u = 0; u < width; u++) to->light[row + u] = light[u * step_u + v * step_v];
+    const nook_layout *chunk = from->chunk;
+    uint8_t *red = to->light[0], *green = to->light[1], *blue = to->light[2];
+    read_grid(from, chunk->colored ? &chunk->sun_red : &chunk->light, at, red);
+    if (!chunk->colored) return true;
+    read_grid(from, &chunk->green_blue, at, blue);
+    for (int v = 0, row = at->first; v < at->height; v++, row += NOOK_SLAB_ROW)
+        for (int i = row; i < row + at->width; i++) {
+            const int both = chunk->white_parts >> at->part & 1 ? 17 * (red[i] >> 4) : blue[i];
+            green[i] = (uint8_t)(both << 4 | (red[i] & 15));
+            blue[i] = (uint8_t)((both & 0xf0) | (red[i] & 15));
+        }
     return true;
 }
 
 // Reads the cells that face the chunk, or are its own. Until more are read, the rest are solid.
 static void start_layer(const side *from, int position, layer *to) {
     const piece middle = piece_of(from, position, 4);
-    memset(to, 0, sizeof *to);
+    memset(to, 0, offsetof(layer, light) + (size_t)from->channels * sizeof *to->light);
     memset(to->kinds, NOOK_SEAM_SOLID, sizeof to->kinds);
     read_cells(from, &middle, to);
 }
@@ -175,8 +190,8 @@ static bool light_layer(const side *from, int position, layer *to) {
 }
 
 // A light that is known: its sun above its emissive light, plus one. So the brighter is the higher.
-static inline int16_t rank_of(const layer *cells, int i) {
-    const uint8_t light = cells->light[i];
+static inline int16_t rank_of(const layer *cells, int channel, int i) {
+    const uint8_t light = cells->light[channel][i];
     return cells->kinds[i] & NOOK_SEAM_CLOSED ? 0
                                               : (int16_t)((uint8_t)(light << 4 | light >> 4) + 1);
 }
@@ -186,10 +201,11 @@ static inline int16_t higher(int16_t a, int16_t b) { return a > b ? a : b; }
 // The cells in front of a seam are solid, and so dark. Each takes the light of the brightest open
 // cell that touches it; or else that of the nearest above it, beside it or below it. Levels differ
 // only around their surfaces, so what shows of a seam is lit as the ground next to it.
-static void spread_light(const layer *own, const layer *front, uint8_t *light) {
+static void spread_light(const layer *own, const layer *front, int channel, uint8_t *light) {
     enum { ROW = NOOK_SLAB_ROW, FIRST = ROW + 1, END = NOOK_SLAB_LAYER - FIRST };
     int16_t open[NOOK_SLAB_LAYER], across[NOOK_SLAB_LAYER], near[NOOK_SLAB_LAYER] = {0};
-    for (int i = 0; i < NOOK_SLAB_LAYER; i++) open[i] = higher(rank_of(own, i), rank_of(front, i));
+    for (int i = 0; i < NOOK_SLAB_LAYER; i++)
+        open[i] = higher(rank_of(own, channel, i), rank_of(front, channel, i));
     for (int i = 1; i < NOOK_SLAB_LAYER - 1; i++)
         across[i] = higher(open[i], higher(open[i - 1], open[i + 1]));
     for (int i = FIRST; i < END; i++)
@@ -219,13 +235,16 @@ static void spread_light(const layer *own, const layer *front, uint8_t *light) {
 // Gives a lamp its own light. A shape in a fluid has the fluid's textures, so it borrows those of
 // the seam's last block.
 static void mend_odd_cells(const side *from, const layer *own, const uint16_t *ahead, uint16_t *ids,
-                           uint8_t *light) {
+                           uint8_t light[3][NOOK_SLAB_LAYER]) {
+    const uint16_t *lamps = from->channels == 3 ? from->table->lamp : from->table->emission;
     uint16_t last = 0;
     for (int i = 0; i < NOOK_SLAB_LAYER; i++) {
         if (ahead[i]) continue;
         const uint32_t entry = entry_of(from->table, ids[i]);
-        const int emission = from->table->emission[entry];
-        if (emission > light[i] >> 4) light[i] = (uint8_t)(emission << 4 | (light[i] & 15));
+        for (int channel = 0; channel < from->channels; channel++)
+            light[channel][i] = (uint8_t)higher(
+                light[channel][i],
+                (int16_t)((lamps[entry] >> 4 * channel & 15) << 4 | (light[channel][i] & 15)));
         if (own->kinds[i] & NOOK_SEAM_CLOSED || !last || !from->table->blocks[entry].fluid)
             last = ids[i];
         ids[i] = last;
@@ -235,7 +254,8 @@ static void mend_odd_cells(const side *from, const layer *own, const uint16_t *a
 bool nook_cut_slab(const nook_layout *chunk, const nook_mesh_options *options, int face,
                    nook_slab *slab, nook_view *view) {
     const int normal = face / 2, ahead = face & 1 ? -1 : 1, *size = chunk->size;
-    const side from = {chunk, options->blocks, normal ? 0 : 2, normal == 1 ? 2 : 1, normal};
+    const side from = {chunk,  options->blocks,       normal ? 0 : 2, normal == 1 ? 2 : 1,
+                       normal, chunk->colored ? 3 : 1};
     const int position = face & 1 ? 0 : size[normal] - 1;
     layer own, front;
     start_layer(&from, position, &own);
@@ -260,22 +280,34 @@ bool nook_cut_slab(const nook_layout *chunk, const nook_mesh_options *options, i
     }
     if (!kinds) return false;
 
-    uint8_t *light = memset(slab->light[1 + ahead], 0, NOOK_SLAB_LAYER);
-    if (options->lighting &&
-        light_layer(&from, position, &own) + light_layer(&from, position + ahead, &front))
-        spread_light(&own, &front, light);
+    uint8_t light[3][NOOK_SLAB_LAYER];
+    memset(light, 0, (size_t)from.channels * sizeof *light);
+    const bool open = options->lighting && light_layer(&from, position, &own) +
+                                               light_layer(&from, position + ahead, &front);
+    for (int channel = 0; open && channel < from.channels; channel++)
+        spread_light(&own, &front, channel, light[channel]);
     if (kinds & NOOK_SEAM_ODD) mend_odd_cells(&from, &own, before, ids, light);
+    memcpy(slab->light[1 + ahead], light[0], sizeof *light);
+    for (int i = 0; i < NOOK_SLAB_LAYER && chunk->colored; i++)
+        slab->colored_light[1 + ahead][i] =
+            (uint16_t)(light[0][i] | light[1][i] >> 4 << 8 | light[2][i] >> 4 << 12);
 
     *view = (nook_view){.ids = &slab->ids[1][slab_cell(0, 0)],
                         .id_bytes = 2,
                         .halo = 1,
-                        .light = &slab->light[1][slab_cell(0, 0)]};
+                        .light = chunk->colored
+                                     ? (const uint8_t *)&slab->colored_light[1][slab_cell(0, 0)]
+                                     : &slab->light[1][slab_cell(0, 0)],
+                        .colored_light = chunk->colored};
     const int axes[3] = {from.u, from.v, normal};
     for (int i = 0, step = 1; i < 3; i++, step *= NOOK_SLAB_ROW) {
         view->size[axes[i]] = i < 2 ? size[axes[i]] : 1;
-        view->light_stride[axes[i]] = step;
+        view->light_stride[axes[i]] = chunk->colored ? 2 * step : step;
         view->stride[axes[i]] = 2 * step;
+        view->color_stride[axes[i]] = chunk->color_stride[axes[i]];
     }
+    if (chunk->colors)
+        view->colors = (const uint32_t *)(chunk->colors + position * chunk->color_stride[normal]);
     return true;
 }
 

@@ -17,6 +17,7 @@ typedef struct nook_slab {
     // Its cells, between two layers of halo. Rows go upwards if the side is upright.
     uint16_t ids[3][NOOK_SLAB_LAYER];
     uint8_t light[3][NOOK_SLAB_LAYER];
+    uint16_t colored_light[3][NOOK_SLAB_LAYER];
     uint64_t streams[NOOK_STREAM_COUNT][2 * NOOK_MAX_SEAM_QUADS];
     nook_mesh mesh; // Only its counts and bounds are set.
 } nook_slab;

@@ -37,8 +37,7 @@ NOOK_INLINE vec occlusion_in_rows(const mesh_scratch *scratch, size_t i, vec qua
     return corner_occlusion(window);
 }
 
-// Any list of faces. The results go in four of these, by corner.
-typedef uint32_t corner_values[NOOK_BATCH_ROOM];
+// Any list of faces.
 
 // Finds the word of each face's window, given that of the face at (0,0,0). A window lies whole in a
 // plane's first word if u < 16, and else in its second, which is `after` words on.
@@ -70,7 +69,7 @@ NOOK_INLINE void load_window(const uint32_t *words, const uint32_t *windows, vec
 }
 
 NOOK_INLINE void find_soft_ao(mesh_scratch *scratch, const face_pass *pass, const uint32_t *list,
-                              size_t count, int halo, corner_values *ao) {
+                              size_t count, int halo, corner_values ao) {
     const int step = front_step(pass);
     uint32_t *windows = scratch->shades.windows;
     find_windows(pass, list, count, 0, NOOK_HALO3_AFTER, windows);
@@ -93,7 +92,7 @@ NOOK_INLINE void find_soft_ao(mesh_scratch *scratch, const face_pass *pass, cons
 
 // Four levels, spread over 0..255; or none.
 NOOK_KERNEL void find_levels(mesh_scratch *scratch, const face_pass *pass, const uint32_t *list,
-                             size_t count, corner_values *ao) {
+                             size_t count, corner_values ao) {
     uint32_t *windows = scratch->shades.windows;
     find_windows(pass, list, count, padded_row(shading_step(pass), -1), NOOK_AFTER, windows);
     for (size_t i = 0; i < count; i += NOOK_LANES) {
@@ -109,7 +108,7 @@ NOOK_KERNEL void find_levels(mesh_scratch *scratch, const face_pass *pass, const
 
 // From 0 (open) to 255.
 NOOK_KERNEL void find_corner_ao(nook_mesh_job *job, const face_pass *pass, const uint32_t *list,
-                                size_t count, corner_values *ao) {
+                                size_t count, corner_values ao) {
     if (!pass->halo3)
         find_levels(mesh_scratch_of(job), pass, list, count, ao);
     else if (job->halo == 2)
@@ -118,26 +117,25 @@ NOOK_KERNEL void find_corner_ao(nook_mesh_job *job, const face_pass *pass, const
         find_soft_ao(mesh_scratch_of(job), pass, list, count, 3, ao);
 }
 
-// Fills `windows` with the light bytes in front of each face. Unless `whole`, only the middle one.
-NOOK_INLINE void fetch_light(nook_mesh_job *job, const face_pass *pass, const uint32_t *list,
-                             size_t count, bool whole) {
-    static const int32_t stride[3] = {1, NOOK_STAGED_PITCH, NOOK_STAGED_PITCH * NOOK_STAGED_PITCH};
-    light_scratch *light = light_scratch_of(job);
-    const ptrdiff_t step_u = stride[pass->axis[0]], step_v = stride[pass->axis[1]];
+// Fills a pair's `windows` with the light in front of each face at `offsets`. Unless `whole`, only
+// the middle byte.
+NOOK_INLINE void fetch_light(light_scratch *light, const face_pass *pass, int pair, size_t count,
+                             bool whole) {
+    const ptrdiff_t step_u = staged_stride[pass->axis[0]], step_v = staged_stride[pass->axis[1]];
     const uint8_t *front =
-        light->staged + (staged_cell(0, 0, 0) + shading_step(pass) * stride[pass->axis[2]]);
-    find_offsets(&job->layout, list, count, stride, light->offsets);
+        light->staged[pair] +
+        (staged_cell(0, 0, 0) + shading_step(pass) * staged_stride[pass->axis[2]]);
+    uint32_t(*windows)[NOOK_BATCH_ROOM] = light->windows[pair];
     for (size_t i = 0; i < count && !whole; i += NOOK_LANES)
-        vec_store(light->windows[1] + i, vec_shl(vec_gather_u16(front, light->offsets + i), 8));
+        vec_store(windows[1] + i, vec_shl(vec_gather_u16(front, light->offsets + i), 8));
     for (size_t i = 0; i < count && whole; i++) {
         const uint8_t *cell = front + light->offsets[i] - step_u - step_v;
         NOOK_UNROLL
         for (int v = 0; v < 3; v++, cell += step_v) {
             if (step_u == 1)
-                memcpy(&light->windows[v][i], cell, sizeof(uint32_t));
+                memcpy(&windows[v][i], cell, sizeof(uint32_t));
             else
-                light->windows[v][i] =
-                    (uint32_t)(cell[0] | cell[step_u] << 8 | cell[2 * step_u] << 16);
+                windows[v][i] = (uint32_t)(cell[0] | cell[step_u] << 8 | cell[2 * step_u] << 16);
         }
     }
 }
@@ -157,33 +155,38 @@ NOOK_INLINE void load_wall_windows(const face_pass *pass, const uint32_t *window
     }
 }
 
-// Split and scaled, as corners.h has it.
+// Each pair, split and scaled, as corners.h has it.
 NOOK_KERNEL void find_corner_light(nook_mesh_job *job, const face_pass *pass, const uint32_t *list,
-                                   size_t count, corner_values *corners) {
+                                   size_t count, corner_values corners[2]) {
     light_scratch *light = light_scratch_of(job);
-    if (!(job->needs & NOOK_NEED_SMOOTH) || !job->light_varies) {
-        fetch_light(job, pass, list, count, false);
-        for (size_t i = 0; i < count; i += NOOK_LANES) {
-            const vec front = scale_light(split_light(vec_load(light->windows[1] + i), 1));
-            for (int corner = 0; corner < 4; corner++) vec_store(corners[corner] + i, front);
+    const int pairs = light_pairs(job);
+    const bool smooth = job->needs & NOOK_NEED_SMOOTH && job->light_varies;
+    find_offsets(&job->layout, list, count, staged_stride, light->offsets);
+    for (int pair = 0; pair < pairs; pair++) {
+        fetch_light(light, pass, pair, count, smooth);
+        for (size_t i = 0; i < count && !smooth; i += NOOK_LANES) {
+            const vec front = scale_light(split_light(vec_load(light->windows[pair][1] + i), 1));
+            for (int corner = 0; corner < 4; corner++) vec_store(corners[pair][corner] + i, front);
         }
-        return;
     }
+    if (!smooth) return;
     uint32_t *windows = mesh_scratch_of(job)->shades.windows;
     find_windows(pass, list, count, padded_row(shading_step(pass), -1), NOOK_AFTER, windows);
-    fetch_light(job, pass, list, count, true);
     for (size_t i = 0; i < count; i += NOOK_LANES) {
-        const vec bytes[3] = {vec_load(light->windows[0] + i), vec_load(light->windows[1] + i),
-                              vec_load(light->windows[2] + i)};
         vec walls[2][3];
         load_wall_windows(pass, windows + i, window_start(pass, list + i, 1), walls);
-        vec found[4];
-        corner_lights(bytes, walls[0], walls[1], found);
-        for (int corner = 0; corner < 4; corner++) vec_store(corners[corner] + i, found[corner]);
+        const corner_sight sight = corner_sight_of(walls[0], walls[1]);
+        for (int pair = 0; pair < pairs; pair++) {
+            vec bytes[3], found[4];
+            for (int v = 0; v < 3; v++) bytes[v] = vec_load(light->windows[pair][v] + i);
+            corner_lights(bytes, &sight, found);
+            for (int corner = 0; corner < 4; corner++)
+                vec_store(corners[pair][corner] + i, found[corner]);
+        }
     }
 }
 
-// Returns the emission of each listed cube, or NULL if the pass has no lamps.
+// Returns the lamp_levels() of each listed cube, or NULL if the pass has no lamps.
 NOOK_KERNEL const uint32_t *find_emission(nook_mesh_job *job, const face_pass *pass,
                                           const uint32_t *list, size_t count) {
     // Lamps that take no AO have a pass of their own, unless no face takes any.
@@ -194,7 +197,7 @@ NOOK_KERNEL const uint32_t *find_emission(nook_mesh_job *job, const face_pass *p
     if (!among_open && !(table && table->lamps_take_ao)) return NULL;
     light_scratch *light = light_scratch_of(job);
     const id_lookup lookup =
-        find_values(job, table->emission, list, count, &light->emission_lookup);
+        find_values(job, lamp_levels(job), list, count, &light->emission_lookup);
     for (size_t i = 0; i < count; i += NOOK_LANES)
         vec_store(light->emission + i, load_values(&lookup, i));
     return light->emission;
@@ -206,10 +209,12 @@ NOOK_KERNEL void find_cube_light(nook_mesh_job *job, const face_pass *pass, cons
     corner_values *corners = light_scratch_of(job)->corners;
     find_corner_light(job, pass, list, count, corners);
     const uint32_t *emission = find_emission(job, pass, list, count);
-    for (size_t i = 0; emission && i < count; i += NOOK_LANES)
+    for (int pair = 0; emission && pair < light_pairs(job); pair++)
         for (int corner = 0; corner < 4; corner++)
-            vec_store(corners[corner] + i,
-                      at_least_emission(vec_load(corners[corner] + i), vec_load(emission + i)));
+            for (size_t i = 0; i < count; i += NOOK_LANES)
+                vec_store(corners[pair][corner] + i,
+                          at_least_lamp(vec_load(corners[pair][corner] + i), pair,
+                                        vec_load(emission + i)));
 }
 
 NOOK_INLINE vec pack_bytes(const vec bytes[4]) {

@@ -7,7 +7,7 @@
 #define NOOK_MESH_SHAPES_H
 
 #include "../block/fluid.h"
-#include "classify.h"
+#include "color.h"
 #include "shade.h"
 
 // A picked quad is its use, and a word for its cell. That has the position as in nook_shape_quad,
@@ -348,23 +348,29 @@ NOOK_INLINE vec_condition has_bit(vec word, int bit) {
     return vec_greater(vec_and(word, vec_splat(1u << bit)), vec_zero());
 }
 
-// Writes a vector of quads from number `i` of a batch whose cells are shaded.
+NOOK_INLINE vec blend_light(corner_values light, size_t i, bool swapped, const vec weights[4]) {
+    const vec corners[4] = {vec_load(light[0] + i), vec_load(light[our_corner(swapped, 1)] + i),
+                            vec_load(light[our_corner(swapped, 2)] + i), vec_load(light[3] + i)};
+    return blend_corners(corners, weights);
+}
+
+// Writes a vector of quads from number `i` of a batch whose cells are shaded, and with two pairs of
+// light their lamps.
 NOOK_INLINE void write_shapes(nook_mesh_job *job, const face_pass *pass, size_t i, bool both_layers,
-                              bool lit, void *to) {
-    const shape_scratch *scratch = shape_scratch_of(job);
-    vec ao[4], front_light[4], own_light[4], points[4], shade[4], light[4];
+                              int pairs, void *to, void *lamps_to) {
+    shape_scratch *scratch = shape_scratch_of(job);
+    vec ao[4], points[4], shade[4], light[4], lamps[4];
     NOOK_UNROLL
     for (int corner = 0; corner < 4; corner++) {
         const int ours = our_corner(pass->swapped, corner);
         ao[corner] = vec_load(mesh_scratch_of(job)->shades.ao[ours] + i);
         if (both_layers)
             ao[corner] = vec_or(ao[corner], vec_shl(vec_load(scratch->batch.own_ao[ours] + i), 16));
-        front_light[corner] = lit ? vec_load(light_scratch_of(job)->corners[ours] + i) : vec_zero();
-        own_light[corner] =
-            lit && both_layers ? vec_load(scratch->batch.own_light[ours] + i) : vec_zero();
     }
     const vec uses = vec_load(scratch->batch.uses + i), cells = vec_load(scratch->batch.cells + i),
               whole = vec_splat(256);
+    const vec own_lamp =
+        pairs == 2 ? vec_load(scratch->batch.lamps + i) : vec_field(uses, NOOK_USE_EMISSION, 4);
     const vec_condition closed =
         vec_either(has_bit(uses, NOOK_USE_ENCLOSED),
                    has_bit(cells, NOOK_PICK_CLOSED + (callers_face(&job->layout, pass->face) ^ 2)));
@@ -380,12 +386,19 @@ NOOK_INLINE void write_shapes(nook_mesh_job *job, const face_pass *pass, size_t 
         shade[k] = blend_corners(ao, weights);
         if (both_layers)
             shade[k] = blend_layers(vec_field(shade[k], 0, 8), vec_shr(shade[k], 16), depth);
-        light[k] = lit ? blend_corners(front_light, weights) : vec_zero();
-        if (lit && both_layers)
-            light[k] = blend_layers(light[k], blend_corners(own_light, weights), depth);
-        if (lit)
-            light[k] =
-                join_light(at_least_emission(light[k], vec_field(uses, NOOK_USE_EMISSION, 4)));
+        vec blended[2] = {vec_zero(), vec_zero()};
+        NOOK_UNROLL
+        for (int pair = 0; pair < 2; pair++) {
+            if (pair >= pairs) continue;
+            vec here = blend_light(light_scratch_of(job)->corners[pair], i, pass->swapped, weights);
+            if (both_layers)
+                here = blend_layers(
+                    here, blend_light(scratch->batch.own_light[pair], i, pass->swapped, weights),
+                    depth);
+            blended[pair] = at_least_lamp(here, pair, own_lamp);
+        }
+        lamps[k] = pairs == 2 ? as_lamp_light(blended[0], blended[1]) : vec_zero();
+        light[k] = join_light(pairs == 2 ? as_white(blended[0], blended[1]) : blended[0]);
     }
     if (vec_nonzero_lanes(vec_and(uses, vec_splat(1 << NOOK_USE_FLUID | 1 << NOOK_USE_IGNORES_AO))))
         for (int k = 0; k < 4; k++) {
@@ -401,24 +414,51 @@ NOOK_INLINE void write_shapes(nook_mesh_job *job, const face_pass *pass, size_t 
     vec_interleave4(to, vec_blend(vec_splat(low_bits(NOOK_USE_TEMPLATE)), cells, uses),
                     pack_bytes(shade), vec_or(light[0], vec_shl(light[1], 16)),
                     vec_or(light[2], vec_shl(light[3], 16)));
+    if (pairs == 2) vec_interleave4(lamps_to, lamps[0], lamps[1], lamps[2], lamps[3]);
 }
 
+// Writes the batch from the mesh's quad number `first`. `pairs` is a constant on a fast path.
 NOOK_INLINE void write_shape_batch(nook_mesh_job *job, const face_pass *pass, size_t count,
-                                   bool both_layers, bool lit, nook_shape_quad *to) {
+                                   bool both_layers, int pairs, size_t first) {
     const size_t whole = count / NOOK_LANES * NOOK_LANES;
-    vec last[4];
+    nook_shape_quad *to = (nook_shape_quad *)job->shapes.data + first;
+    nook_lamp_light *lamps = pairs == 2 ? job->shape_lamps + 4 * first : NULL;
+    vec last[2][4];
     for (size_t i = 0; i < count; i += NOOK_LANES)
-        write_shapes(job, pass, i, both_layers, lit, i < whole ? (void *)(to + i) : last);
-    memcpy(to + whole, last, (count - whole) * sizeof *to);
+        write_shapes(job, pass, i, both_layers, pairs, i < whole ? (void *)(to + i) : last[0],
+                     i < whole && lamps ? (void *)(lamps + 4 * i) : last[1]);
+    memcpy(to + whole, last[0], (count - whole) * sizeof *to);
+    if (lamps) memcpy(lamps + 4 * whole, last[1], (count - whole) * 4 * sizeof *lamps);
+}
+
+// A use has no room for a lamp's colour, so the few that shine look it up.
+NOOK_KERNEL void find_shape_lamps(nook_mesh_job *job, size_t count) {
+    shape_scratch *scratch = shape_scratch_of(job);
+    const nook_block_table *table = job->options.blocks;
+    const id_finder finder = id_finder_of(job);
+    for (size_t first = 0; first < count; first += NOOK_LANES) {
+        const vec levels = vec_field(vec_load(scratch->batch.uses + first), NOOK_USE_EMISSION, 4);
+        vec_store(scratch->batch.lamps + first, levels);
+        for (uint32_t lanes = vec_nonzero_lanes(levels); lanes; lanes &= lanes - 1) {
+            const size_t i = first + (size_t)lowest_bit(lanes);
+            int cell[3];
+            unpack_cell(scratch->batch.faces[i], cell);
+            const uint32_t entry = entry_at(job, &finder, cell);
+            const bool in_fluid =
+                table->blocks[entry].fluid && !(scratch->batch.uses[i] >> NOOK_USE_FLUID & 1);
+            scratch->batch.lamps[i] =
+                in_fluid ? lamp_of(&table->blocks[entry]) : table->lamp[entry];
+        }
+    }
 }
 
 // Shades and writes the batch. `cubes` has only the cells that cast AO on faces of every direction.
 // Those alone darken a thick shape from its own layer, or a floor of slabs would darken itself.
 NOOK_KERNEL void shade_shapes(nook_mesh_job *job, const face_pass *front, const halo_plane *cubes,
-                              int source, size_t count, nook_shape_quad *to) {
+                              int source, size_t count, size_t first) {
     shape_scratch *scratch = shape_scratch_of(job);
     const uint32_t *faces = scratch->batch.faces;
-    const bool lit = job->options.lighting;
+    const int pairs = light_pairs(job);
     // Lanes after the last quad look things up too, so they get copies of a real one.
     vec_store(scratch->batch.uses + count, vec_splat(scratch->batch.uses[0]));
     vec_store(scratch->batch.cells + count, vec_splat(scratch->batch.cells[0]));
@@ -430,21 +470,26 @@ NOOK_KERNEL void shade_shapes(nook_mesh_job *job, const face_pass *front, const 
         vec_store(scratch->batch.first_weights + i,
                   vec_shl(vec_shr(vec_load(scratch->batch.uses + i), NOOK_USE_TEMPLATE), 2));
     }
+    if (job->needs & NOOK_NEED_COLORS) copy_colors(job, faces, count, job->shape_colors + first);
+    if (pairs == 2) find_shape_lamps(job, count);
     find_corner_ao(job, front, faces, count, mesh_scratch_of(job)->shades.ao);
-    if (lit) find_corner_light(job, front, faces, count, light_scratch_of(job)->corners);
-    if (source == NOOK_FROM_FRONT) {
-        write_shape_batch(job, front, count, false, lit, to);
-        return;
+    if (pairs) find_corner_light(job, front, faces, count, light_scratch_of(job)->corners);
+    if (source != NOOK_FROM_FRONT) {
+        face_pass own = *front;
+        own.own_layer = true;
+        if (source == NOOK_FROM_BOTH_THICK) {
+            own.casts_ao = cubes;
+            own.halo3 = NULL;
+        }
+        find_corner_ao(job, &own, faces, count, scratch->batch.own_ao);
+        if (pairs) find_corner_light(job, &own, faces, count, scratch->batch.own_light);
     }
-    face_pass own = *front;
-    own.own_layer = true;
-    if (source == NOOK_FROM_BOTH_THICK) {
-        own.casts_ao = cubes;
-        own.halo3 = NULL;
-    }
-    find_corner_ao(job, &own, faces, count, scratch->batch.own_ao);
-    if (lit) find_corner_light(job, &own, faces, count, scratch->batch.own_light);
-    write_shape_batch(job, front, count, true, lit, to);
+    if (pairs != 1)
+        write_shape_batch(job, front, count, source != NOOK_FROM_FRONT, pairs, first);
+    else if (source == NOOK_FROM_FRONT)
+        write_shape_batch(job, front, count, false, 1, first);
+    else
+        write_shape_batch(job, front, count, true, 1, first);
 }
 
 // Writes those of `all` that face as `pass` does. `next` has each layer's next free place.
@@ -464,8 +509,7 @@ NOOK_KERNEL void emit_shapes(nook_mesh_job *job, const face_pass *pass, const ha
                 sift_picks(facing, i, 15 << NOOK_USE_KIND, (uint32_t)kind << NOOK_USE_KIND, &batch);
             uint32_t *place = &next[kind / NOOK_SOURCE_COUNT];
             if (batch.count)
-                shade_shapes(job, pass, cubes, kind % NOOK_SOURCE_COUNT, batch.count,
-                             (nook_shape_quad *)job->shapes.data + *place);
+                shade_shapes(job, pass, cubes, kind % NOOK_SOURCE_COUNT, batch.count, *place);
             *place += (uint32_t)batch.count;
         }
     }

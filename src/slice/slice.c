@@ -120,12 +120,13 @@ static void read_volume(const uint32_t *words, nook_quad *unit, raster_corner sh
         walls[1][v] = casts_ao[v] | casts_ao[(v + 1) % 3];
     }
     vec occlusion[4], lit[4];
-    corner_lights(light, walls[0], walls[1], lit);
+    const corner_sight sight = corner_sight_of(walls[0], walls[1]);
+    corner_lights(light, &sight, lit);
     for (int corner = 0; corner < 4; corner++) {
         occlusion[corner] = unit->open ? 0 : 85 * (corner_occlusion(casts_ao) >> 2 * corner & 3);
         if (words[VOLUME_HEADER] >> 6 != NOOK_LIGHTING_SMOOTH)
             lit[corner] = scale_light(split_light(light[1], 1));
-        lit[corner] = at_least_emission(lit[corner], unit->emission);
+        lit[corner] = at_least_lamp(lit[corner], 0, unit->emission);
         shades[corner] = shade_of(occlusion[corner], lit[corner] & 0xff, lit[corner] >> 16);
     }
     unit->flipped = is_flipped(occlusion, 8, lit);

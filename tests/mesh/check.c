@@ -144,7 +144,8 @@ static void check_quad(survey *seen, size_t number, int layer, int face) {
         if (seen->mesh->atlas.places || seen->mesh->volume.words)
             wanted = (nook_reference_face){.diagonal = -1};
         expect(!memcmp(wanted.shade, drawn.shade, sizeof drawn.shade));
-        expect(wanted.diagonal < 0 || wanted.diagonal == drawn.diagonal);
+        // With coloured lamps, the volume has only one of the channels that choose the diagonal.
+        expect(wanted.diagonal < 0 || wanted.diagonal == drawn.diagonal || seen->mesh->lamps);
         for (int channel = 0; channel < NOOK_CHANNELS && width * height > 1; channel++)
             expect(fabs(interpolate(&wanted, wanted.diagonal, channel, 0.3, 0.6) -
                         interpolate(&drawn, drawn.diagonal, channel, (across + 0.3) / width,
@@ -242,6 +243,10 @@ static void expect_same_mesh(const nook_mesh *a, const nook_mesh *b) {
     assert_int_equal(a->model_count, b->model_count);
     expect(same_bytes(quads_of(a), quads_of(b), a->output_size));
     expect(same_bytes(a->light, b->light, a->light_output_size));
+    expect(same_bytes(a->lamps, b->lamps, a->lamps ? 16 * a->quad_count : 0));
+    expect(same_bytes(a->colors, b->colors, a->colors ? 4 * a->quad_count : 0));
+    expect(same_bytes(a->shape_lamps, b->shape_lamps, a->shape_lamps ? 16 * a->shape_count : 0));
+    expect(same_bytes(a->shape_colors, b->shape_colors, a->shape_colors ? 4 * a->shape_count : 0));
     expect(same_bytes(a->soft_ao, b->soft_ao, a->soft_ao ? 4 * a->quad_count : 0));
     expect(same_bytes(a->atlas.places, b->atlas.places, a->atlas.places ? 4 * a->quad_count : 0));
     expect(a->atlas.height == b->atlas.height && a->volume.height == b->volume.height);

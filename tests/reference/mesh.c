@@ -180,7 +180,7 @@ static int occlusion(const nook_cells *volume, const place ring[4], int face, no
 
 static int larger(int a, int b) { return a > b ? a : b; }
 
-static int choose_diagonal(const nook_reference_face *face) {
+int nook_reference_diagonal(const nook_reference_face *face) {
     int darkness[2][5];
     for (int corner = 0; corner < 2; corner++) {
         const int *a = face->shade[corner], *b = face->shade[3 - corner];
@@ -228,7 +228,7 @@ bool nook_reference_face_of(const nook_cells *volume, const nook_mesh_options *o
         mean_light(volume, ring, options->lighting == NOOK_LIGHTING_SMOOTH, shade);
         shade[NOOK_EMISSIVE] = larger(shade[NOOK_EMISSIVE], 17 * block->emission);
     }
-    result->diagonal = choose_diagonal(result);
+    result->diagonal = nook_reference_diagonal(result);
     return true;
 }
 

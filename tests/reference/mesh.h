@@ -36,6 +36,9 @@ typedef struct nook_reference_face {
     int diagonal; // The corner, 0 or 1, that it starts at; or -1 if the rules allow either.
 } nook_reference_face;
 
+// The diagonal that a face's shades call for.
+int nook_reference_diagonal(const nook_reference_face *face);
+
 // Whether a cell shows a face, and if so what it looks like.
 bool nook_reference_face_of(const nook_cells *volume, const nook_mesh_options *options,
                             const int cell[3], int face, nook_reference_face *result);
