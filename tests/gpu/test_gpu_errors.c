@@ -278,7 +278,7 @@ static nook_view crowded_view(void) {
 
 static void APIENTRY get_small_limit(GLenum name, GLint64 *value) {
     assert_int_equal(name, GL_MAX_SHADER_STORAGE_BLOCK_SIZE);
-    *value = 1 << 20; // Room for five crowded chunks.
+    *value = 2 << 20; // Room for the block table, and for ten crowded chunks.
 }
 
 static void test_quads_past_the_gpus_limit_fail_meshing(void **state) {
@@ -287,11 +287,11 @@ static void test_quads_past_the_gpus_limit_fail_meshing(void **state) {
     nook_gpu_mesher *mesher;
     assert_ok(create_with("glGetInteger64v", (nook_gl_function)get_small_limit, &gpu));
     assert_ok(
-        nook_gpu_mesher_create(gpu, &(nook_gpu_mesher_options){.chunk_capacity = 6}, &mesher));
+        nook_gpu_mesher_create(gpu, &(nook_gpu_mesher_options){.chunk_capacity = 11}, &mesher));
     const nook_view view = crowded_view();
-    for (int x = 0; x < 6; x++) {
+    for (int x = 0; x < 11; x++) {
         assert_ok(nook_gpu_upload(mesher, (nook_chunk_key){x, 0, 0}, &view));
-        assert_int_equal(nook_gpu_mesh(mesher), x < 5 ? NOOK_OK : NOOK_ERROR_BUFFER_SIZE);
+        assert_int_equal(nook_gpu_mesh(mesher), x < 10 ? NOOK_OK : NOOK_ERROR_BUFFER_SIZE);
     }
     assert_int_equal(nook_gpu_mesh(mesher), NOOK_ERROR_BUFFER_SIZE);
     assert_six_quads(mesher); // In place of the first.
