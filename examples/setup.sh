@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Sourced by examples/run.sh, tests/run.sh and .ci/run.
+# Sourced by the scripts that install what they need.
 
 # What building the library, the command and the examples needs. Each word is NAME:PACKAGE, where
 # NAME is a program or a pkg-config module, and PACKAGE is what Debian and Ubuntu call it.
@@ -40,4 +40,10 @@ install_missing() {
     # shellcheck disable=SC2086 # One word for each package.
     as_root env DEBIAN_FRONTEND=noninteractive \
         apt-get -qq -o DPkg::Lock::Timeout=120 install --no-install-recommends $missing >/dev/null
+}
+
+# The same for all that the tests need.
+install_for_tests() {
+    install_missing cmocka:libcmocka-dev glslangValidator:glslang-tools glfw3:libglfw3-dev \
+        libglx-mesa0:libglx-mesa0 Xvfb:xvfb xdotool:xdotool spirv-val:spirv-tools x11:libx11-dev
 }

@@ -6,8 +6,7 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 # shellcheck source=examples/setup.sh
 . "$root/examples/setup.sh"
 
-install_missing cmocka:libcmocka-dev glslangValidator:glslang-tools glfw3:libglfw3-dev \
-    libglx-mesa0:libglx-mesa0 Xvfb:xvfb xdotool:xdotool spirv-val:spirv-tools x11:libx11-dev
+install_for_tests
 cd "$root"
 # Warnings are errors only on request: a newer compiler's must not keep anyone from the tests.
 cmake --preset release -DNOOK_STRICT="${NOOK_STRICT:-OFF}" --log-level=WARNING

@@ -22,3 +22,16 @@ add_test(NAME test_gpu_spirv
          COMMAND ${CMAKE_COMMAND} -DSHADERS=${PROJECT_SOURCE_DIR}/src/shaders/compute
                  -P ${CMAKE_CURRENT_SOURCE_DIR}/spirv.cmake)
 add_test(NAME example_gpu_world COMMAND gpu_world)
+
+# What report.sh runs: each suite whose results depend on the driver, and the benchmarks.
+add_executable(describe_gpu describe_gpu.c)
+target_link_libraries(describe_gpu PRIVATE nook_host)
+set(programs nook_command describe_gpu bench_gpu bench_bake test_gl_context test_render
+             test_draw_looks test_draw_pinholes test_draw_shade test_draw_shapes
+             test_gpu_command test_gpu_draw test_gpu_errors test_gpu_mesh test_gpu_updates
+             test_surface_gpu test_bake_gpu)
+list(TRANSFORM programs REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE files)
+add_custom_target(gpu_report VERBATIM
+                  COMMAND ${CMAKE_COMMAND} -DFOLDER=report "-DPROGRAMS=${files}"
+                          -P ${CMAKE_CURRENT_SOURCE_DIR}/pack.cmake)
+add_dependencies(gpu_report ${programs})

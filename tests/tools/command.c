@@ -91,7 +91,8 @@ pid_t nook_start_program(const char *path, const char *const *arguments) {
 }
 
 pid_t nook_start_command(const char *const *arguments) {
-    return nook_start_program(NOOK_COMMAND, arguments);
+    const char *moved = getenv("NOOK_COMMAND"); // For suites that were built on another machine.
+    return nook_start_program(moved ? moved : NOOK_COMMAND, arguments);
 }
 
 int nook_wait_command(pid_t process) {
