@@ -12,7 +12,7 @@ extern "C" {
 #endif
 
 /** No chunk encodes to more bytes than this. Most take a few thousand. */
-enum { NOOK_MAX_ENCODED_SIZE = 206 * 1024 };
+enum { NOOK_MAX_ENCODED_SIZE = 243 * 1024 };
 
 typedef struct nook_chunk nook_chunk;
 
@@ -35,6 +35,10 @@ nook_status nook_chunk_create(const nook_world *world, const uint16_t *ids,
 nook_status nook_chunk_stamp(uint16_t *ids, nook_chunk_key key, nook_box box,
                              const uint16_t *feature);
 
+/** Gives a generator's coarse chunk a copy of `drops`, in place of any that it had. Returns
+ *  NOOK_ERROR_VALUE if a cell is out of order or range or has no depth, or NOOK_ERROR_MEMORY. */
+nook_status nook_chunk_set_drops(nook_chunk *chunk, nook_drops drops);
+
 /** Frees a chunk that no world has taken. NULL is ignored. */
 void nook_chunk_destroy(nook_chunk *chunk);
 
@@ -50,7 +54,7 @@ nook_status nook_world_insert(nook_world *world, nook_chunk_key key, nook_chunk 
 /** The chunk in the middle of a snapshot. It is valid until the snapshot is released. */
 const nook_chunk *nook_snapshot_chunk(const nook_snapshot *snapshot);
 
-/** Writes a chunk's ids, light, shade and mark as docs/chunk-format.md describes, and sets
+/** Writes a chunk's ids, light, drops and cover as docs/chunk-format.md describes, and sets
  *  `*size` to the bytes that takes. If that is over `capacity`, returns NOOK_ERROR_BUFFER_SIZE and
  *  may have written to `bytes`. `bytes` may be NULL if `capacity` is 0. It allocates nothing. */
 nook_status nook_chunk_encode(const nook_chunk *chunk, void *bytes, size_t capacity, size_t *size);

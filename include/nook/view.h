@@ -38,6 +38,22 @@ enum { NOOK_NEIGHBOUR_COUNT = 27 };
 /** The same, for bindings. */
 int nook_neighbour_index(int dx, int dy, int dz);
 
+/** The top of a translucent cube, such as water, that lies below the top of its cell. Coarse chunks
+ *  have these, so that water keeps its true height (downsample.h). */
+typedef struct nook_drop {
+    uint16_t cell; /**< `x + 32 * y + 1024 * z`. */
+    uint8_t depth; /**< 1..255, in 256ths of the cell. */
+} nook_drop;
+
+/** A chunk's drops, with their cells in rising order. */
+typedef struct nook_drops {
+    const nook_drop *items;
+    size_t count;
+} nook_drops;
+
+/** The depth of a cell's drop, or 0 if it has none. */
+uint8_t nook_drop_at(nook_drops drops, int x, int y, int z);
+
 /** Make one with a function below, then change the fields that differ. */
 typedef struct nook_view {
     const void *ids;     /**< The id of cell (0,0,0). */
@@ -64,6 +80,7 @@ typedef struct nook_view {
      *  colours is refused with
      *  NOOK_ERROR_VALUE. */
     const struct nook_packed_region *packed;
+    nook_drops drops; /**< Those of a coarse chunk. A snapshot's view has its chunk's. */
 } nook_view;
 
 /** Views 34 * 34 * 34 ids: a 32^3 chunk inside its halo; x fastest, then y, then z. */

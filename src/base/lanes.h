@@ -31,6 +31,26 @@ NOOK_INLINE uint32_t vec_or_of_lanes(vec a) {
     return all;
 }
 
+// Adds each odd `width`-bit field to the even one below it.
+NOOK_INLINE vec vec_add_fields(vec a, int width) {
+    const vec even = vec_splat(UINT32_MAX / ((1u << width) + 1));
+    return vec_add(vec_and(a, even), vec_and(vec_shr(a, width), even));
+}
+
+// The set bits in up to 1,024 words, which fill whole vectors.
+NOOK_INLINE uint32_t vec_count_bits(const void *words, int word_count) {
+    vec halves = vec_splat(0);
+    for (int word = 0; word < word_count; word += NOOK_LANES) {
+        const vec nibbles =
+            vec_add_fields(vec_add_fields(vec_load((const char *)words + 4 * word), 1), 2);
+        halves = vec_add(halves, vec_add_fields(vec_add_fields(nibbles, 4), 8));
+    }
+    uint32_t lanes[NOOK_LANES], sum = 0;
+    vec_store(lanes, halves);
+    for (int lane = 0; lane < NOOK_LANES; lane++) sum += lanes[lane];
+    return (sum & 0xffff) + (sum >> 16);
+}
+
 // The start of the vector that holds `row`.
 NOOK_INLINE int vector_start(int row) { return row & -NOOK_LANES; }
 

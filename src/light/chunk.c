@@ -156,7 +156,7 @@ void nook_commit_mend(nook_world *world, const nook_mend *mend, nook_cause cause
 nook_status nook_light_chunk(nook_lighter *lighter, nook_chunk *chunk) {
     if (!lighter || !chunk) return NOOK_ERROR_ARGUMENT;
     const nook_settings *settings = &chunk->settings;
-    if (!settings->light) return NOOK_ERROR_NO_LIGHT;
+    if (!holds_light(settings)) return NOOK_ERROR_NO_LIGHT;
     nook_light_array *old = chunk->contents.light;
     nook_spares spares = {0};
     if (!nook_spares_fill(settings, &spares, keeps_color(settings))) {

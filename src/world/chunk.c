@@ -13,6 +13,7 @@ void nook_chunk_destroy(nook_chunk *chunk) {
     if (!chunk) return;
     const nook_settings settings = chunk->settings;
     nook_contents_drop(&settings, &chunk->contents);
+    nook_array_drop(&settings, chunk->drops);
     nook_release(&settings.allocator, chunk, sizeof *chunk);
 }
 
@@ -22,18 +23,21 @@ nook_status nook_chunk_create(const nook_world *world, const uint16_t *ids,
     if (!world || !ids || !chunk) return NOOK_ERROR_ARGUMENT;
     nook_chunk *made = nook_chunk_allocate(&world->settings);
     if (!made) return NOOK_ERROR_MEMORY;
-    nook_packer packer = {0};
-    for (int z = 0; z < 32; z++)
-        if (!nook_ids_pack(&made->settings, &packer, z, ids + NOOK_SLAB_CELLS * z)) {
-            nook_chunk_destroy(made);
-            return NOOK_ERROR_MEMORY;
-        }
-    nook_ids_finish(&made->settings, packer.array, &made->contents);
+    if (!nook_ids_pack_chunk(&made->settings, ids, &made->contents)) {
+        nook_chunk_destroy(made);
+        return NOOK_ERROR_MEMORY;
+    }
     made->contents.underground = options && options->underground;
     made->saved = options && options->saved;
     made->cover.roof = options && options->covered;
     *chunk = made;
     return NOOK_OK;
+}
+
+nook_status nook_chunk_set_drops(nook_chunk *chunk, nook_drops drops) {
+    const nook_status status = chunk ? nook_check_drops(drops) : NOOK_ERROR_ARGUMENT;
+    if (status != NOOK_OK) return status;
+    return nook_drops_copy(&chunk->settings, drops, &chunk->drops) ? NOOK_OK : NOOK_ERROR_MEMORY;
 }
 
 nook_status nook_chunk_read(const nook_chunk *chunk, uint16_t *ids) {

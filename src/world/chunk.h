@@ -22,6 +22,7 @@ typedef struct nook_cover {
 struct nook_chunk {
     nook_settings settings;
     nook_contents contents;
+    nook_drop_array *drops; // NULL if it has none.
     nook_chunk_light light;
     bool saved;
     // A snapshot leaves the cover's beams to be read from the light above, if it is ever encoded.

@@ -19,15 +19,21 @@ typedef struct nook_settings {
     nook_allocator allocator;
     const nook_world_kernels *kernels;
     const nook_block_table *blocks;
+    nook_simd simd;
     nook_missing missing;
     int halo;
     uint8_t sun_decay;
     uint8_t channels; // Of light: NOOK_PLAIN_CHANNELS or NOOK_COLOR_CHANNELS.
     bool light;
-    bool sided;     // Some block stops light on some of its sides but not on all.
-    bool overhangs; // Some block has a quad that reaches out of its cell.
-    bool padded;    // Light passes through missing chunks, so hidden air surrounds the loaded ones.
+    bool given_light; // It is a coarse level: without `light`, it keeps what chunks come with.
+    bool sided;       // Some block stops light on some of its sides but not on all.
+    bool overhangs;   // Some block has a quad that reaches out of its cell.
+    bool padded; // Light passes through missing chunks, so hidden air surrounds the loaded ones.
 } nook_settings;
+
+static inline bool holds_light(const nook_settings *settings) {
+    return settings->light || settings->given_light;
+}
 
 // The header of an array of ids or of light. The cells start on a cache line of their own.
 typedef struct nook_shared {

@@ -127,6 +127,8 @@ static void make_dirty(nook_world *world, nook_slot *slot) {
 }
 
 void nook_dirty_readers(nook_world *world, nook_chunk_key key, uint32_t readers) {
+    nook_slot *own = world->coarser && readers >> NOOK_MIDDLE & 1 ? find_loaded(world, key) : NULL;
+    if (own) move_changed(world, own, true);
     for (; readers; readers &= readers - 1) {
         nook_slot *slot = find_slot(world, neighbour_key(key, lowest_bit(readers)));
         if (slot && !is_empty(&slot->contents)) make_dirty(world, slot);
@@ -136,6 +138,7 @@ void nook_dirty_readers(nook_world *world, nook_chunk_key key, uint32_t readers)
 void nook_note_edit(nook_world *world, nook_slot *slot, uint32_t readers) {
     move_loaded(world, slot, NOOK_UNSAVED);
     make_dirty(world, slot); // Even if it is now empty: its mesh must go.
+    move_changed(world, slot, true);
     slot->node.value |= 1u << NOOK_MIDDLE;
     nook_dirty_readers(world, slot->node.key, readers & ~slot->node.value);
     slot->node.value |= readers;
@@ -151,23 +154,42 @@ void nook_dirty_wake(nook_world *world, nook_slot *slot) {
     }
 }
 
-static bool is_ready(nook_world *world, nook_chunk_key key) {
+void nook_dirty_wake_all(nook_world *world) {
+    const nook_queue *waiting = &world->dirty[NOOK_DIRTY_WAITING];
+    while (waiting->count)
+        move_dirty(world, NOOK_OWNER(waiting->ends.next, nook_slot, dirty), NOOK_DIRTY_WOKEN);
+}
+
+void nook_note_loaded(nook_world *world, nook_slot *slot) {
+    if (!world->watcher) return;
+    make_dirty(world, slot); // Even if it is empty: its parent is drawn until it is ready.
+    move_changed(world, slot, true);
+    // It may be older than its children, or a generator's guess at them.
+    for (int i = 0; i < 8; i++) {
+        nook_slot *child = find_child(world, slot->node.key, i);
+        if (child) move_changed(world->finer, child, true);
+    }
+}
+
+static bool is_ready(nook_world *world, const nook_patience *patience, nook_chunk_key key) {
     for (int i = 0; i < NOOK_NEIGHBOUR_COUNT; i++) {
         nook_slot *neighbour = find_loaded(world, neighbour_key(key, i));
-        if (neighbour && is_lit(neighbour)) continue;
+        if (neighbour ? is_lit(neighbour) : !patience->waits_for(patience, neighbour_key(key, i)))
+            continue;
         if (neighbour) neighbour->awaited = true;
         return false;
     }
     return true;
 }
 
-size_t nook_dirty_take(nook_world *world, bool ready_only, nook_chunk_key *keys, size_t capacity) {
+size_t nook_dirty_take(nook_world *world, const nook_patience *patience, nook_chunk_key *keys,
+                       size_t capacity) {
     size_t count = 0;
     for (int queue = 1; queue < NOOK_DIRTY_QUEUES; queue++) {
-        if (ready_only && queue == NOOK_DIRTY_WAITING) continue;
+        if (patience && queue == NOOK_DIRTY_WAITING) continue;
         while (world->dirty[queue].count && count < capacity) {
             nook_slot *slot = NOOK_OWNER(world->dirty[queue].ends.next, nook_slot, dirty);
-            const bool taken = !ready_only || is_ready(world, slot->node.key);
+            const bool taken = !patience || is_ready(world, patience, slot->node.key);
             move_dirty(world, slot, taken ? 0 : NOOK_DIRTY_WAITING);
             if (taken) keys[count++] = slot->node.key;
         }

@@ -42,6 +42,19 @@ void nook_note_edit(nook_world *world, nook_slot *slot, uint32_t readers);
 // Says that a slot has been loaded or lit, so that the chunks around it may now be ready.
 void nook_dirty_wake(nook_world *world, nook_slot *slot);
 
-size_t nook_dirty_take(nook_world *world, bool ready_only, nook_chunk_key *keys, size_t capacity);
+// The same for every chunk that is waiting.
+void nook_dirty_wake_all(nook_world *world);
+
+// Tells the levels of a world, if it has any, that a slot has come from outside.
+void nook_note_loaded(nook_world *world, nook_slot *slot);
+
+// Says which missing neighbours a dirty chunk waits for.
+typedef struct nook_patience {
+    bool (*waits_for)(const struct nook_patience *patience, nook_chunk_key key);
+} nook_patience;
+
+// With `patience`, a chunk also waits until it and its loaded neighbours are lit.
+size_t nook_dirty_take(nook_world *world, const nook_patience *patience, nook_chunk_key *keys,
+                       size_t capacity);
 
 #endif

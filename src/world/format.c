@@ -5,7 +5,7 @@
 #include "stream.h"
 
 enum {
-    NOOK_FORMAT_VERSION = 2, // Version 1 has no cover and no colour.
+    NOOK_FORMAT_VERSION = 3, // Version 1 has no cover and no colour, and version 2 no drops.
     NOOK_SIZE_OFFSET = 8,
     NOOK_HEADER_SIZE = 12,
     NOOK_CHECKSUM_SIZE = 4,
@@ -14,6 +14,7 @@ enum {
     NOOK_FLAG_UNIFORM_LIGHT = 2,
     NOOK_FLAG_LIGHT_PLANES = 4,
     NOOK_FLAG_COLOR = 8,
+    NOOK_FLAG_DROPS = 16,
     NOOK_LIGHT_FLAGS = NOOK_FLAG_UNIFORM_LIGHT | NOOK_FLAG_LIGHT_PLANES
 };
 
@@ -23,7 +24,8 @@ static uint32_t flags_of(const nook_chunk *chunk) {
     const uint32_t light = chunk->contents.light ? NOOK_FLAG_LIGHT_PLANES : NOOK_FLAG_UNIFORM_LIGHT;
     return (chunk->contents.underground ? NOOK_FLAG_UNDERGROUND : 0) |
            (chunk->light != NOOK_CHUNK_UNLIT ? light : 0) |
-           (color_of(&chunk->contents) ? NOOK_FLAG_COLOR : 0);
+           (color_of(&chunk->contents) ? NOOK_FLAG_COLOR : 0) |
+           (chunk->drops ? NOOK_FLAG_DROPS : 0);
 }
 
 static void write_ids(nook_writer *writer, const nook_contents *contents) {
@@ -60,14 +62,23 @@ static void write_cover(nook_writer *writer, const nook_chunk *chunk) {
         nook_write_number(writer, cover.beams.rows[lowest_bit(sunlit)], 4);
 }
 
+static void write_drops(nook_writer *writer, nook_drops drops) {
+    for (int bit = 0; bit < 8; bit++) {
+        uint32_t plane[NOOK_PLANE_WORDS] = {0};
+        for (const nook_drop *drop = drops.items; drop < drops.items + drops.count; drop++)
+            plane[drop->cell / 32] |= (uint32_t)(drop->depth >> bit & 1) << drop->cell % 32;
+        nook_write_plane(writer, plane);
+    }
+}
+
 nook_status nook_chunk_encode(const nook_chunk *chunk, void *bytes, size_t capacity, size_t *size) {
     if (size) *size = 0;
     if (!chunk || !size || (!bytes && capacity)) return NOOK_ERROR_ARGUMENT;
     nook_writer writer = {bytes, capacity, 0};
     const uint32_t flags = flags_of(chunk);
     nook_write_number(&writer, load_u32(magic), 4);
-    const bool has_cover = flags & NOOK_LIGHT_FLAGS || chunk->cover.roof;
-    nook_write_number(&writer, has_cover ? NOOK_FORMAT_VERSION : 1, 2);
+    const bool has_cover = flags & (NOOK_LIGHT_FLAGS | NOOK_FLAG_DROPS) || chunk->cover.roof;
+    nook_write_number(&writer, flags & NOOK_FLAG_DROPS ? 3 : has_cover ? 2 : 1, 2);
     nook_write_number(&writer, flags, 2);
     writer.size = NOOK_HEADER_SIZE;
     write_ids(&writer, &chunk->contents);
@@ -75,6 +86,7 @@ nook_status nook_chunk_encode(const nook_chunk *chunk, void *bytes, size_t capac
         nook_write_number(&writer, chunk->contents.uniform_light, 1);
     if (flags & NOOK_FLAG_LIGHT_PLANES) write_light_planes(&writer, chunk);
     if (has_cover) write_cover(&writer, chunk);
+    if (flags & NOOK_FLAG_DROPS) write_drops(&writer, drops_of(chunk->drops));
 
     *size = writer.size + NOOK_CHECKSUM_SIZE;
     if (*size > capacity) return NOOK_ERROR_BUFFER_SIZE;
@@ -102,7 +114,9 @@ static nook_status open_body(const uint8_t *bytes, size_t size, uint32_t *versio
     const bool intact =
         nook_checksum(bytes, stated_size - NOOK_CHECKSUM_SIZE) == load_u32(body->end);
     const uint32_t allowed = *version > 1 && *flags & NOOK_FLAG_LIGHT_PLANES ? NOOK_FLAG_COLOR : 0;
-    return intact && (*flags & ~allowed) < NOOK_LIGHT_FLAGS ? NOOK_OK : NOOK_ERROR_DAMAGED;
+    const uint32_t required = *version > 2 ? NOOK_FLAG_DROPS : 0;
+    return intact && ((*flags & ~allowed) ^ required) < NOOK_LIGHT_FLAGS ? NOOK_OK
+                                                                         : NOOK_ERROR_DAMAGED;
 }
 
 static nook_status read_ids(nook_reader *reader, nook_chunk *chunk) {
@@ -146,6 +160,26 @@ static void read_cover(nook_reader *reader, nook_cover *cover) {
         cover->beams.rows[lowest_bit(rows)] = nook_read_number(reader, 4);
 }
 
+static nook_status read_drops(nook_reader *reader, nook_chunk *chunk) {
+    uint32_t any[NOOK_PLANE_WORDS] = {0};
+    uint8_t depths[NOOK_CHUNK_CELLS] = {0};
+    for (int bit = 0; bit < 8; bit++) {
+        uint32_t plane[NOOK_PLANE_WORDS];
+        nook_read_plane(reader, plane);
+        for (int word = 0; word < NOOK_PLANE_WORDS; word++) {
+            any[word] |= plane[word];
+            for (uint32_t cells = plane[word]; cells; cells &= cells - 1)
+                depths[32 * word + lowest_bit(cells)] |= (uint8_t)(1 << bit);
+        }
+    }
+    const size_t count = nook_list_drops(any, depths, NULL);
+    if (!count) return NOOK_ERROR_DAMAGED;
+    chunk->drops = nook_drops_allocate(&chunk->settings, count);
+    if (!chunk->drops) return NOOK_ERROR_MEMORY;
+    nook_list_drops(any, depths, chunk->drops->items);
+    return NOOK_OK;
+}
+
 // Version 1 has only the light of the top layer to tell where the sun came in.
 static void infer_cover(nook_chunk *chunk) {
     for (int z = 0; z < 32; z++)
@@ -173,6 +207,8 @@ static nook_status read_body(nook_reader *body, uint32_t version, uint32_t flags
         status = read_light_planes(body, flags & NOOK_FLAG_COLOR, chunk);
     if (status != NOOK_OK) return status;
     if (version > 1) read_cover(body, &chunk->cover);
+    if (flags & NOOK_FLAG_DROPS) status = read_drops(body, chunk);
+    if (status != NOOK_OK) return status;
     const bool whole = !body->overrun && body->next == body->end;
     return whole && chunk->cover.sides <= NOOK_ALL_SIDES ? NOOK_OK : NOOK_ERROR_DAMAGED;
 }

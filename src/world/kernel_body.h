@@ -32,26 +32,8 @@ NOOK_KERNEL void renumber(const nook_packed_ids *ids, uint32_t *planes, uint32_t
         write_index(planes + word, ids->plane_count, cells_using(ids, from, word), to);
 }
 
-// Adds each odd `width`-bit field to the even one below it.
-NOOK_INLINE vec add_fields(vec a, int width) {
-    const vec even = vec_splat(UINT32_MAX / ((1u << width) + 1));
-    return vec_add(vec_and(a, even), vec_and(vec_shr(a, width), even));
-}
-
-NOOK_INLINE uint32_t count_words(const uint32_t *words, int word_count) {
-    vec halves = vec_splat(0);
-    for (int word = 0; word < word_count; word += NOOK_LANES) {
-        const vec nibbles = add_fields(add_fields(vec_load(words + word), 1), 2);
-        halves = vec_add(halves, add_fields(add_fields(nibbles, 4), 8));
-    }
-    uint32_t lanes[NOOK_LANES], sum = 0;
-    vec_store(lanes, halves);
-    for (int lane = 0; lane < NOOK_LANES; lane++) sum += lanes[lane];
-    return (sum & 0xffff) + (sum >> 16);
-}
-
 NOOK_KERNEL uint32_t count(const uint32_t plane[NOOK_PLANE_WORDS]) {
-    return count_words(plane, NOOK_PLANE_WORDS);
+    return vec_count_bits(plane, NOOK_PLANE_WORDS);
 }
 
 NOOK_KERNEL uint32_t paint(const uint16_t *slab, uint16_t id, uint32_t entry, uint32_t *words,
@@ -66,7 +48,7 @@ NOOK_KERNEL uint32_t paint(const uint16_t *slab, uint16_t id, uint32_t entry, ui
         vec_store(left + y, vec_xor(vec_load(left + y), cells));
         vec_store(painted + y, cells);
     }
-    return count_words(painted, 32);
+    return vec_count_bits(painted, 32);
 }
 
 // Stores 16 planes as rows of 16-bit cells.

@@ -15,9 +15,15 @@ static size_t slot_size(const nook_world *world) {
     return sizeof(nook_slot) + (world->settings.padded ? sizeof(nook_storey) : 0);
 }
 
+// Air that is dark until light reaches it, or in full sun if none ever will.
+static nook_contents missing_contents(const nook_world *world) {
+    return (nook_contents){.uniform_light = world->settings.given_light ? NOOK_FULL_SUN : 0};
+}
+
 nook_slot *nook_slot_create(nook_world *world, nook_chunk_key key) {
     nook_slot *slot = nook_allocate(&world->settings.allocator, slot_size(world));
-    if (slot) memcpy(slot, &(nook_slot){.node.key = key}, offsetof(nook_slot, unlit));
+    const nook_slot blank = {.node.key = key, .contents = missing_contents(world)};
+    if (slot) memcpy(slot, &blank, offsetof(nook_slot, unlit));
     return slot;
 }
 
@@ -75,7 +81,7 @@ static void remove_slot(nook_world *world, nook_slot *slot, nook_shadow *shadow,
     }
     if (shadow) nook_shadow_add(world, shadow);
     if (was_lowest) nook_shadow_drop(world, above, true);
-    assert(!slot->loaded_in && !slot->dirty_in);
+    assert(!slot->loaded_in && !slot->dirty_in && !slot->changed);
     nook_log_forget(world, slot);
     for (int face = 0; world->settings.light && face < NOOK_FACE_COUNT; face++) {
         nook_slot *neighbour = sides >> face & 1 ? slot_across(world, slot, face) : NULL;
@@ -87,7 +93,8 @@ static void remove_slot(nook_world *world, nook_slot *slot, nook_shadow *shadow,
 
 // The same, for a slot that a loaded chunk may have in its halo.
 static void make_missing(nook_world *world, nook_slot *slot, nook_shadow *shadow) {
-    dirty_around(world, slot, &(nook_contents){0});
+    const nook_contents missing = missing_contents(world);
+    dirty_around(world, slot, &missing);
     move_dirty(world, slot, 0);
     remove_slot(world, slot, shadow, NOOK_ALL_SIDES);
 }
@@ -153,6 +160,7 @@ void nook_slot_load(nook_world *world, nook_slot *slot, const nook_contents *bef
     move_loaded(world, slot, NOOK_UNSAVED);
     dirty_around(world, slot, before);
     nook_dirty_wake(world, slot);
+    nook_note_loaded(world, slot);
 }
 
 void nook_note_new_ids(nook_world *world, nook_slot *slot, uint32_t readers) {
@@ -167,6 +175,38 @@ void nook_slot_replace_ids(nook_world *world, nook_slot *slot, const nook_conten
     slot->contents.ids = from->ids;
     slot->contents.uniform_id = from->uniform_id;
     nook_note_new_ids(world, slot, readers);
+}
+
+// Puts `drops`, which may be NULL, in a slot's place in the map, which has room. Returns the old.
+static nook_drop_array *exchange_drops(nook_world *world, nook_slot *slot, nook_drop_array *drops) {
+    nook_drop_array *old = find_drops(world, slot->node.key);
+    if (old) nook_map_remove(&world->drops, &old->node);
+    if (drops) drops->node.key = slot->node.key;
+    if (drops) nook_map_add(&world->drops, &drops->node);
+    if (slot->loaded_in && !nook_same_drops(drops_of(old), drops_of(drops)))
+        nook_note_edit(world, slot, 1u << NOOK_MIDDLE);
+    return old;
+}
+
+static bool reserve_drops(nook_world *world, const nook_chunk *chunk) {
+    return !chunk->drops || nook_map_reserve(&world->drops, &world->settings.allocator, 1);
+}
+
+static void swap_contents(nook_world *world, nook_slot *slot, nook_contents *other) {
+    assert(!world->settings.light);
+    const nook_contents old = slot->contents;
+    const uint32_t readers =
+        nook_id_change_readers(world, &old, other) | nook_light_change_readers(world, &old, other);
+    slot->contents = *other;
+    *other = old;
+    if (readers) nook_note_edit(world, slot, readers);
+}
+
+bool nook_slot_swap(nook_world *world, nook_slot *slot, nook_chunk *chunk) {
+    if (!reserve_drops(world, chunk)) return false;
+    swap_contents(world, slot, &chunk->contents);
+    chunk->drops = exchange_drops(world, slot, chunk->drops);
+    return true;
 }
 
 // Sets `*shadow` to what a slot must leave when it goes, or to NULL if nothing would notice.
@@ -190,7 +230,9 @@ static bool cast_shadow(nook_world *world, const nook_slot *slot, uint32_t neede
 
 static nook_status unload(nook_world *world, nook_chunk_key key, bool even_if_unsaved) {
     nook_slot *slot;
-    const nook_status status = require_loaded(world, key, &slot);
+    nook_status status = require_loaded(world, key, &slot);
+    if (status == NOOK_OK && world->watcher)
+        status = world->watcher->before_unload(world->watcher, world, slot);
     if (status != NOOK_OK) return status;
     if (slot->loaded_in == NOOK_UNSAVED && !even_if_unsaved) return NOOK_ERROR_UNSAVED;
     const bool remembers = world->settings.missing == NOOK_MISSING_AIR;
@@ -203,7 +245,9 @@ static nook_status unload(nook_world *world, nook_chunk_key key, bool even_if_un
 
     if (remembers) nook_mark_chunk(world, key, NOOK_UNLOADED);
     if (world->settings.padded && !becomes_padding) nook_mark_chunk(world, key, NOOK_ABSENT);
+    move_changed(world, slot, false);
     move_loaded(world, slot, 0);
+    nook_array_drop(&world->settings, exchange_drops(world, slot, NULL));
     move_dirty(world, slot, 0);
     slot->padding = becomes_padding;
     const bool alone = world->settings.padded && !(needed >> NOOK_MIDDLE & 1); // In nobody's halo.
@@ -289,16 +333,35 @@ static void insert_over(nook_world *world, nook_slot *slot, const nook_chunk *ch
     nook_light_drop(&world->settings, chunk->contents.light);
 }
 
+// Makes a chunk's `contents` evenly lit at `level`, unless it has light and the world holds any.
+static void settle_light(const nook_world *world, const nook_chunk *chunk, uint8_t level,
+                         nook_contents *contents) {
+    if (!keeps_color(&world->settings)) nook_color_drop(&world->settings, contents);
+    if (chunk->light != NOOK_CHUNK_UNLIT && holds_light(&world->settings)) return;
+    nook_light_drop(&world->settings, contents->light);
+    contents->light = NULL;
+    contents->uniform_light = level;
+}
+
+// For a coarse level, where a chunk's light comes with it.
+static void insert_whole(nook_world *world, nook_slot *slot, nook_chunk *chunk) {
+    settle_light(world, chunk, NOOK_FULL_SUN, &chunk->contents);
+    swap_contents(world, slot, &chunk->contents);
+    nook_contents_drop(&world->settings, &chunk->contents);
+}
+
+// Whether a coarse chunk can be made again from what is loaded.
+static bool has_all_children(const nook_world *world, nook_chunk_key key) {
+    for (int i = 0; i < 8; i++)
+        if (!find_child(world, key, i)) return false;
+    return true;
+}
+
 static void insert_fresh(nook_world *world, nook_slot *slot, const nook_chunk *chunk) {
     const nook_contents before = slot->contents;
     assert(!before.ids && !before.light);
     slot->contents = chunk->contents;
-    if (chunk->light == NOOK_CHUNK_UNLIT || !world->settings.light) {
-        nook_light_drop(&world->settings, slot->contents.light);
-        slot->contents.light = NULL;
-        slot->contents.uniform_light = before.uniform_light;
-    }
-    if (!keeps_color(&world->settings)) nook_color_drop(&world->settings, &slot->contents);
+    settle_light(world, chunk, before.uniform_light, &slot->contents);
     nook_slot_load(world, slot, &before);
     if (chunk->light == NOOK_CHUNK_LIT_ALONE &&
         same_light_rules(&chunk->settings, &world->settings))
@@ -313,10 +376,12 @@ nook_status nook_world_insert(nook_world *world, nook_chunk_key key, nook_chunk 
         chunk->settings.allocator.user != allocator->user)
         return NOOK_ERROR_VALUE;
     nook_slot *slot = find_slot(world, key), *made = NULL;
-    if (slot && slot->loaded_in == NOOK_UNSAVED) return NOOK_ERROR_UNSAVED;
+    if (slot && slot->loaded_in == NOOK_UNSAVED && !has_all_children(world, key))
+        return NOOK_ERROR_UNSAVED;
 
     cover_news news = {0};
-    bool ready = nook_pad_around(world, key) && nook_reserve_slots(world, 2);
+    bool ready =
+        reserve_drops(world, chunk) && nook_pad_around(world, key) && nook_reserve_slots(world, 2);
     if (ready && !(slot = find_slot(world, key))) slot = made = nook_slot_create(world, key);
     if (!ready || !slot || !prepare_cover(world, key, &chunk->cover, &news)) {
         if (made) nook_slot_destroy(world, made);
@@ -326,8 +391,12 @@ nook_status nook_world_insert(nook_world *world, nook_chunk_key key, nook_chunk 
     apply_cover(world, &news);
     if (made || (slot->padding && slot->fresh))
         insert_fresh(world, slot, chunk);
+    else if (world->settings.given_light)
+        insert_whole(world, slot, chunk);
     else
         insert_over(world, slot, chunk, news.shadow);
+    nook_array_drop(&world->settings, exchange_drops(world, slot, chunk->drops));
+    nook_note_loaded(world, slot);
     move_loaded(world, slot, chunk->saved ? NOOK_SAVED : NOOK_UNSAVED);
     nook_release(allocator, chunk, sizeof *chunk);
     return NOOK_OK;

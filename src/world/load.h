@@ -28,4 +28,8 @@ void nook_note_new_ids(nook_world *world, nook_slot *slot, uint32_t readers);
 // Gives a loaded slot the ids of `from`, and takes over its hold on them.
 void nook_slot_replace_ids(nook_world *world, nook_slot *slot, const nook_contents *from);
 
+// Exchanges all that a loaded slot holds with a chunk, in a world that computes no light. If memory
+// runs out, returns false and changes nothing.
+bool nook_slot_swap(nook_world *world, nook_slot *slot, nook_chunk *chunk);
+
 #endif

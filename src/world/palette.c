@@ -266,3 +266,18 @@ bool nook_ids_adopt(const nook_settings *settings, nook_id_array *array, uint32_
     }
     return true;
 }
+
+void nook_ids_open(nook_id_array *array, const uint16_t *palette, const uint16_t *cell_counts,
+                   uint32_t palette_count) {
+    for (uint32_t entry = 0; entry < palette_count; entry++)
+        if (cell_counts[entry]) open_entry(array, entry, palette[entry], cell_counts[entry]);
+}
+
+bool nook_ids_pack_chunk(const nook_settings *settings, const uint16_t *ids,
+                         nook_contents *contents) {
+    nook_packer packer = {0};
+    for (int z = 0; z < 32; z++)
+        if (!nook_ids_pack(settings, &packer, z, ids + NOOK_SLAB_CELLS * z)) return false;
+    nook_ids_finish(settings, packer.array, contents);
+    return true;
+}

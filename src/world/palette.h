@@ -130,4 +130,12 @@ bool nook_ids_adopt(const nook_settings *settings, nook_id_array *array, uint32_
 // Makes `array` the ids of `contents`, in their smallest form. It does not drop the old ones.
 void nook_ids_finish(const nook_settings *settings, nook_id_array *array, nook_contents *contents);
 
+// The same as nook_ids_adopt(), for a palette that is known to be right, with its cells counted.
+void nook_ids_open(nook_id_array *array, const uint16_t *palette, const uint16_t *cell_counts,
+                   uint32_t palette_count);
+
+// Packs NOOK_CHUNK_CELLS ids into `contents`, which has none. Returns false if memory runs out.
+bool nook_ids_pack_chunk(const nook_settings *settings, const uint16_t *ids,
+                         nook_contents *contents);
+
 #endif

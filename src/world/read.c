@@ -121,7 +121,7 @@ uint16_t nook_world_get_colored_light(const nook_world *world, nook_cell cell) {
 static nook_status read_lit_box(const nook_world *world, nook_box box, part_reader *read,
                                 void *cells) {
     if (!world || !cells) return NOOK_ERROR_ARGUMENT;
-    return world->settings.light ? read_box(world, box, read, cells) : NOOK_ERROR_NO_LIGHT;
+    return holds_light(&world->settings) ? read_box(world, box, read, cells) : NOOK_ERROR_NO_LIGHT;
 }
 
 nook_status nook_world_read_light(const nook_world *world, nook_box box, uint8_t *light) {

@@ -16,7 +16,7 @@ struct nook_snapshot {
     nook_world *world;
     nook_snapshot *next; // While released or spare.
     int held_count;
-    nook_shared *held[3 * NOOK_NEIGHBOUR_COUNT];
+    nook_shared *held[3 * NOOK_NEIGHBOUR_COUNT + 1];
     // Uniform chunks have no array to point to. Each of these has one of the ids as its palette.
     nook_packed_ids uniform[NOOK_NEIGHBOUR_COUNT];
     uint16_t uniform_ids[NOOK_NEIGHBOUR_COUNT];
@@ -61,11 +61,11 @@ static nook_snapshot *allocate_snapshot(nook_world *world) {
     *snapshot = (nook_snapshot){
         .region = {.missing = settings->missing,
                    .halo = settings->halo,
-                   .lit = settings->light,
+                   .lit = holds_light(settings),
                    .colored = keeps_color(settings),
                    .unpack_ids = settings->kernels->unpack_ids},
         .chunk = {.settings = *settings,
-                  .light = settings->light ? NOOK_CHUNK_LIT_BEFORE : NOOK_CHUNK_UNLIT},
+                  .light = holds_light(settings) ? NOOK_CHUNK_LIT_BEFORE : NOOK_CHUNK_UNLIT},
         .world = world};
     for (int i = 0; i < NOOK_NEIGHBOUR_COUNT; i++)
         snapshot->uniform[i] =
@@ -105,6 +105,8 @@ static inline void capture(nook_snapshot *snapshot, int place, const nook_slot *
 static void capture_region(nook_snapshot *snapshot, const nook_slot *slot) {
     snapshot->held_count = 0;
     snapshot->chunk.contents = slot->contents;
+    snapshot->chunk.drops = find_drops(snapshot->world, slot->node.key);
+    if (snapshot->chunk.drops) hold(snapshot, &snapshot->chunk.drops->shared);
     const nook_map map = snapshot->world->map;
     const nook_chunk_key key = slot->node.key;
     for (int place = 0, z = key.z - 1; z <= key.z + 1; z++)
@@ -161,6 +163,7 @@ nook_view nook_snapshot_view(const nook_snapshot *snapshot) {
     nook_view view = blank;
     if (!snapshot) return view;
     view.packed = &snapshot->region;
+    view.drops = drops_of(snapshot->chunk.drops);
     view.blocks = snapshot->chunk.settings.blocks;
     return view;
 }

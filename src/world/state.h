@@ -7,6 +7,7 @@
 #include <nook/light.h>
 
 #include "atomic.h"
+#include "drops.h"
 #include "list.h"
 #include "map.h"
 #include "palette.h"
@@ -27,7 +28,15 @@ typedef struct nook_storey {
 } nook_storey;
 
 // The three arrays of queues that a slot can be in. In each, 0 is none.
-enum { NOOK_SAVED = 1, NOOK_UNSAVED, NOOK_LOADED_QUEUES };
+// A loaded slot that is `changed` is in the first array's queue for both of the things that it is.
+enum { NOOK_SAVED = 1, NOOK_UNSAVED };
+enum {
+    NOOK_ONLY_SAVED = 1,
+    NOOK_SAVED_AND_CHANGED,
+    NOOK_UNSAVED_AND_CHANGED,
+    NOOK_ONLY_UNSAVED,
+    NOOK_LOADED_QUEUES
+};
 
 // A dirty chunk that is found not to be ready is set aside as waiting, and is woken when what it
 // waits for is loaded or lit. So draining never passes over the same chunk twice in vain.
@@ -48,6 +57,7 @@ typedef struct nook_slot {
     uint64_t stale : 1;          // All of its light must be computed again.
     uint64_t only_dim : 1;       // Stale, but only because more light comes in.
     uint64_t fresh : 1;          // Its neighbours' light does not yet take it into account.
+    uint64_t changed : 1;        // The coarser level has yet to follow its cells or light.
     uint64_t first_current : 44; // The lowest revision that shows it as it is now.
 
     uint64_t logged : 8;        // How many edits in the light log are its own.
@@ -76,6 +86,11 @@ typedef struct nook_reach {
     uint32_t readers[3][32]; // By axis and coordinate: the neighbours that have a cell in reach.
 } nook_reach;
 
+// What keeps a world's levels of detail. It may refuse an unload.
+typedef struct nook_watcher {
+    nook_status (*before_unload)(struct nook_watcher *watcher, nook_world *world, nook_slot *slot);
+} nook_watcher;
+
 struct nook_world {
     nook_settings settings;
     nook_map map; // Of slots.
@@ -85,7 +100,10 @@ struct nook_world {
     nook_queue loaded[NOOK_LOADED_QUEUES];
     nook_queue dirty[NOOK_DIRTY_QUEUES];
     nook_reach id_reach, light_reach;
-    nook_map history, shadows, columns;
+    nook_map history, shadows, columns, drops;
+
+    nook_watcher *watcher;       // NULL unless it is one of some levels.
+    nook_world *finer, *coarser; // The levels next to it, or NULL.
 
     nook_snapshot *spare_snapshots;
     int spare_count;
@@ -128,6 +146,12 @@ static inline nook_chunk_key neighbour_key(nook_chunk_key key, int neighbour) {
                             key.z + neighbour / 9 - 1};
 }
 
+// `child` is `x + 2 * y + 4 * z`, and the result is a key of the finer level.
+static inline nook_chunk_key child_key(nook_chunk_key key, int child) {
+    return (nook_chunk_key){2 * key.x + (child & 1), 2 * key.y + (child >> 1 & 1),
+                            2 * key.z + (child >> 2)};
+}
+
 static inline int neighbour_across(int face) {
     static const uint8_t neighbours[NOOK_FACE_COUNT] = {
         NOOK_NEIGHBOUR(1, 0, 0),  NOOK_NEIGHBOUR(-1, 0, 0), NOOK_NEIGHBOUR(0, 1, 0),
@@ -150,6 +174,14 @@ static inline nook_slot *slot_across(const nook_world *world, const nook_slot *s
 static inline nook_slot *find_loaded(const nook_world *world, nook_chunk_key key) {
     nook_slot *slot = find_slot(world, key);
     return slot && !slot->padding ? slot : NULL;
+}
+
+static inline nook_drop_array *find_drops(const nook_world *world, nook_chunk_key key) {
+    return drops_in(map_lookup(&world->drops, key));
+}
+
+static inline nook_slot *find_child(const nook_world *world, nook_chunk_key key, int child) {
+    return world->finer ? find_loaded(world->finer, child_key(key, child)) : NULL;
 }
 
 // Sets `*slot` to the loaded chunk that a public call names, or returns why there is none.
@@ -177,12 +209,27 @@ static inline void move_unlit(nook_world *world, nook_slot *slot, nook_cause cau
     slot->unlit_in = cause & 3;
 }
 
+static inline int loaded_queue(unsigned loaded_in, bool changed) {
+    return loaded_in == NOOK_UNSAVED ? NOOK_ONLY_UNSAVED - changed : (int)loaded_in + changed;
+}
+
+static inline void move_changed(nook_world *world, nook_slot *slot, bool changed) {
+    assert(slot->loaded_in);
+    if (slot->changed == changed || !world->coarser) return;
+    queue_move(world->loaded, &slot->loaded, loaded_queue(slot->loaded_in, slot->changed),
+               loaded_queue(slot->loaded_in, changed), false);
+    slot->changed = changed;
+    world->clock +=
+        !changed; // The next edit must not take the fast path, which would not queue it.
+}
+
 // Making a slot unsaved counts as an edit.
 static inline void move_loaded(nook_world *world, nook_slot *slot, unsigned queue) {
     if (slot->edited_at != world->clock) slot->node.value = 0;
     slot->edited_at = queue == NOOK_UNSAVED ? world->clock : 0;
     if (slot->loaded_in == queue) return;
-    queue_move(world->loaded, &slot->loaded, slot->loaded_in, (int)queue, false);
+    queue_move(world->loaded, &slot->loaded, loaded_queue(slot->loaded_in, slot->changed),
+               loaded_queue(queue, slot->changed), false);
     slot->loaded_in = queue & 3;
 }
 

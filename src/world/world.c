@@ -31,6 +31,7 @@ static nook_status settle_options(const nook_world_options *options, nook_settin
     *settings = (nook_settings){.allocator = options->allocator,
                                 .kernels = kernels[simd],
                                 .blocks = options->blocks,
+                                .simd = simd,
                                 .missing = options->missing,
                                 .halo = options->halo ? options->halo : 1,
                                 .sun_decay = options->sun_decay ? options->sun_decay : 1,
@@ -83,6 +84,10 @@ void nook_world_destroy(nook_world *world) {
         next = node->next;
         nook_slot_destroy(world, (nook_slot *)node);
     }
+    for (nook_node *node = nook_map_close(&world->drops, allocator), *next; node; node = next) {
+        next = node->next;
+        nook_array_drop(&world->settings, drops_in(node));
+    }
     nook_snapshots_close(world);
 }
 
@@ -116,7 +121,8 @@ size_t nook_world_list_chunks(const nook_world *world, nook_chunk_key *keys, siz
 
 size_t nook_world_list_unsaved(const nook_world *world, nook_chunk_key *keys, size_t capacity) {
     if (!world) return 0;
-    return list_keys(&world->loaded[NOOK_UNSAVED], 1, offsetof(nook_slot, loaded), keys, capacity);
+    return list_keys(&world->loaded[NOOK_UNSAVED_AND_CHANGED], 2, offsetof(nook_slot, loaded), keys,
+                     capacity);
 }
 
 size_t nook_world_list_dirty(const nook_world *world, nook_chunk_key *keys, size_t capacity) {
@@ -124,18 +130,24 @@ size_t nook_world_list_dirty(const nook_world *world, nook_chunk_key *keys, size
     return list_keys(world->dirty, NOOK_DIRTY_QUEUES, offsetof(nook_slot, dirty), keys, capacity);
 }
 
-static size_t take(nook_world *world, bool ready_only, nook_chunk_key *keys, size_t capacity) {
+static bool always(const nook_patience *patience, nook_chunk_key key) {
+    (void)patience, (void)key;
+    return true;
+}
+
+static size_t take(nook_world *world, const nook_patience *patience, nook_chunk_key *keys,
+                   size_t capacity) {
     if (!world || !keys) return 0;
     nook_snapshots_collect(world);
-    return nook_dirty_take(world, ready_only, keys, capacity);
+    return nook_dirty_take(world, patience, keys, capacity);
 }
 
 size_t nook_world_take_dirty(nook_world *world, nook_chunk_key *keys, size_t capacity) {
-    return take(world, false, keys, capacity);
+    return take(world, NULL, keys, capacity);
 }
 
 size_t nook_world_take_ready(nook_world *world, nook_chunk_key *keys, size_t capacity) {
-    return take(world, true, keys, capacity);
+    return take(world, &(nook_patience){always}, keys, capacity);
 }
 
 static nook_status require_revision(const nook_world *world, nook_chunk_key key, uint64_t revision,

@@ -1,0 +1,1 @@
+target_sources(nook PRIVATE choose.c downsample.c kinds.c levels.c tree.c ${kernel_files})
