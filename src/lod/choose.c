@@ -121,7 +121,7 @@ static void refine(choice *c, nook_branch *parent, const cube *at, bool standing
             const cube inner = child_cube(at, child);
             refine(c, branch, &inner, !ready && (needed ? level <= lod->top : standing_in));
         }
-        whole &= ready || branch->whole_below;
+        whole &= ready || (branch->whole_below && !lod->options.balanced); // That skips a level.
         any_unused |= branch->unused || branch->unused_below;
         if (!needed) nook_branch_prune(lod, parent, child);
     }

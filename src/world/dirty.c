@@ -128,7 +128,7 @@ static void make_dirty(nook_world *world, nook_slot *slot) {
 
 void nook_dirty_readers(nook_world *world, nook_chunk_key key, uint32_t readers) {
     nook_slot *own = world->coarser && readers >> NOOK_MIDDLE & 1 ? find_loaded(world, key) : NULL;
-    if (own) move_changed(world, own, true);
+    if (own && own->loaded_in) move_changed(world, own, true); // It may be on its way out.
     for (; readers; readers &= readers - 1) {
         nook_slot *slot = find_slot(world, neighbour_key(key, lowest_bit(readers)));
         if (slot && !is_empty(&slot->contents)) make_dirty(world, slot);

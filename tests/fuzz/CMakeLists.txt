@@ -24,6 +24,7 @@ nook_add_fuzzer(vox nook::io)
 nook_add_fuzzer(world nook_world_fixture)
 nook_add_fuzzer(light nook_world_fixture)
 nook_add_fuzzer(mesh nook_mesh_checks)
+nook_add_fuzzer(lod nook_lod_fixture)
 nook_add_fuzzer(surface nook_surface_support)
 nook_add_fuzzer(bake nook_unwrap_layout)
 
