@@ -11,8 +11,6 @@
 
 enum { WIDTH = 800, HEIGHT = 500 };
 
-static EGLDisplay display;
-
 static _Noreturn void fail(const char *subject, const char *cause) {
     fprintf(stderr, "%s: %s\n", subject, cause);
     exit(1);
@@ -30,7 +28,7 @@ void open_screen(void) {
                              EGL_GL_COLORSPACE, EGL_GL_COLORSPACE_SRGB, EGL_NONE};
     const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3, EGL_NONE};
     // clang-format on
-    display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
+    EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
     EGLConfig config;
     EGLint count = 0;
     if (eglInitialize(display, NULL, NULL) && eglBindAPI(EGL_OPENGL_API) &&
@@ -40,11 +38,6 @@ void open_screen(void) {
         if (surface && context && eglMakeCurrent(display, surface, surface, context)) return;
     }
     fail("OpenGL 3.3", "no driver gives it. Debian's libegl-mesa0 and libgl1-mesa-dri need no GPU");
-}
-
-void close_screen(void) {
-    eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-    eglTerminate(display);
 }
 
 static void attach_shader(GLuint program, GLenum stage, const char *name) {

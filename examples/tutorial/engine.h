@@ -11,7 +11,6 @@ void check(nook_status status);
 
 // Makes an OpenGL 3.3 context current. It needs no display, and its screen is sRGB, with depth.
 void open_screen(void);
-void close_screen(void);
 
 GLuint load_program(const char *vertex_file, const char *fragment_file);
 

@@ -112,6 +112,5 @@ int main(void) {
 
     nook_mesh_destroy(job.result);
     nook_mesher_destroy(mesher);
-    close_screen();
     return 0;
 }
