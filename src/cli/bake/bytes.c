@@ -26,7 +26,7 @@ void *nook_grow(nook_list *list, size_t count, size_t size) {
     return memset(end, 0, (count + 1) * size);
 }
 
-void nook_drop(nook_list *list) { nook_list_release(&heap, list); }
+void nook_free_list(nook_list *list) { nook_list_release(&heap, list); }
 
 char *nook_bytes_append(byte_list *bytes, const void *more, size_t size) {
     char *end = nook_grow(bytes, size, 1);
@@ -73,7 +73,7 @@ bool nook_bytes_append_uri(byte_list *bytes, const char *base, const char *uri) 
         uri += escaped ? 2 : 0;
     }
     const bool done = nook_bytes_append_file(bytes, path.items);
-    nook_drop(&path);
+    nook_free_list(&path);
     return done;
 }
 

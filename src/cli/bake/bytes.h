@@ -13,7 +13,7 @@
 void *nook_need(void *allocated);
 void *nook_new(size_t count, size_t size);                   // Zeros, for free().
 void *nook_grow(nook_list *list, size_t count, size_t size); // The new items, as zeros.
-void nook_drop(nook_list *list);
+void nook_free_list(nook_list *list);
 
 // All zero is empty. A NUL that is not counted follows the bytes.
 typedef nook_list byte_list;

@@ -205,7 +205,7 @@ static bool bake_file(const bake_request *request, const char *path, cJSON *resu
 
     for (size_t i = 0; i < run.model.part_count; i++) cJSON_Delete(run.primitives[i]);
     free(run.primitives), free(run.materials), free(run.indices), free(run.parts);
-    nook_drop(&run.maps);
+    nook_free_list(&run.maps);
     nook_image_set_release(&run.images);
     nook_model_release(&run.model);
     return done;

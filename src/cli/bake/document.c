@@ -39,8 +39,8 @@ void nook_json_numbers(const cJSON *object, const char *path, double *values, in
 
 void nook_document_release(gltf_document *document) {
     cJSON_Delete(document->json);
-    nook_drop(&document->bytes);
-    for (int array = 0; array < GLTF_ARRAY_COUNT; array++) nook_drop(&document->index[array]);
+    nook_free_list(&document->bytes);
+    for (int array = 0; array < GLTF_ARRAY_COUNT; array++) nook_free_list(&document->index[array]);
 }
 
 void nook_document_drop_extension(gltf_document *document, const char *name) {

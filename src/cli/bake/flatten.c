@@ -345,6 +345,6 @@ bool nook_model_flatten(bake_model *model, const char *object) {
         done = read_vertices(&job, &model->parts[i], &places[i]) &&
                read_triangles(&job, &model->parts[i]);
     free(job.places), free(job.first_parts);
-    nook_drop(&job.part_places);
+    nook_free_list(&job.part_places);
     return done && (model->part_count || nook_cli_fail(document->path, "it has no triangles"));
 }

@@ -79,7 +79,7 @@ void nook_image_embed(gltf_document *document, int number) {
     if (entries[number].is_missing)
         nook_cli_fail(document->path, "warning: image %.200s stays a link: %s", uri,
                       found ? "it is not PNG, JPEG, TGA or BMP" : strerror(errno));
-    nook_drop(&file);
+    nook_free_list(&file);
 }
 
 // Valid until the document grows. NULL if the image is not in it.

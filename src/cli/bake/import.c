@@ -85,7 +85,7 @@ static const struct aiScene *import_as_colors(const gltf_document *document, con
     if (!scene && format.count > UINT16_MAX)
         nook_cli_fail(document->path, "a Draco mesh of over 65,535 vertices needs a newer Assimp");
     nook_document_release(&carrier);
-    nook_drop(&glb);
+    nook_free_list(&glb);
     return scene;
 }
 

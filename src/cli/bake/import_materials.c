@@ -40,7 +40,7 @@ static void link_to(const gltf_document *document, const char *name, cJSON *imag
         nook_bytes_append(&uri, NULL, 0);
         found = nook_bytes_append_uri(&file, document->path, uri.items);
         nook_json_set(image, "uri", cJSON_CreateString(uri.items));
-        nook_drop(&utf8), nook_drop(&uri), nook_drop(&file);
+        nook_free_list(&utf8), nook_free_list(&uri), nook_free_list(&file);
     }
 }
 

@@ -143,7 +143,7 @@ static bool save_document(gltf_document *document, const char *path) {
     const bool done =
         file && nook_output_close(
                     file, path, fwrite(glb.items, glb.count, 1, file) ? NOOK_OK : NOOK_ERROR_FILE);
-    nook_drop(&glb);
+    nook_free_list(&glb);
     return done;
 }
 

@@ -32,7 +32,7 @@ bool nook_model_load(const char *path, const char *object, bake_model *model) {
     else
         done = done && nook_document_parse(document, file.items, file.count) &&
                nook_document_decode_draco(document);
-    nook_drop(&file);
+    nook_free_list(&file);
     return done && nook_model_flatten(model, object);
 }
 

@@ -119,7 +119,7 @@ static bool tidy(const char *path, char *rest, byte_list *text) {
 bool nook_tidy_obj_text(const char *path, byte_list *file) {
     byte_list text = {0};
     const bool done = tidy(path, file->items, &text);
-    nook_drop(file);
+    nook_free_list(file);
     *file = text;
     return done;
 }

@@ -43,7 +43,7 @@ void nook_document_note_uses(gltf_document *document) {
         gltf_entry *entries = document->index[array].items;
         for (size_t i = 0; i < found.count; i++)
             entries[((cJSON **)found.items)[i]->valueint].was_used = true;
-        nook_drop(&found);
+        nook_free_list(&found);
     }
 }
 
@@ -107,7 +107,7 @@ static void drop_unused(gltf_document *document, gltf_array array, bool renumber
         cJSON_SetNumberHelper(references[i], numbers[references[i]->valueint]);
     if (!nook_json_set(document->json, name, kept)->child)
         nook_json_set(document->json, name, NULL);
-    nook_drop(&found);
+    nook_free_list(&found);
     free(used);
     free(slots);
     free(numbers);
@@ -143,5 +143,5 @@ void nook_document_pack(gltf_document *document, byte_list *glb) {
     append_chunk(glb, "BIN", binary.items, binary.count, '\0');
     memcpy((char *)glb->items + 8, &(uint32_t){(uint32_t)glb->count}, 4);
     cJSON_free(text);
-    nook_drop(&binary);
+    nook_free_list(&binary);
 }

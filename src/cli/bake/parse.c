@@ -118,8 +118,8 @@ bool nook_document_parse(gltf_document *document, const char *file, size_t size)
     nook_bytes_append_utf8(&text, nook_bytes_append(&raw, json.data, json.size), json.size);
     cJSON_InitHooks(&(cJSON_Hooks){allocate_json, free});
     document->json = cJSON_Parse(text.items);
-    nook_drop(&raw);
-    nook_drop(&text);
+    nook_free_list(&raw);
+    nook_free_list(&text);
     if (*json_text(document->json, "asset/version", "") != '2')
         return nook_cli_fail(document->path, "this is not a glTF 2 file");
     cJSON *item;

@@ -39,7 +39,7 @@ static bool upload_map_file(const char *path, GLuint textures[2]) {
     if (!nook_bytes_append_file(&file, path)) return nook_cli_fail(path, "%s", strerror(errno));
     const decoded_image map = nook_image_decode_file(file.items, file.count);
     upload_texture(textures, SHADE, map);
-    nook_drop(&file);
+    nook_free_list(&file);
     free(map.pixels);
     return map.width || nook_cli_fail(path, "the map is not a PNG or JPEG image that can be read");
 }
