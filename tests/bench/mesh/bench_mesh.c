@@ -59,13 +59,17 @@ static int median_id_count(const nook_sample *sample) {
 
 // The whole job: a snapshot, its table, shapes, fluids, AO and smooth light, into records.
 static void race_game(const char *name, nook_sample sample) {
-    enum { TEXTBOOK, PADDED, SECTIONS, POINTS, SETS };
+    enum { TEXTBOOK, PADDED, SECTIONS, LAMPS, COLORS, POINTS, SETS };
+    nook_sample colored = nook_sample_with_colored_lamps(&sample);
     const nook_mesh_options job = {sample.blocks, NOOK_FORMAT_RECORDS,
                                    .lighting = NOOK_LIGHTING_SMOOTH};
     nook_trial trials[SETS + NOOK_SIMD_COUNT] = {
         {"textbook, on bare cubes", &sample, .storage = NOOK_TEXTBOOK},
         {"padded array", &sample, NOOK_PADDED, .options = job},
         {"eight 16^3 sections", &sample, NOOK_SECTIONS, .options = job},
+        {"coloured lamps", &colored, NOOK_SNAPSHOT,
+         .options = {NULL, job.format, .lighting = job.lighting}},
+        {"cells' colours", &sample, NOOK_SNAPSHOT, .options = job, .colors = NOOK_COLORS_BY_ID},
         {"nook_shade_points()", &sample, NOOK_POINTS, .options = job}};
     nook_runner runners[SETS + NOOK_SIMD_COUNT];
     size_t count = SETS;
@@ -80,11 +84,12 @@ static void race_game(const char *name, nook_sample sample) {
     for (size_t i = SETS; i < count; i++)
         printf("  snapshot, %-14s %7.1f us %5.1fx the textbook's speed\n", runners[i].name,
                runners[i].time, 1 / runners[i].ratio);
-    for (size_t i = PADDED; i <= SECTIONS; i++)
+    for (size_t i = PADDED; i < POINTS; i++)
         printf("  %-24s %7.1f us %5.2fx the snapshot's time\n", runners[i].name, runners[i].time,
                runners[i].ratio / runners[count - 1].ratio);
     printf("  %-24s %7.1f us %5.1f ns for each corner of a shape quad\n", runners[POINTS].name,
            runners[POINTS].time, 1000 * runners[POINTS].time / (4 * trials[POINTS].shapes));
+    nook_sample_destroy(&colored);
     nook_sample_destroy(&sample);
 }
 
@@ -135,6 +140,8 @@ static void race_layouts(int scene, uint32_t seed) {
         {"32-bit ids", &bare, .storage = NOOK_PADDED_U32},
         {"ids in structs", &bare, .storage = NOOK_STRUCTS},
         {"y fastest", &bare, .storage = NOOK_COLUMNS},
+        {"a colour for each id", &bare, .colors = NOOK_COLORS_BY_ID},
+        {"a colour for each cell", &bare, .colors = NOOK_COLORS_BY_CELL},
     };
     print_race(scene, trials, sizeof trials / sizeof *trials);
     nook_block_table_destroy(opaque);

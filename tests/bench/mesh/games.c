@@ -56,6 +56,29 @@ static nook_sample sample_of_cells(size_t id_count, nook_cell size, const uint16
     return sample;
 }
 
+nook_sample nook_sample_with_colored_lamps(const nook_sample *plain) {
+    static const uint8_t colors[3][3] = {{255, 110, 20}, {40, 255, 90}, {70, 90, 255}};
+    static uint16_t ids[NOOK_CHUNK_CELLS];
+    nook_sample sample = *plain;
+    const size_t count = nook_block_table_count(plain->blocks);
+    for (uint16_t id = 0, lamps = 0; id < count; id++) {
+        blocks[id] = nook_block_table_get(plain->blocks, id);
+        if (blocks[id].emission) memcpy(blocks[id].emission_color, colors[lamps++ % 3], 3);
+    }
+    nook_require(nook_block_table_create(blocks, count, NULL, &sample.blocks));
+    const nook_world_options options = {
+        .missing = NOOK_MISSING_UNKNOWN, .blocks = sample.blocks, .colored_light = true};
+    nook_require(nook_world_create(&options, &sample.world));
+    nook_chunk_key keys[NOOK_MOST_CHUNKS];
+    const size_t loaded = nook_world_list_chunks(plain->world, keys, NOOK_MOST_CHUNKS);
+    for (size_t i = 0; i < loaded && i < NOOK_MOST_CHUNKS; i++) {
+        nook_require(nook_world_read(plain->world, nook_chunk_box(keys[i]), ids));
+        nook_require(nook_world_write(sample.world, nook_chunk_box(keys[i]), ids));
+    }
+    nook_light_world(sample.world);
+    return sample;
+}
+
 static nook_block generated_block(int id) {
     static const nook_block_box steps[] = {{{0, 0, 0}, {1, 0.5f, 1}}, {{0.5f, 0.5f, 0}, {1, 1, 1}}};
     static const nook_block_box fence[] = {{{0.375f, 0, 0.375f}, {0.625f, 1, 0.625f}},

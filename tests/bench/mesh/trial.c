@@ -9,6 +9,7 @@ static uint16_t padded[38 * 38 * 38];
 static uint8_t padded_light[38 * 38 * 38];
 static uint32_t memory[NOOK_NEIGHBOUR_COUNT * NOOK_CHUNK_CELLS / 2];
 static uint8_t light[8 * 18 * 18 * 18];
+static uint32_t colors[NOOK_CHUNK_CELLS];
 static nook_neighbour neighbours[NOOK_NEIGHBOUR_COUNT];
 
 static void read_padded(const nook_trial *trial, nook_chunk_key key) {
@@ -80,8 +81,19 @@ static int store(const nook_trial *trial, nook_view views[8]) {
     return 1;
 }
 
-static void mesh_view(nook_trial *trial, const nook_view *view) {
+static void fill_colors(const nook_trial *trial) {
+    for (uint32_t i = 0; i < NOOK_CHUNK_CELLS; i++)
+        colors[i] = trial->colors == NOOK_COLORS_BY_CELL
+                        ? i
+                        : padded[i % 32 + 1 + 34 * (i / 32 % 32 + 1 + 34 * (i / 1024 + 1))];
+}
+
+static void mesh_view(nook_trial *trial, nook_view *view) {
     nook_mesh mesh;
+    if (trial->colors) {
+        view->colors = colors;
+        memcpy(view->color_stride, (ptrdiff_t[]){4, 128, 4096}, sizeof view->color_stride);
+    }
     nook_require(nook_mesh_chunk(trial->mesher, view, &trial->options, &mesh));
     const size_t beside = mesh.soft_ao || mesh.atlas.places ? 4 * mesh.quad_count : 0;
     trial->quads += (double)mesh.quad_count;
@@ -95,7 +107,7 @@ static void mesh_view(nook_trial *trial, const nook_view *view) {
 static void mesh_snapshot(nook_trial *trial, nook_chunk_key key) {
     nook_snapshot *snapshot;
     nook_require(nook_world_snapshot(trial->sample->world, key, &snapshot));
-    const nook_view view = nook_snapshot_view(snapshot);
+    nook_view view = nook_snapshot_view(snapshot);
     mesh_view(trial, &view);
     nook_snapshot_release(snapshot);
 }
@@ -137,7 +149,7 @@ static double cold_lap(void *context) {
     const double start = nook_now_us();
     for (size_t i = 0; i < count; i++) {
         const size_t chunk = count - 1 - i; // Backwards, or each would prefetch the next.
-        const nook_view view = nook_view_padded_u16(chunks[chunk]);
+        nook_view view = nook_view_padded_u16(chunks[chunk]);
         if (trial->storage == NOOK_SNAPSHOT)
             mesh_snapshot(trial, trial->sample->keys[chunk]);
         else if (trial->storage == NOOK_PADDED)
@@ -160,6 +172,7 @@ static double lap(void *context) {
         nook_view views[8];
         read_padded(trial, key); // Which brings a snapshot's planes into the cache, too.
         const int count = trial->storage < NOOK_SNAPSHOT ? store(trial, views) : 0;
+        if (trial->colors) fill_colors(trial);
         if (trial->storage == NOOK_POINTS) {
             time += time_points(trial, views);
             continue;

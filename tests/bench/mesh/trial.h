@@ -26,6 +26,7 @@ typedef struct nook_trial {
     nook_simd simd;
     nook_mesh_options options;
     bool cold; // The chunks are in no cache. Only for a padded array or a snapshot.
+    enum { NOOK_NO_COLORS, NOOK_COLORS_BY_ID, NOOK_COLORS_BY_CELL } colors;
     nook_mesher *mesher;
     double quads, shapes, bytes; // Results: the means for a chunk.
 } nook_trial;
