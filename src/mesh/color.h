@@ -23,27 +23,29 @@ NOOK_INLINE vec exposed_cubes(nook_mesh_job *job, int z, int y) {
     return vec_and_not(cubes, buried);
 }
 
-// Reads the colours of a row's `cells` into `own`, and compares them with those before them along
-// each axis. The bit of any other cell is anything.
-NOOK_INLINE void compare_colors(const uint32_t *from, ptrdiff_t step, uint32_t cells, uint32_t *own,
-                                const uint32_t *below, const uint32_t *behind,
-                                uint32_t differs[3]) {
+// Reads the colours of a row's `cells`, and marks those that equal the one before them along each
+// axis. The bit of any other cell is anything. `step` is a constant on the fast path.
+NOOK_INLINE void compare_colors(color_scratch *scratch, const uint32_t *from, ptrdiff_t step,
+                                uint32_t cells, int z, int y) {
+    uint32_t *own = scratch->rows[z & 1][y + 1], same[3] = {0};
     for (uint32_t left = step == 1 ? 0 : cells; left; left &= left - 1)
         own[lowest_bit(left)] = from[lowest_bit(left) * step];
     vec last = vec_zero();
-    differs[0] = differs[1] = differs[2] = 0;
     NOOK_UNROLL
     for (int x = 0; x < 32; x += NOOK_LANES) {
         const vec colors = step == 1 ? vec_load_lanes(from + x, cells >> x & low_bits(NOOK_LANES))
                                      : vec_load(own + x);
-        const vec before[3] = {vec_previous_lanes(last, colors), vec_load(below + x),
-                               vec_load(behind + x)};
+        const vec before[3] = {vec_previous_lanes(last, colors),
+                               vec_load(scratch->rows[z & 1][y] + x),
+                               vec_load(scratch->rows[~z & 1][y + 1] + x)};
         NOOK_UNROLL
         for (int axis = 0; axis < 3; axis++)
-            differs[axis] |= vec_nonzero_lanes(vec_xor(colors, before[axis])) << x;
+            same[axis] |= vec_true_lanes(vec_equal(colors, before[axis])) << x;
         vec_store(own + x, colors);
         last = colors;
     }
+    NOOK_UNROLL
+    for (int axis = 0; axis < 3; axis++) scratch->differs[axis].words[inner_row(z, y)] = same[axis];
 }
 
 // Fills the colours' `differs`, and adds them to the ids'.
@@ -61,15 +63,24 @@ NOOK_KERNEL void find_color_changes(nook_mesh_job *job) {
         const uint32_t *slice = (const uint32_t *)job->layout.colors + z * step[2];
         for (uint32_t rows = job->cells.rows_with_faces[z]; rows; rows &= rows - 1) {
             const int y = lowest_bit(rows);
-            uint32_t differs[3];
-            compare_colors(slice + y * step[1], step[0], exposed[y], scratch->rows[z & 1][y + 1],
-                           scratch->rows[z & 1][y], scratch->rows[~z & 1][y + 1], differs);
-            NOOK_UNROLL
-            for (int axis = 0; axis < 3; axis++) {
-                scratch->differs[axis].words[inner_row(z, y)] = differs[axis];
-                job->cells.differs[axis].words[padded_row(z, y)] |= differs[axis];
-            }
+            if (step[0] == 1)
+                compare_colors(scratch, slice + y * step[1], 1, exposed[y], z, y);
+            else
+                compare_colors(scratch, slice + y * step[1], step[0], exposed[y], z, y);
         }
+    }
+    // Apart from that loop, so that no load waits for its narrow stores.
+    for (uint32_t slices = job->exposed.mask[2]; slices; slices &= slices - 1) {
+        const int z = lowest_bit(slices);
+        for (int y = 0; y < 32; y += NOOK_LANES)
+            for (int axis = 0;
+                 axis < 3 && job->cells.rows_with_faces[z] >> y & low_bits(NOOK_LANES); axis++) {
+                uint32_t *own = scratch->differs[axis].words + inner_row(z, y),
+                         *all = job->cells.differs[axis].words + padded_row(z, y);
+                const vec differs = vec_xor(vec_load(own), vec_splat(~0u));
+                vec_store(own, differs);
+                vec_store(all, vec_or(vec_load(all), differs));
+            }
     }
 }
 
