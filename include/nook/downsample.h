@@ -36,15 +36,15 @@ nook_status nook_downsampler_create(const nook_downsampler_options *options,
 void nook_downsampler_destroy(nook_downsampler *downsampler);
 
 /** What a coarse chunk is made from. Each child makes one octant by itself, so no halo is read.
- *  A view's `blocks` says what its ids are. One without light is in full sun, and one of fewer than
- *  32^3 cells is filled up with air. */
+ *  A view's `blocks` is the table of its own level. One without light is in full sun, and one of
+ *  fewer than 32^3 cells is filled up with air. */
 typedef struct nook_octants {
     const nook_view *children[8]; /**< The one at (x,y,z), each 0 or 1, is `x + 2 * y + 4 * z`. */
     /** The coarse chunk as it was: it keeps the octants whose child is NULL. NULL is air. */
     const nook_view *previous;
 } nook_octants;
 
-/** Makes a coarse chunk for `world`, with light if that has light, on any thread.
+/** Makes a coarse chunk for `world`, with the kind of light that it keeps, on any thread.
  *  Returns NOOK_ERROR_ARGUMENT for a NULL, the errors of nook_view_read(), NOOK_ERROR_VALUE for
  *  bad drops, or NOOK_ERROR_MEMORY, and then `*chunk` is NULL. */
 nook_status nook_downsample(nook_downsampler *downsampler, const nook_octants *octants,
@@ -55,6 +55,11 @@ nook_status nook_downsample(nook_downsampler *downsampler, const nook_octants *o
  *  `downsampler` owns `*drops` until its next call. After an error nothing is written. */
 nook_status nook_downsample_cells(nook_downsampler *downsampler, const nook_octants *octants,
                                   uint16_t *ids, uint8_t *light, nook_drops *drops);
+
+/** The same with coloured light, packed as a view's is. */
+nook_status nook_downsample_colored_cells(nook_downsampler *downsampler,
+                                          const nook_octants *octants, uint16_t *ids,
+                                          uint16_t *light, nook_drops *drops);
 
 #ifdef __cplusplus
 }

@@ -22,12 +22,13 @@ struct nook_downsampler {
     nook_kind_planes kinds;
     nook_octant octant;
     uint16_t child_ids[NOOK_CHUNK_CELLS];
-    uint8_t child_light[NOOK_CHUNK_CELLS], child_depths[NOOK_CHUNK_CELLS];
+    uint8_t child_light[2][NOOK_CHUNK_CELLS], child_depths[NOOK_CHUNK_CELLS];
 
     // The coarse chunk. Entry 0 is kept for air. `depths` is written only where `dropped` is set.
     nook_octant_plane octants[8][NOOK_MAX_PLANES];
     uint32_t planes[NOOK_MAX_PLANES * NOOK_PLANE_WORDS], dropped[NOOK_PLANE_WORDS];
-    uint8_t light[NOOK_CHUNK_CELLS], depths[NOOK_CHUNK_CELLS];
+    uint8_t light[2][NOOK_CHUNK_CELLS], depths[NOOK_CHUNK_CELLS];
+    int pair_count; // Of `light`: none, its bytes, or two pairs of channels if it is in colour.
     uint16_t palette[NOOK_CHUNK_CELLS], cell_counts[NOOK_CHUNK_CELLS];
     uint16_t entries[NOOK_MAX_BLOCKS]; // By id. Right only if `palette` agrees.
     nook_drop drops[NOOK_CHUNK_CELLS];
@@ -81,6 +82,32 @@ static void fill_up(void *cells, size_t bytes, const int size[3], int filler) {
     }
 }
 
+// Splits an array's coloured light into its two pairs of channels.
+static nook_status read_colors(nook_downsampler *d, const nook_view *view,
+                               nook_packed_light *light) {
+    nook_layout layout;
+    const nook_status status = nook_layout_unsorted(view, 0, true, &layout);
+    if (status != NOOK_OK) return status;
+    memset(d->child_light[0], NOOK_FULL_SUN, sizeof *d->child_light);
+    memset(d->child_light[1], 0, sizeof *d->child_light);
+    for (int z = 0; z < view->size[2]; z++)
+        for (int y = 0; y < view->size[1]; y++) {
+            const uint8_t *row =
+                view->light + y * view->light_stride[1] + z * view->light_stride[2];
+            for (int x = 0, cell = cell_number(0, y, z); x < view->size[0]; x++, cell++) {
+                d->child_light[0][cell] = row[x * view->light_stride[0]];
+                d->child_light[1][cell] = row[x * view->light_stride[0] + 1];
+            }
+        }
+    *light = (nook_packed_light){.sun_red = d->child_light[0], .green_blue = d->child_light[1]};
+    return NOOK_OK;
+}
+
+static bool has_colors(const nook_view *view) {
+    if (!view || !view->packed) return view && view->light && view->colored_light;
+    return view->packed->lit && view->packed->light[NOOK_MIDDLE].sun_red;
+}
+
 static nook_status open_source(nook_downsampler *d, const nook_view *view, source *from) {
     static const uint16_t air = 0;
     *from = (source){.ids = {.palette = &air, .palette_count = 1}, .light.uniform = NOOK_FULL_SUN};
@@ -94,7 +121,8 @@ static nook_status open_source(nook_downsampler *d, const nook_view *view, sourc
         if (view->packed->lit) from->light = view->packed->light[NOOK_MIDDLE];
         return nook_check_packed(view, 0, false);
     }
-    uint8_t *light = view->light ? d->child_light : NULL;
+    const bool colored = d->pair_count == 2 && has_colors(view);
+    uint8_t *light = view->light && d->pair_count && !colored ? d->child_light[0] : NULL;
     const nook_status status = nook_view_read(view, 0, d->child_ids, light, NULL);
     if (status != NOOK_OK) return status;
     fill_up(d->child_ids, sizeof *d->child_ids, view->size, 0);
@@ -102,7 +130,7 @@ static nook_status open_source(nook_downsampler *d, const nook_view *view, sourc
     if (!nook_ids_pack_chunk(&d->settings, d->child_ids, &from->packed)) return NOOK_ERROR_MEMORY;
     from->ids = packed_ids(&from->packed);
     from->light.bytes = light;
-    return NOOK_OK;
+    return colored ? read_colors(d, view, &from->light) : NOOK_OK;
 }
 
 static uint32_t enter(void *context, uint32_t source_entry, uint32_t cells) {
@@ -137,14 +165,28 @@ static void add_drop(nook_downsampler *d, int cell, int depth) {
     d->depths[cell] = (uint8_t)depth;
 }
 
-// Gives an octant light that needs no halving: uniform, or the bytes at the same place.
-static void copy_light(nook_downsampler *d, nook_packed_light light, int octant) {
-    for (int row = 0; row < NOOK_OCTANT_ROWS; row++) {
-        const int cell = corner_of(octant) + cell_number(0, row % 16, row / 16);
-        if (light.bytes)
-            memcpy(d->light + cell, light.bytes + cell, 16);
-        else
-            memset(d->light + cell, light.uniform, 16);
+// Gives an octant its light, a pair of channels at a time. Unless that is halved, it is the light
+// at the same place.
+static void add_light(nook_downsampler *d, const nook_packed_light *light, int octant) {
+    const int corner = corner_of(octant);
+    const bool colored = d->pair_count == 2 && light->sun_red;
+    for (int pair = 0; pair < d->pair_count; pair++) {
+        const uint8_t *from = !colored ? light->bytes : pair ? light->green_blue : light->sun_red;
+        uint8_t *to = d->light[pair];
+        const bool white = pair && !colored;
+        if (from && d->halved && !white) {
+            d->kernels->halve_light(from, to + corner);
+            continue;
+        }
+        for (int row = 0; row < NOOK_OCTANT_ROWS; row++) {
+            const int cell = corner + cell_number(0, row % 16, row / 16);
+            if (white)
+                for (int x = cell; x < cell + 16; x++) to[x] = white_pair(d->light[0][x]);
+            else if (from)
+                memcpy(to + cell, from + cell, 16);
+            else
+                memset(to + cell, light->uniform, 16);
+        }
     }
 }
 
@@ -257,8 +299,7 @@ static void halve(nook_downsampler *d, const source *from, int octant) {
 }
 
 // Makes the octants in a mask from one view: a child, or the previous chunk.
-static nook_status add_view(nook_downsampler *d, const nook_view *view, int octants, bool halved,
-                            bool lit) {
+static nook_status add_view(nook_downsampler *d, const nook_view *view, int octants, bool halved) {
     source from;
     const nook_status status = open_source(d, view, &from);
     d->source = &from;
@@ -267,17 +308,15 @@ static nook_status add_view(nook_downsampler *d, const nook_view *view, int octa
         const int octant = lowest_bit((uint32_t)octants);
         (halved ? halve : keep)(d, &from, octant);
         d->kernels->renumber(&d->octant, from.ids.plane_count, enter, d, d->octants[octant]);
-        if (lit && halved && from.light.bytes)
-            d->kernels->halve_light(from.light.bytes, d->light + corner_of(octant));
-        else if (lit)
-            copy_light(d, from.light, octant);
+        add_light(d, &from.light, octant);
     }
     d->source = NULL;
     nook_contents_drop(&d->settings, &from.packed);
     return status;
 }
 
-static nook_status make_octants(nook_downsampler *d, const nook_octants *octants, bool lit) {
+static nook_status make_octants(nook_downsampler *d, const nook_octants *octants, int pair_count) {
+    d->pair_count = pair_count;
     d->palette[0] = 0;
     d->palette_count = 1;
     d->air_cells = NOOK_CHUNK_CELLS;
@@ -286,11 +325,11 @@ static nook_status make_octants(nook_downsampler *d, const nook_octants *octants
     int kept = 0;
     for (int i = 0; i < 8 && status == NOOK_OK; i++) {
         if (octants->children[i])
-            status = add_view(d, octants->children[i], 1 << i, true, lit);
+            status = add_view(d, octants->children[i], 1 << i, true);
         else
             kept |= 1 << i;
     }
-    if (status == NOOK_OK && kept) status = add_view(d, octants->previous, kept, false, lit);
+    if (status == NOOK_OK && kept) status = add_view(d, octants->previous, kept, false);
     if (!d->palette[0]) d->cell_counts[0] = (uint16_t)d->air_cells;
     return status;
 }
@@ -313,11 +352,13 @@ static nook_drops list_drops(nook_downsampler *d) {
 
 static bool fill_light(const nook_downsampler *d, nook_chunk *chunk) {
     nook_spares spares = {0};
-    if (!nook_spares_fill(&chunk->settings, &spares, false)) return false;
-    memcpy(spares.light->bytes, d->light, sizeof d->light);
-    nook_light_adopt(&chunk->settings, &spares, false, &chunk->contents);
+    const bool colored = d->pair_count == 2,
+               ready = nook_spares_fill(&chunk->settings, &spares, colored);
+    for (int pair = 0; ready && pair < d->pair_count; pair++)
+        memcpy(spare_pair(&spares, colored, pair), d->light[pair], sizeof *d->light);
+    if (ready) nook_light_adopt(&chunk->settings, &spares, colored, &chunk->contents);
     nook_spares_drop(&chunk->settings, &spares);
-    return true;
+    return ready;
 }
 
 static bool fill_chunk(nook_downsampler *d, nook_chunk *chunk) {
@@ -337,7 +378,10 @@ nook_status nook_downsample(nook_downsampler *downsampler, const nook_octants *o
     if (chunk) *chunk = NULL;
     if (!downsampler || !octants || !world || !chunk) return NOOK_ERROR_ARGUMENT;
     const bool lit = holds_light(&world->settings);
-    const nook_status status = make_octants(downsampler, octants, lit);
+    bool colored = has_colors(octants->previous);
+    for (int i = 0; i < 8; i++) colored |= has_colors(octants->children[i]);
+    const nook_status status =
+        make_octants(downsampler, octants, colored && keeps_color(&world->settings) ? 2 : lit);
     if (status != NOOK_OK) return status;
     nook_chunk *made = nook_chunk_allocate(&world->settings);
     if (!made || !fill_chunk(downsampler, made)) {
@@ -349,18 +393,34 @@ nook_status nook_downsample(nook_downsampler *downsampler, const nook_octants *o
     return NOOK_OK;
 }
 
-nook_status nook_downsample_cells(nook_downsampler *downsampler, const nook_octants *octants,
-                                  uint16_t *ids, uint8_t *light, nook_drops *drops) {
-    nook_downsampler *d = downsampler;
+// All that the two calls below do, but for writing the light.
+static nook_status make_cells(nook_downsampler *d, const nook_octants *octants, int pair_count,
+                              uint16_t *ids, nook_drops *drops) {
     if (!d || !octants || !ids || !drops) return NOOK_ERROR_ARGUMENT;
-    const nook_status status = make_octants(d, octants, light != NULL);
+    const nook_status status = make_octants(d, octants, pair_count);
     if (status != NOOK_OK) return status;
     join_octants(d, d->planes);
     const nook_packed_ids packed = {d->planes, d->palette, planes_for_entries(d->palette_count),
                                     (int)d->palette_count};
     for (int z = 0; z < 32; z++)
         d->settings.kernels->unpack_ids(&packed, z, ids + NOOK_SLAB_CELLS * z);
-    if (light) memcpy(light, d->light, sizeof d->light);
     *drops = list_drops(d);
     return NOOK_OK;
+}
+
+nook_status nook_downsample_cells(nook_downsampler *downsampler, const nook_octants *octants,
+                                  uint16_t *ids, uint8_t *light, nook_drops *drops) {
+    const nook_status status = make_cells(downsampler, octants, light != NULL, ids, drops);
+    if (status == NOOK_OK && light) memcpy(light, downsampler->light[0], NOOK_CHUNK_CELLS);
+    return status;
+}
+
+nook_status nook_downsample_colored_cells(nook_downsampler *downsampler,
+                                          const nook_octants *octants, uint16_t *ids,
+                                          uint16_t *light, nook_drops *drops) {
+    const nook_status status =
+        light ? make_cells(downsampler, octants, 2, ids, drops) : NOOK_ERROR_ARGUMENT;
+    for (int cell = 0; status == NOOK_OK && cell < NOOK_CHUNK_CELLS; cell++)
+        light[cell] = (uint16_t)(downsampler->light[0][cell] | downsampler->light[1][cell] << 8);
+    return status;
 }

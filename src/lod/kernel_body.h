@@ -320,6 +320,8 @@ NOOK_KERNEL void halve_light(const uint8_t *light, uint8_t *corner) {
     uint8_t layers[NOOK_SLAB / 2 + NOOK_BYTES + 16] = {0}; // Halved along x and z.
     for (int z = 0; z < 16; z++, light += 2 * NOOK_SLAB, corner += NOOK_SLAB) {
         for (int at = 0; at < NOOK_SLAB; at += NOOK_BYTES) {
+            if (z < 15 && at % 32 == 0) NOOK_PREFETCH(light + 2 * NOOK_SLAB + 2 * at);
+            if (z < 15 && NOOK_BYTES > 32) NOOK_PREFETCH(light + 2 * NOOK_SLAB + 2 * at + 64);
             const vec a = vec_load(light + at), b = vec_load(light + NOOK_SLAB + at);
             const vec halves =
                 vec_or(vec_shr(brightest(a, b, 0), 8), vec_shr(brightest(a, b, 4), 12));

@@ -38,7 +38,6 @@ static nook_block coarse_cube(const nook_block_table *table, uint16_t id, int le
     id = nook_coarse_block_of(table, id).id;
     if (!id) return (nook_block){.shape = NOOK_SHAPE_NONE};
     const nook_block *block = &table->blocks[id];
-    const int absorption = table->light[id].absorption << level;
     nook_block cube = {.layer = block->layer,
                        .casts_ao = block->casts_ao,
                        .receives_ao = block->receives_ao,
@@ -46,9 +45,12 @@ static nook_block coarse_cube(const nook_block_table *table, uint16_t id, int le
                        .hiding_sides = block->hiding_sides,
                        .light_stopping_sides = block->light_stopping_sides,
                        .emission = block->emission,
-                       .absorption =
-                           absorption < NOOK_MAX_LIGHT ? (uint8_t)absorption : NOOK_MAX_LIGHT};
+                       .absorption = scaled_loss(table->light[id].absorption, level)};
     memcpy(cube.textures, block->textures, sizeof cube.textures);
+    for (int i = 0; i < 3; i++) {
+        cube.emission_color[i] = block->emission_color[i];
+        cube.color_absorption[i] = scaled_loss(block->color_absorption[i], level);
+    }
     if (block->shape == NOOK_SHAPE_QUADS) take_textures_of_quads(table, id, &cube);
     return cube;
 }

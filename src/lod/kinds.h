@@ -22,4 +22,9 @@ typedef struct nook_coarse_block {
 // `table` may be NULL.
 nook_coarse_block nook_coarse_block_of(const nook_block_table *table, uint16_t id);
 
+// What light loses across a cell of `level`, if it loses `loss` across one of full detail.
+static inline uint8_t scaled_loss(int loss, int level) {
+    return loss << level < NOOK_MAX_LIGHT ? (uint8_t)(loss << level) : NOOK_MAX_LIGHT;
+}
+
 #endif

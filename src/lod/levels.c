@@ -9,6 +9,7 @@
 #include "../world/history.h"
 #include "../world/load.h"
 #include "../world/snapshot.h"
+#include "kinds.h"
 #include "tree.h"
 
 struct nook_level_job {
@@ -220,7 +221,6 @@ static nook_status before_unload(nook_watcher *watcher, nook_world *world, nook_
 static nook_status add_level(nook_levels *levels) {
     const int level = levels->count;
     const nook_settings *fine = &levels->worlds[0]->settings;
-    const int decay = fine->sun_decay << level;
     nook_status status = nook_block_table_coarsen(
         fine->blocks, level, &(nook_block_table_options){.allocator = fine->allocator},
         &levels->tables[level]);
@@ -228,13 +228,14 @@ static nook_status add_level(nook_levels *levels) {
                                         .simd = fine->simd,
                                         .missing = fine->missing,
                                         .halo = fine->halo,
-                                        .sun_decay = decay < NOOK_MAX_LIGHT ? (uint8_t)decay
-                                                                            : NOOK_MAX_LIGHT,
+                                        .sun_decay = scaled_loss(fine->sun_decay, level),
                                         .blocks = levels->tables[level]};
     if (status == NOOK_OK) status = nook_world_create(&options, &levels->worlds[level]);
-    if (status == NOOK_OK) levels->worlds[level]->settings.given_light = fine->light;
     levels->count++;
-    return status;
+    if (status != NOOK_OK) return status;
+    levels->worlds[level]->settings.given_light = fine->light;
+    levels->worlds[level]->settings.channels = fine->channels;
+    return NOOK_OK;
 }
 
 nook_status nook_levels_create(nook_world *world, int count, nook_levels **levels) {

@@ -12,7 +12,7 @@ nook_block_table *nook_lod_blocks(void) {
                    .hide_group = 1,
                    .absorption = 1},
         [LAVA] = {.shape = NOOK_SHAPE_FLUID, .level = 3, .emission = 9},
-        [LAMP] = {.emission = 14},
+        [LAMP] = {.emission = 14, .emission_color = {255, 128, 0}},
         [SLAB] = {.shape = NOOK_SHAPE_BOXES, .boxes = steps, .box_count = 1},
         [STAIRS] = {.shape = NOOK_SHAPE_BOXES, .boxes = steps, .box_count = 2},
         [WET_SLAB] = {.shape = NOOK_SHAPE_BOXES, .boxes = steps, .box_count = 1, .fluid = WATER},
@@ -31,9 +31,19 @@ nook_block_table *nook_lod_blocks(void) {
     return table;
 }
 
+void nook_whiten(nook_plain_chunk *chunk) {
+    uint16_t *light = (uint16_t *)chunk->light;
+    for (int i = 0; i < NOOK_CHUNK_CELLS; i++)
+        light[i] = (uint16_t)((light[i] & 15) | (light[i] & 0xf0) * 0x111);
+}
+
+void nook_fill_with_sun(nook_plain_chunk *chunk) {
+    for (int i = 0; i < NOOK_CHUNK_CELLS; i++) ((uint16_t *)chunk->light)[i] = 15;
+}
+
 void nook_make_air(nook_plain_chunk *chunk) {
     memset(chunk, 0, sizeof *chunk);
-    memset(chunk->light, 15, sizeof chunk->light);
+    nook_fill_with_sun(chunk);
 }
 
 static uint16_t random_id(uint64_t *random, int id_limit) {
@@ -53,13 +63,14 @@ void nook_random_chunk(uint64_t *random, int id_limit, nook_plain_chunk *chunk) 
         }
         const uint16_t ids[2] = {random_id(random, id_limit), random_id(random, id_limit)};
         const int style = first && !boxes ? 0 : random_below(random, 4);
-        const int light = random_below(random, 256), depth = random_below(random, 3) ? 0 : 77;
+        const int light = random_below(random, 65536), depth = random_below(random, 3) ? 0 : 77;
         for (int z = min[2]; z <= max[2]; z++)
             for (int y = min[1]; y <= max[1]; y++)
                 for (int x = min[0]; x <= max[0]; x++) {
                     const int luck = style ? random_below(random, 256) : 0;
                     chunk->ids[z][y][x] = style == 3 ? random_id(random, id_limit) : ids[luck & 1];
-                    chunk->light[z][y][x] = (uint8_t)(style == 1 && luck > 40 ? 0 : light ^ luck);
+                    chunk->light[z][y][x] =
+                        (uint16_t)(style == 1 && luck > 40 ? 0 : light ^ luck * 251);
                     chunk->depths[z][y][x] = (uint8_t)(depth ? depth ^ luck : 0);
                 }
     }
@@ -67,7 +78,8 @@ void nook_random_chunk(uint64_t *random, int id_limit, nook_plain_chunk *chunk) 
 
 nook_view nook_plain_view(const nook_plain_chunk *chunk, const nook_block_table *blocks,
                           nook_drop *drops) {
-    nook_view view = nook_view_dense(chunk->ids, (const uint8_t *)chunk->light, 2, 32, NULL);
+    nook_view view = nook_view_with_colored_light(nook_view_dense(chunk->ids, NULL, 2, 32, NULL),
+                                                  (const uint16_t *)chunk->light);
     view.blocks = blocks;
     view.drops.items = drops;
     const uint8_t *depths = (const uint8_t *)chunk->depths;
@@ -88,8 +100,9 @@ void nook_read_plain(nook_world *world, nook_chunk_key key, nook_plain_chunk *ch
     nook_snapshot *snapshot;
     assert_ok(nook_world_snapshot(world, key, &snapshot));
     assert_ok(nook_chunk_read(nook_snapshot_chunk(snapshot), (uint16_t *)chunk->ids));
-    if (nook_world_read_light(world, nook_chunk_box(key), (uint8_t *)chunk->light) != NOOK_OK)
-        memset(chunk->light, 15, sizeof chunk->light);
+    if (nook_world_read_colored_light(world, nook_chunk_box(key), (uint16_t *)chunk->light) !=
+        NOOK_OK)
+        nook_fill_with_sun(chunk);
     nook_spread_drops(nook_snapshot_view(snapshot).drops, chunk);
     nook_snapshot_release(snapshot);
 }

@@ -35,6 +35,10 @@ nook_block_table *nook_lod_blocks(void);
 // Layers, boxes and noise, of ids below `id_limit`, with light and drops.
 void nook_random_chunk(uint64_t *random, int id_limit, nook_plain_chunk *chunk);
 
+// Makes the red of each cell its green and blue too.
+void nook_whiten(nook_plain_chunk *chunk);
+
+void nook_fill_with_sun(nook_plain_chunk *chunk);
 void nook_make_air(nook_plain_chunk *chunk);
 
 // A view of a plain chunk. `drops` has room for one in each cell.

@@ -89,7 +89,7 @@ static void load(game *g, int level, int i) {
         assert_ok(nook_chunk_decode(world, own->saved, own->saved_size, &chunk));
     } else {
         nook_random_chunk(&(uint64_t){(uint64_t)roll(g, 256)}, BLOCK_COUNT, &own->cells);
-        memset(own->cells.light, 15, sizeof own->cells.light);
+        nook_fill_with_sun(&own->cells);
         static nook_drop drops[NOOK_CHUNK_CELLS];
         assert_ok(nook_chunk_create(world, (uint16_t *)own->cells.ids, NULL, &chunk));
         assert_ok(nook_chunk_set_drops(chunk, nook_plain_view(&own->cells, NULL, drops).drops));
@@ -164,10 +164,13 @@ void nook_play_levels(nook_dice *dice, void *context, int steps) {
               .blocks = nook_lod_blocks(),
               .lighter = nook_lighter_create(NULL)};
     g.light = roll(&g, 4);
+    const int simd = roll(&g, 8);
+    const int missing = roll(&g, 3);
     const nook_world_options options = {.allocator = nook_test_allocator(&g.heap),
-                                        .simd = nook_test_simd(roll(&g, 8)),
-                                        .missing = (nook_missing)roll(&g, 3),
+                                        .simd = nook_test_simd(simd),
+                                        .missing = (nook_missing)missing,
                                         .light = g.light,
+                                        .colored_light = g.light && roll(&g, 2),
                                         .blocks = g.blocks};
     assert_ok(nook_block_table_coarsen(g.blocks, 1, NULL, &g.coarse_blocks));
     nook_world *world;

@@ -3,15 +3,15 @@
 
 static nook_plain_chunk children[8], previous, expected, actual;
 static nook_drop drops[9][NOOK_CHUNK_CELLS];
-static uint8_t bytes[NOOK_MAX_ENCODED_SIZE];
+static uint8_t bytes[NOOK_MAX_ENCODED_SIZE], light[10][NOOK_CHUNK_CELLS];
 static const nook_chunk_key origin;
 static nook_block_table *blocks;
 static nook_downsampler *best;
 
 static void downsample_to_actual(nook_downsampler *downsampler, const nook_octants *octants) {
     nook_drops made;
-    assert_ok(nook_downsample_cells(downsampler, octants, (uint16_t *)actual.ids,
-                                    (uint8_t *)actual.light, &made));
+    assert_ok(nook_downsample_colored_cells(downsampler, octants, (uint16_t *)actual.ids,
+                                            (uint16_t *)actual.light, &made));
     nook_spread_drops(made, &actual);
 }
 
@@ -27,15 +27,26 @@ static void load_downsampled(nook_downsampler *downsampler, const nook_octants *
     assert_ok(nook_world_insert(world, key, chunk));
 }
 
+static nook_view with_plain_light(nook_view view, nook_plain_chunk *chunk, uint8_t *plain) {
+    nook_whiten(chunk);
+    for (int i = 0; i < NOOK_CHUNK_CELLS; i++) plain[i] = (uint8_t)((uint16_t *)chunk->light)[i];
+    nook_view made = nook_view_dense(view.ids, plain, 2, 32, NULL);
+    made.blocks = view.blocks;
+    made.drops = view.drops;
+    return made;
+}
+
 static void nook_test_arrays_and_snapshots_match_the_reference_on_every_set(void **state) {
     (void)state;
     static const int id_limits[] = {3, BLOCK_COUNT, BLOCK_COUNT, BLOCK_COUNT, 60, 250, 65536};
     for (uint64_t seed = 0; seed < NOOK_CASES(42); seed++) {
         uint64_t random = seed;
         const nook_block_table *table = seed % 6 == 5 ? NULL : blocks;
+        const bool colored = seed % 5 < 2; // Even then, some chunks have only white light.
         nook_world *fine;
         nook_levels *levels;
-        assert_ok(nook_world_create(&(nook_world_options){.light = true}, &fine));
+        assert_ok(nook_world_create(&(nook_world_options){.light = true, .colored_light = colored},
+                                    &fine));
         assert_ok(nook_levels_create(fine, 2, &levels));
         nook_world *world = nook_levels_world(levels, 1); // It keeps the light that it is given.
 
@@ -46,6 +57,7 @@ static void nook_test_arrays_and_snapshots_match_the_reference_on_every_set(void
             nook_plain_chunk *chunk = i < 8 ? &children[i] : &previous;
             nook_random_chunk(&random, id_limits[seed % 7], chunk);
             views[i] = nook_plain_view(chunk, table, drops[i]);
+            if (!colored || i % 3) views[i] = with_plain_light(views[i], chunk, light[i]);
             const nook_chunk_key key = {2 * i + 2, 0, 0};
             load_downsampled(best, &(nook_octants){.previous = &views[i]}, world, key);
             assert_ok(nook_world_snapshot(world, key, &snapshots[i]));
@@ -69,6 +81,11 @@ static void nook_test_arrays_and_snapshots_match_the_reference_on_every_set(void
                 nook_downsampler_create(&(nook_downsampler_options){.simd = simd}, &downsampler));
             downsample_to_actual(downsampler, &octants);
             nook_assert_same_chunk(&actual, &expected);
+            nook_drops made;
+            assert_ok(nook_downsample_cells(downsampler, &packed, (uint16_t *)actual.ids, light[9],
+                                            &made));
+            for (int i = 0; !colored && i < NOOK_CHUNK_CELLS; i++)
+                if (light[9][i] != (((uint16_t *)expected.light)[i] & 255)) fail();
             load_downsampled(downsampler, &packed, world, origin);
             nook_read_plain(world, origin, &actual);
             nook_assert_same_chunk(&actual, &expected);
@@ -85,13 +102,13 @@ static void nook_test_every_cell_may_have_its_own_id_and_drop(void **state) {
     uint64_t random = 1;
     for (int i = 0; i < NOOK_CHUNK_CELLS; i++) {
         ((uint16_t *)previous.ids)[i] = (uint16_t)(1 + i * 12347 % 65521);
-        ((uint8_t *)previous.light)[i] = (uint8_t)random_below(&random, 256);
+        ((uint16_t *)previous.light)[i] = (uint16_t)random_below(&random, 65536);
         ((uint8_t *)previous.depths)[i] = (uint8_t)(1 + random_below(&random, 255));
     }
     const nook_view view = nook_plain_view(&previous, NULL, drops[0]);
     nook_world *fine;
     nook_levels *levels;
-    assert_ok(nook_world_create(&(nook_world_options){.light = true}, &fine));
+    assert_ok(nook_world_create(&(nook_world_options){.colored_light = true}, &fine));
     assert_ok(nook_levels_create(fine, 2, &levels));
     load_downsampled(best, &(nook_octants){.previous = &view}, nook_levels_world(levels, 1),
                      origin);
@@ -220,6 +237,7 @@ static void nook_test_a_coarse_table_has_only_cubes_and_air(void **state) {
     }
     const nook_block water = nook_block_table_get(coarse, WATER);
     assert_int_equal(water.absorption, 4);
+    assert_int_equal(nook_block_table_get(coarse, LAMP).emission_color[1], 128);
     assert_int_equal(water.hide_group, nook_block_table_get(coarse, STREAM).hide_group);
     assert_int_not_equal(water.hide_group, nook_block_table_get(coarse, GLASS).hide_group);
     assert_int_equal(nook_block_table_get(coarse, SLAB).hiding_sides, NOOK_ALL_SIDES);
@@ -267,7 +285,7 @@ static void nook_test_each_allocation_may_fail(void **state) {
         nook_block_table *coarse = NULL;
         nook_chunk *chunk = NULL, *decoded = NULL;
         size_t size;
-        status = nook_world_create(&(nook_world_options){allocator, .light = true}, &world);
+        status = nook_world_create(&(nook_world_options){allocator, .colored_light = true}, &world);
         if (!status)
             status = nook_downsampler_create(&(nook_downsampler_options){.allocator = allocator},
                                              &downsampler);

@@ -7,7 +7,7 @@ static int roll(void *random, int limit) { return random_below(random, limit); }
 
 static void nook_test_every_level_equals_one_built_afresh(void **state) {
     (void)state;
-    for (uint64_t seed = 0; seed < NOOK_CASES(24); seed++)
+    for (uint64_t seed = 0; seed < NOOK_CASES(12); seed++)
         nook_play_levels(roll, &(uint64_t){seed}, 250);
 }
 

@@ -103,7 +103,8 @@ void nook_reference_halve(const nook_block_table *blocks, const nook_plain_chunk
         const cell made = coarse_cell(child, x, y, z);
         parent->ids[to[2]][to[1]][to[0]] = made.id;
         parent->depths[to[2]][to[1]][to[0]] = (uint8_t)made.depth;
-        parent->light[to[2]][to[1]][to[0]] =
-            (uint8_t)(coarse_level(child, x, y, z, 0) | coarse_level(child, x, y, z, 4));
+        int light = 0;
+        for (int shift = 0; shift < 16; shift += 4) light |= coarse_level(child, x, y, z, shift);
+        parent->light[to[2]][to[1]][to[0]] = (uint16_t)light;
     }
 }

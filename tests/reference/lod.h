@@ -7,7 +7,8 @@
 // A chunk of any level, as [z][y][x].
 typedef struct nook_plain_chunk {
     uint16_t ids[32][32][32];
-    uint8_t light[32][32][32], depths[32][32][32];
+    uint16_t light[32][32][32]; // Sun, red, green and blue.
+    uint8_t depths[32][32][32];
 } nook_plain_chunk;
 
 // Writes one octant of `parent`. `blocks` may be NULL.

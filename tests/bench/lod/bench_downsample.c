@@ -1,4 +1,4 @@
-// Usage: bench_downsample [FOLDER]
+// Usage: bench_downsample [FOLDER [INSTRUCTION_SET]]
 // Times eight chunks to one against the textbook, and measures what each level keeps of the look.
 // FOLDER holds worlds.tsv and the worlds that it lists. Without it, two generated ones stand in.
 #include <stdio.h>
@@ -9,6 +9,8 @@
 #include "yardstick.h"
 
 enum { LEVELS = 4 };
+
+static nook_downsampler_options chosen;
 
 typedef struct {
     nook_sample sample;
@@ -107,7 +109,7 @@ static void run(const char *name, nook_sample sample, nook_cell size) {
     nook_block_table *cubes;
     nook_require(nook_block_table_coarsen(sample.blocks, 1, NULL, &cubes));
     nook_require(nook_levels_create(sample.world, LEVELS, &t.levels));
-    nook_require(nook_downsampler_create(NULL, &t.downsampler));
+    nook_require(nook_downsampler_create(&chosen, &t.downsampler));
     for (int level = 1; level < LEVELS; level++) { // Air, where the world ends inside a chunk.
         const int side = 32 << level;
         const nook_cell end = {(size.x + side - 1) / side * 32, (size.y + side - 1) / side * 32,
@@ -145,6 +147,8 @@ int main(int argc, char **argv) {
         run("town", nook_sample_of_town(1), (nook_cell){192, 96, 192});
         return 0;
     }
+    for (nook_simd simd = 0; argc > 2 && simd < NOOK_SIMD_COUNT; simd++)
+        if (!strcmp(argv[2], nook_simd_name(simd))) chosen.simd = simd;
     char line[4096];
     (void)snprintf(line, sizeof line, "%s/worlds.tsv", argv[1]);
     FILE *list = fopen(line, "r");
