@@ -14,15 +14,17 @@ typedef struct game {
     nook_renderer *renderer;
     stream chunks;
     nook_mesh_buffer buffer;
-    nook_drawn_chunk *drawn; // One for each of the stream's slots.
     nook_camera camera;
     double cursor[2];
     double days; // Whole at noon.
-    bool clock_stopped, wireframe;
+    bool clock_stopped, wireframe, near_only;
     uint16_t held_block;
 } game;
 
 extern const char controls[];
+
+// Starts the stream for the device and the view that are chosen.
+void start_stream(game *play, bool on_gpu);
 
 void listen_to_player(game *play);
 void move_player(game *play, double seconds);

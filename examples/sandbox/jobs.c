@@ -29,13 +29,16 @@ static job *exchange(job *ran) {
 static void *work(void *unused) {
     worker tools = {.mesher = must_have(nook_mesher_create(NULL))};
     tools.lighter = must_have(nook_lighter_create(NULL));
+    CHECK(nook_downsampler_create(NULL, &tools.downsampler));
     for (job *taken = NULL; (taken = exchange(taken)) != NULL;) taken->run(taken, &tools);
+    nook_downsampler_destroy(tools.downsampler);
     nook_lighter_destroy(tools.lighter);
     nook_mesher_destroy(tools.mesher);
     return unused;
 }
 
 void start_workers(void) {
+    stopping = false;
     do {
         if (pthread_create(&threads[thread_count++], NULL, work, NULL) != 0)
             fail("threads", "none could be started");

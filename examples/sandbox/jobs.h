@@ -8,6 +8,7 @@
 typedef struct worker {
     nook_mesher *mesher;
     nook_lighter *lighter;
+    nook_downsampler *downsampler;
     uint16_t ids[NOOK_CHUNK_CELLS];
 } worker;
 

@@ -10,6 +10,7 @@ const char controls[] =
     "1 to 6                 hold stone, glass, a lamp, a slab, a fence or a torch\n"
     "O                      the next AO mode\n"
     "G                      mesh on the GPU or the CPU\n"
+    "L                      levels of detail, on or off\n"
     "F                      wireframe\n"
     "N, P                   skip half a day; stop the clock\n"
     "Tab                    free the mouse, or take it\n"
@@ -29,10 +30,21 @@ static void choose_meshing(game *play, unsigned ao, bool on_gpu) {
     const unsigned gpu_modes =
         1 << NOOK_AO_VERTEX | 1 << NOOK_AO_NONE | 1 << NOOK_AO_KERNEL3 | 1 << NOOK_AO_KERNEL5;
     while (on_gpu && !(gpu_modes >> ao % NOOK_AO_COUNT & 1)) ao++;
-    if (on_gpu && !play->gpu)
+    if (on_gpu && !play->gpu) {
         fputs("sandbox: meshing on the GPU needs OpenGL 4.3\n", stderr);
-    else
-        set_meshing(&play->chunks, ao % NOOK_AO_COUNT, on_gpu ? play->gpu : NULL);
+    } else if (on_gpu == (play->chunks.gpu != NULL)) {
+        set_ao(&play->chunks, ao % NOOK_AO_COUNT);
+    } else {
+        close_stream(&play->chunks);
+        play->chunks.ao = ao % NOOK_AO_COUNT;
+        start_stream(play, on_gpu);
+    }
+}
+
+static void switch_levels(game *play) {
+    close_stream(&play->chunks);
+    play->near_only = !play->near_only;
+    start_stream(play, play->chunks.gpu);
 }
 
 static void on_key(GLFWwindow *window, int key, int scancode, int action, int modifiers) {
@@ -43,8 +55,9 @@ static void on_key(GLFWwindow *window, int key, int scancode, int action, int mo
     static const uint16_t held[] = {STONE, GLASS, LAMP, SLAB, FENCE, TORCH};
     if (key >= GLFW_KEY_1 && key <= GLFW_KEY_6) play->held_block = held[key - GLFW_KEY_1];
     switch (key) {
-    case GLFW_KEY_O: choose_meshing(play, chunks->meshing.ao + 1, chunks->gpu_mesher); break;
-    case GLFW_KEY_G: choose_meshing(play, chunks->meshing.ao, !chunks->gpu_mesher); break;
+    case GLFW_KEY_O: choose_meshing(play, chunks->ao + 1, chunks->gpu_mesher); break;
+    case GLFW_KEY_G: choose_meshing(play, chunks->ao, !chunks->gpu_mesher); break;
+    case GLFW_KEY_L: switch_levels(play); break;
     case GLFW_KEY_F: play->wireframe = !play->wireframe; break;
     case GLFW_KEY_N: play->days += 0.5; break;
     case GLFW_KEY_P: play->clock_stopped = !play->clock_stopped; break;

@@ -58,9 +58,10 @@ struct nook_renderer *make_renderer(const nook_vox *vox, const nook_block_table 
 nook_block_table *make_cube_table(const nook_block_table *blocks);
 
 // terrain.c. Any thread may call these.
+enum { TERRAIN_FLOOR = -512, TERRAIN_CEILING = 512 };
 uint32_t hash_of(int x, int z);
 int ground_height(int x, int z);
-void generate_terrain(nook_chunk_key key, uint16_t *ids);
+void generate_terrain(nook_lod_key key, uint16_t *ids);
 
 // village.c. It stands on level land, clear of the origin. `ground` is what the land has there.
 enum { VILLAGE_X = 112, VILLAGE_Y = 8, VILLAGE_Z = 0, VILLAGE_RADIUS = 26 };

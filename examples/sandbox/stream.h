@@ -1,4 +1,4 @@
-// Keeps the chunks around the player loaded, lit and meshed.
+// Keeps the chunks of every level of detail around the player loaded, lit and meshed.
 #ifndef SANDBOX_STREAM_H
 #define SANDBOX_STREAM_H
 
@@ -9,23 +9,25 @@
 typedef struct stream {
     // Set these before opening it.
     const nook_block_table *blocks, *gpu_blocks;
-    const nook_world *scene; // Where unedited chunks come from. NULL generates terrain.
+    const nook_levels *scene; // Where unedited chunks come from. NULL generates terrain.
     const char *save_folder;
-    int radius; // In chunks. The outermost are loaded but not meshed.
-    // Replaces what is drawn for one of `slot_count` slots. An empty mesh may have no options.
-    void (*show)(void *user, size_t slot, nook_chunk_key key, const nook_mesh *mesh,
-                 const nook_mesh_options *options);
+    nook_lod_options view;
+    nook_ao ao;
+    nook_gpu *gpu; // NULL to mesh on the workers. It meshes only level 0.
+    // The first makes something to draw of a mesh that has quads, and the second frees that.
+    void *(*upload)(void *user, nook_lod_key key, const nook_mesh *mesh,
+                    const nook_mesh_options *options);
+    void (*release)(void *uploaded);
     void *user;
 
-    nook_world *world;
+    nook_world *world; // Level 0.
+    nook_levels *levels;
+    nook_lod *lod;
     nook_lighter *lighter;
-    nook_mesh_options meshing;
     nook_gpu_mesher *gpu_mesher; // NULL while the workers mesh.
-    // Chunks take slots by their keys, wrapping around, so one that leaves makes room for another.
-    struct slot *slots;
-    size_t slot_count;
-    nook_chunk_key *offsets; // From the player's chunk to each of the others, nearest first.
 
+    const nook_lod_draw *draws; // What the last update chose.
+    size_t draw_count;
     int waiting;                   // Jobs that are not finished.
     double light_ms, mesh_seconds; // Of the last update; of all meshes since the mode was set.
     size_t mesh_count;
@@ -34,11 +36,11 @@ typedef struct stream {
 void open_stream(stream *chunks);
 void close_stream(stream *chunks);
 
-// Meshes everything again. `gpu` is NULL to do so on the workers.
-void set_meshing(stream *chunks, nook_ao ao, nook_gpu *gpu);
+// Meshes everything again.
+void set_ao(stream *chunks, nook_ao ao);
 
 // Call it once a frame.
-void update_stream(stream *chunks, nook_cell player);
+void update_stream(stream *chunks, const nook_lod_camera *camera);
 
 // Changes a cell and saves that, unless its chunk is not loaded.
 void edit_cell(stream *chunks, nook_cell cell, uint16_t id);

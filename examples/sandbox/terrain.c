@@ -1,4 +1,5 @@
-// Endless hills, lakes, trees and plants. The sea's surface is at y = 0.
+// Endless hills, lakes, trees, plants and far mountains, at any level of detail. The sea's surface
+// is at y = 0.
 #include <math.h>
 
 #include "sandbox.h"
@@ -28,8 +29,17 @@ static double wildness(int x, int z) {
     return fmin(fmax((hypot(x - VILLAGE_X, z - VILLAGE_Z) - VILLAGE_RADIUS) / 20, 0), 1);
 }
 
+// They start well away from the village.
+static double mountains(int x, int z) {
+    const double share = fmin((hypot(x, z) - 600) / 900, 1);
+    if (share <= 0) return 0;
+    const double rise = fmax(noise(x, z, 10) + 0.4 * noise(x, z, 8) + 0.08 * noise(x, z, 6), 0);
+    return share * 800 * rise * rise;
+}
+
 int ground_height(int x, int z) {
-    const double hills = 7 + 44 * noise(x, z, 7) + 18 * noise(x, z, 5) + 4 * noise(x, z, 3);
+    const double hills =
+        mountains(x, z) + 7 + 44 * noise(x, z, 7) + 18 * noise(x, z, 5) + 4 * noise(x, z, 3);
     return (int)floor(hills + (1 - wildness(x, z)) * (VILLAGE_Y + 0.5 - hills));
 }
 
@@ -45,25 +55,32 @@ static uint16_t tree_at(int x, int y, int z) {
     return x * x + (y - 5) * (y - 5) + z * z <= 7 ? LEAVES : 0;
 }
 
-void generate_terrain(nook_chunk_key key, uint16_t *ids) {
-    const nook_cell first = nook_chunk_box(key).min;
+// A coarse cell takes the land in one of its columns, with the ground rounded to whole cells. That
+// is the middle one, unless it would miss every tree. Trees are thinned as they grow, so that they
+// cover as much.
+void generate_terrain(nook_lod_key key, uint16_t *ids) {
+    const int width = 1 << key.level, middle = width / 2;
+    const nook_cell first = nook_chunk_box(key.chunk).min;
     for (int column = 0; column < 32 * 32; column++) {
-        const int x = first.x + column % 32, z = first.z + column / 32,
+        const int x = (first.x + column % 32) * width + (width == 4 ? 0 : middle),
+                  z = (first.z + column / 32) * width + (width == 4 ? 0 : middle),
                   height = ground_height(x, z);
         // A plot of 8x8 cells may have a tree in its middle.
         const int tree_x = (x & ~7) + 4, tree_z = (z & ~7) + 4;
-        const int foot = hash_of(tree_x, tree_z) % 7 ? 0 : ground_height(tree_x, tree_z);
+        const int foot =
+            hash_of(tree_x, tree_z) % (width < 8 ? 7 : 21) ? 0 : ground_height(tree_x, tree_z);
         const bool has_tree = ground_at(foot - 1, foot) == GRASS && wildness(tree_x, tree_z) > 0;
         const uint32_t seed = hash_of(z, x) % 48;
         const uint16_t plant = seed == 0 ? FLOWER : seed < 6 ? TUFT : 0;
         const bool in_village = wildness(x, z) == 0;
-        for (int y = first.y; y < first.y + 32; y++) {
-            uint16_t id = ground_at(y, height);
+        for (int row = 0; row < 32; row++) {
+            const int y = (first.y + row) * width + middle;
+            uint16_t id = ground_at(y < height && y + width >= height ? height - 1 : y, height);
             if (!id && has_tree && y >= foot && y < foot + 8)
                 id = tree_at(x - tree_x, y - foot, z - tree_z);
-            if (!id && y == height && ground_at(y - 1, height) == GRASS) id = plant;
+            if (!id && y == height && !key.level && ground_at(y - 1, height) == GRASS) id = plant;
             if (in_village) id = village_at(x - VILLAGE_X, y - VILLAGE_Y, z - VILLAGE_Z, id);
-            ids[column % 32 + 32 * (y - first.y) + 32 * 32 * (column / 32)] = id;
+            ids[column % 32 + 32 * row + 32 * 32 * (column / 32)] = id;
         }
     }
 }

@@ -65,14 +65,16 @@ static void outline_blocks(const void *context, nook_framing *framing) {
     const nook_world_mesh *meshed = &((const drawn_scene *)context)->scene->meshed;
     for (const nook_chunk_mesh *chunk = meshed->chunks;
          chunk < meshed->chunks + meshed->chunk_count; chunk++) {
-        const nook_cell origin = nook_chunk_box(chunk->key).min;
+        const nook_cell origin = nook_chunk_box(chunk->key.chunk).min;
+        const double cell = 1 << chunk->key.level;
         // Every outermost point is a corner of a top or a bottom.
         for (size_t i = 0; i < chunk->mesh.quad_count; i++) {
             const nook_quad quad = nook_quad_unpack(chunk->mesh.records[i]);
             for (int index = 0; index < 4 && quad.face / 2 == 1; index++) {
                 const nook_vertex vertex = nook_quad_vertex(&quad, index);
-                nook_framing_add(framing, origin.x + vertex.position[0],
-                                 origin.y + vertex.position[1], origin.z + vertex.position[2]);
+                nook_framing_add(framing, cell * (origin.x + vertex.position[0]),
+                                 cell * (origin.y + vertex.position[1]),
+                                 cell * (origin.z + vertex.position[2]));
             }
         }
     }
@@ -141,7 +143,8 @@ bool nook_render_scene(const render_request *request, const cli_scene *scene, cJ
     for (size_t i = 0; i < count && status == NOOK_OK; i++) {
         const nook_chunk_mesh *chunk = &scene->meshed.chunks[i];
         status =
-            nook_drawn_chunk_set(&drawn.chunks[i], &buffer, chunk->key, 0, &chunk->mesh, &options);
+            nook_drawn_chunk_set(&drawn.chunks[i], &buffer, chunk->key, &chunk->mesh, &options);
+        drawn.chunks[i].seam_sides = NOOK_ALL_SIDES; // It has only those that it needs.
         bytes += drawn.chunks[i].bytes;
     }
     if (!smooth) cJSON_AddNumberToObject(result, "bytes", (double)bytes);

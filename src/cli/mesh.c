@@ -269,6 +269,9 @@ static int run_mesh(int argc, const char **argv) {
         nook_opaque_option(settings),
         {"light", 0, NULL, "bake sun and lamp light into the colours", .flag = &settings->lit},
         nook_sun_option(settings),
+        nook_lod_option(settings),
+        nook_detail_at_option(settings),
+        nook_detail_radius_option(settings),
         {"objects", 0, NULL, "keep named nodes, pivots and shared meshes",
          .flag = &request.objects},
         {"palette", 0, NULL, "put colour in a texture, and only shade in the vertices",
@@ -282,6 +285,10 @@ static int run_mesh(int argc, const char **argv) {
     if (request.objects && (settings->lit || settings->sun_given))
         nook_cli_bad_usage(
             command, "--objects shares meshes between places, so light cannot be baked into them");
+    nook_check_detail_usage(command, settings);
+    if (request.objects && settings->detail_at_given)
+        nook_cli_bad_usage(command,
+                           "--objects shares meshes between places, so use --lod, not --detail-at");
     if (nook_scene_ao(settings) == NOOK_AO_ATLAS && request.palette)
         nook_cli_bad_usage(command,
                            "--ao atlas puts colour in its own texture, so leave out --palette");
@@ -321,6 +328,7 @@ const cli_command nook_mesh_command = {
     .examples = "  nook mesh castle.vox -o castle.glb\n"
                 "  nook mesh knight.vox -o knight.obj --scale 0.1 --origin ground\n"
                 "  nook mesh castle.vox -o castle.glb --ao atlas --light\n"
+                "  nook mesh castle.vox -o castle_lod2.glb --lod 2\n"
                 "  nook mesh props/*.vox -o assets/ --objects --palette\n",
     .run = run_mesh,
     .takes_several_inputs = true};

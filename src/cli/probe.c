@@ -24,7 +24,7 @@ typedef struct probed_cell {
 
 // The mesh is unmerged, so each quad is one cell's face.
 static void find_faces(const nook_chunk_mesh *chunk, probed_cell *probe) {
-    const nook_cell origin = nook_chunk_box(chunk->key).min, cell = probe->cell;
+    const nook_cell origin = nook_chunk_box(chunk->key.chunk).min, cell = probe->cell;
     for (size_t i = 0; i < chunk->mesh.quad_count; i++) {
         const nook_quad quad = nook_quad_unpack(chunk->mesh.records[i]);
         int corner[3] = {cell.x - origin.x, cell.y - origin.y, cell.z - origin.z};
@@ -55,7 +55,8 @@ static probed_cell probe_cell(const cli_scene *scene, nook_cell cell) {
     probe.emissive = light >> 4;
     probe.brightness = scene_light(
         scene, (nook_vertex_light){(uint8_t)(17 * probe.sun), (uint8_t)(17 * probe.emissive)});
-    const nook_chunk_mesh *chunk = nook_world_mesh_find(&scene->meshed, nook_chunk_key_of(cell));
+    const nook_chunk_mesh *chunk =
+        nook_world_mesh_find(&scene->meshed, (nook_lod_key){nook_chunk_key_of(cell), 0});
     if (chunk) find_faces(chunk, &probe);
     return probe;
 }

@@ -26,6 +26,9 @@ static void check_request(const render_request *request) {
         nook_cli_bad_usage(command, "with --smooth, --ao is vertex or none");
     if (settings->smooth && (settings->lit || settings->sun_given))
         nook_cli_bad_usage(command, "a smooth surface has no sun or lamp light");
+    nook_check_detail_usage(command, settings);
+    if ((is_model || settings->smooth) && (settings->lod_given || settings->detail_at_given))
+        nook_cli_bad_usage(command, "--lod and --detail-at are for the blocks of a .vox scene");
     nook_check_device_usage(command, &request->scenes);
     if (request->target_given && !request->eye_given)
         nook_cli_bad_usage(command, "--target needs --eye");
@@ -55,6 +58,9 @@ static render_request parse_request(int argc, const char **argv) {
         nook_method_option(settings),
         nook_ao_range_option(settings),
         nook_ao_cones_option(settings),
+        nook_lod_option(settings),
+        nook_detail_at_option(settings),
+        nook_detail_radius_option(settings),
         nook_frame_option(settings),
         nook_device_option(&request.scenes.device),
         {"map", 0, "AO.png", "for a model: its AO map (default: those of its materials)",

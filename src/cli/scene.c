@@ -94,7 +94,13 @@ nook_mesh_options nook_scene_mesh_options(const cli_scene *scene) {
 static bool mesh_world(const cli_scene *scene, nook_world *world, nook_world_mesh *meshed) {
     const nook_mesh_options options = nook_scene_mesh_options(scene);
     nook_cli_stage("Meshing");
-    const nook_status status = nook_mesh_world(scene->crew, world, options, meshed);
+    const nook_status status =
+        nook_mesh_world(scene->crew, world, nook_scene_detail(&scene->settings), options, meshed);
+    if (status == NOOK_ERROR_LIMIT && !meshed->quads)
+        return nook_cli_fail(scene->path,
+                             "--detail-radius must reach the whole scene, or be at most %d and "
+                             "reach it when doubled %d times",
+                             NOOK_MAX_DETAIL_RADIUS, NOOK_MAX_LEVEL);
     if (status != NOOK_ERROR_LIMIT || meshed->quads <= NOOK_MAX_WORLD_QUADS)
         return check_world(scene, status);
     return nook_cli_fail(scene->path, "the scene is past the limit of %d quads",

@@ -21,6 +21,8 @@ typedef struct scene_settings {
     bool smooth, smooth_tuned; // The second says that one of the following was given.
     int method, cones;
     double range;
+    nook_detail detail; // See nook_scene_detail().
+    bool lod_given, detail_at_given;
 } scene_settings;
 
 // The modes that --ao offers: those that shade vertices, those that a file can hold, and all.
@@ -36,7 +38,11 @@ cli_option nook_sun_option(scene_settings *settings);
 cli_option nook_method_option(scene_settings *settings);
 cli_option nook_ao_range_option(scene_settings *settings);
 cli_option nook_ao_cones_option(scene_settings *settings);
+cli_option nook_lod_option(scene_settings *settings);
+cli_option nook_detail_at_option(scene_settings *settings);
+cli_option nook_detail_radius_option(scene_settings *settings);
 
+nook_detail nook_scene_detail(const scene_settings *settings);
 nook_ao nook_scene_ao(const scene_settings *settings);
 
 // What a subcommand for scenes was asked.
@@ -45,6 +51,9 @@ typedef struct scene_request {
     cli_device device;
     scene_settings settings;
 } scene_request;
+
+// Exits if the three options for detail disagree.
+void nook_check_detail_usage(const cli_command *command, const scene_settings *settings);
 
 // Exits if the device cannot do what the settings ask.
 void nook_check_device_usage(const cli_command *command, const scene_request *request);

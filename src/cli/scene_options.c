@@ -81,3 +81,48 @@ cli_option nook_ao_cones_option(scene_settings *settings) {
                         .most = NOOK_MAX_AO_CONES,
                         .given = &settings->smooth_tuned};
 }
+
+cli_option nook_lod_option(scene_settings *settings) {
+    return (cli_option){"lod",
+                        0,
+                        "N",
+                        "the level of detail: cells are 2^N wide (default: 0)",
+                        .integers = &settings->detail.level,
+                        .most = NOOK_MAX_LEVEL,
+                        .given = &settings->lod_given};
+}
+
+cli_option nook_detail_at_option(scene_settings *settings) {
+    return (cli_option){"detail-at",
+                        0,
+                        "X,Y,Z",
+                        "full detail here, and a level coarser each time the distance doubles",
+                        .numbers = settings->detail.at,
+                        .count = 3,
+                        .least = -NOOK_WORLD_EXTENT,
+                        .most = NOOK_WORLD_EXTENT - 1,
+                        .given = &settings->detail_at_given};
+}
+
+cli_option nook_detail_radius_option(scene_settings *settings) {
+    return (cli_option){"detail-radius",
+                        0,
+                        "CELLS",
+                        "how far full detail reaches (default: 256)",
+                        .numbers = &settings->detail.radius,
+                        .least = 1,
+                        .most = NOOK_WORLD_EXTENT};
+}
+
+nook_detail nook_scene_detail(const scene_settings *settings) {
+    nook_detail detail = settings->detail;
+    if (settings->detail_at_given && detail.radius == 0) detail.radius = 256;
+    return detail;
+}
+
+void nook_check_detail_usage(const cli_command *command, const scene_settings *settings) {
+    if (settings->detail.radius > 0 && !settings->detail_at_given)
+        nook_cli_bad_usage(command, "--detail-radius needs --detail-at");
+    if (settings->lod_given && settings->detail_at_given)
+        nook_cli_bad_usage(command, "give --lod or --detail-at, not both");
+}

@@ -143,7 +143,7 @@ static nook_status draw_slice(const slice_job *job, int layer, nook_canvas *canv
                      job->air_colors[OPEN_SKY]);
     for (size_t i = 0; i < job->scene->meshed.chunk_count; i++) {
         const nook_chunk_mesh *chunk = &job->scene->meshed.chunks[i];
-        const nook_box box = nook_chunk_box(chunk->key);
+        const nook_box box = nook_chunk_box(chunk->key.chunk);
         const int depth = layer - cell_along(box.min, job->frame.axis);
         if (depth < 0 || depth >= NOOK_CHUNK_SIZE) continue;
         nook_status status = draw_cells(job, layer, box, canvas);

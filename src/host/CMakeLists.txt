@@ -1,7 +1,7 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
 
-add_library(nook_host STATIC camera.c canvas.c pool.c world_mesh.c world_triangles.c)
+add_library(nook_host STATIC camera.c canvas.c pool.c world_detail.c world_mesh.c world_triangles.c)
 target_include_directories(nook_host INTERFACE ..)
 target_include_directories(nook_host SYSTEM PRIVATE ${stb_INCLUDE_DIRS})
 target_compile_definitions(nook_host PUBLIC _XOPEN_SOURCE=700)

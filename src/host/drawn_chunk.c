@@ -101,13 +101,13 @@ static bool keep_translucent(nook_drawn_chunk *chunk, const nook_mesh *mesh) {
 }
 
 nook_status nook_drawn_chunk_set(nook_drawn_chunk *chunk, nook_mesh_buffer *buffer,
-                                 nook_chunk_key key, int level, const nook_mesh *mesh,
+                                 nook_lod_key key, const nook_mesh *mesh,
                                  const nook_mesh_options *options) {
     nook_drawn_chunk_clear(chunk);
     if (!is_drawn(mesh)) return NOOK_OK;
-    const int32_t width = NOOK_CHUNK_SIZE << level;
-    chunk->origin = (nook_cell){key.x * width, key.y * width, key.z * width};
-    chunk->level = level;
+    const int32_t width = NOOK_CHUNK_SIZE << key.level;
+    chunk->origin = (nook_cell){key.chunk.x * width, key.chunk.y * width, key.chunk.z * width};
+    chunk->level = key.level;
     chunk->shader =
         (nook_shader_options){.format = mesh->vertices ? NOOK_FORMAT_VERTICES : NOOK_FORMAT_RECORDS,
                               .ao = options->ao,

@@ -2,8 +2,8 @@
 #ifndef NOOK_HOST_DRAWN_CHUNK_H
 #define NOOK_HOST_DRAWN_CHUNK_H
 
+#include <nook/lod.h>
 #include <nook/shaders.h>
-#include <nook/world.h>
 
 #include "mesh_buffer.h"
 
@@ -40,10 +40,10 @@ typedef struct nook_drawn_chunk {
 
 static inline bool is_drawn(const nook_mesh *mesh) { return mesh->quad_count || mesh->shape_count; }
 
-// Replaces what `chunk` holds. `key` counts chunks of `level`, and `options` are those that `mesh`
+// Replaces what `chunk` holds. `options` are those that `mesh`
 // was made with. Returns NOOK_ERROR_MEMORY, and then `chunk` is empty.
 nook_status nook_drawn_chunk_set(nook_drawn_chunk *chunk, nook_mesh_buffer *buffer,
-                                 nook_chunk_key key, int level, const nook_mesh *mesh,
+                                 nook_lod_key key, const nook_mesh *mesh,
                                  const nook_mesh_options *options);
 void nook_drawn_chunk_clear(nook_drawn_chunk *chunk);
 

@@ -10,7 +10,7 @@
 typedef struct mesh_job {
     nook_crew *crew;
     nook_mesh_options options;
-    nook_world *world;
+    const nook_chosen_chunk *chosen;
     nook_chunk_mesh *chunks;
     pthread_mutex_t world_lock;
     atomic_size_t quads, faces;
@@ -28,7 +28,8 @@ void nook_crew_release(nook_crew *crew) {
 static nook_status keep_mesh(mesh_job *job, nook_chunk_mesh *chunk, const nook_mesh *mesh) {
     if (!mesh->quad_count && !mesh->shape_count) return NOOK_OK;
     size_t faces = 0;
-    for (size_t i = 0; i < mesh->quad_count; i++) {
+    const nook_range last = mesh->layers[NOOK_LAYER_COUNT - 1];
+    for (size_t i = 0; i < last.first + last.count; i++) {
         const nook_quad quad = nook_quad_unpack(mesh->records[i]);
         faces += (size_t)quad.width * quad.height;
     }
@@ -43,7 +44,8 @@ static nook_status keep_mesh(mesh_job *job, nook_chunk_mesh *chunk, const nook_m
 // A snapshot takes more memory than most chunks do, so each is taken only when its turn comes.
 static nook_status take_snapshot(mesh_job *job, size_t index, nook_snapshot **snapshot) {
     pthread_mutex_lock(&job->world_lock);
-    const nook_status status = nook_world_snapshot(job->world, job->chunks[index].key, snapshot);
+    const nook_status status =
+        nook_world_snapshot(job->chosen[index].world, job->chosen[index].key.chunk, snapshot);
     pthread_mutex_unlock(&job->world_lock);
     return status;
 }
@@ -57,7 +59,10 @@ static nook_status mesh_one(void *context, size_t index, int worker) {
     if (status != NOOK_OK) return status;
     const nook_view view = nook_snapshot_view(snapshot);
     nook_mesh mesh;
-    status = nook_mesh_chunk(*mesher, &view, &job->options, &mesh);
+    nook_mesh_options options = job->options;
+    options.seam_sides = job->chosen[index].seam_sides;
+    if (job->chosen[index].key.level) options.blocks = NULL; // A level has its own table.
+    status = nook_mesh_chunk(*mesher, &view, &options, &mesh);
     nook_snapshot_release(snapshot);
     return status == NOOK_OK ? keep_mesh(job, &job->chunks[index], &mesh) : status;
 }
@@ -66,26 +71,37 @@ static nook_status mesh_one(void *context, size_t index, int worker) {
 // The most quads that so many chunks can have fit the 128 MiB that drivers allow a buffer.
 enum { NOOK_GPU_BATCH = 64 };
 
-static nook_status upload_one(mesh_job *job, nook_gpu_mesher *mesher, size_t index) {
+// Chunks of different levels may have one key, so the GPU knows each by its place in the batch.
+static nook_chunk_key gpu_key(size_t index) {
+    return (nook_chunk_key){(int32_t)(index % NOOK_GPU_BATCH), 0, 0};
+}
+
+// The GPU makes neither seams nor drops, so a chunk that has them is meshed here instead.
+static nook_status upload_one(mesh_job *job, nook_gpu_mesher *mesher, size_t index,
+                              bool *uploaded) {
     nook_snapshot *snapshot;
     nook_status status = take_snapshot(job, index, &snapshot);
     if (status != NOOK_OK) return status;
     const nook_view view = nook_snapshot_view(snapshot);
-    status = nook_gpu_upload(mesher, job->chunks[index].key, &view);
+    *uploaded = !job->chosen[index].seam_sides && !view.drops.count;
+    status = *uploaded ? nook_gpu_upload(mesher, gpu_key(index), &view) : mesh_one(job, index, 0);
     nook_snapshot_release(snapshot);
     return status;
 }
 
 static nook_status mesh_batch(mesh_job *job, nook_gpu_mesher *mesher, size_t first, size_t end) {
     nook_status status = NOOK_OK;
-    for (size_t i = first; i < end && status == NOOK_OK; i++) status = upload_one(job, mesher, i);
+    bool uploaded[NOOK_GPU_BATCH] = {false};
+    for (size_t i = first; i < end && status == NOOK_OK; i++)
+        status = upload_one(job, mesher, i, &uploaded[i - first]);
     for (size_t i = first; i < end && status == NOOK_OK; i++) {
+        if (!uploaded[i - first]) continue;
         nook_mesh mesh;
-        status = nook_gpu_read_mesh(mesher, job->chunks[i].key, &mesh);
+        status = nook_gpu_read_mesh(mesher, gpu_key(i), &mesh);
         if (status == NOOK_OK) status = keep_mesh(job, &job->chunks[i], &mesh);
     }
     for (size_t i = first; i < end && status == NOOK_OK; i++)
-        status = nook_gpu_unload(mesher, job->chunks[i].key);
+        if (uploaded[i - first]) status = nook_gpu_unload(mesher, gpu_key(i));
     return status;
 }
 
@@ -116,26 +132,27 @@ static int compare_keys(const void *left, const void *right) {
     return a->z != b->z ? a->z - b->z : a->y != b->y ? a->y - b->y : a->x - b->x;
 }
 
-nook_status nook_mesh_world(nook_crew *crew, nook_world *world, nook_mesh_options options,
-                            nook_world_mesh *meshed) {
-    const size_t count = nook_world_list_chunks(world, NULL, 0);
-    nook_chunk_key *keys = calloc(count + 1, sizeof *keys);
+nook_status nook_mesh_world(nook_crew *crew, nook_world *world, nook_detail detail,
+                            nook_mesh_options options, nook_world_mesh *meshed) {
+    nook_world_detail chosen;
+    nook_status status = nook_choose_detail(world, detail, &chosen);
+    const size_t count = chosen.count;
     options.format = NOOK_FORMAT_RECORDS;
-    mesh_job job = {
-        crew, options, world, calloc(count + 1, sizeof *job.chunks), PTHREAD_MUTEX_INITIALIZER,
-        0,    0};
-    *meshed = (nook_world_mesh){.chunks = job.chunks, .chunk_count = job.chunks ? count : 0};
-    nook_status status = NOOK_ERROR_MEMORY;
-    if (keys && job.chunks) {
-        nook_world_list_chunks(world, keys, count);
-        qsort(keys, count, sizeof *keys, compare_keys);
-        for (size_t i = 0; i < count; i++) job.chunks[i].key = keys[i];
+    mesh_job job = {crew,
+                    options,
+                    chosen.chunks,
+                    calloc(count + 1, sizeof *job.chunks),
+                    PTHREAD_MUTEX_INITIALIZER,
+                    0,
+                    0};
+    if (!job.chunks) status = NOOK_ERROR_MEMORY;
+    if (status == NOOK_OK) {
+        for (size_t i = 0; i < count; i++) job.chunks[i].key = chosen.chunks[i].key;
         status =
             crew->gpu ? mesh_on_gpu(&job, count) : nook_pool_for(crew->pool, count, mesh_one, &job);
     }
-    meshed->faces = job.faces;
-    meshed->quads = job.quads;
-    free(keys);
+    *meshed = (nook_world_mesh){job.chunks, job.chunks ? count : 0, job.faces, job.quads};
+    nook_world_detail_release(&chosen);
     return status;
 }
 
@@ -145,8 +162,9 @@ void nook_world_mesh_release(nook_world_mesh *meshed) {
     *meshed = (nook_world_mesh){0};
 }
 
-const nook_chunk_mesh *nook_world_mesh_find(const nook_world_mesh *meshed, nook_chunk_key key) {
-    return bsearch(&key, meshed->chunks, meshed->chunk_count, sizeof *meshed->chunks, compare_keys);
+const nook_chunk_mesh *nook_world_mesh_find(const nook_world_mesh *meshed, nook_lod_key key) {
+    return bsearch(&key, meshed->chunks, meshed->chunk_count, sizeof *meshed->chunks,
+                   nook_compare_lod_keys);
 }
 
 static int32_t least(int32_t a, int32_t b) { return a < b ? a : b; }
@@ -167,13 +185,14 @@ static nook_cell moved(nook_cell cell, int x, int y, int z) {
 // The surface at a corner of a face belongs to the sample before it, which may be in another chunk.
 // Adds a part for each of the up to eight chunks, and returns the new end of the list.
 static nook_smooth_chunk *list_parts(const nook_chunk_mesh *blocks, nook_smooth_chunk *end) {
-    const nook_cell corner = nook_chunk_box(blocks->key).min;
+    const nook_cell corner = nook_chunk_box(blocks->key.chunk).min;
     const uint8_t *min = blocks->mesh.min, *max = blocks->mesh.max;
     const nook_box samples = {moved(corner, min[0] - 1, min[1] - 1, min[2] - 1),
                               moved(corner, max[0], max[1], max[2])};
     for (int back = 0; back < 8 && blocks->mesh.quad_count; back++) {
-        const nook_chunk_key key = {blocks->key.x - back % 2, blocks->key.y - back / 2 % 2,
-                                    blocks->key.z - back / 4};
+        const nook_chunk_key key = {blocks->key.chunk.x - back % 2,
+                                    blocks->key.chunk.y - back / 2 % 2,
+                                    blocks->key.chunk.z - back / 4};
         const nook_box whole = nook_chunk_box(key);
         const nook_box box = {most_cell(whole.min, samples.min),
                               least_cell(whole.max, samples.max)};

@@ -6,6 +6,7 @@
 #include <nook/nook.h>
 
 #include "pool.h"
+#include "world_detail.h"
 
 // A pool, with contexts for each of its threads, made on first use.
 typedef struct nook_crew {
@@ -19,26 +20,27 @@ typedef struct nook_crew {
 void nook_crew_release(nook_crew *crew);
 
 typedef struct nook_chunk_mesh {
-    nook_chunk_key key;
+    nook_lod_key key;
     nook_mesh mesh;  // As records. All zero if it has no quads.
     nook_mesh *copy; // Holds its arrays.
 } nook_chunk_mesh;
 
 typedef struct nook_world_mesh {
-    nook_chunk_mesh *chunks; // Every loaded one, in order of z, then y, then x.
-    size_t chunk_count, faces, quads;
+    nook_chunk_mesh *chunks;          // Every chosen one, in order of level, z, y and x.
+    size_t chunk_count, faces, quads; // Faces are those of any level, but not of seams.
 } nook_world_mesh;
 
 enum { NOOK_MAX_WORLD_QUADS = 40000000 };
 
-// Gives records, whatever format `options` has. Stops with NOOK_ERROR_LIMIT as soon as there are
-// too many. Release the result even after an error.
-nook_status nook_mesh_world(nook_crew *crew, nook_world *world, nook_mesh_options options,
-                            nook_world_mesh *meshed);
+// Gives records, whatever format `options` has, and only the seams that must be drawn. Stops with
+// NOOK_ERROR_LIMIT as soon as there are too many, or has the errors of nook_choose_detail().
+// Release the result even after an error.
+nook_status nook_mesh_world(nook_crew *crew, nook_world *world, nook_detail detail,
+                            nook_mesh_options options, nook_world_mesh *meshed);
 void nook_world_mesh_release(nook_world_mesh *meshed);
 
 // NULL if there is no such chunk.
-const nook_chunk_mesh *nook_world_mesh_find(const nook_world_mesh *meshed, nook_chunk_key key);
+const nook_chunk_mesh *nook_world_mesh_find(const nook_world_mesh *meshed, nook_lod_key key);
 
 // The part of a chunk that has a smooth surface. Glass has one of its own, so that what is behind
 // it shows.

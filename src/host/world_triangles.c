@@ -57,18 +57,20 @@ static nook_status triangulate_blocks(void *context, size_t index, int worker) {
     if (!*triangulator) *triangulator = nook_triangulator_create(NULL);
     if (!*triangulator) return NOOK_ERROR_MEMORY;
 
-    const nook_chunk_key key = chunk->key;
+    const nook_chunk_key key = chunk->key.chunk;
     const nook_mesh *neighbours[NOOK_NEIGHBOUR_COUNT];
     for (int i = 0; i < NOOK_NEIGHBOUR_COUNT; i++) {
         const nook_chunk_key near = {key.x + i % 3 - 1, key.y + i / 3 % 3 - 1, key.z + i / 9 - 1};
-        const nook_chunk_mesh *found = nook_world_mesh_find(job->meshed, near);
+        const nook_chunk_mesh *found =
+            nook_world_mesh_find(job->meshed, (nook_lod_key){near, chunk->key.level});
         neighbours[i] = found ? &found->mesh : NULL;
     }
     nook_triangle_options options = job->options;
     options.neighbours = neighbours;
-    options.origin[0] += (float)(key.x * NOOK_CHUNK_SIZE);
-    options.origin[1] += (float)(key.y * NOOK_CHUNK_SIZE);
-    options.origin[2] += (float)(key.z * NOOK_CHUNK_SIZE);
+    options.level = chunk->key.level;
+    options.origin[0] += (float)(key.x * (NOOK_CHUNK_SIZE << options.level));
+    options.origin[1] += (float)(key.y * (NOOK_CHUNK_SIZE << options.level));
+    options.origin[2] += (float)(key.z * (NOOK_CHUNK_SIZE << options.level));
 
     nook_triangle_mesh triangles;
     nook_status status = nook_triangulate(*triangulator, &chunk->mesh, &options, &triangles);

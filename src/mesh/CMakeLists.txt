@@ -1,4 +1,4 @@
-target_sources(nook PRIVATE atlas.c connect.c mesh.c mesher.c point.c seam.c ${kernel_files})
+target_sources(nook PRIVATE atlas.c connect.c drops.c mesh.c mesher.c point.c seam.c ${kernel_files})
 
 # These kernels' vector code is explicit. What is left is bit picking, which a compiler's own
 # vectorizer makes slower.

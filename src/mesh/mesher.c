@@ -1,5 +1,6 @@
 // The mesher's public calls: checks, memory, and the order of the phases.
 #include "../base/memory.h"
+#include "drops.h"
 #include "seam.h"
 
 #if defined(__has_feature)
@@ -26,7 +27,8 @@ struct nook_mesher {
     nook_allocator allocator;
     // Each has room for the worst chunk, so that no later one allocates. Pages that no mesh
     // reaches are never touched.
-    nook_buffer streams[NOOK_STREAM_COUNT], traits, light, models, volume, atlas, slab, colors;
+    nook_buffer streams[NOOK_STREAM_COUNT], traits, light, models, volume, atlas, slab, drops,
+        colors;
     // A chunk of shapes has no useful bound, so these grow if they must.
     nook_buffer shape_scratch, picks, shapes, shape_lamps, shape_colors;
     size_t shape_room;
@@ -86,10 +88,11 @@ nook_mesher *nook_mesher_create(const nook_mesher_options *options) {
 void nook_mesher_destroy(nook_mesher *mesher) {
     if (!mesher) return;
     const nook_allocator allocator = mesher->allocator;
-    const nook_buffer others[] = {mesher->traits, mesher->light,       mesher->models,
-                                  mesher->volume, mesher->atlas,       mesher->shape_scratch,
-                                  mesher->picks,  mesher->shapes,      mesher->slab,
-                                  mesher->colors, mesher->shape_lamps, mesher->shape_colors};
+    const nook_buffer others[] = {mesher->traits,      mesher->light,  mesher->models,
+                                  mesher->volume,      mesher->atlas,  mesher->shape_scratch,
+                                  mesher->picks,       mesher->shapes, mesher->slab,
+                                  mesher->drops,       mesher->colors, mesher->shape_lamps,
+                                  mesher->shape_colors};
     for (size_t i = 0; i < sizeof others / sizeof *others; i++)
         nook_release_aligned(&allocator, others[i].data, others[i].size);
     for (int i = 0; i < NOOK_STREAM_COUNT; i++)
@@ -383,6 +386,28 @@ static nook_status mesh_view(nook_mesher *mesher, const nook_view *view, nook_me
     return room != NOOK_OK ? room : status;
 }
 
+// Drops are found by reading the quads, so those go to a caller's buffer only afterwards.
+static nook_status mesh_view_with_drops(nook_mesher *mesher, const nook_view *view,
+                                        nook_mesh *mesh) {
+    nook_mesh_options *options = &mesher->job.options;
+    const nook_buffer output = options->output;
+    if (!view->drops.items) return NOOK_ERROR_ARGUMENT;
+    if (!nook_needs_of(options)) return NOOK_ERROR_VALUE;
+    if (!reserve(mesher, true, &mesher->drops, NOOK_MAX_QUADS)) return NOOK_ERROR_MEMORY;
+    options->output.data = NULL;
+    const nook_status status = mesh_view(mesher, view, mesh);
+    options->output = output;
+    if (status != NOOK_OK) return status;
+    if (nook_find_drops(mesh, view->drops, mesher->drops.data)) mesh->drops = mesher->drops.data;
+    if (!output.data) return NOOK_OK;
+    if (mesh->output_size > output.size) return NOOK_ERROR_BUFFER_SIZE;
+    if (mesh->records)
+        mesh->records = memcpy(output.data, mesh->records, mesh->output_size);
+    else
+        mesh->vertices = memcpy(output.data, mesh->vertices, mesh->output_size);
+    return NOOK_OK;
+}
+
 nook_status nook_mesh_chunk(nook_mesher *mesher, const nook_view *view,
                             const nook_mesh_options *options, nook_mesh *mesh) {
     static const nook_mesh empty;
@@ -390,7 +415,8 @@ nook_status nook_mesh_chunk(nook_mesher *mesher, const nook_view *view,
     if (!mesher || !view || !mesh) return NOOK_ERROR_ARGUMENT;
     mesher->job.options = options ? *options : (nook_mesh_options){0};
     nook_status status;
-    while ((status = mesh_view(mesher, view, mesh)) == NOOK_ERROR_BUFFER_SIZE &&
+    while ((status = view->drops.count ? mesh_view_with_drops(mesher, view, mesh)
+                                       : mesh_view(mesher, view, mesh)) == NOOK_ERROR_BUFFER_SIZE &&
            mesh->shape_count > mesher->shape_room) {
         mesher->shape_room = 2 * mesh->shape_count;
         *mesh = empty;

@@ -14,6 +14,7 @@ nook_add_test(test_draw_shade nook_studio nook_mesh_checks)
 nook_add_test(test_draw_pinholes nook_studio)
 nook_add_test(test_draw_shapes nook_studio)
 nook_add_test(test_draw_looks nook_studio)
+nook_add_test(test_draw_levels nook_studio)
 nook_add_test(test_render nook_tools_support PkgConfig::stb)
 
 if(TARGET tutorial)

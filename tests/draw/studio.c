@@ -37,7 +37,8 @@ nook_mesh nook_studio_mesh(nook_studio *studio, nook_chunk_key key, const nook_v
                            const nook_mesh_options *options) {
     nook_mesh mesh;
     assert_ok(nook_mesh_chunk(studio->mesher, view, options, &mesh));
-    assert_ok(nook_drawn_chunk_set(&studio->chunks[0], &studio->buffer, key, 0, &mesh, options));
+    assert_ok(nook_drawn_chunk_set(&studio->chunks[0], &studio->buffer, (nook_lod_key){key, 0},
+                                   &mesh, options));
     return mesh;
 }
 

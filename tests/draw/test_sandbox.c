@@ -167,6 +167,23 @@ static void test_edits_show_and_survive_a_restart(void **state) {
     quit_game();
 }
 
+static void test_a_key_switches_levels_of_detail(void **state) {
+    (void)state;
+    static screenshot far, near;
+    start_game(NULL);
+    settle(&far);
+    assert_non_null(strstr(title, "chunks to 4096"));
+    HANDS("key", "l");
+    settle(&near);
+    assert_non_null(strstr(title, "chunks to 64"));
+    int most = 0; // Along the horizon.
+    for (int left = 0; left < WIDTH; left += 20)
+        if (change_at(&far, &near, left, 35) > most) most = change_at(&far, &near, left, 35);
+    assert_true(most > 15);
+    assert_true(change_at(&far, &near, WIDTH / 2, HEIGHT - 20) <= 1);
+    quit_game();
+}
+
 static void test_keys_switch_how_a_vox_file_is_drawn(void **state) {
     (void)state;
     static screenshot vertex, other;
@@ -192,6 +209,7 @@ static void test_keys_switch_how_a_vox_file_is_drawn(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(test_edits_show_and_survive_a_restart, stop_game),
+        cmocka_unit_test_teardown(test_a_key_switches_levels_of_detail, stop_game),
         cmocka_unit_test_teardown(test_keys_switch_how_a_vox_file_is_drawn, stop_game)};
     return cmocka_run_group_tests(tests, start_server, stop_server);
 }

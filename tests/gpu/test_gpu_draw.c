@@ -36,7 +36,8 @@ static void load_chunks(stage *on) {
         const nook_chunk_key key = {i - 1, i % 2, -2};
         nook_mesh mesh;
         assert_ok(nook_mesh_chunk(nook_fixture.cpu, &view, &on->options, &mesh));
-        assert_ok(nook_drawn_chunk_set(&on->chunks[i], &on->buffer, key, 0, &mesh, &on->options));
+        assert_ok(nook_drawn_chunk_set(&on->chunks[i], &on->buffer, (nook_lod_key){key, 0}, &mesh,
+                                       &on->options));
         assert_ok(nook_gpu_upload(on->mesher, key, &view));
     }
     assert_ok(nook_gpu_mesh(on->mesher));

@@ -209,6 +209,38 @@ static void test_a_seam_has_the_light_above_it_and_none_in_water(void **state) {
     nook_block_table_destroy(table);
 }
 
+static void test_tops_and_sides_take_the_drop_of_their_cell(void **state) {
+    clear();
+    fill(3, 3, 4, 5, 6, 6, NOOK_WATER);
+    put(9, 9, 9, NOOK_STONE);
+    nook_view view = nook_view_padded_u16(ids);
+    view.drops = (nook_drops){&(nook_drop){3 + 32 * 5 + 1024 * 6, 96}, 1};
+    nook_block_table *table = create_table();
+    uint64_t records[16];
+    nook_mesh_options options = {table, NOOK_FORMAT_RECORDS, .output = {records, sizeof records}};
+    nook_mesher *mesher = ((nook_meshers *)*state)->each[0];
+    nook_mesh mesh, *copy;
+    assert_ok(nook_mesh_chunk(mesher, &view, &options, &mesh));
+    assert_ok(nook_mesh_copy(&mesh, NULL, &copy));
+    assert_true(mesh.records == records && mesh.quad_count == 16 && copy->drops != mesh.drops);
+    for (size_t i = 0; i < 16; i++)
+        assert_int_equal(copy->drops[i], nook_drawn_quad_of(copy, i).max[1] == 6 ? 96 : 0);
+    options.output.size--;
+    assert_int_equal(nook_mesh_chunk(mesher, &view, &options, &mesh), NOOK_ERROR_BUFFER_SIZE);
+    assert_int_equal(mesh.output_size, sizeof records);
+
+    nook_test_heap heap = {0};
+    mesher = nook_mesher_create(&(nook_mesher_options){nook_test_allocator(&heap), 0});
+    heap.fail_at = heap.calls + 1;
+    assert_int_equal(nook_mesh_chunk(mesher, &view, NULL, &mesh), NOOK_ERROR_MEMORY);
+    assert_ok(nook_mesh_chunk(mesher, &view, NULL, &mesh));
+    assert_null(mesh.drops); // With no table, nothing is translucent.
+    nook_mesher_destroy(mesher);
+    assert_int_equal(heap.bytes, 0);
+    nook_mesh_destroy(copy);
+    nook_block_table_destroy(table);
+}
+
 static void test_errors_count_the_seams(void **state) {
     (void)state;
     fill(-1, 32, -1, 32, -1, 32, NOOK_STONE);
@@ -239,6 +271,7 @@ int main(void) {
         cmocka_unit_test(test_seams_are_the_faces_that_the_halo_hides),
         cmocka_unit_test(test_a_buried_snapshot_has_six_quads_and_six_parts),
         cmocka_unit_test(test_a_seam_has_the_light_above_it_and_none_in_water),
+        cmocka_unit_test(test_tops_and_sides_take_the_drop_of_their_cell),
         cmocka_unit_test(test_errors_count_the_seams)};
     return cmocka_run_group_tests(tests, nook_create_meshers, nook_destroy_meshers);
 }

@@ -51,7 +51,7 @@ static void nook_test_worlds_are_watertight_and_shade_as_unit_faces_do(void **st
                                                lit ? NOOK_LIGHTING_SMOOTH : NOOK_LIGHTING_NONE};
             nook_world_mesh meshed;
             nook_world_triangles triangles;
-            assert_ok(nook_mesh_world(&crew, world, how, &meshed));
+            assert_ok(nook_mesh_world(&crew, world, (nook_detail){0}, how, &meshed));
             assert_ok(nook_triangulate_world(&crew, &meshed, options, &triangles));
             nook_surface surface = {0};
             red[merge] = nook_surface_add_parts(triangles.parts, triangles.part_count, &surface);

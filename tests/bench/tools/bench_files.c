@@ -71,8 +71,9 @@ static double mesh_lap(void *context) {
     nook_world_mesh_release(&state->meshed);
     const nook_mesh_options options = {.blocks = state->vox->blocks, .merge = NOOK_MERGE_ALL};
     const double start = begin(state);
-    return since(start, state,
-                 nook_mesh_world(&state->crew, state->world, options, &state->meshed));
+    return since(
+        start, state,
+        nook_mesh_world(&state->crew, state->world, (nook_detail){0}, options, &state->meshed));
 }
 
 static double triangles_lap(pipeline *state, bool keep_t_junctions) {

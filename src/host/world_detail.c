@@ -1,0 +1,107 @@
+#include "world_detail.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+int nook_compare_lod_keys(const void *left, const void *right) {
+    const nook_lod_key *from = left, *to = right;
+    const nook_chunk_key a = from->chunk, b = to->chunk;
+    if (from->level != to->level) return from->level - to->level;
+    return a.z != b.z ? a.z - b.z : a.y != b.y ? a.y - b.y : a.x - b.x;
+}
+
+static nook_status make_levels(nook_world *world, int count, nook_world_detail *chosen) {
+    const nook_status status = nook_levels_create(world, count, &chosen->levels);
+    return status == NOOK_OK ? nook_levels_update(chosen->levels) : status;
+}
+
+static nook_status choose_all(nook_world *world, int level, nook_world_detail *chosen) {
+    const size_t count = nook_world_list_chunks(world, NULL, 0);
+    nook_chunk_key *keys = calloc(count + 1, sizeof *keys);
+    chosen->chunks = keys ? calloc(count + 1, sizeof *chosen->chunks) : NULL;
+    if (chosen->chunks) chosen->count = nook_world_list_chunks(world, keys, count);
+    for (size_t i = 0; i < chosen->count; i++)
+        chosen->chunks[i] = (nook_chosen_chunk){{keys[i], level}, world, 0};
+    free(keys);
+    return chosen->chunks ? NOOK_OK : NOOK_ERROR_MEMORY;
+}
+
+// The box around the chosen chunks, which are of level 0, and how far from `at` it reaches.
+static nook_box bounds_of(const nook_world_detail *chosen, const double at[3], double *reach) {
+    int32_t low[3] = {INT32_MAX, INT32_MAX, INT32_MAX}, high[3] = {INT32_MIN, INT32_MIN, INT32_MIN};
+    for (size_t i = 0; i < chosen->count; i++) {
+        const nook_cell first = nook_chunk_box(chosen->chunks[i].key.chunk).min;
+        const int32_t cell[3] = {first.x, first.y, first.z};
+        for (int axis = 0; axis < 3; axis++) {
+            if (cell[axis] < low[axis]) low[axis] = cell[axis];
+            if (cell[axis] + NOOK_CHUNK_SIZE > high[axis])
+                high[axis] = cell[axis] + NOOK_CHUNK_SIZE;
+        }
+    }
+    *reach = 0;
+    for (int axis = 0; axis < 3; axis++)
+        *reach = hypot(*reach, fmax(at[axis] - low[axis], high[axis] - at[axis]));
+    return (nook_box){{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
+}
+
+// Tells the tree of each chunk that it wants, until it wants no more. A chunk's "mesh" is its
+// world.
+static nook_status choose_by_tree(nook_lod *lod, const double at[3], nook_world_detail *chosen) {
+    const nook_lod_camera camera = {.eye = {at[0], at[1], at[2]}};
+    const nook_lod_draw *draws;
+    size_t count;
+    for (bool wanted = true; wanted;) {
+        nook_status status = nook_lod_choose(lod, &camera, &draws, &count);
+        nook_lod_key key;
+        for (wanted = false; status == NOOK_OK && nook_lod_take_wanted(lod, &key, 1);
+             wanted = true) {
+            nook_world *world = nook_levels_world(chosen->levels, key.level);
+            const bool loaded = nook_world_chunk_state(world, key.chunk).loaded;
+            status = nook_lod_put(lod, key, NULL, loaded ? world : NULL, NULL);
+        }
+        if (status != NOOK_OK) return status;
+    }
+    // There was room for every chunk of level 0, and each of these stands for at least one.
+    chosen->count = count;
+    for (size_t i = 0; i < count; i++)
+        chosen->chunks[i] = (nook_chosen_chunk){draws[i].key, draws[i].mesh, draws[i].seams};
+    return NOOK_OK;
+}
+
+// All of level 0 is chosen to start with.
+static nook_status choose_around(nook_world *world, nook_detail detail, nook_world_detail *chosen) {
+    double reach;
+    const nook_box bounds = bounds_of(chosen, detail.at, &reach);
+    if (!chosen->count || reach <= detail.radius) return NOOK_OK;
+    if (detail.radius > NOOK_MAX_DETAIL_RADIUS || reach + 1 > ldexp(detail.radius, NOOK_MAX_LEVEL))
+        return NOOK_ERROR_LIMIT;
+    const nook_lod_options options = {.detail_radius = (float)detail.radius,
+                                      .view_distance = (float)(reach + 1),
+                                      .bounds = bounds,
+                                      .balanced = detail.balanced};
+    nook_lod *lod;
+    nook_status status = nook_lod_create(&options, &lod);
+    if (status == NOOK_OK) status = make_levels(world, nook_lod_level_count(lod), chosen);
+    if (status == NOOK_OK) status = choose_by_tree(lod, detail.at, chosen);
+    nook_lod_destroy(lod);
+    return status;
+}
+
+nook_status nook_choose_detail(nook_world *world, nook_detail detail, nook_world_detail *chosen) {
+    *chosen = (nook_world_detail){0};
+    const int level = detail.radius > 0 ? 0 : detail.level;
+    nook_status status = level ? make_levels(world, level + 1, chosen) : NOOK_OK;
+    if (status == NOOK_OK)
+        status =
+            choose_all(level ? nook_levels_world(chosen->levels, level) : world, level, chosen);
+    if (status == NOOK_OK && detail.radius > 0) status = choose_around(world, detail, chosen);
+    if (status == NOOK_OK)
+        qsort(chosen->chunks, chosen->count, sizeof *chosen->chunks, nook_compare_lod_keys);
+    return status;
+}
+
+void nook_world_detail_release(nook_world_detail *chosen) {
+    nook_levels_destroy(chosen->levels);
+    free(chosen->chunks);
+    *chosen = (nook_world_detail){0};
+}
