@@ -16,8 +16,8 @@ extern "C" {
 
 /** The release that these headers belong to. In `#if`, compare NOOK_VERSION: 1.2.3 is 10203. */
 #define NOOK_VERSION_MAJOR 0
-#define NOOK_VERSION_MINOR 1
-#define NOOK_VERSION_PATCH 1
+#define NOOK_VERSION_MINOR 2
+#define NOOK_VERSION_PATCH 0
 #define NOOK_VERSION (10000 * NOOK_VERSION_MAJOR + 100 * NOOK_VERSION_MINOR + NOOK_VERSION_PATCH)
 
 /** Cells along each side of a chunk, and in all of it. Sizes and units are macros, because C++20

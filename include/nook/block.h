@@ -75,20 +75,19 @@ typedef struct nook_block {
     uint8_t light_stopping_sides;
     uint8_t emission;   /**< 0..15: the level of a lamp. */
     uint8_t absorption; /**< 0..15: what light loses on entering, on top of the step. */
-    uint8_t level;      /**< 1..NOOK_SOURCE_LEVEL: a fluid's height, in eighths of a cell. */
+    uint16_t fluid;     /**< The id of the fluid that boxes, a cross or quads stand in, or 0. */
+    /** Arms reach towards blocks with the same non-zero group, and towards whole opaque sides. */
+    uint16_t connect_group;
+    uint8_t level; /**< 1..NOOK_SOURCE_LEVEL: a fluid's height, in eighths of a cell. */
     /** A lamp's colour, in any scale. Each channel's level is `emission` times its share of the
      *  highest, rounded. All zero is white. */
     uint8_t emission_color[3];
     /** 0..15: what red, green and blue lamp light lose on entering, on top of `absorption`. */
     uint8_t color_absorption[3];
-    uint16_t fluid; /**< The id of the fluid that boxes, a cross or quads stand in, or 0. */
-    /** Arms reach towards blocks with the same non-zero group, and towards whole opaque sides. */
-    uint16_t connect_group;
     uint8_t orientation[3]; /**< Private: set by nook_block_turn() and nook_block_mirror(). */
     const nook_block_box *boxes;
     size_t box_count;
-    /** The boxes of an arm towards +X. It is repeated towards each of the four sides that connects.
-     */
+    /** The boxes of an arm towards +X. It is repeated towards each side that connects. */
     const nook_block_box *arms;
     size_t arm_count;
     const nook_block_quad *quads;
@@ -96,8 +95,8 @@ typedef struct nook_block {
 } nook_block;
 
 /** The block, with its shape, textures and masks, after some quarter turns about its cell's centre.
- *  They are counter-clockwise seen from the side `axis`: one about NOOK_FACE_POS_Y takes +X to -Z.
- */
+ *  They are counter-clockwise seen from the side `axis`. One about NOOK_FACE_POS_Y takes +X to
+ *  -Z. */
 nook_block nook_block_turn(nook_block block, nook_face axis, int quarter_turns);
 
 /** The same, after the side `face` has changed places with the opposite one. */

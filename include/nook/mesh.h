@@ -58,6 +58,7 @@ typedef struct nook_buffer {
     size_t size; /**< In bytes. */
 } nook_buffer;
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): new fields go last.
 typedef struct nook_mesh_options {
     const nook_block_table *blocks; /**< NULL: the view's, if it has one. */
     nook_format format;
@@ -146,16 +147,18 @@ void nook_mesher_destroy(nook_mesher *mesher);
 
 /** Meshes one chunk with baked AO. `mesher` owns the arrays in `*mesh`, other than the caller's
  *  buffers, until its next call or its destruction. Threads may share a view, never a mesher.
- *  Only the first call with given options allocates, or one with more shape quads than 65,536 and
- *  than any before.
+ *  Only the first call with given options allocates, the first with colour, and one with more shape
+ *  quads than 65,536 and than any before.
  *
  *  Returns NOOK_ERROR_ARGUMENT for a NULL other than `options`; NOOK_ERROR_VALUE for a bad option;
  *  NOOK_ERROR_VIEW_SIZE, NOOK_ERROR_VIEW_STRIDE, NOOK_ERROR_HALO or NOOK_ERROR_NO_LIGHT for a bad
  *  view; NOOK_ERROR_BLOCK_ID for a 32-bit id above 65,535;
  *  NOOK_ERROR_TEXTURE_RANGE if a face's texture does not fit the format; NOOK_ERROR_BUFFER_SIZE;
- *  NOOK_ERROR_ATLAS_SIZE; NOOK_ERROR_NO_COLOR; or NOOK_ERROR_MEMORY. After an error `mesher` still
- * works and `*mesh` is empty, except that the two errors of size leave what is needed in the mesh's
- * three sizes and `atlas.height`. The caller's buffers may be partly written. */
+ *  NOOK_ERROR_ATLAS_SIZE; NOOK_ERROR_NO_COLOR; or NOOK_ERROR_MEMORY.
+ *
+ *  After an error `mesher` still works and `*mesh` is empty, except that the two errors of size
+ *  leave what is needed in the mesh's three sizes and `atlas.height`.
+ *  The caller's buffers may be partly written. */
 nook_status nook_mesh_chunk(nook_mesher *mesher, const nook_view *view,
                             const nook_mesh_options *options, nook_mesh *mesh);
 

@@ -55,6 +55,7 @@ typedef struct nook_drops {
 uint8_t nook_drop_at(nook_drops drops, int x, int y, int z);
 
 /** Make one with a function below, then change the fields that differ. */
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): new fields go last.
 typedef struct nook_view {
     const void *ids;     /**< The id of cell (0,0,0). */
     int id_bytes;        /**< 1, 2 or 4. Ids are unsigned and below 65,536. */
@@ -76,9 +77,8 @@ typedef struct nook_view {
     ptrdiff_t color_stride[3];
     /** What the ids are, unless an option names another table. A snapshot's is its world's. */
     const nook_block_table *blocks;
-    /** Private: a snapshot's cells. With them, changing any field but `blocks` and the
-     *  colours is refused with
-     *  NOOK_ERROR_VALUE. */
+    /** Private: a snapshot's cells. With them, changing any field but `blocks` and the colours is
+     *  refused with NOOK_ERROR_VALUE. */
     const struct nook_packed_region *packed;
     nook_drops drops; /**< Those of a coarse chunk. A snapshot's view has its chunk's. */
 } nook_view;

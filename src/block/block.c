@@ -134,7 +134,7 @@ static uint16_t shading_of(const nook_block *block, bool thick) {
         thick ? opposite_sides(block->hiding_sides) : NOOK_ALL_SIDES | 1 << NOOK_SHADING_ALL_ROUND;
     return (uint16_t)((block->casts_ao == NOOK_YES ? darkened : 0) |
                       (block->light_stopping_sides & NOOK_ALL_SIDES) << NOOK_SHADING_STOPS |
-                      thick << NOOK_SHADING_THICK);
+                      (thick ? 1 << NOOK_SHADING_THICK : 0));
 }
 
 static uint8_t higher(uint8_t a, uint8_t b) { return a > b ? a : b; }
@@ -283,10 +283,10 @@ nook_status nook_block_table_create(const nook_block *blocks, size_t count,
 void nook_block_table_destroy(nook_block_table *table) {
     if (!table) return;
     const nook_allocator allocator = table->allocator;
-    nook_list *const lists[] = {&table->sets, &table->uses, &table->templates, &table->weights,
-                                &table->covered};
+    nook_list lists[] = {table->sets, table->uses, table->templates, table->weights,
+                         table->covered};
     for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
-        nook_list_release(&allocator, lists[i]);
+        nook_list_release(&allocator, &lists[i]);
     nook_release(&allocator, table, table->size);
 }
 

@@ -151,7 +151,8 @@ NOOK_INLINE uint32_t copy_bands(const nook_layout *layout, const nook_grid *grid
                                 dense_array array) {
     const ptrdiff_t *stride = grid->stride, halos = 2 * array.halo;
     // An array with no gaps, and with the shape of its copy, is one long row.
-    if (grid->one_array && halos && stride[0] > 0 && array.row == layout->size[0] + halos &&
+    if (grid->one_array && grid->first[0] && halos && stride[0] > 0 &&
+        array.row == layout->size[0] + halos &&
         array.slice == array.row * (layout->size[1] + halos) &&
         stride[1] == array.row * stride[0] && stride[2] == array.slice * stride[0]) {
         const ptrdiff_t last_row = array.slice * (layout->size[2] + halos) - format.count;

@@ -331,7 +331,7 @@ static void add_rectangle(nook_shape_builder *builder, const nook_block *block, 
 }
 
 static nook_block_box moved_box(const uint8_t orientation[3], nook_block_box box) {
-    float a[3], b[3];
+    float a[3] = {0}, b[3] = {0};
     move_point(orientation, box.min, a);
     move_point(orientation, box.max, b);
     for (int axis = 0; axis < 3; axis++) {
@@ -442,8 +442,8 @@ static void draft_quads(nook_shape_builder *builder, const nook_block *block) {
 
 // Whether a quad lies on the side of the cell that it faces, and is seen only from outside.
 static bool is_on_side(const draft *piece) {
-    return piece->flat && piece->position == (piece->face & 1 ? 0 : 1) && !piece->quad.two_sided &&
-           contains(whole_side, piece->bounds);
+    return piece->flat && piece->position == (piece->face & 1 ? 0.0f : 1.0f) &&
+           !piece->quad.two_sided && contains(whole_side, piece->bounds);
 }
 
 // The area that the quads show towards `face`.

@@ -112,7 +112,7 @@ static bool reserve(nook_mesher *mesher, bool needed, nook_buffer *buffer, size_
 
 // The same for scratch memory, which starts as zeros, as the job's own does.
 static bool reserve_scratch(nook_mesher *mesher, bool needed, nook_buffer *buffer, size_t size) {
-    if (!needed || buffer->data) return true;
+    if (!needed || buffer->size >= size) return true;
     return reserve(mesher, true, buffer, size) && memset(buffer->data, 0, size);
 }
 

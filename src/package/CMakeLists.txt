@@ -53,7 +53,7 @@ endforeach()
 configure_package_config_file(nook-config.cmake.in nook-config.cmake
                               INSTALL_DESTINATION ${config_folder} PATH_VARS shader_folder
                               NO_SET_AND_CHECK_MACRO NO_CHECK_REQUIRED_COMPONENTS_MACRO)
-write_basic_package_version_file(nook-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(nook-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT nook-targets NAMESPACE nook:: DESTINATION ${config_folder})
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/nook-config.cmake
               ${CMAKE_CURRENT_BINARY_DIR}/nook-config-version.cmake DESTINATION ${config_folder})

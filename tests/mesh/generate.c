@@ -137,7 +137,7 @@ static void make_quads(uint64_t *random, nook_block *block, nook_block_quad quad
                   bend = random_below(random, 2);
         for (int i = 0; i < 4; i++) {
             quad->corners[i][normal] =
-                (float)(9 + 4 * (i / 2) + bend * random_below(random, 9)) / 32;
+                (float)(9 + 4 * (i >> 1) + bend * random_below(random, 9)) / 32;
             for (int along = 0; along < 2; along++) {
                 const bool high = along ^ flip ? i >= 2 : i == 1 || i == 2;
                 quad->corners[i][(normal + 1 + along) % 3] =

@@ -79,7 +79,7 @@ static void keep_channel(int channel) {
 static void take_channel(const nook_vertex_light *copied, const nook_lamp_light *lamps,
                          int channel) {
     nook_vertex_light *to;
-    memcpy(&to, &copied, sizeof copied); // A copy's arrays are the test's own.
+    memcpy(&to, &copied, sizeof(void *)); // A copy's arrays are the test's own.
     for (int i = 0; i < 4; i++) {
         const uint8_t levels[3] = {lamps[i].red, lamps[i].green, lamps[i].blue};
         expect(to[i].emissive == highest_of(levels) && !lamps[i].unused);

@@ -96,7 +96,7 @@ static void test_a_snapshot_has_its_table_and_no_other_field_may_change(void **s
     nook_world *world;
     nook_snapshot *snapshot;
     assert_ok(nook_world_create(&(nook_world_options){.blocks = table}, &world));
-    for (uint16_t id = 0; id <= NOOK_WATER; id += NOOK_WATER) { // An empty chunk too.
+    for (uint16_t id = 0; id <= (uint16_t)NOOK_WATER; id += NOOK_WATER) { // An empty chunk too.
         assert_ok(nook_world_set(world, (nook_cell){5, 5, 5}, id));
         assert_ok(nook_world_snapshot(world, (nook_chunk_key){0, 0, 0}, &snapshot));
         nook_view views[9];

@@ -124,7 +124,7 @@ static void test_neighbours_hide_what_they_cover(void **state) {
 }
 
 static void test_a_floor_of_slabs_is_open_and_darkens_the_ground(void **state) {
-    for (uint16_t id = SLAB; id <= CARPET; id += CARPET - SLAB) {
+    for (uint16_t id = SLAB; id <= (uint16_t)CARPET; id += CARPET - SLAB) {
         start_scene(15);
         fill(0, 9, 0, 0, 0, 9, STONE);
         fill(2, 6, 1, 1, 2, 6, id);
