@@ -56,6 +56,7 @@ nook_status nook_downsampler_create(const nook_downsampler_options *options,
     made->kernels = kernels[simd];
     made->settings = (nook_settings){.allocator = given.allocator, .kernels = world_kernels[simd]};
     memset(made->entries, 0, sizeof made->entries);
+    memset(&made->octant, 0, sizeof made->octant);
     memset(&made->kinds, 0, sizeof made->kinds);
     memset(&made->kinds.solid, 0xff, sizeof made->kinds.solid);
     memset(&made->kinds.filled, 0xff, sizeof made->kinds.filled);
@@ -290,7 +291,7 @@ static void halve(nook_downsampler *d, const source *from, int octant) {
         return;
     }
     find_depths(d, from, sort_cells(d, from));
-    d->kernels->pick(&from->ids, &d->kinds, &d->octant);
+    d->kernels->pick(&from->ids, &d->kinds, d->pair_count ? from->light.bytes : NULL, &d->octant);
     for (int row = 0; row < NOOK_OCTANT_ROWS; row++)
         for (uint32_t cells = d->octant.lowered.rows[row]; cells; cells &= cells - 1) {
             const int x = lowest_bit(cells), y = row % 16, z = row / 16;

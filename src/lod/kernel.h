@@ -52,8 +52,10 @@ typedef uint32_t nook_enter(void *context, uint32_t entry, uint32_t cells);
 typedef struct nook_lod_kernels {
     // Fills the planes, in which `lowered` gets just the flowing cells.
     void (*sort)(const nook_packed_ids *ids, const nook_kind_lists *lists, nook_kind_planes *kinds);
-    // Picks the child cell, if any, that stands for each coarse one.
-    void (*pick)(const nook_packed_ids *ids, const nook_kind_planes *kinds, nook_octant *octant);
+    // Picks the child cell, if any, that stands for each coarse one. Meanwhile it fetches the
+    // child's `light`, if that is not NULL, into the cache.
+    void (*pick)(const nook_packed_ids *ids, const nook_kind_planes *kinds, const uint8_t *light,
+                 nook_octant *octant);
     // Adds the cells that are present to `planes`, which start clear, under their new entries.
     void (*renumber)(const nook_octant *octant, int plane_count, nook_enter *enter, void *context,
                      nook_octant_plane *planes);

@@ -21,28 +21,28 @@ NOOK_INLINE void spell_out(const uint32_t *words, int count, vec cells[16]) {
 
 NOOK_KERNEL void sort(const nook_packed_ids *ids, const nook_kind_lists *lists,
                       nook_kind_planes *kinds) {
-    // Each entry costs one AND of its low four bits' cells with its high four bits'. A whole slab
-    // is spelled out first, so that the lists are walked once for all of its rows.
+    // Each entry costs one AND of the cells that have its low bits with those that have its high
+    // ones. Several vectors are spelled out first, so that the lists are walked once for them all.
     enum { NOOK_STEPS = 32 / NOOK_LANES, NOOK_BATCH = NOOK_STEPS < 4 ? NOOK_STEPS : 4 };
-    const int plane_count = ids->plane_count;
+    const int low_count = ids->plane_count / 2, high_count = ids->plane_count - low_count;
     for (int word = 0; word < NOOK_PLANE_WORDS; word += NOOK_BATCH * NOOK_LANES) {
         vec low[NOOK_BATCH][16], high[NOOK_BATCH][16], of_kind[NOOK_KIND_SOLID][NOOK_BATCH];
         for (int i = 0; i < NOOK_BATCH; i++) {
             const uint32_t *words = ids->planes + word + i * NOOK_LANES;
-            spell_out(words, plane_count, low[i]);
-            spell_out(words + (plane_count > 4 ? 4 * NOOK_PLANE_WORDS : 0), plane_count - 4,
-                      high[i]);
+            spell_out(words, low_count, low[i]);
+            spell_out(words + low_count * NOOK_PLANE_WORDS, high_count, high[i]);
         }
         NOOK_UNROLL
         for (int kind = 0; kind < NOOK_KIND_SOLID; kind++) {
             vec *cells = of_kind[kind];
             NOOK_UNROLL
-            for (int i = 0; i < NOOK_BATCH; i++) cells[i] = vec_splat(0);
+            for (int i = 0; i < NOOK_BATCH; i++) cells[i] = vec_zero();
             for (int at = 0; at < lists->counts[kind]; at++) {
                 const int entry = lists->entries[kind][at];
                 NOOK_UNROLL
                 for (int i = 0; i < NOOK_BATCH; i++)
-                    cells[i] = vec_or(cells[i], vec_and(low[i][entry & 15], high[i][entry >> 4]));
+                    cells[i] = vec_or(cells[i], vec_and(low[i][entry & (int)low_bits(low_count)],
+                                                        high[i][entry >> low_count]));
             }
         }
         NOOK_UNROLL
@@ -92,7 +92,7 @@ typedef struct {
 } tally;
 
 NOOK_INLINE tally tally_pair(vec a, vec b) {
-    return (tally){vec_or(a, b), vec_and(a, b), vec_splat(0), vec_splat(0)};
+    return (tally){vec_or(a, b), vec_and(a, b), vec_zero(), vec_zero()};
 }
 
 NOOK_INLINE tally tally_sum(tally a, tally b) {
@@ -162,7 +162,7 @@ NOOK_INLINE children prefer(children candidates, children preferred) {
 
 // Narrows them to one: the upper, and then the lowest z and x.
 NOOK_INLINE children keep_first(children candidates) {
-    vec found = vec_splat(0);
+    vec found = vec_zero();
     NOOK_UNROLL
     for (int i = 0; i < 4; i++) {
         vec *row = &candidates.at[i % 2][1 - i / 2];
@@ -218,8 +218,9 @@ NOOK_INLINE children pick_row(const nook_kind_planes *kinds, int row, vec *lower
     const tally count = tally_children(filled);
     const vec flooded = tally_along_x(tally_pair(wet_tops[0], wet_tops[1])).three;
     const vec bulky = vec_or(count.four, vec_and(count.three, any_child(soft)));
-    const vec is_filled =
-        vec_and_not(vec_or(bulky, find_thin(kinds->solid.rows + row, solid)), flooded);
+    const bool any_sparse = vec_nonzero_lanes(to_both_x(vec_and_not(count.two, bulky)));
+    const vec thin = any_sparse ? find_thin(kinds->solid.rows + row, solid) : vec_zero();
+    const vec is_filled = vec_and_not(vec_or(bulky, thin), flooded);
     const vec is_water = vec_and_not(tally_children(water).two, is_filled);
     *lowered = vec_and_not(is_water, either_x(vec_or(brimming[0], brimming[1])));
 
@@ -232,13 +233,46 @@ NOOK_INLINE children pick_row(const nook_kind_planes *kinds, int row, vec *lower
     return keep_first(candidates);
 }
 
+// Whether the children of a vector of coarse rows are all air.
+NOOK_INLINE bool is_air(const nook_kind_planes *kinds, int row) {
+    vec any = vec_zero();
+    NOOK_UNROLL
+    for (int i = 0; i < 4; i++) {
+        const int at = row + i / 2 * NOOK_BORDERED_PITCH + i % 2 * NOOK_LANES;
+        any = vec_or3(any, vec_load(kinds->filled.rows + at), vec_load(kinds->water.rows + at));
+    }
+    return !vec_nonzero_lanes(any);
+}
+
+// Whether they are all solid, and so are their neighbours.
+NOOK_INLINE bool is_buried(const nook_kind_planes *kinds, int row) {
+    vec all = vec_splat(UINT32_MAX);
+    NOOK_UNROLL
+    for (int z = -1; z <= 2; z++) {
+        const uint32_t *rows = kinds->solid.rows + row + z * NOOK_BORDERED_PITCH;
+        all = vec_and(all, vec_and(vec_load(rows), vec_load(rows + NOOK_LANES)));
+        if (z == 0 || z == 1)
+            all = vec_and(all, vec_and(vec_load(rows - 1), vec_load(rows + NOOK_LANES + 1)));
+    }
+    return !vec_nonzero_lanes(vec_not(all));
+}
+
 NOOK_KERNEL void pick(const nook_packed_ids *ids, const nook_kind_planes *kinds,
-                      nook_octant *octant) {
+                      const uint8_t *light, nook_octant *octant) {
     const nook_packed_ids local = *ids; // The stores below could alias the original.
     for (int row = 0; row < NOOK_OCTANT_ROWS; row += NOOK_LANES) {
         const int y = 2 * (row % 16), z = 2 * (row / 16);
-        vec lowered;
-        const children picked = pick_row(kinds, bordered_row(y, z), &lowered);
+        for (int line = 0; light && line < 2 * NOOK_LANES; line++)
+            NOOK_PREFETCH(light + 128 * row + 64 * line);
+        if (is_air(kinds, bordered_row(y, z))) {
+            vec_store_u16(octant->lowered.rows + row, vec_zero());
+            vec_store_u16(octant->present.rows + row, vec_zero());
+            continue;
+        }
+        vec lowered = vec_zero();
+        children picked = {{{lowered, vec_splat(0x55555555)}, {lowered, lowered}}}; // The first.
+        if (!is_buried(kinds, bordered_row(y, z)))
+            picked = pick_row(kinds, bordered_row(y, z), &lowered);
         store_rows(octant->lowered.rows + row, lowered);
         store_rows(octant->present.rows + row, any_child(picked));
         // Back in the order of a plane's rows, which then need no shuffling but once at the end.
@@ -287,7 +321,7 @@ NOOK_KERNEL void split(const renumbering *job, const nook_octant_plane *cells, i
     }
     const uint16_t *bits = job->octant->indices[--plane_count].rows;
     _Alignas(vec) nook_octant_plane clear, set;
-    vec any_clear = vec_splat(0), any_set = any_clear;
+    vec any_clear = vec_zero(), any_set = any_clear;
     NOOK_UNROLL
     for (int row = 0; row < NOOK_OCTANT_ROWS; row += NOOK_OCTANT_STEP) {
         const vec all = vec_load(cells->rows + row), ones = vec_and(all, vec_load(bits + row));
@@ -320,8 +354,6 @@ NOOK_KERNEL void halve_light(const uint8_t *light, uint8_t *corner) {
     uint8_t layers[NOOK_SLAB / 2 + NOOK_BYTES + 16] = {0}; // Halved along x and z.
     for (int z = 0; z < 16; z++, light += 2 * NOOK_SLAB, corner += NOOK_SLAB) {
         for (int at = 0; at < NOOK_SLAB; at += NOOK_BYTES) {
-            if (z < 15 && at % 32 == 0) NOOK_PREFETCH(light + 2 * NOOK_SLAB + 2 * at);
-            if (z < 15 && NOOK_BYTES > 32) NOOK_PREFETCH(light + 2 * NOOK_SLAB + 2 * at + 64);
             const vec a = vec_load(light + at), b = vec_load(light + NOOK_SLAB + at);
             const vec halves =
                 vec_or(vec_shr(brightest(a, b, 0), 8), vec_shr(brightest(a, b, 4), 12));

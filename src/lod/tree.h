@@ -9,7 +9,7 @@
 
 enum { NOOK_ROOT_LEVEL = 26 };
 
-typedef enum nook_progress_of_chunk { NOOK_LACKING, NOOK_TAKEN, NOOK_READY } nook_progress_of_chunk;
+typedef enum nook_readiness { NOOK_LACKING, NOOK_TAKEN, NOOK_READY } nook_readiness;
 
 typedef struct nook_branch {
     struct nook_branch *children[8]; // By `x + 2 * y + 4 * z`.
@@ -17,7 +17,7 @@ typedef struct nook_branch {
     void *mesh;
     nook_lod_key key;
     nook_lod_sides sides;
-    uint8_t state;        // A nook_progress_of_chunk.
+    uint8_t state;        // A nook_readiness.
     uint8_t in_bounds;    // Mask of the places for children that are in bounds.
     uint8_t has_children; // Mask of those that hold one.
 
