@@ -24,6 +24,7 @@ typedef struct nook_gpu_mesher_options {
     nook_lighting lighting;
     size_t chunk_capacity; /**< The most chunks at once; those of air take no room. 0 means 1024. */
     size_t quad_capacity;  /**< A fixed budget of quads. With 0, buffers grow as needed. */
+    bool white_lamps;      /**< Takes coloured lamp light as white, in place of refusing it. */
 } nook_gpu_mesher_options;
 
 /** The names of the GL buffers to draw from. The mesher owns them, and they never change, though
@@ -56,8 +57,9 @@ void nook_gpu_mesher_destroy(nook_gpu_mesher *mesher);
 /** Copies a view's chunk and halo to the GPU, as the chunk at `key`. If that is there already, it
  *  sends only the rows that differ. Returns nook_mesh_chunk()'s errors for a bad view or id,
  *  NOOK_ERROR_COORDINATE_RANGE, NOOK_ERROR_LIMIT if every slot is taken, NOOK_ERROR_VALUE if its
- *  table and that of the other chunks disagree about an id, or NOOK_ERROR_NEEDS_CPU if it has a
- *  shape or is shaded by one; after these, nothing has changed. */
+ *  table and that of the other chunks disagree about an id, NOOK_ERROR_NEEDS_CPU if it has a
+ *  shape or is shaded by one, or NOOK_ERROR_NO_COLOR if it has `colors` or coloured light; after
+ *  these, nothing has changed. */
 nook_status nook_gpu_upload(nook_gpu_mesher *mesher, nook_chunk_key key, const nook_view *view);
 
 /** Frees the slot of the chunk at `key`, if any. Its quads go at the next nook_gpu_mesh(). */

@@ -35,15 +35,18 @@ typedef struct nook_shader_options {
     bool shapes;
     bool levels; /**< The chunk's origin has a fourth number: its level of detail. */
     bool drops;  /**< Reads `nook_mesh.drops`, so that coarse water has its true height. */
-    /** All chunks and streams may lie in one buffer: attributes 4 and 5 have the texel at which
+    /** All chunks and streams may lie in one buffer: attributes 4 to 6 have the texel at which
      * each of the chunk's streams starts. Not for NOOK_FETCH_INSTANCED. */
     bool one_buffer;
+    bool lamps;  /**< Reads `nook_mesh.lamps` and `shape_lamps`. Set it for a mesh that has them. */
+    bool colors; /**< The same for `nook_mesh.colors` and `shape_colors`. */
 } nook_shader_options;
 
 /** Writes "block.vert", "block.frag", "surface.vert" or "surface.frag" to `text`, ready to compile:
  *  with its #version, the macros for `options`, the files that it includes, and a final zero.
  *  Returns NOOK_ERROR_ARGUMENT for a NULL other than `options`, NOOK_ERROR_VALUE for an unknown
- *  name or a bad option, or NOOK_ERROR_BUFFER_SIZE. After an error `text` is empty. */
+ *  name or a bad option, NOOK_ERROR_NO_COLOR for `lamps` with an atlas or shader AO, or
+ *  NOOK_ERROR_BUFFER_SIZE. After an error `text` is empty. */
 nook_status nook_shader_source(const char *name, const nook_shader_options *options, char *text,
                                size_t capacity);
 

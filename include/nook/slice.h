@@ -12,7 +12,7 @@ enum { NOOK_MAX_SLICE_ZOOM = 512 };
 
 typedef enum nook_slice_show {
     NOOK_SLICE_AO,
-    NOOK_SLICE_LIGHT, /**< Sun is white, and lamps are warm. */
+    NOOK_SLICE_LIGHT, /**< Sun is white, white lamps are warm, and others have their colour. */
     NOOK_SLICE_AO_AND_LIGHT
 } nook_slice_show;
 
@@ -24,7 +24,7 @@ typedef struct nook_slice_options {
     int width, height; /**< Of the picture. 0 means 32 cells. */
     int left, top;     /**< The pixel where the chunk's 32 x 32 cells start. It may be outside. */
     int channels;      /**< 1 (grey), 3 (RGB) or 4 (RGBA). 0 means 3. */
-    const nook_paint *palette; /**< Colours by texture id. NULL: all white. */
+    const nook_paint *palette; /**< By texture id, times any cell colour. NULL: all white. */
     size_t palette_size;
     const nook_brightness *brightness; /**< NULL: the default preset. */
     const float *sun_altitude;         /**< As for nook_light_brightness(). NULL: overhead. */

@@ -65,11 +65,12 @@ typedef struct nook_triangle_options {
 
 /** Indexed triangles, counter-clockwise seen from outside. Arrays not asked for are NULL. */
 typedef struct nook_triangles {
-    const float *positions;        /**< x, y, z. */
-    const float *normals;          /**< x, y, z. */
-    const float *uvs;              /**< u, v. */
-    const float *atlas_uvs;        /**< u, v in `nook_mesh.atlas`. */
-    const uint8_t *colors;         /**< RGBA in sRGB, with the AO and light that no atlas has. */
+    const float *positions; /**< x, y, z. */
+    const float *normals;   /**< x, y, z. */
+    const float *uvs;       /**< u, v. */
+    const float *atlas_uvs; /**< u, v in `nook_mesh.atlas`. */
+    /** RGBA in sRGB: the palette's times the cell's, with the AO and light that no atlas has. */
+    const uint8_t *colors;
     const uint16_t *linear_colors; /**< The same, linear and of 16 bits, as glTF takes them. */
     const uint16_t *texture_ids;
     size_t vertex_count;

@@ -35,12 +35,17 @@ static inline uint8_t encode_srgb(const srgb_tables *tables, float linear) {
     return tables->encoded[quantize(linear, NOOK_LINEAR_STEPS - 1)];
 }
 
-// Lights a linear colour for a slice. Sun is white and lamps are warm, so they can be told apart.
-static inline void tint_by_light(float sun, float emissive, float sun_altitude, float color[3]) {
+// Lights a linear colour for a slice. White lamp light is drawn warm, to tell it from sun. The
+// warmth is gone where the channels are a level apart, so coloured light keeps its hue.
+static inline void tint_by_light(float sun, const float lamp[3], float sun_altitude,
+                                 float color[3]) {
     static const float warmth[3] = {1, 0.62f, 0.25f};
+    const float apart = 15 * (fabsf(lamp[0] - lamp[1]) + fabsf(lamp[1] - lamp[2]));
     const float from_sun = nook_light_brightness(sun, 0, sun_altitude);
-    const float from_lamps = nook_light_brightness(sun, emissive, sun_altitude) - from_sun;
-    for (int c = 0; c < 3; c++) color[c] *= from_sun + from_lamps * warmth[c];
+    for (int c = 0; c < 3; c++) {
+        const float from_lamps = nook_light_brightness(sun, lamp[c], sun_altitude) - from_sun;
+        color[c] *= from_sun + from_lamps * (apart < 1 ? warmth[c] + apart * (1 - warmth[c]) : 1);
+    }
 }
 
 #endif

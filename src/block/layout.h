@@ -42,6 +42,10 @@ static inline const nook_block_table *blocks_of(const nook_view *view,
     return option ? option : view->blocks;
 }
 
+static inline bool has_colored_light(const nook_view *view) {
+    return view->packed ? view->packed->colored : view->colored_light;
+}
+
 // A mask of the parts of a snapshot that have lamp light which is not white.
 static inline uint32_t colored_parts(const nook_packed_region *region) {
     uint32_t parts = 0;

@@ -272,6 +272,7 @@ static int run_mesh(int argc, const char **argv) {
         nook_lod_option(settings),
         nook_detail_at_option(settings),
         nook_detail_radius_option(settings),
+        nook_white_lamps_option(settings),
         {"objects", 0, NULL, "keep named nodes, pivots and shared meshes",
          .flag = &request.objects},
         {"palette", 0, NULL, "put colour in a texture, and only shade in the vertices",

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "../mesh/inspect.h"
 #include "scene.h"
 
 static const char *const face_names[NOOK_FACE_COUNT] = {"+x", "-x", "+y", "-y", "+z", "-z"};
@@ -12,11 +13,12 @@ typedef struct probed_face {
     nook_cell vertices[4];
     float occlusion[4];
     nook_vertex_light light[4];
+    nook_lamp_light lamps[4];
 } probed_face;
 
 typedef struct probed_cell {
     nook_cell cell;
-    int id, sun, emissive;
+    int id, sun, emissive, lamp[3];
     float brightness;
     const nook_material *material;
     probed_face faces[NOOK_FACE_COUNT];
@@ -43,6 +45,7 @@ static void find_faces(const nook_chunk_mesh *chunk, probed_cell *probe) {
             const uint8_t *soft = chunk->mesh.soft_ao;
             face->occlusion[j] = soft ? (float)soft[4 * i + k] / 85 : (float)quad.occlusion[k];
             face->light[j] = chunk->mesh.light[4 * i + k];
+            face->lamps[j] = mesh_lamp_light(&chunk->mesh, 4 * i + k);
         }
     }
 }
@@ -53,6 +56,8 @@ static probed_cell probe_cell(const cli_scene *scene, nook_cell cell) {
     const uint8_t light = nook_world_get_light(scene->world, cell);
     probe.sun = light & 15;
     probe.emissive = light >> 4;
+    const uint16_t colored = nook_world_get_colored_light(scene->world, cell);
+    for (int i = 0; i < 3; i++) probe.lamp[i] = colored >> 4 * (i + 1) & 15;
     probe.brightness = scene_light(
         scene, (nook_vertex_light){(uint8_t)(17 * probe.sun), (uint8_t)(17 * probe.emissive)});
     const nook_chunk_mesh *chunk =
@@ -76,6 +81,10 @@ static void add_face(cJSON *faces, const char *name, const probed_face *face) {
         cJSON_AddNumberToObject(vertex, "occlusion", rounded(face->occlusion[i]));
         cJSON_AddNumberToObject(vertex, "sun", rounded(face->light[i].sun / 17.0));
         cJSON_AddNumberToObject(vertex, "emissive", rounded(face->light[i].emissive / 17.0));
+        const nook_lamp_light lamp = face->lamps[i];
+        const double levels[3] = {rounded(lamp.red / 17.0), rounded(lamp.green / 17.0),
+                                  rounded(lamp.blue / 17.0)};
+        cJSON_AddItemToObject(vertex, "lamp", cJSON_CreateDoubleArray(levels, 3));
         cJSON_AddItemToArray(vertices, vertex);
     }
 }
@@ -90,6 +99,7 @@ static void describe(const probed_cell *probe, cJSON *object) {
                               cJSON_CreateIntArray((int[]){color[0], color[1], color[2]}, 3));
     cJSON_AddNumberToObject(object, "sun", probe->sun);
     cJSON_AddNumberToObject(object, "emissive", probe->emissive);
+    cJSON_AddItemToObject(object, "lamp", cJSON_CreateIntArray(probe->lamp, 3));
     cJSON_AddNumberToObject(object, "brightness", rounded(probe->brightness));
     cJSON *faces = cJSON_AddObjectToObject(object, "faces");
     for (int face = 0; face < NOOK_FACE_COUNT; face++)
@@ -101,8 +111,8 @@ static void print_text(const probed_cell *probe) {
            kind_of(probe));
     const uint8_t *color = probe->material->color;
     if (probe->id) printf(", #%02x%02x%02x", color[0], color[1], color[2]);
-    printf("; sun %d, emissive %d, brightness %.3f\n", probe->sun, probe->emissive,
-           probe->brightness);
+    printf("; sun %d, emissive %d, brightness %.3f, lamp %d,%d,%d\n", probe->sun, probe->emissive,
+           probe->brightness, probe->lamp[0], probe->lamp[1], probe->lamp[2]);
     if (probe->id) puts("face  occlusion   sun  emissive  vertex");
     for (int i = 0; probe->id && i < NOOK_FACE_COUNT; i++) {
         const probed_face *face = &probe->faces[i];

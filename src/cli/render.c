@@ -53,6 +53,7 @@ static render_request parse_request(int argc, const char **argv) {
         nook_brightness_option(settings),
         {"light", 0, NULL, "show sun and lamp light", .flag = &settings->lit},
         nook_sun_option(settings),
+        nook_white_lamps_option(settings),
         {"flat", 0, NULL, "make all sides equally bright", .flag = &request.flat},
         {"smooth", 0, NULL, "draw a smooth surface instead of blocks", .flag = &settings->smooth},
         nook_method_option(settings),

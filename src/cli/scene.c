@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "../block/table.h"
 #include "output.h"
 
 // How well cells and light pack is not known until they are packed, so the worlds' allocator
@@ -40,7 +41,8 @@ static bool build_world(const cli_scene *scene, const nook_vox_model *model, noo
     const nook_world_options kind = {.allocator = {allocate_for_world, release_for_world, NULL},
                                      .halo = nook_ao_halo(nook_scene_ao(&scene->settings)),
                                      .light = scene->settings.lit,
-                                     .blocks = scene->vox->blocks};
+                                     .blocks = scene->vox->blocks,
+                                     .colored_light = scene->colored_light};
     if (!nook_cli_check(scene->path, nook_world_create(&kind, world))) return false;
     const nook_vox_place_options options = {model,
                                             .progress = nook_pool_progress_hook(scene->crew->pool)};
@@ -127,6 +129,35 @@ static bool smooth_scene(cli_scene *scene) {
                                                 &scene->meshed, options, &scene->surface));
 }
 
+static bool has_colored_lamp(const nook_vox *vox) {
+    bool colored[NOOK_VOX_PALETTE_SIZE], any = false;
+    for (uint32_t id = 0; id < NOOK_VOX_PALETTE_SIZE; id++) {
+        const nook_block block = nook_block_table_get(vox->blocks, id);
+        any |= colored[id] = lamp_of(&block) != 0x111 * block.emission;
+    }
+    for (size_t model = 0; any && model < vox->model_count; model++)
+        for (size_t i = 0; i < vox->models[model].voxel_count; i++)
+            if (colored[vox->models[model].voxels[i].id]) return true;
+    return false;
+}
+
+// Lamps shine in colour, or the user is told why they cannot.
+static bool lights_in_color(const cli_scene *scene) {
+    if (!scene->settings.lit || scene->settings.white_lamps || !has_colored_lamp(scene->vox))
+        return false;
+    const nook_ao ao = nook_scene_ao(&scene->settings);
+    const char *obstacle = scene->crew->gpu       ? "--device gpu"
+                           : ao == NOOK_AO_ATLAS  ? "--ao atlas"
+                           : ao == NOOK_AO_SHADER ? "--ao shader"
+                                                  : NULL;
+    if (obstacle)
+        nook_cli_fail(scene->path,
+                      "%s cannot carry coloured light, so lamps shine white. Leave it out for "
+                      "colour, or add --white-lamps to hide this warning",
+                      obstacle);
+    return !obstacle;
+}
+
 // Close the scene even after an error.
 static bool open_scene(nook_crew *crew, const char *path, scene_settings settings,
                        cli_scene *scene) {
@@ -146,6 +177,7 @@ static bool open_scene(nook_crew *crew, const char *path, scene_settings setting
     if (scene->vox->frame_count > 1)
         nook_cli_summary("%s: an animation; kept frame %d of 0 to %u, and --frame picks another\n",
                          path, settings.frame, scene->vox->frame_count - 1);
+    scene->colored_light = lights_in_color(scene);
     return build_world(scene, NULL, &scene->world, &scene->voxels) &&
            (!settings.lit || light_scene(scene)) &&
            (settings.smooth ? smooth_scene(scene)

@@ -15,6 +15,7 @@ typedef struct scene_settings {
     int frame, ao, brightness; // The last two are places in their options' choices.
     bool lit, sun_given;       // Either turns light on.
     double sun;
+    bool white_lamps;
     bool opaque;
     bool sortable;             // Glass stays unmerged.
     const nook_cell *probe;    // If not NULL, only what is around this cell is kept, and unmerged.
@@ -35,6 +36,7 @@ cli_option nook_ao_option(scene_settings *settings, const char *modes);
 cli_option nook_brightness_option(scene_settings *settings);
 cli_option nook_opaque_option(scene_settings *settings);
 cli_option nook_sun_option(scene_settings *settings);
+cli_option nook_white_lamps_option(scene_settings *settings);
 cli_option nook_method_option(scene_settings *settings);
 cli_option nook_ao_range_option(scene_settings *settings);
 cli_option nook_ao_cones_option(scene_settings *settings);
@@ -66,6 +68,7 @@ typedef struct cli_scene {
     nook_brightness brightness;
     float sun_altitude;
     nook_vox *vox;
+    bool colored_light;
     nook_world *world;
     size_t voxels;
     nook_world_mesh meshed;

@@ -51,6 +51,11 @@ cli_option nook_sun_option(scene_settings *settings) {
                         .given = &settings->sun_given};
 }
 
+cli_option nook_white_lamps_option(scene_settings *settings) {
+    return (cli_option){"white-lamps", 0, NULL, "lamps shine white, not in their own colours",
+                        .flag = &settings->white_lamps};
+}
+
 cli_option nook_method_option(scene_settings *settings) {
     return (cli_option){"method",
                         0,

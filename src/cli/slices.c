@@ -35,7 +35,6 @@ typedef struct slice_job {
     int zoom; // Pixels a cell.
     bool outline;
     slice_frame frame;
-    nook_rgb air_colors[256]; // By light byte.
     nook_paint palette[NOOK_VOX_PALETTE_SIZE];
     int first, last, count; // Layers.
     int width, height;      // Of a slice, in pixels.
@@ -69,25 +68,27 @@ static nook_rect box_rect(const slice_job *job, nook_box box) {
                         to_pixels(job, right, box.max), to_pixels(job, down, box.max));
 }
 
-// Air is bluish and dimmer than a face in the same light, so that faces stand out.
 static void choose_colors(slice_job *job) {
     for (int id = 0; id < NOOK_VOX_PALETTE_SIZE; id++)
         memcpy(job->palette[id].color, job->scene->vox->materials[id].color, sizeof(nook_rgb));
-    for (int light = 0; light < 256; light++) {
-        float color[3] = {0.36f, 0.42f, 0.52f};
-        tint_by_light((float)(light & 15) / 15, (float)(light >> 4) / 15, job->scene->sun_altitude,
-                      color);
-        nook_rgb *chosen = &job->air_colors[light];
-        for (int c = 0; c < 3; c++) chosen->channels[c] = encode_srgb(&job->sheet.srgb, color[c]);
-        if (job->show != SHOW_LIGHT) *chosen = air_color;
-    }
+}
+
+// Air is bluish and dimmer than a face in the same light, so that faces stand out.
+static nook_rgb air_in(const slice_job *job, uint16_t light) {
+    if (job->show != SHOW_LIGHT) return air_color;
+    float levels[4], color[3] = {0.36f, 0.42f, 0.52f};
+    for (int i = 0; i < 4; i++) levels[i] = (float)(light >> 4 * i & 15) / 15;
+    tint_by_light(levels[0], levels + 1, job->scene->sun_altitude, color);
+    nook_rgb lit;
+    for (int c = 0; c < 3; c++) lit.channels[c] = encode_srgb(&job->sheet.srgb, color[c]);
+    return lit;
 }
 
 // Where light is shown, glass is drawn as the light in it.
-static nook_rgb cell_color(const slice_job *job, uint16_t id, uint8_t light) {
+static nook_rgb cell_color(const slice_job *job, uint16_t id, uint16_t light) {
     const bool is_glass = job->scene->vox->materials[id].transparency > 0;
     const bool is_clear = id == 0 || (is_glass && job->show == SHOW_LIGHT);
-    return is_clear ? job->air_colors[light] : cut_color;
+    return is_clear ? air_in(job, light) : cut_color;
 }
 
 // Fills the layer's cells, which the faces are then drawn over. Blocks that still show are cut.
@@ -99,11 +100,11 @@ static nook_status draw_cells(const slice_job *job, int layer, nook_box chunk,
     max[job->frame.axis] = layer + 1;
     const nook_box sheet = {{min[0], min[1], min[2]}, {max[0], max[1], max[2]}};
     uint16_t ids[NOOK_CHUNK_SIZE * NOOK_CHUNK_SIZE];
-    uint8_t light[NOOK_CHUNK_SIZE * NOOK_CHUNK_SIZE];
-    memset(light, OPEN_SKY, sizeof light);
+    uint16_t light[NOOK_CHUNK_SIZE * NOOK_CHUNK_SIZE];
+    for (int i = 0; i < NOOK_CHUNK_SIZE * NOOK_CHUNK_SIZE; i++) light[i] = OPEN_SKY;
     nook_status status = nook_world_read(job->scene->world, sheet, ids);
     if (status == NOOK_OK && job->show == SHOW_LIGHT)
-        status = nook_world_read_light(job->scene->world, sheet, light);
+        status = nook_world_read_colored_light(job->scene->world, sheet, light);
     if (status != NOOK_OK) return status;
 
     for (int z = min[2], i = 0; z < max[2]; z++)
@@ -140,7 +141,7 @@ static nook_status draw_faces(const slice_job *job, int layer, const nook_mesh *
 // Draws a layer as seen with those before it taken away. Any thread may draw.
 static nook_status draw_slice(const slice_job *job, int layer, nook_canvas *canvas) {
     nook_canvas_fill(canvas, (nook_rect){0, 0, canvas->width, canvas->height},
-                     job->air_colors[OPEN_SKY]);
+                     air_in(job, OPEN_SKY));
     for (size_t i = 0; i < job->scene->meshed.chunk_count; i++) {
         const nook_chunk_mesh *chunk = &job->scene->meshed.chunks[i];
         const nook_box box = nook_chunk_box(chunk->key.chunk);

@@ -142,6 +142,11 @@ nook_status nook_gpu_upload(nook_gpu_mesher *mesher, nook_chunk_key key, const n
     const nook_box box = nook_chunk_box(key);
     if (box.min.x == box.max.x) return NOOK_ERROR_COORDINATE_RANGE;
     nook_brick *brick = &mesher->brick;
+    if (view->colors)
+        return nook_gpu_fail(mesher->gpu, NOOK_ERROR_NO_COLOR, "cell colours need the CPU mesher");
+    if (brick->lit && !mesher->white_lamps && has_colored_light(view))
+        return nook_gpu_fail(mesher->gpu, NOOK_ERROR_NO_COLOR,
+                             "coloured light needs the CPU mesher, or the option white_lamps");
     if (is_sky(view, brick)) return nook_gpu_unload(mesher, key);
     status = nook_view_read(view, brick->halo, brick->ids, brick->lit ? brick->light : NULL,
                             brick->missing);

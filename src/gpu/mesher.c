@@ -115,6 +115,7 @@ nook_status nook_gpu_mesher_create(nook_gpu *gpu, const nook_gpu_mesher_options 
     made->soft = settled.ao == NOOK_AO_KERNEL3 || settled.ao == NOOK_AO_KERNEL5;
     made->shades_by_shape =
         settled.ao == NOOK_AO_VERTEX || settled.lighting == NOOK_LIGHTING_SMOOTH;
+    made->white_lamps = settled.white_lamps;
     made->grows = !settled.quad_capacity;
     made->brick.halo = nook_ao_halo(settled.ao);
     made->brick.lit = settled.lighting != NOOK_LIGHTING_NONE;

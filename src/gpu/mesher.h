@@ -124,7 +124,8 @@ struct nook_gpu_mesher {
     index_span stale_slots; // Those that the GPU does not yet have.
     nook_mesh_control *control;
     uint32_t job_count;
-    bool all_due;        // The chunks' runs of the quad buffers cannot be trusted.
+    bool all_due; // The chunks' runs of the quad buffers cannot be trusted.
+    bool white_lamps;
     bool grows;          // The quad buffers do, to hold `face_bound` quads.
     uint64_t face_bound; // The sum of the slots'; 0 if they do not grow.
 

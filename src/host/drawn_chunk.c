@@ -15,8 +15,7 @@ typedef struct sorted_quads {
 } sorted_quads;
 
 static nook_range translucent_range(const nook_mesh *mesh, int stream) {
-    return (stream == NOOK_STREAM_SHAPES ? mesh->shape_layers
-                                         : mesh->layers)[NOOK_LAYER_TRANSLUCENT];
+    return (is_of_shapes(stream) ? mesh->shape_layers : mesh->layers)[NOOK_LAYER_TRANSLUCENT];
 }
 
 static void upload(const nook_drawn_chunk *chunk, int stream, nook_range quads, const void *data) {
@@ -30,9 +29,15 @@ static void upload(const nook_drawn_chunk *chunk, int stream, nook_range quads, 
 // NULL if it has none.
 static const void *stream_of(const nook_mesh *mesh, int stream) {
     const void *streams[NOOK_STREAM_COUNT] = {
-        mesh->records ? (const void *)mesh->records : mesh->vertices, mesh->light,
-        mesh->soft_ao ? (const void *)mesh->soft_ao : mesh->atlas.places, mesh->shapes,
-        mesh->drops};
+        mesh->records ? (const void *)mesh->records : mesh->vertices,
+        mesh->light,
+        mesh->soft_ao ? (const void *)mesh->soft_ao : mesh->atlas.places,
+        mesh->shapes,
+        mesh->drops,
+        mesh->lamps,
+        mesh->shape_lamps,
+        mesh->colors,
+        mesh->shape_colors};
     return streams[stream];
 }
 
@@ -41,10 +46,10 @@ static bool upload_streams(nook_drawn_chunk *chunk, nook_mesh_buffer *buffer,
                            const nook_mesh *mesh) {
     size_t counts[NOOK_STREAM_COUNT], total = 0;
     for (int i = 0; i < NOOK_STREAM_COUNT; i++) {
-        counts[i] = i == NOOK_STREAM_SHAPES ? mesh->shape_count : mesh->quad_count;
+        counts[i] = is_of_shapes(i) ? mesh->shape_count : mesh->quad_count;
         const size_t size =
             stream_of(mesh, i) ? counts[i] * quad_bytes(i, chunk->shader.format) : 0;
-        chunk->streams |= (uint8_t)((size != 0) << i);
+        chunk->streams |= (uint16_t)((size != 0) << i);
         chunk->starts[i] = total;
         chunk->bytes += size;
         total += (size + 15) / 16 * 16;
@@ -150,7 +155,7 @@ static void upload_in_order(const nook_drawn_chunk *chunk, int stream, const uin
     const size_t bytes = quad_bytes(stream, chunk->shader.format);
     char *next = scratch;
     for (const uint32_t *index = indices; index < indices + 6 * count; index += 6) {
-        if (is_shape(*index) != (stream == NOOK_STREAM_SHAPES)) continue;
+        if (is_shape(*index) != is_of_shapes(stream)) continue;
         memcpy(next, unsorted + *index % NOOK_SHAPE_INDEX / 4 * bytes, bytes);
         next += bytes;
     }

@@ -7,19 +7,29 @@
 
 #include "mesh_buffer.h"
 
-// A cube's quad has vertices or a record; lights; soft AO or an atlas place; and a drop.
+// A cube's quad has vertices or a record; lights; soft AO or an atlas place; and a drop. It and a
+// shape's quad may also have lamp light and a colour.
 enum {
     NOOK_STREAM_QUADS,
     NOOK_STREAM_LIGHTS,
     NOOK_STREAM_EXTRAS,
     NOOK_STREAM_SHAPES,
     NOOK_STREAM_DROPS,
+    NOOK_STREAM_LAMPS,
+    NOOK_STREAM_SHAPE_LAMPS,
+    NOOK_STREAM_COLORS,
+    NOOK_STREAM_SHAPE_COLORS,
     NOOK_STREAM_COUNT
 };
 
+static inline bool is_of_shapes(int stream) {
+    return stream == NOOK_STREAM_SHAPES || stream == NOOK_STREAM_SHAPE_LAMPS ||
+           stream == NOOK_STREAM_SHAPE_COLORS;
+}
+
 // The bytes that a quad has in a stream.
 static inline size_t quad_bytes(int stream, nook_format format) {
-    static const size_t bytes[NOOK_STREAM_COUNT] = {16, 8, 4, 16, 1};
+    static const size_t bytes[NOOK_STREAM_COUNT] = {16, 8, 4, 16, 1, 16, 16, 4, 4};
     return stream == NOOK_STREAM_QUADS && format == NOOK_FORMAT_RECORDS ? 8 : bytes[stream];
 }
 
@@ -32,7 +42,7 @@ typedef struct nook_drawn_chunk {
     nook_mesh mesh; // Its counts, ranges and bounds, with no arrays but the templates.
     nook_buffer_block block;
     size_t starts[NOOK_STREAM_COUNT]; // In the block's buffer, in bytes.
-    uint8_t streams;                  // Mask of those that it has.
+    uint16_t streams;                 // Mask of those that it has.
     uint32_t shading;                 // The atlas or the volume.
     size_t bytes;                     // Of that and the quads.
     struct sorted_quads *translucent;

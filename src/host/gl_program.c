@@ -39,7 +39,9 @@ GLuint nook_gl_program(const char *name, const nook_shader_options *options) {
         [NOOK_UNIT_TINT] = "nook_tint",     [NOOK_UNIT_SHADING] = "nook_shading",
         [NOOK_UNIT_QUADS] = "nook_quads",   [NOOK_UNIT_LIGHTS] = "nook_lights",
         [NOOK_UNIT_EXTRAS] = "nook_extras", [NOOK_UNIT_TEMPLATES] = "nook_templates",
-        [NOOK_UNIT_SHAPES] = "nook_shapes", [NOOK_UNIT_DROPS] = "nook_drops"};
+        [NOOK_UNIT_SHAPES] = "nook_shapes", [NOOK_UNIT_DROPS] = "nook_drops",
+        [NOOK_UNIT_LAMPS] = "nook_lamps",   [NOOK_UNIT_SHAPE_LAMPS] = "nook_shape_lamps",
+        [NOOK_UNIT_COLORS] = "nook_colors", [NOOK_UNIT_SHAPE_COLORS] = "nook_shape_colors"};
     const GLuint program = nook_gl.CreateProgram();
     if (!attach(program, GL_VERTEX_SHADER, name, options) ||
         !attach(program, GL_FRAGMENT_SHADER, name, options) || !link_program(program, name)) {

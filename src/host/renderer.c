@@ -6,18 +6,17 @@
 #include "../base/color.h"
 #include "gl_program.h"
 
-enum { ORIGIN_ATTRIBUTE = 3, STARTS_ATTRIBUTE, ATTRIBUTE_COUNT = STARTS_ATTRIBUTE + 2 };
+enum { ORIGIN_ATTRIBUTE = 3, STARTS_ATTRIBUTE, ATTRIBUTE_COUNT = STARTS_ATTRIBUTE + 3 };
 enum { FETCH_COUNT = NOOK_FETCH_ARRAYS + 1 };
 
 // Where the shaders look for each stream.
 static const struct {
     int unit;
     GLuint attribute;
-} stream_places[NOOK_STREAM_COUNT] = {{NOOK_UNIT_QUADS, 0},
-                                      {NOOK_UNIT_LIGHTS, 1},
-                                      {NOOK_UNIT_EXTRAS, 2},
-                                      {NOOK_UNIT_SHAPES, 0},
-                                      {NOOK_UNIT_DROPS, 4}};
+} stream_places[NOOK_STREAM_COUNT] = {
+    {NOOK_UNIT_QUADS, 0},       {NOOK_UNIT_LIGHTS, 1}, {NOOK_UNIT_EXTRAS, 2},
+    {NOOK_UNIT_SHAPES, 0},      {NOOK_UNIT_DROPS, 4},  {NOOK_UNIT_LAMPS, 5},
+    {NOOK_UNIT_SHAPE_LAMPS, 5}, {NOOK_UNIT_COLORS, 6}, {NOOK_UNIT_SHAPE_COLORS, 6}};
 
 struct nook_renderer {
     nook_dialect dialect;
@@ -29,8 +28,8 @@ struct nook_renderer {
     GLuint program;      // In use.
     unsigned attributes; // Mask of those that read a buffer.
     size_t indexed_quads;
-    // Each is compiled when first needed: by layer, fetch, format, AO, light and shapes.
-    GLuint programs[NOOK_LAYER_COUNT * FETCH_COUNT * 2 * NOOK_AO_COUNT * 2][2];
+    // Each is compiled when first needed: by layer, fetch, format, AO, light, colour and shapes.
+    GLuint programs[NOOK_LAYER_COUNT * FETCH_COUNT * 2 * NOOK_AO_COUNT * 8][2];
 };
 
 void nook_vox_looks(const nook_vox *vox, nook_look looks[NOOK_VOX_PALETTE_SIZE]) {
@@ -150,8 +149,9 @@ void nook_set_blending(bool on) {
 
 static bool use_program(nook_renderer *renderer, nook_shader_options shader) {
     const unsigned form = (shader.layer * FETCH_COUNT + shader.fetch) * 2 + shader.format;
-    GLuint *program = &renderer->programs[(form * NOOK_AO_COUNT + shader.ao) * 2 +
-                                          (shader.lighting != 0)][shader.shapes];
+    const unsigned look = 4u * (shader.lighting != 0) + 2u * shader.lamps + shader.colors;
+    GLuint *program =
+        &renderer->programs[(form * NOOK_AO_COUNT + shader.ao) * 8 + look][shader.shapes];
     if (!*program) *program = nook_gl_program("block", &shader);
     if (*program != renderer->program) nook_gl.UseProgram(*program);
     renderer->program = *program;
@@ -282,16 +282,20 @@ typedef struct batch {
     command *commands;
     size_t count, capacity;
     uint32_t most_quads; // In one command.
+    unsigned streams;    // Mask of those that any of their chunks has.
     nook_status status;
 } batch;
 
-// Binds the program and the chunk's shading.
-static bool use_chunk(batch *draws, const nook_drawn_chunk *chunk, nook_fetch fetch, bool shapes) {
+// Binds the chunk's shading, and a program that reads the mask of `streams`.
+static bool use_chunk(batch *draws, const nook_drawn_chunk *chunk, unsigned streams,
+                      nook_fetch fetch, bool shapes) {
     nook_shader_options shader = chunk->shader;
     shader.layer = draws->layer;
     shader.fetch = fetch;
     shader.shapes = shapes;
     shader.levels = true;
+    shader.lamps = streams & (1 << NOOK_STREAM_LAMPS | 1 << NOOK_STREAM_SHAPE_LAMPS);
+    shader.colors = streams & (1 << NOOK_STREAM_COLORS | 1 << NOOK_STREAM_SHAPE_COLORS);
     shader.encode_srgb = NOOK_WEBGL;
     shader.drops = draws->layer == NOOK_LAYER_TRANSLUCENT;
     shader.one_buffer = fetch == NOOK_FETCH_INDEXED;
@@ -331,7 +335,8 @@ static void flush(batch *draws) {
     nook_renderer *renderer = draws->renderer;
     const size_t count = draws->count;
     draws->count = 0;
-    if (!count || !use_chunk(draws, draws->last, NOOK_FETCH_INDEXED, renderer->table_templates))
+    if (!count || !use_chunk(draws, draws->last, draws->streams, NOOK_FETCH_INDEXED,
+                             renderer->table_templates))
         return;
     const GLuint buffer = draws->last->block.buffer->name;
     for (int i = 0; i < NOOK_STREAM_COUNT; i++)
@@ -353,6 +358,7 @@ static void add_command(batch *draws, const nook_drawn_chunk *chunk, uint32_t qu
                         uint32_t base_vertex) {
     if (draws->count && (draws->count == draws->capacity || !share_state(draws->last, chunk)))
         flush(draws);
+    draws->streams = (draws->count ? draws->streams : 0) | chunk->streams;
     command *added = &draws->commands[draws->count];
     *added = (command){6 * quads,
                        1,
@@ -372,11 +378,11 @@ static void add_command(batch *draws, const nook_drawn_chunk *chunk, uint32_t qu
 // This needs neither buffer textures nor a base vertex, so it suits OpenGL ES 3.0 and WebGL 2.
 static void draw_instances(batch *draws, const nook_drawn_chunk *chunk, nook_range range,
                            bool shapes) {
-    if (!use_chunk(draws, chunk, NOOK_FETCH_INSTANCED, shapes)) return;
+    if (!use_chunk(draws, chunk, chunk->streams, NOOK_FETCH_INSTANCED, shapes)) return;
     unsigned attributes = 0;
     nook_gl.BindBuffer(GL_ARRAY_BUFFER, chunk->block.buffer->name);
     for (int i = 0; i < NOOK_STREAM_COUNT; i++) {
-        if (!(chunk->streams >> i & 1) || shapes != (i == NOOK_STREAM_SHAPES)) continue;
+        if (!(chunk->streams >> i & 1) || shapes != is_of_shapes(i)) continue;
         const size_t bytes = quad_bytes(i, chunk->shader.format);
         attributes |= 1u << stream_places[i].attribute;
         point_attribute(stream_places[i].attribute, stream_words(i, chunk->shader.format),

@@ -317,6 +317,7 @@ static nook_status make_blocks(vox_scene *scene) {
                                                                       : NOOK_LAYER_OPAQUE,
                                   .hide_group = material->transparency > 0,
                                   .emission = lamp_level(material->emission)};
+        memcpy(blocks[id].emission_color, material->color, sizeof material->color);
     }
     const nook_block_table_options options = {.allocator = scene->allocator};
     const nook_status status =

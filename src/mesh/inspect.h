@@ -12,6 +12,24 @@ static inline bool mesh_has_light(const nook_mesh *mesh) {
            (mesh->volume.words && mesh->volume.words[VOLUME_LIGHT]);
 }
 
+static inline bool mesh_has_color(const nook_mesh *mesh) {
+    return mesh->lamps || mesh->colors || mesh->shape_lamps || mesh->shape_colors;
+}
+
+static inline nook_lamp_light white_lamp(uint8_t level) {
+    return (nook_lamp_light){level, level, level, 0};
+}
+
+// Entry `at` of a mesh's lamp light, whether or not that has colour.
+static inline nook_lamp_light mesh_lamp_light(const nook_mesh *mesh, size_t at) {
+    if (mesh->lamps) return mesh->lamps[at];
+    return white_lamp(mesh->light ? mesh->light[at].emissive : 0);
+}
+
+static inline uint32_t mesh_cell_color(const nook_mesh *mesh, size_t quad) {
+    return mesh->colors ? mesh->colors[quad] : UINT32_MAX;
+}
+
 // Whether it counts quads that it does not point at.
 static inline bool mesh_lacks_quads(const nook_mesh *mesh) {
     return (mesh->quad_count && !mesh->vertices && !mesh->records) ||

@@ -354,8 +354,7 @@ static nook_status mesh_view(nook_mesher *mesher, const nook_view *view, nook_me
     job->needs = nook_needs_of(options);
     if (!job->needs) return NOOK_ERROR_VALUE;
     if (view->colors) job->needs |= NOOK_NEED_COLORS;
-    if (options->lighting && !options->white_lamps &&
-        (view->packed ? view->packed->colored : view->colored_light)) {
+    if (options->lighting && !options->white_lamps && has_colored_light(view)) {
         // Any chunk of a coloured world is refused, so that the mistake shows at once.
         if (!(job->needs & NOOK_NEED_CORNERS)) return NOOK_ERROR_NO_COLOR;
         if (!view->packed || colored_parts(view->packed)) job->needs |= NOOK_NEED_LAMPS;

@@ -69,7 +69,10 @@ void main() {
 #else
     vec3 shade = find_shade();
 #endif
-    float light = lit ? nook_light_brightness(shade.yz, frame.sun_altitude) : 1.0;
+#ifndef NOOK_LAMPS
+    vec3 lamp_light = shade.zzz;
+#endif
+    vec3 light = lit ? nook_light_color(shade.y, lamp_light, frame.sun_altitude) : vec3(1);
     surface.rgb *= shade.x * max(light, image_overlay_tint_glow.w);
     fragment = nook_finish(surface, from_eye);
 }

@@ -11,10 +11,16 @@
 NOOK_BINDING(1) uniform usampler2D nook_looks;
 
 const int QUADS = 0, LIGHTS = 1, EXTRAS = 2, SHAPES = 3, DROPS = 4;
+const int LAMPS = 5, SHAPE_LAMPS = 6, COLORS = 7, SHAPE_COLORS = 8;
 #ifdef NOOK_ONE_BUFFER
 layout(location = 4) in ivec4 nook_stream_starts;
 layout(location = 5) in ivec4 nook_more_starts;
-#define START(stream) (stream < 4 ? nook_stream_starts : nook_more_starts)[stream & 3]
+#ifdef NOOK_COLORS
+layout(location = 6) in ivec4 nook_last_starts;
+#else
+const ivec4 nook_last_starts = ivec4(-1);
+#endif
+#define START(stream) (stream < 4 ? nook_stream_starts : stream < 8 ? nook_more_starts : nook_last_starts)[stream & 3]
 #else
 #define START(stream) 0
 #endif
@@ -73,6 +79,18 @@ void pass_surface(vec3 position, vec2 uv, vec3 normal, vec3 lit_as, nook_look lo
     image_overlay_tint_glow = vec4(look.image, nook_has_overlay(look), nook_tint_map(look), look.glow);
 }
 
+// In one buffer, a chunk that lacks one of these streams has it start below 0, and is white.
+#ifdef NOOK_LAMPS
+#define PASS_LAMPS(stream, number, entry) lamp_light = START(number) < 0 ? corner_shade.zzz : nook_unpack_bytes(FETCH(stream, number)[entry]).rgb
+#else
+#define PASS_LAMPS(stream, number, entry)
+#endif
+#ifdef NOOK_COLORS
+#define PASS_COLOR(stream, number) if (START(number) >= 0) color *= nook_unpack_color(FETCH(stream, number).x)
+#else
+#define PASS_COLOR(stream, number)
+#endif
+
 #ifdef NOOK_CUBES
 // A quad has four vertices or a record; four lights; and four bytes of soft AO or an atlas place.
 STREAM(5, 0) nook_quads;
@@ -81,6 +99,12 @@ STREAM(6, 1) nook_lights;
 #endif
 #if defined NOOK_AO_SOFT || defined NOOK_AO_ATLAS
 STREAM(7, 2) nook_extras;
+#endif
+#ifdef NOOK_LAMPS
+STREAM(11, 5) nook_lamps;
+#endif
+#ifdef NOOK_COLORS
+STREAM(13, 6) nook_colors;
 #endif
 
 #ifdef NOOK_DROPS
@@ -99,7 +123,7 @@ float find_drop() {
 float find_drop() { return 0.0; }
 #endif
 
-// `entry` is this vertex's place in the quad's lights and soft AO.
+// `entry` is this vertex's place in the quad's lights, lamps and soft AO.
 void pass_shade(nook_quad quad, int corner, int entry, vec2 cells_along) {
 #if defined NOOK_AO_ATLAS
     along = cells_along;
@@ -119,6 +143,7 @@ void pass_shade(nook_quad quad, int corner, int entry, vec2 cells_along) {
     uint light = 0u;
 #endif
     corner_shade = nook_corner_shade(occlusion, light, frame.brightness);
+    PASS_LAMPS(nook_lamps, LAMPS, entry);
 #endif
 }
 
@@ -146,6 +171,7 @@ void draw_cube() {
     from_eye += axes * vec3(growth, 0);
 #endif
     pass_surface(position, nook_tiled_uv(position, axes[2], look), axes[2], axes[2], look);
+    PASS_COLOR(nook_colors, COLORS);
 #ifdef NOOK_RECORDS
     pass_shade(quad, corner, corner, cells_along);
 #else
@@ -160,6 +186,12 @@ void draw_cube() {
 #ifdef NOOK_SHAPES
 NOOK_BINDING(8) uniform usampler2D nook_templates;
 STREAM(9, 0) nook_shapes;
+#ifdef NOOK_LAMPS
+STREAM(12, 5) nook_shape_lamps;
+#endif
+#ifdef NOOK_COLORS
+STREAM(14, 6) nook_shape_colors;
+#endif
 
 // They lie a little inside, since the image's far edge would repeat as its near one.
 vec4 limits_of(mat4x2 corners, nook_look look) {
@@ -188,6 +220,8 @@ void draw_shape() {
     uv_limits = shape.fluid ? NO_LIMITS : limits_of(shape.uvs, look);
     corner_shade = nook_corner_shade(float(shape.occlusion[corner]) / 85.0, shape.light[corner],
                                      frame.brightness);
+    PASS_LAMPS(nook_shape_lamps, SHAPE_LAMPS, corner);
+    PASS_COLOR(nook_shape_colors, SHAPE_COLORS);
 #ifdef NOOK_FRAGMENT_SHADE
     record_and_place = uvec3(0);
 #endif

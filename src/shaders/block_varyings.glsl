@@ -22,3 +22,6 @@ NOOK_LOCATION(6) flat NOOK_VARYING uvec3 record_and_place; // Zero for a shape.
 #ifdef NOOK_SHAPES
 NOOK_LOCATION(7) flat NOOK_VARYING vec4 uv_limits; // The least, then the most.
 #endif
+#ifdef NOOK_LAMPS
+NOOK_LOCATION(8) centroid NOOK_VARYING vec3 lamp_light;
+#endif

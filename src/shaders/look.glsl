@@ -13,8 +13,7 @@ struct nook_look {
 
 nook_look nook_find_look(usampler2D looks, uint texture_id) {
     uvec2 entry = texelFetch(looks, ivec2(texture_id & 255u, texture_id >> 8), 0).xy;
-    vec4 color = nook_unpack_bytes(entry.x);
-    return nook_look(vec4(nook_decode_srgb(color.rgb), color.a), float(entry.y & 0xffffu),
+    return nook_look(nook_unpack_color(entry.x), float(entry.y & 0xffffu),
                      entry.y >> 16 & 255u, float(entry.y >> 24) / 255.0);
 }
 

@@ -42,6 +42,10 @@ static void append_file(writer *out, const nook_embedded_file *file) {
     append(out, rest, strlen(rest));
 }
 
+static bool has_atlas(nook_ao ao) {
+    return ao == NOOK_AO_ATLAS || ao == NOOK_AO_KERNEL3_ATLAS || ao == NOOK_AO_KERNEL5_ATLAS;
+}
+
 static void append_preamble(writer *out, nook_shader_options options) {
     static const char *const versions[] = {[NOOK_GLSL_330] = "#version 330 core\n",
                                            [NOOK_GLSL_ES_300] =
@@ -53,13 +57,11 @@ static void append_preamble(writer *out, nook_shader_options options) {
                                                "precision mediump sampler2DArray;\n",
                                            [NOOK_GLSL_VULKAN] = "#version 450\n"};
     const nook_ao ao = options.ao;
-    const bool atlas =
-        ao == NOOK_AO_ATLAS || ao == NOOK_AO_KERNEL3_ATLAS || ao == NOOK_AO_KERNEL5_ATLAS;
     append_if(out, true, versions[options.dialect]);
     append_if(out, options.fetch == NOOK_FETCH_INDEXED, "#define NOOK_FETCH_INDEXED\n");
     append_if(out, options.fetch == NOOK_FETCH_ARRAYS, "#define NOOK_FETCH_ARRAYS\n");
     append_if(out, options.format == NOOK_FORMAT_RECORDS, "#define NOOK_RECORDS\n");
-    append_if(out, atlas, "#define NOOK_AO_ATLAS\n");
+    append_if(out, has_atlas(ao), "#define NOOK_AO_ATLAS\n");
     append_if(out, ao == NOOK_AO_SHADER, "#define NOOK_AO_SHADER\n");
     append_if(out, ao == NOOK_AO_KERNEL3 || ao == NOOK_AO_KERNEL5, "#define NOOK_AO_SOFT\n");
     append_if(out, options.lighting != NOOK_LIGHTING_NONE, "#define NOOK_LIT\n");
@@ -68,6 +70,8 @@ static void append_preamble(writer *out, nook_shader_options options) {
     append_if(out, options.shapes, "#define NOOK_SHAPES\n");
     append_if(out, options.levels, "#define NOOK_LEVELS\n");
     append_if(out, options.drops, "#define NOOK_DROPS\n");
+    append_if(out, options.lamps, "#define NOOK_LAMPS\n");
+    append_if(out, options.colors, "#define NOOK_COLORS\n");
     append_if(out, options.one_buffer, "#define NOOK_ONE_BUFFER\n");
     append_if(out, options.encode_srgb, "#define NOOK_ENCODE_SRGB\n");
 }
@@ -91,6 +95,8 @@ nook_status nook_shader_source(const char *name, const nook_shader_options *opti
     const nook_shader_options chosen = options ? *options : (nook_shader_options){0};
     const nook_embedded_file *file = find_file(name, strlen(name));
     if (!file || !can_be_drawn(chosen)) return NOOK_ERROR_VALUE;
+    if (chosen.lamps && (has_atlas(chosen.ao) || chosen.ao == NOOK_AO_SHADER))
+        return NOOK_ERROR_NO_COLOR;
 
     writer out = {.text = text, .capacity = capacity};
     append_preamble(&out, chosen);

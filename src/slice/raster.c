@@ -42,12 +42,15 @@ static raster_corner blend(raster_corner a, raster_corner b, float share) {
                            a.y + share * (b.y - a.y),
                            a.ao + share * (b.ao - a.ao),
                            a.sun + share * (b.sun - a.sun),
-                           a.emissive + share * (b.emissive - a.emissive),
+                           {a.lamp[0] + share * (b.lamp[0] - a.lamp[0]),
+                            a.lamp[1] + share * (b.lamp[1] - a.lamp[1]),
+                            a.lamp[2] + share * (b.lamp[2] - a.lamp[2])},
                            a.height + share * (b.height - a.height)};
 }
 
 static bool same_shade(raster_corner a, raster_corner b) {
-    return a.ao == b.ao && a.sun == b.sun && a.emissive == b.emissive;
+    return a.ao == b.ao && a.sun == b.sun && a.lamp[0] == b.lamp[0] && a.lamp[1] == b.lamp[1] &&
+           a.lamp[2] == b.lamp[2];
 }
 
 // Finds where a convex polygon's edges cross the middle of row `y`, left first.
@@ -84,11 +87,15 @@ static void find_color(const raster_target *target, const raster_quad *quad, ras
         quad->bilinear ? nook_brightness_at(options->brightness, point.ao) : point.ao;
     if (options->show == NOOK_SLICE_LIGHT) brightness = 1;
     float color[3] = {brightness, brightness, brightness};
+    if (options->channels == 1) // Grey shows a lamp of any colour.
+        point.lamp[0] = point.lamp[1] = point.lamp[2] =
+            fmaxf(fmaxf(point.lamp[0], point.lamp[1]), point.lamp[2]);
     if (options->show != NOOK_SLICE_AO)
-        tint_by_light(point.sun, point.emissive, *options->sun_altitude, color);
+        tint_by_light(point.sun, point.lamp, *options->sun_altitude, color);
     for (int c = 0; c < 3; c++) {
         if (options->palette)
             color[c] *= target->srgb.linear[options->palette[quad->texture].color[c]];
+        color[c] *= target->srgb.linear[quad->color >> 8 * c & 255];
         rgba[c] = encode_srgb(&target->srgb, color[c] > 0 ? color[c] : 0);
     }
     rgba[3] = UINT8_MAX;

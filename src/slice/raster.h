@@ -21,15 +21,16 @@ typedef struct raster_target {
 } raster_target;
 
 typedef struct raster_corner {
-    float x, y;              // In pixels, from the options' `left` and `top`.
-    float ao, sun, emissive; // Occlusion from 0 to 3, and light from 0 to 1.
-    float height;            // Towards the viewer, in cells above the face of a cube.
+    float x, y;             // In pixels, from the options' `left` and `top`.
+    float ao, sun, lamp[3]; // Occlusion from 0 to 3, and light from 0 to 1.
+    float height;           // Towards the viewer, in cells above the face of a cube.
 } raster_corner;
 
 typedef struct raster_quad {
     raster_corner corners[4]; // In order around it. The diagonal joins 0 and 2.
     bool bilinear;            // It is a rectangle between four texels, with no diagonal.
     uint16_t texture;
+    uint32_t color; // Its cell's.
 } raster_quad;
 
 // Each covers the pixels whose centres are in the quad, so neighbours leave no gap.

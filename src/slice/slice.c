@@ -34,9 +34,11 @@ static nook_quad quad_at(const nook_mesh *mesh, size_t number) {
 }
 
 // Occlusion and light are bytes here.
-static raster_corner shade_of(unsigned occlusion, unsigned sun, unsigned emissive) {
+static raster_corner shade_of(unsigned occlusion, unsigned sun, nook_lamp_light lamp) {
     return (raster_corner){
-        .ao = (float)occlusion / 85, .sun = (float)sun / 255, .emissive = (float)emissive / 255};
+        .ao = (float)occlusion / 85,
+        .sun = (float)sun / 255,
+        .lamp = {(float)lamp.red / 255, (float)lamp.green / 255, (float)lamp.blue / 255}};
 }
 
 // Puts a corner where a point of the chunk is seen in the picture.
@@ -50,9 +52,9 @@ static void place(const raster_target *target, nook_face face, const float point
 }
 
 // `shades` are by corner, as in nook_quad.
-static raster_quad project(const raster_target *target, const nook_quad *quad,
+static raster_quad project(const raster_target *target, const nook_quad *quad, uint32_t color,
                            const raster_corner shades[4]) {
-    raster_quad seen = {.texture = quad->texture};
+    raster_quad seen = {.texture = quad->texture, .color = color};
     for (int i = 0; i < 4; i++) {
         const nook_vertex vertex = nook_quad_vertex(quad, i);
         const float point[3] = {vertex.position[0], vertex.position[1], vertex.position[2]};
@@ -67,9 +69,8 @@ static void read_vertices(const nook_mesh *mesh, size_t number, const nook_quad 
     for (int i = 0; i < 4; i++) {
         const int corner = nook_quad_corner(quad, i);
         const size_t at = 4 * number + (size_t)(mesh->records ? corner : i);
-        const nook_vertex_light light = mesh->light ? mesh->light[at] : (nook_vertex_light){0};
         shades[corner] = shade_of(mesh->soft_ao ? mesh->soft_ao[at] : 85u * quad->occlusion[corner],
-                                  light.sun, light.emissive);
+                                  mesh->light ? mesh->light[at].sun : 0, mesh_lamp_light(mesh, at));
     }
 }
 
@@ -82,8 +83,8 @@ static void read_atlas(const nook_atlas *atlas, size_t number, int s, int t,
                                uv);
         const int x = (int)(uv[0] * (float)atlas->width), y = (int)(uv[1] * (float)atlas->height);
         const uint8_t *texel = atlas->texels + (ptrdiff_t)atlas->channels * (x + atlas->width * y);
-        shades[corner] = atlas->channels == 1 ? shade_of(texel[0], 0, 0)
-                                              : shade_of(texel[0], texel[1], texel[2]);
+        shades[corner] = atlas->channels == 1 ? shade_of(texel[0], 0, white_lamp(0))
+                                              : shade_of(texel[0], texel[1], white_lamp(texel[2]));
     }
 }
 
@@ -127,7 +128,8 @@ static void read_volume(const uint32_t *words, nook_quad *unit, raster_corner sh
         if (words[VOLUME_HEADER] >> 6 != NOOK_LIGHTING_SMOOTH)
             lit[corner] = scale_light(split_light(light[1], 1));
         lit[corner] = at_least_lamp(lit[corner], 0, unit->emission);
-        shades[corner] = shade_of(occlusion[corner], lit[corner] & 0xff, lit[corner] >> 16);
+        shades[corner] = shade_of(occlusion[corner], lit[corner] & 0xff,
+                                  white_lamp((uint8_t)(lit[corner] >> 16)));
     }
     unit->flipped = is_flipped(occlusion, 8, lit);
 }
@@ -147,7 +149,7 @@ static void draw_unit_faces(const raster_target *target, const nook_mesh *mesh, 
                 read_atlas(&mesh->atlas, number, s, t, shades);
             else
                 read_volume(mesh->volume.words, &unit, shades);
-            raster_quad seen = project(target, &unit, shades);
+            raster_quad seen = project(target, &unit, mesh_cell_color(mesh, number), shades);
             seen.bilinear = mesh->atlas.places != NULL;
             nook_raster_fill(target, &seen);
         }
@@ -157,7 +159,7 @@ static void draw_quad(const raster_target *target, const nook_mesh *mesh, size_t
                       const nook_quad *quad) {
     raster_corner shades[4];
     read_vertices(mesh, number, quad, shades);
-    const raster_quad seen = project(target, quad, shades);
+    const raster_quad seen = project(target, quad, mesh_cell_color(mesh, number), shades);
     if (mesh->atlas.places || mesh->volume.words)
         draw_unit_faces(target, mesh, number, quad);
     else
@@ -218,10 +220,10 @@ static bool draw_tile(const raster_target *target, const nook_mesh *mesh, nook_f
             !may_touch(target, face, mesh->shapes[i]))
             continue;
         const nook_shape_corners quad = nook_shape_unpack(mesh, i);
-        raster_quad seen = {.texture = quad.texture};
+        raster_quad seen = {.texture = quad.texture, .color = quad.color};
         for (int k = 0; k < 4; k++) {
             raster_corner *corner = &seen.corners[k];
-            *corner = shade_of(quad.occlusion[k], quad.light[k].sun, quad.light[k].emissive);
+            *corner = shade_of(quad.occlusion[k], quad.light[k].sun, quad.lamps[k]);
             place(target, face, quad.positions[k], corner);
             const float within = quad.positions[k][face / 2] - (float)layer;
             corner->height = face & 1 ? -within : within - 1;

@@ -33,7 +33,7 @@ static bool unpack(vertex_arrays *arrays, const nook_surface_mesh *mesh) {
         batch[i % BATCH] = (packed_vertex)vertex.occlusion << NOOK_SHADE_SHIFT |
                            (packed_vertex)vertex.material << NOOK_TEXTURE_SHIFT;
         if (i % BATCH == BATCH - 1 || i == mesh->vertex_count - 1)
-            nook_arrays_paint(arrays, i - i % BATCH, batch, i % BATCH + 1);
+            nook_arrays_paint(arrays, i - i % BATCH, batch, NULL, i % BATCH + 1);
     }
     return true;
 }

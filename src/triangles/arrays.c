@@ -61,14 +61,33 @@ static const nook_paint *paint_of(const vertex_arrays *arrays, packed_vertex ver
     return &arrays->options.palette[vertex >> NOOK_TEXTURE_SHIFT];
 }
 
-static inline float brightness_of(const vertex_arrays *arrays, packed_vertex vertex) {
+// `lamp` is the vertex's emissive light, or one channel of it.
+static inline float brightness_of(const vertex_arrays *arrays, packed_vertex vertex, uint8_t lamp) {
     if (vertex & NOOK_IN_ATLAS) return 1;
     const uint32_t shade = vertex_shade(vertex);
     const float brightness = arrays->at_occlusion[shade & 255];
     if (!arrays->options.sun_altitude) return brightness;
-    return brightness * nook_light_brightness((float)(shade >> 8 & 255) / 255,
-                                              (float)(shade >> 16) / 255,
+    return brightness * nook_light_brightness((float)(shade >> 8 & 255) / 255, (float)lamp / 255,
                                               *arrays->options.sun_altitude);
+}
+
+// Gives a vertex's linear red, green and blue, and returns its alpha.
+static inline uint8_t shade_plain(const vertex_arrays *arrays, packed_vertex vertex,
+                                  float value[4]) {
+    const uint8_t *color = paint_of(arrays, vertex)->color;
+    const float brightness = brightness_of(arrays, vertex, (uint8_t)(vertex_shade(vertex) >> 16));
+    for (size_t c = 0; c < 4; c++) value[c] = arrays->srgb.linear[color[c]] * brightness;
+    return color[3];
+}
+
+static inline uint8_t shade_tinted(const vertex_arrays *arrays, packed_vertex vertex,
+                                   vertex_tint tint, float value[4]) {
+    const uint8_t *color = paint_of(arrays, vertex)->color;
+    const float *linear = arrays->srgb.linear;
+    for (size_t c = 0; c < 4; c++)
+        value[c] = linear[color[c]] * linear[tint >> 8 * c & 255] *
+                   brightness_of(arrays, vertex, (uint8_t)(tint >> (32 + 8 * c)));
+    return (uint8_t)((color[3] * (tint >> 24 & 255) + 127) / 255);
 }
 
 static void round_levels(const float *values, size_t count, int top, uint16_t *levels) {
@@ -78,16 +97,12 @@ static void round_levels(const float *values, size_t count, int top, uint16_t *l
 
 // Gathering, clamping and rounding are separate loops, so that the last two become vector code.
 static void shade_batch(const vertex_arrays *arrays, size_t first, const packed_vertex *vertices,
-                        size_t count) {
+                        const vertex_tint *tints, size_t count) {
     float values[4 * BATCH];
     uint8_t alphas[BATCH];
-    for (size_t i = 0; i < count; i++) {
-        const uint8_t *color = paint_of(arrays, vertices[i])->color;
-        const float brightness = brightness_of(arrays, vertices[i]);
-        for (size_t c = 0; c < 4; c++)
-            values[4 * i + c] = arrays->srgb.linear[color[c]] * brightness;
-        alphas[i] = color[3];
-    }
+    for (size_t i = 0; i < count; i++)
+        alphas[i] = tints ? shade_tinted(arrays, vertices[i], tints[i], values + 4 * i)
+                          : shade_plain(arrays, vertices[i], values + 4 * i);
     for (size_t i = 0; i < 4 * count; i++) values[i] = values[i] < 1 ? values[i] : 1;
     if (arrays->linear_colors) {
         uint16_t *colors = arrays->linear_colors + 4 * first;
@@ -108,9 +123,10 @@ static void shade_batch(const vertex_arrays *arrays, size_t first, const packed_
 }
 
 void nook_arrays_paint(const vertex_arrays *arrays, size_t first, const packed_vertex *vertices,
-                       size_t count) {
+                       const vertex_tint *tints, size_t count) {
     for (size_t i = 0; (arrays->colors || arrays->linear_colors) && i < count; i += BATCH)
-        shade_batch(arrays, first + i, vertices + i, count - i < BATCH ? count - i : BATCH);
+        shade_batch(arrays, first + i, vertices + i, tints ? tints + i : NULL,
+                    count - i < BATCH ? count - i : BATCH);
     for (size_t i = 0; arrays->texture_ids && i < count; i++)
         arrays->texture_ids[first + i] = (uint16_t)(vertices[i] >> NOOK_TEXTURE_SHIFT);
     for (size_t i = 0; arrays->uvs && arrays->options.palette_uvs && i < count; i++)

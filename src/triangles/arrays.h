@@ -19,6 +19,13 @@ static inline uint32_t vertex_shade(packed_vertex vertex) {
     return vertex >> NOOK_SHADE_SHIFT & 0xffffff;
 }
 
+// What a vertex of a mesh with colour has as well. Low to high, `cell_color:32 lamp_light:32`.
+typedef uint64_t vertex_tint;
+
+static inline vertex_tint tint_of(uint32_t color, nook_lamp_light lamp) {
+    return color | (vertex_tint)(lamp.red | lamp.green << 8 | lamp.blue << 16) << 32;
+}
+
 typedef struct vertex_arrays {
     nook_list memory;
     srgb_tables srgb;
@@ -39,9 +46,9 @@ bool nook_arrays_configure(vertex_arrays *arrays, nook_triangle_options options)
 bool nook_arrays_reserve(vertex_arrays *arrays, const nook_allocator *allocator, size_t count);
 
 // Fills in colours, texture ids and any palette UVs from vertex `first` on. The textures must be in
-// the palette.
+// the palette. `tints` may be NULL.
 void nook_arrays_paint(const vertex_arrays *arrays, size_t first, const packed_vertex *vertices,
-                       size_t count);
+                       const vertex_tint *tints, size_t count);
 
 // Points a part at the vertices from `first` on.
 void nook_arrays_share(const vertex_arrays *arrays, size_t first, nook_triangles *part);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "../base/bits.h"
+#include "../mesh/inspect.h"
 
 // A point of a chunk's grid, packed as the low 18 bits of a vertex or record are. A packed vertex's
 // place is that and the face. With an atlas, its shade is the number of its quad.
@@ -129,7 +130,16 @@ static inline void quad_vertices(const nook_mesh *mesh, size_t quad, packed_vert
     }
 }
 
-static inline uint32_t add_vertex(part_builder *part, packed_vertex vertex) {
+static void quad_tints(const nook_mesh *mesh, size_t quad, vertex_tint tints[4]) {
+    const nook_quad unpacked = nook_quad_unpack(mesh->records ? mesh->records[quad] : 0);
+    for (int i = 0; i < 4; i++) {
+        const int place = mesh->records ? nook_quad_corner(&unpacked, i) : i;
+        tints[i] =
+            tint_of(mesh_cell_color(mesh, quad), mesh_lamp_light(mesh, 4 * quad + (size_t)place));
+    }
+}
+
+static inline uint32_t add_vertex(part_builder *part, packed_vertex vertex, vertex_tint tint) {
     const grid_point point = (grid_point)vertex;
     uint32_t *last =
         &part->grid->last_vertex[point_at(point, 2)][point_at(point, 1)][point_at(point, 0)];
@@ -137,15 +147,19 @@ static inline uint32_t add_vertex(part_builder *part, packed_vertex vertex) {
     // `shareable` and not by the count lets a quad's vertices be looked up at the same time.
     const uint32_t count = part->vertex_count, guess = *last, in_range = guess < part->shareable;
     part->vertices[count] = vertex;
-    const uint32_t found = in_range & (part->vertices[guess & (0 - in_range)] == vertex);
+    uint32_t found = in_range & (part->vertices[guess & (0 - in_range)] == vertex);
+    if (part->tints) {
+        part->tints[count] = tint;
+        found &= part->tints[guess & (0 - in_range)] == tint;
+    }
     part->vertex_count += 1 - found;
     return *last = count - ((count - guess) & (0 - found));
 }
 
 // Appends to `outline` the corners that lie strictly between two vertices. They take the shade of
 // `from`: faces merge only along directions in which what their vertices hold does not change.
-static inline uint32_t *add_splits(part_builder *part, packed_vertex from, packed_vertex to,
-                                   uint32_t *outline) {
+static inline uint32_t *add_splits(part_builder *part, packed_vertex from, vertex_tint tint,
+                                   packed_vertex to, uint32_t *outline) {
     const grid_point start = from & NOOK_POINT_MASK, end = to & NOOK_POINT_MASK;
     const grid_point length = start < end ? end - start : start - end;
     if (!(length & ~(1u | 1u << 6 | 1u << 12))) return outline;
@@ -157,21 +171,22 @@ static inline uint32_t *add_splits(part_builder *part, packed_vertex from, packe
     for (uint64_t left = *corner_line(part->grid, start, axis) & between; left;) {
         const int next = a < b ? lowest_bit(left) : highest_bit(left);
         left ^= UINT64_C(1) << next;
-        *outline++ = add_vertex(part, line + ((packed_vertex)next << 6 * axis));
+        *outline++ = add_vertex(part, line + ((packed_vertex)next << 6 * axis), tint);
     }
     return outline;
 }
 
 // Zips the outline together from vertex 1 to vertex 3, along both of its sides. Each triangle has
 // points of both, so none is flat; and a quad with no split keeps its diagonal from 0 to 2.
-static inline void add_quad(part_builder *part, const packed_vertex quad[4], bool split) {
+static inline void add_quad(part_builder *part, const packed_vertex quad[4],
+                            const vertex_tint tints[4], bool split) {
     uint32_t outline[NOOK_MAX_OUTLINE], *end = outline;
     const uint32_t *opposite = outline;
     part->shareable = part->vertex_count;
     for (int i = 1; i <= 4; i++) {
         if (i == 3) opposite = end;
-        *end++ = add_vertex(part, quad[i & 3]);
-        if (split) end = add_splits(part, quad[i & 3], quad[(i + 1) & 3], end);
+        *end++ = add_vertex(part, quad[i & 3], tints[i & 3]);
+        if (split) end = add_splits(part, quad[i & 3], tints[i & 3], quad[(i + 1) & 3], end);
     }
     const uint32_t *right = outline + 1, *left = end - 1;
     add_triangle(part, *left, outline[0], *right);
@@ -190,10 +205,12 @@ static inline void add_quad(part_builder *part, const packed_vertex quad[4], boo
 void nook_cubes_cut(part_builder *part, const nook_mesh *mesh, const uint64_t *quads, size_t count,
                     bool split) {
     part_builder builder = *part; // A copy can stay in registers.
+    vertex_tint tints[4] = {0};
     for (size_t i = 0; i < count; i++) {
         packed_vertex quad[4];
         quad_vertices(mesh, (uint32_t)quads[i], quad);
-        add_quad(&builder, quad, split);
+        if (builder.tints) quad_tints(mesh, (uint32_t)quads[i], tints);
+        add_quad(&builder, quad, tints, split);
     }
     *part = builder;
 }

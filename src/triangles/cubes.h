@@ -28,6 +28,7 @@ typedef struct part_builder {
     uint32_t *indices;       // Where the next ones go.
     uint32_t vertex_count;
     uint32_t shareable; // The vertices made before the present quad.
+    vertex_tint *tints; // One for each vertex, or NULL for a mesh without colour.
 } part_builder;
 
 static inline void add_triangle(part_builder *part, uint32_t a, uint32_t b, uint32_t c) {

@@ -65,6 +65,7 @@ void nook_shapes_cut(part_builder *part, const nook_shape_corners *quad, size_t 
                 vertex->normal[axis] = back ? 0 - quad->normal[axis] : quad->normal[axis];
             const packed_vertex shade = (uint32_t)(quad->occlusion[i] | quad->light[i].sun << 8 |
                                                    quad->light[i].emissive << 16);
+            if (part->tints) part->tints[part->vertex_count] = tint_of(quad->color, quad->lamps[i]);
             part->vertices[part->vertex_count++] = NOOK_SHAPE_PLACE | shade << NOOK_SHADE_SHIFT |
                                                    (packed_vertex)quad->texture
                                                        << NOOK_TEXTURE_SHIFT;

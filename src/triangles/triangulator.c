@@ -9,7 +9,7 @@
 
 struct nook_triangulator {
     nook_allocator allocator;
-    nook_list order, vertices, shape_vertices, indices, short_indices, parts;
+    nook_list order, vertices, tints, shape_vertices, indices, short_indices, parts;
     vertex_arrays arrays;
     cube_grid grid;
 };
@@ -30,6 +30,7 @@ void nook_triangulator_destroy(nook_triangulator *triangulator) {
     const nook_allocator allocator = triangulator->allocator;
     nook_list_release(&allocator, &triangulator->order);
     nook_list_release(&allocator, &triangulator->vertices);
+    nook_list_release(&allocator, &triangulator->tints);
     nook_list_release(&allocator, &triangulator->shape_vertices);
     nook_list_release(&allocator, &triangulator->indices);
     nook_list_release(&allocator, &triangulator->parts);
@@ -88,6 +89,11 @@ static bool order_by_material(const nook_mesh *mesh, quad_group group,
     return true;
 }
 
+// Without colours to give, vertices that differ only in colour can be shared.
+static bool needs_tints(const nook_mesh *mesh, const nook_triangle_options *options) {
+    return mesh_has_color(mesh) && options->attributes & (NOOK_COLORS | NOOK_LINEAR_COLORS);
+}
+
 // Adds a batch of quads to `*part`, whose data ends the lists. Returns how many it took, which is
 // 0 at another material or when the part is full; or SIZE_MAX if memory runs out.
 static size_t fill_part(nook_triangulator *triangulator, const nook_mesh *mesh,
@@ -114,6 +120,13 @@ static size_t fill_part(nook_triangulator *triangulator, const nook_mesh *mesh,
 
     part_builder builder = {&triangulator->grid, vertex_end - part->vertex_count, index_end,
                             .vertex_count = (uint32_t)part->vertex_count};
+    if (needs_tints(mesh, options)) {
+        triangulator->tints.count = vertices->count;
+        vertex_tint *end = nook_list_reserve(&triangulator->allocator, &triangulator->tints,
+                                             BATCH * NOOK_MAX_OUTLINE, sizeof *end);
+        if (!end) return SIZE_MAX;
+        builder.tints = end - part->vertex_count;
+    }
     nook_cubes_cut(&builder, mesh, order, cubes, !options->keep_t_junctions);
     for (size_t i = cubes; i < taken; i++) {
         const nook_shape_corners quad = nook_shape_unpack(mesh, entry_number(order[i]));
@@ -172,7 +185,9 @@ static nook_status expand_parts(nook_triangulator *triangulator, const nook_mesh
             nook_brightness_at(&arrays->brightness, (float)i / 85) / from_atlas;
     nook_cubes_place(arrays, mesh, triangulator->vertices.items, triangulator->vertices.count);
     nook_shapes_place(arrays, mesh, &triangulator->shape_vertices);
-    nook_arrays_paint(arrays, 0, triangulator->vertices.items, triangulator->vertices.count);
+    nook_arrays_paint(arrays, 0, triangulator->vertices.items,
+                      needs_tints(mesh, &arrays->options) ? triangulator->tints.items : NULL,
+                      triangulator->vertices.count);
 
     for (size_t i = 0, vertex = 0, index = 0; i < triangulator->parts.count; i++) {
         nook_triangles *part = (nook_triangles *)triangulator->parts.items + i;

@@ -35,6 +35,8 @@ static nook_mesh add_mesh(nook_mesher *mesher, nook_view view, nook_mesh_options
     add(mesh.vertices, 4 * mesh.quad_count * sizeof *mesh.vertices);
     add(mesh.records, mesh.quad_count * sizeof *mesh.records);
     add(mesh.light, 4 * mesh.quad_count * sizeof *mesh.light);
+    add(mesh.lamps, 4 * mesh.quad_count * sizeof *mesh.lamps);
+    add(mesh.colors, mesh.quad_count * sizeof *mesh.colors);
     add(mesh.soft_ao, 4 * mesh.quad_count);
     add(mesh.atlas.texels,
         (size_t)mesh.atlas.width * (size_t)(mesh.atlas.height * mesh.atlas.channels));
@@ -118,6 +120,35 @@ static void pin_world(int scene, nook_mesher *mesher, const nook_fixture *fixtur
     nook_snapshot_release(snapshot);
 }
 
+static void pin_colors(nook_simd simd, nook_mesher *mesher) {
+    static uint16_t light[NOOK_CHUNK_CELLS];
+    static uint32_t colors[32 * 32];
+    const nook_chunk_key key = {0, 0, 0};
+    nook_fixture fixture;
+    nook_fixture_open(&fixture,
+                      (nook_world_options){.simd = simd, .light = true, .colored_light = true},
+                      NOOK_BLOCK_KINDS);
+    build_world(NOOK_SCENE_HILLS, &fixture);
+    assert_ok(nook_world_read_colored_light(fixture.world, nook_chunk_box(key), light));
+    add(light, sizeof light);
+    pin("colour", "light");
+
+    nook_snapshot *snapshot;
+    assert_ok(nook_world_snapshot(fixture.world, key, &snapshot));
+    for (int i = 0; i < 32 * 32; i++) colors[i] = nook_scene_hash(1, i % 32 / 3, 0, i / 128);
+    nook_view view = nook_snapshot_view(snapshot);
+    view.colors = colors;
+    memcpy(view.color_stride, (ptrdiff_t[]){4, 0, 4 * 32}, sizeof view.color_stride);
+    const nook_mesh mesh =
+        add_mesh(mesher, view, (nook_mesh_options){.lighting = NOOK_LIGHTING_SMOOTH});
+    assert_true(mesh.lamps && mesh.colors);
+    pin("colour", "vertices");
+    add_triangles(&mesh);
+    pin("colour", "triangles");
+    nook_snapshot_release(snapshot);
+    nook_fixture_close(&fixture);
+}
+
 // A ball with rough ground through it, in integers.
 static int16_t sample_at(int x, int y, int z) {
     const int ball = (x - 16) * (x - 16) + (y - 16) * (y - 16) + (z - 16) * (z - 16) - 110;
@@ -178,6 +209,7 @@ static void pin_all(nook_simd simd) {
         pin_world(scene, mesher, &fixture);
         nook_fixture_close(&fixture);
     }
+    pin_colors(simd, mesher);
     nook_mesher_destroy(mesher);
     pin_surfaces(simd);
     pin_bake(simd);

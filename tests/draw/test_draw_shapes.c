@@ -37,6 +37,9 @@ static nook_look looks[KINDS];
 static nook_block_table *table;
 static uint16_t ids[SIDE][SIDE][SIDE];
 static uint8_t light[SIDE][SIDE][SIDE];
+static uint16_t colored_light[SIDE * SIDE * SIDE];
+static uint32_t colors[SIZE * SIZE * SIZE];
+static bool with_lamps, with_colors;
 
 static uint16_t *cell(int x, int y, int z) {
     return &ids[z + NOOK_MAX_HALO][y + NOOK_MAX_HALO][x + NOOK_MAX_HALO];
@@ -76,7 +79,11 @@ static void use_renderer(nook_studio *studio, bool instanced, nook_dialect diale
 }
 
 static nook_mesh mesh_cells(nook_studio *studio, nook_mesh_options options) {
-    const nook_view view = nook_view_padded(ids, &light[0][0][0], 2, SIZE, NOOK_MAX_HALO);
+    nook_view view = nook_view_padded(ids, &light[0][0][0], 2, SIZE, NOOK_MAX_HALO);
+    if (with_lamps) view = nook_view_with_colored_light(view, colored_light);
+    view.colors = with_colors ? colors : NULL;
+    memcpy(view.color_stride, (ptrdiff_t[]){4, 4 * SIZE, 4 * SIZE * SIZE},
+           sizeof view.color_stride);
     options.blocks = table;
     return nook_studio_mesh(studio, (nook_chunk_key){0}, &view, &options);
 }
@@ -89,6 +96,7 @@ static void add_cube(const nook_mesh *mesh, size_t number) {
     const nook_quad quad = nook_quad_unpack(mesh->records[number]);
     nook_shape_corners *to = &quads[quad_count++];
     *to = (nook_shape_corners){.face = quad.face, .texture = quad.texture};
+    to->color = mesh->colors ? mesh->colors[number] : UINT32_MAX;
     to->normal[quad.face / 2] = quad.face & 1 ? -1 : 1;
     for (int i = 0; i < 4; i++) {
         const nook_vertex vertex = nook_quad_vertex(&quad, i);
@@ -97,8 +105,10 @@ static void add_cube(const nook_mesh *mesh, size_t number) {
         memcpy(to->positions[i], (float[]){x, y, z}, sizeof to->positions[i]);
         memcpy(to->uvs[i], uvs[quad.face], sizeof to->uvs[i]);
         to->occlusion[i] = (uint8_t)(85 * vertex.occlusion);
-        if (mesh->light)
-            to->light[i] = mesh->light[4 * number + (size_t)nook_quad_corner(&quad, i)];
+        const size_t at = 4 * number + (size_t)nook_quad_corner(&quad, i);
+        if (mesh->light) to->light[i] = mesh->light[at];
+        const uint8_t white = to->light[i].emissive;
+        to->lamps[i] = mesh->lamps ? mesh->lamps[at] : (nook_lamp_light){white, white, white, 0};
     }
 }
 
@@ -139,7 +149,7 @@ static sample hit_triangle(const scene *in, point3 ray, size_t number, int half)
     const bool upright = quad->face / 2 != 1;
     double uv[2] = {-quad->flow[0] * in->frame.time,
                     (upright ? quad->flow[1] : -quad->flow[2]) * in->frame.time};
-    double shade = 0, sun = 0, emissive = 0, distance = 0;
+    double shade = 0, sun = 0, lamp[3] = {0}, distance = 0;
     for (int i = 0; i < 3; i++) {
         const int k = corners[i];
         const double weight = weights[i] / sum;
@@ -147,14 +157,14 @@ static sample hit_triangle(const scene *in, point3 ray, size_t number, int half)
         for (int axis = 0; axis < 2; axis++) uv[axis] += weight * quad->uvs[k][axis];
         shade += weight * nook_brightness_at(&in->frame.brightness, (float)quad->occlusion[k] / 85);
         sun += weight * quad->light[k].sun / 255;
-        emissive += weight * quad->light[k].emissive / 255;
+        const uint8_t levels[3] = {quad->lamps[k].red, quad->lamps[k].green, quad->lamps[k].blue};
+        for (int c = 0; c < 3; c++) lamp[c] += weight * levels[c] / 255;
     }
-    if (in->lit) shade *= nook_light_brightness((float)sun, (float)emissive, 1);
     const int u = (int)floor(2 * uv[0]), v = (int)floor(2 * uv[1]);
     const uint8_t *texel = image[(u & 1) + 2 * (v & 1)];
     // In one plane, what is opaque comes first, and then the face of the nearer block.
     sample found = {distance + blends * (behind ? 1e-7 : 2e-7),
-                    .color[3] = texel[3] * look.color[3] / 65025.0,
+                    .color[3] = texel[3] * look.color[3] / 65025.0 * (quad->color >> 24) / 255,
                     (uint32_t)(((int)number * 64 + u) * 64 + v), number >= shape_count, false};
     const point3 area =
         point_cross(point_sub(point_load(quad->positions[2]), point_load(quad->positions[0])),
@@ -163,7 +173,9 @@ static sample hit_triangle(const scene *in, point3 ray, size_t number, int half)
     for (int i = 0; i < 4; i++) middle = point_add(middle, point_load(quad->positions[i]));
     found.folded = blends && behind != (point_dot(middle, area) > 0);
     for (int i = 0; i < 3; i++)
-        found.color[i] = shade * nook_to_linear(texel[i]) * nook_to_linear(look.color[i]);
+        found.color[i] = shade * nook_to_linear(texel[i]) * nook_to_linear(look.color[i]) *
+                         nook_to_linear(quad->color >> 8 * i & 255) *
+                         (in->lit ? nook_light_brightness((float)sun, (float)lamp[i], 1) : 1);
     if (distance <= 0 || (layer == NOOK_LAYER_CUTOUT && found.color[3] < 0.5))
         found.color[3] = 0;
     else if (!blends)
@@ -281,6 +293,55 @@ static void test_shapes_match_the_cpu_in_every_mode_and_dialect(void **state) {
     }
 }
 
+static void test_colours_match_the_cpu_in_every_dialect(void **state) {
+    static const nook_ao modes[3] = {NOOK_AO_VERTEX, NOOK_AO_NONE, NOOK_AO_SHADER};
+    uint64_t random = 4;
+    for (int form = 0; form < 6; form++) {
+        use_renderer(*state, form >= 3, form >= 4 ? NOOK_GLSL_ES_300 : NOOK_GLSL_330);
+        fill_randomly(&random);
+        for (int i = 0; i < SIDE * SIDE * SIDE; i++)
+            colored_light[i] = (uint16_t)(random_below(&random, 65536) & 0xfff7);
+        for (int i = 0; i < SIZE * SIZE * SIZE; i++)
+            colors[i] = (uint32_t)random_below(&random, 1 << 30) | 0xc0808080;
+        with_lamps = form % 3 != 2;
+        with_colors = form % 3 != 1;
+        const nook_mesh_options options = {.format = (nook_format)(form % 2 || !with_lamps),
+                                           modes[form % 3],
+                                           .lighting = NOOK_LIGHTING_SMOOTH};
+        check_picture(*state, options, seen_from(67.3 * form + 20, 25.3));
+    }
+    with_lamps = with_colors = false;
+}
+
+// A chunk without colour looks as it did alone when it shares a draw with one that has both kinds.
+static void test_a_white_chunk_among_coloured_ones(void **state) {
+    static uint8_t alone[PIXELS * PIXELS][4];
+    nook_studio *studio = *state;
+    const nook_mesh_options options = {.lighting = NOOK_LIGHTING_SMOOTH};
+    use_renderer(studio, false, NOOK_GLSL_330);
+    fill_randomly(&(uint64_t){5});
+    const nook_camera camera = nook_camera_around((double[]){18, 2, 2}, 10, 20, 44, PIXELS);
+    mesh_cells(studio, options);
+    nook_studio_shoot(studio, &camera, NULL);
+    memcpy(alone, studio->picture.pixels, sizeof alone);
+    studio->chunks[1] = studio->chunks[0];
+    studio->chunks[0] = (nook_drawn_chunk){0};
+    with_lamps = with_colors = true;
+    mesh_cells(studio, options);
+    with_lamps = with_colors = false;
+    studio->chunks[0].origin.x = NOOK_CHUNK_SIZE;
+    nook_studio_shoot(studio, &camera, NULL);
+    nook_drawn_chunk_clear(&studio->chunks[1]);
+    int own = 0, other = 0;
+    for (int i = 0; i < PIXELS * PIXELS; i++) {
+        const uint8_t *pixel = pixel_at(studio, i % PIXELS, i / PIXELS);
+        own += alone[i][3] > 0;
+        other += pixel[3] && !alone[i][3];
+        for (int c = 0; c < 4 && alone[i][3]; c++) assert_true(abs(pixel[c] - alone[i][c]) <= 1);
+    }
+    assert_true(own > 50 && other > 50);
+}
+
 // A pool whose sources run out towards +X, around a slab that stands in it.
 static void fill_pool(void) {
     memset(ids, 0, sizeof ids);
@@ -367,6 +428,8 @@ static void test_stairs_among_cubes_have_no_pinholes(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_shapes_match_the_cpu_in_every_mode_and_dialect),
+        cmocka_unit_test(test_colours_match_the_cpu_in_every_dialect),
+        cmocka_unit_test(test_a_white_chunk_among_coloured_ones),
         cmocka_unit_test(test_water_shows_from_below_and_from_inside),
         cmocka_unit_test(test_a_wet_slab_does_not_fight_its_water),
         cmocka_unit_test(test_stairs_among_cubes_have_no_pinholes)};

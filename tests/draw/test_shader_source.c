@@ -57,6 +57,8 @@ static nook_shader_options options_of(nook_dialect dialect, int form) {
         .encode_srgb = form % 5 == 0,
         .levels = form % 7 < 4,
         .drops = form % 13 < 7,
+        .lamps = form % 17 < 9 && ao != NOOK_AO_ATLAS && ao != NOOK_AO_SHADER,
+        .colors = form % 23 < 12,
         .one_buffer = dialect != NOOK_GLSL_ES_300 && form >= 96 && form % 11 < 6};
 }
 
@@ -117,6 +119,9 @@ static void test_bad_requests_are_refused(void **state) {
                          NOOK_ERROR_VALUE);
     assert_int_equal(nook_shader_source("block", NULL, text, sizeof text), NOOK_ERROR_VALUE);
     assert_int_equal(nook_shader_source(NULL, NULL, text, sizeof text), NOOK_ERROR_ARGUMENT);
+    const nook_shader_options no_room = {.ao = NOOK_AO_ATLAS, .lamps = true};
+    assert_int_equal(nook_shader_source("block.vert", &no_room, text, sizeof text),
+                     NOOK_ERROR_NO_COLOR);
     assert_null(nook_shader_file("block"));
     assert_null(nook_shader_file(NULL));
 

@@ -6,6 +6,7 @@
 #include "fuzz.h"
 #include "mesh/check.h"
 #include "mesh/generate.h"
+#include "support/random.h"
 
 enum { MOST_BLOCKS = NOOK_MOST_SHAPES };
 enum { NO_TABLE, CUBES, KNOWN_SHAPES, ANY_SHAPES, TABLE_KINDS };
@@ -227,6 +228,44 @@ static void check_refusals(fuzz_input *input, const nook_meshers *meshers, nook_
     nook_block_table_destroy(small);
 }
 
+// Colours may only split quads. With the volume's light as one channel and the others darker, the
+// mesh's white light is still the reference's.
+static void check_colors(fuzz_input *input, const nook_meshers *meshers, nook_mesh_options options,
+                         bool known) {
+    static uint16_t light[NOOK_REFERENCE_CELLS];
+    static uint32_t colors[NOOK_CHUNK_CELLS];
+    uint64_t random = take_bytes(input, 4);
+    const int run = 1 + take(input, 2000), brightest = take(input, 3);
+    for (int i = 0, dimmed = 0; i < NOOK_REFERENCE_CELLS; i++) {
+        if (i % run == 0) dimmed = random_below(&random, 4096) | 15 << 4 * brightest;
+        light[i] =
+            (uint16_t)((volume.light[i] & 15) | ((volume.light[i] >> 4) * 0x111 & dimmed) << 4);
+        colors[i % NOOK_CHUNK_CELLS] = (uint32_t)dimmed * 0x9e3779b1u;
+    }
+    memset(volume.absent, 0, sizeof volume.absent);
+    nook_view view = nook_view_of_cells(&volume);
+    memcpy(view.size, volume.size, sizeof view.size);
+    if (take(input, 4)) view = nook_view_with_colored_light(view, light);
+    if (take(input, 4)) view.colors = colors;
+    for (int axis = 0; axis < 3; axis++)
+        view.color_stride[axis] = take(input, 4) ? 4 << 5 * axis : 0;
+    nook_mesh mesh;
+    options.white_lamps =
+        nook_mesh_chunk(meshers->each[0], &view, &options, &mesh) == NOOK_ERROR_NO_COLOR;
+    mesh = nook_mesh_on_every_set(meshers, &view, &options);
+    if (known) nook_check_mesh(&volume, &options, &mesh);
+    for (size_t i = 0; i < mesh.quad_count && view.colors; i++) {
+        const nook_drawn_quad quad = nook_drawn_quad_of(&mesh, i);
+        ptrdiff_t offset = 0; // Of its last cell.
+        for (int axis = 0; axis < 3; axis++)
+            offset += (quad.max[axis] - (quad.vertices[0].face != 2 * axis + 1)) *
+                      view.color_stride[axis];
+        expect(mesh.colors[i] == colors[offset / 4]);
+    }
+    check_triangles(input, &mesh);
+    draw_slice(input, &mesh);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static void *state; // Kept between inputs, so that stale scratch memory would show.
     if (!state) nook_create_meshers(&state);
@@ -270,13 +309,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
     const nook_mesh mesh = nook_mesh_on_every_set(state, &stored.view, &options);
     // The reference's kernel AO would take most of the time on large meshes.
-    if (kind != ANY_SHAPES && (halo == 1 || mesh.quad_count + mesh.shape_count < 2000))
-        nook_check_mesh(&volume, &options, &mesh);
+    const bool known =
+        kind != ANY_SHAPES && (halo == 1 || mesh.quad_count + mesh.shape_count < 2000);
+    if (known) nook_check_mesh(&volume, &options, &mesh);
     check_sorting(input, &mesh);
     if (take_chance(input, 2)) check_triangles(input, &mesh);
     if (take_chance(input, 4)) draw_slice(input, &mesh);
     if (take_chance(input, 4)) check_buffers(input, state, &stored.view, options, &mesh);
     if (take_chance(input, 4)) check_refusals(input, state, stored.view, options);
+    if (take_chance(input, 3)) check_colors(input, state, options, known);
     nook_free_stored(&stored);
     nook_block_table_destroy(table);
     return 0;

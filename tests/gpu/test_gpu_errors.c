@@ -332,6 +332,26 @@ static void test_growth_that_fails_keeps_the_old_quads(void **state) {
     nook_gpu_destroy(gpu);
 }
 
+static void test_colour_is_refused_by_name(void **state) {
+    (void)state;
+    static uint16_t light[34 * 34 * 34];
+    for (int i = 0; i < 34 * 34 * 34; i++) light[i] = 0x3920;
+    const nook_view lit = nook_view_with_colored_light(nook_view_padded_u16(ids), light);
+    nook_view painted = lit;
+    painted.colors = &(uint32_t){0xff0000ff};
+    for (int white = 0; white < 2; white++) {
+        nook_gpu_mesher *mesher = nook_fixture_mesher(
+            (nook_gpu_mesher_options){.lighting = NOOK_LIGHTING_FLAT, .white_lamps = white});
+        assert_int_equal(nook_gpu_upload(mesher, key, &painted), NOOK_ERROR_NO_COLOR);
+        assert_non_null(strstr(nook_gpu_message(nook_fixture.gpu), "cell colours"));
+        assert_int_equal(nook_gpu_upload(mesher, key, &lit), white ? NOOK_OK : NOOK_ERROR_NO_COLOR);
+        nook_mesh mesh;
+        assert_ok(nook_gpu_read_mesh(mesher, key, &mesh));
+        assert_true(white ? mesh.light[0].emissive == 9 * 17 : mesh.quad_count == 0);
+        nook_gpu_mesher_destroy(mesher);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_only_desktop_gl_from_4_3_will_do),
@@ -341,6 +361,7 @@ int main(void) {
         cmocka_unit_test(test_the_callers_pixel_state_does_no_harm),
         cmocka_unit_test(test_bad_options_are_refused),
         cmocka_unit_test(test_bad_chunks_are_refused_and_change_nothing),
+        cmocka_unit_test(test_colour_is_refused_by_name),
         cmocka_unit_test(test_every_allocation_may_fail),
         cmocka_unit_test(test_the_engines_pending_error_fails_no_call),
         cmocka_unit_test(test_quads_past_the_gpus_limit_fail_meshing),
