@@ -78,6 +78,7 @@ void generate_terrain(nook_lod_key key, uint16_t *ids) {
             uint16_t id = ground_at(y < height && y + width >= height ? height - 1 : y, height);
             if (!id && has_tree && y >= foot && y < foot + 8)
                 id = tree_at(x - tree_x, y - foot, z - tree_z);
+            if (id == LOG && width > 2) id = LEAVES; // From afar, a tree is its crown.
             if (!id && y == height && !key.level && ground_at(y - 1, height) == GRASS) id = plant;
             if (in_village) id = village_at(x - VILLAGE_X, y - VILLAGE_Y, z - VILLAGE_Z, id);
             ids[column % 32 + 32 * row + 32 * 32 * (column / 32)] = id;
