@@ -20,7 +20,7 @@ static nook_status choose_all(nook_world *world, int level, nook_world_detail *c
     nook_chunk_key *keys = calloc(count + 1, sizeof *keys);
     chosen->chunks = keys ? calloc(count + 1, sizeof *chosen->chunks) : NULL;
     if (chosen->chunks) chosen->count = nook_world_list_chunks(world, keys, count);
-    for (size_t i = 0; i < chosen->count; i++)
+    for (size_t i = 0; chosen->chunks && i < count; i++)
         chosen->chunks[i] = (nook_chosen_chunk){{keys[i], level}, world, 0};
     free(keys);
     return chosen->chunks ? NOOK_OK : NOOK_ERROR_MEMORY;

@@ -102,7 +102,7 @@ void nook_mesher_destroy(nook_mesher *mesher) {
 
 // Grows one of the mesher's buffers if the job needs it. Returns false if memory runs out.
 static bool reserve(nook_mesher *mesher, bool needed, nook_buffer *buffer, size_t size) {
-    if (!needed || buffer->size >= size) return true;
+    if (!needed || (buffer->data && buffer->size >= size)) return true;
     void *data = nook_allocate_aligned(&mesher->allocator, size);
     if (!data) return false;
     nook_release_aligned(&mesher->allocator, buffer->data, buffer->size);

@@ -94,7 +94,7 @@ static void read_packed_side(const side *from, const nook_packed_ids *packed, in
                              layer *to) {
     enum { MOST_KINDS = 256 };
     uint16_t indices[32][32];
-    uint8_t kinds[MOST_KINDS];
+    uint8_t kinds[MOST_KINDS] = {0};
     for (int i = 0; i < packed->palette_count && i < MOST_KINDS; i++)
         kinds[i] = kind_of(from->table, packed->palette[i]);
     unpack_side(packed, from->normal, position & 31, indices);
@@ -192,11 +192,12 @@ static bool light_layer(const side *from, int position, layer *to) {
 // A light that is known: its sun above its emissive light, plus one. So the brighter is the higher.
 static inline int16_t rank_of(const layer *cells, int channel, int i) {
     const uint8_t light = cells->light[channel][i];
-    return cells->kinds[i] & NOOK_SEAM_CLOSED ? 0
-                                              : (int16_t)((uint8_t)(light << 4 | light >> 4) + 1);
+    return (int16_t)(cells->kinds[i] & NOOK_SEAM_CLOSED ? 0
+                                                        : (uint8_t)(light << 4 | light >> 4) + 1);
 }
 
-static inline int16_t higher(int16_t a, int16_t b) { return a > b ? a : b; }
+static inline int16_t higher(int16_t a, int16_t b) { return (int16_t)(a > b ? a : b); }
+static inline int16_t known_or(int16_t own, int16_t other) { return (int16_t)(own ? own : other); }
 
 // The cells in front of a seam are solid, and so dark. Each takes the light of the brightest open
 // cell that touches it; or else that of the nearest above it, beside it or below it. Levels differ
@@ -212,18 +213,18 @@ static void spread_light(const layer *own, const layer *front, int channel, uint
         near[i] = higher(across[i], higher(across[i - ROW], across[i + ROW]));
     for (int v = NOOK_CHUNK_SIZE - 1; v >= 0; v--) {
         int16_t *row = near + slab_cell(0, v);
-        for (int u = 0; u < NOOK_CHUNK_SIZE; u++) row[u] = row[u] ? row[u] : row[u + ROW];
+        for (int u = 0; u < NOOK_CHUNK_SIZE; u++) row[u] = known_or(row[u], row[u + ROW]);
     }
     for (int v = 0; v < NOOK_CHUNK_SIZE; v++) {
         int16_t *row = near + slab_cell(0, v), least = INT16_MAX, most = 0;
         for (int u = 0; u < NOOK_CHUNK_SIZE; u++) {
-            least = row[u] < least ? row[u] : least;
+            least = (int16_t)(row[u] < least ? row[u] : least);
             most = higher(most, row[u]);
         }
         for (int u = 1; u < NOOK_CHUNK_SIZE && most && !least; u++)
-            row[u] = row[u] ? row[u] : row[u - 1];
+            row[u] = known_or(row[u], row[u - 1]);
         for (int u = NOOK_CHUNK_SIZE - 2; u >= 0 && most && !least; u--)
-            row[u] = row[u] ? row[u] : row[u + 1];
+            row[u] = known_or(row[u], row[u + 1]);
         if (!most) memcpy(row, row - ROW, NOOK_CHUNK_SIZE * sizeof *row);
     }
     for (int i = 0; i < NOOK_SLAB_LAYER; i++) {

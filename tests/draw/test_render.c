@@ -171,8 +171,22 @@ static void test_a_map_is_not_written_over(void **state) {
         "input file");
 }
 
+// The sample's floor is 40 by 6 cells. At level 1, each of its edges may move by one either way.
+static void test_a_coarse_scene_is_drawn_in_its_place(void **state) {
+    (void)state;
+#define OVER_THE_SAMPLE                                                                            \
+    "sample.vox", "--transparent", "--eye", "0,90,1", "--target", "0,0,0", "--fov", "60"
+    const int full = count_alpha(RENDER(OVER_THE_SAMPLE), 1, 255);
+    const picture coarse = RENDER(OVER_THE_SAMPLE, "--lod", "1");
+    assert_true(count_changed(coarse, kept[1], 0) > 0);
+    assert_in_range(count_alpha(coarse, 1, 255), full * 38 * 4 / 240, full * 42 * 8 / 240);
+    assert_int_equal(count_changed(RENDER(OVER_THE_SAMPLE, "--detail-at", "0,0,400"), coarse, 0),
+                     0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_a_coarse_scene_is_drawn_in_its_place),
         cmocka_unit_test(test_the_scene_fills_the_picture_and_is_not_cut),
         cmocka_unit_test(test_edges_are_smooth_unless_asked),
         cmocka_unit_test(test_colours_are_the_palette_times_the_shade),

@@ -21,6 +21,8 @@ static void test_exports_have_the_cpus_surface(void **state) {
     (void)state;
     assert_as_on_the_cpu("sample.vox", "--light");
     assert_as_on_the_cpu("sample.vox", "--objects");
+    assert_as_on_the_cpu("sample.vox", "--lod=1");
+    assert_as_on_the_cpu("sample.vox", "--detail-at=280,0,0");
 }
 
 // 72 chunks are more than one batch, and 512 lone voxels each are more quads than it first holds.
