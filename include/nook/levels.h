@@ -45,7 +45,7 @@ nook_status nook_levels_update(nook_levels *levels);
 
 /** Takes up to `capacity` chunks to mesh from the dirty sets of all levels, and returns how many.
  *  A chunk waits for its light, and for the neighbours that `lod` wants, so that it is meshed once.
- *  `lod` may be NULL. */
+ *  One that has a mesh also waits while finer ones are drawn in its place. `lod` may be NULL. */
 size_t nook_levels_take_dirty(nook_levels *levels, const nook_lod *lod, nook_lod_key *keys,
                               size_t capacity);
 

@@ -300,7 +300,7 @@ static bool is_wanted(const nook_patience *patience, nook_chunk_key key) {
 size_t nook_levels_take_dirty(nook_levels *levels, const nook_lod *lod, nook_lod_key *keys,
                               size_t capacity) {
     if (!levels || !keys) return 0;
-    // What a chunk was waiting for may no longer be wanted.
+    // What a chunk was waiting for may no longer be wanted, and a hidden one may show.
     const bool rethink = lod != levels->lod || (lod && lod->choices != levels->choices);
     levels->lod = lod;
     levels->choices = lod ? lod->choices : 0;
@@ -310,8 +310,13 @@ size_t nook_levels_take_dirty(nook_levels *levels, const nook_lod *lod, nook_lod
         const lod_patience rule = {{is_wanted}, lod, level};
         if (rethink) nook_dirty_wake_all(world);
         nook_snapshots_collect(world);
-        while (count < capacity && nook_dirty_take(world, &rule.patience, &keys[count].chunk, 1))
-            keys[count++].level = level;
+        nook_lod_key key = {.level = level};
+        while (count < capacity && nook_dirty_take(world, &rule.patience, &key.chunk, 1)) {
+            if (lod && nook_lod_hides(lod, key))
+                move_dirty(world, find_slot(world, key.chunk), NOOK_DIRTY_WAITING);
+            else
+                keys[count++] = key;
+        }
     }
     return count;
 }

@@ -186,6 +186,11 @@ bool nook_lod_awaits(const nook_lod *lod, nook_lod_key key) {
     return branch && branch->needed && branch->state != NOOK_READY;
 }
 
+bool nook_lod_hides(const nook_lod *lod, nook_lod_key key) {
+    const nook_branch *branch = find(lod, key);
+    return branch && branch->open && branch->state == NOOK_READY;
+}
+
 size_t nook_lod_take_wanted(nook_lod *lod, nook_lod_key *keys, size_t capacity) {
     size_t count = 0;
     while (lod && keys && count < capacity && lod->wanted_taken < lod->wanted.count) {

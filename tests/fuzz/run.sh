@@ -3,7 +3,7 @@
 # Builds and runs fuzz_NAME.c. Its corpus and findings are kept in build/fuzz/runs/NAME.
 set -eu
 cd "$(dirname "$0")/../.."
-name=${1:?name a harness: vox, world, light, mesh, surface or bake}
+name=${1:?name a harness: vox, world, light, mesh, lod, surface or bake}
 seconds=${2:-600}
 shift $(($# < 2 ? $# : 2))
 

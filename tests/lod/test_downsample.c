@@ -320,6 +320,26 @@ static void nook_test_a_drop_is_found_by_its_cell(void **state) {
     assert_int_equal(nook_drop_at(listed, 32, 0, 0) | nook_drop_at(listed, 0, -1, 1), 0);
 }
 
+static void nook_test_drops_are_saved_as_the_format_says(void **state) {
+    (void)state;
+    static const char spelled[] = "NKCH\3\0\x10\0\x2c\0\0\0"          // Version, flags and size.
+                                  "\1\0\0\0"                          // All air.
+                                  "\0\0\0\0\0\0\0\0\0"                // No cover.
+                                  "\0\1\x11\1\1\1\1\1\1\0\0\0\0\0\0"; // Only plane 1 has bits.
+    nook_world *world;
+    nook_chunk *chunk;
+    size_t size;
+    nook_make_air(&actual);
+    assert_ok(nook_world_create(NULL, &world));
+    assert_ok(nook_chunk_create(world, (uint16_t *)actual.ids, NULL, &chunk));
+    assert_ok(nook_chunk_set_drops(chunk, (nook_drops){(nook_drop[]){{0, 2}, {1024, 2}}, 2}));
+    assert_ok(nook_chunk_encode(chunk, bytes, sizeof bytes, &size));
+    assert_int_equal(size, sizeof spelled - 1 + 4);
+    assert_memory_equal(bytes, spelled, sizeof spelled - 1);
+    nook_chunk_destroy(chunk);
+    nook_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nook_test_arrays_and_snapshots_match_the_reference_on_every_set),
@@ -332,6 +352,7 @@ int main(void) {
         cmocka_unit_test(nook_test_a_coarse_table_has_only_cubes_and_air),
         cmocka_unit_test(nook_test_bad_input_is_refused_and_writes_nothing),
         cmocka_unit_test(nook_test_each_allocation_may_fail),
+        cmocka_unit_test(nook_test_drops_are_saved_as_the_format_says),
         cmocka_unit_test(nook_test_a_drop_is_found_by_its_cell),
     };
     blocks = nook_lod_blocks();

@@ -129,6 +129,26 @@ static void nook_test_a_chunk_is_meshed_once_its_wanted_neighbours_are_there(voi
     close_levels(levels);
 }
 
+static void nook_test_a_coarse_chunk_is_not_meshed_again_until_it_shows(void **state) {
+    (void)state;
+    nook_levels *levels = open_levels((nook_world_options){0}, 2);
+    nook_lod *lod;
+    const nook_lod_draw *draws;
+    size_t count;
+    assert_ok(nook_lod_create(&(nook_lod_options){.view_distance = 512, .bounds.max = {32, 32, 32}},
+                              &lod));
+    for (int level = 0; level < 2; level++)
+        assert_ok(nook_lod_put(lod, (nook_lod_key){origin, level}, NULL, lod, NULL));
+    assert_ok(nook_lod_choose(lod, &(nook_lod_camera){0}, &draws, &count));
+    assert_ok(nook_world_fill(nook_levels_world(levels, 0), nook_chunk_box(origin), STONE));
+    assert_ok(nook_levels_update(levels));
+    assert_int_equal(drain(levels, lod), 1);
+    assert_ok(nook_lod_choose(lod, &(nook_lod_camera){.eye = {400, 0, 0}}, &draws, &count));
+    assert_int_equal(drain(levels, lod), 1);
+    nook_lod_destroy(lod);
+    close_levels(levels);
+}
+
 static void nook_test_a_generators_sea_is_lit_for_its_level(void **state) {
     (void)state;
     static uint16_t ids[NOOK_CHUNK_CELLS];
@@ -186,6 +206,7 @@ int main(void) {
         cmocka_unit_test(nook_test_an_edit_goes_only_as_far_as_it_shows),
         cmocka_unit_test(nook_test_unloading_a_parent_first_loses_no_edit),
         cmocka_unit_test(nook_test_a_chunk_is_meshed_once_its_wanted_neighbours_are_there),
+        cmocka_unit_test(nook_test_a_coarse_chunk_is_not_meshed_again_until_it_shows),
         cmocka_unit_test(nook_test_a_generators_sea_is_lit_for_its_level),
         cmocka_unit_test(nook_test_each_allocation_may_fail),
     };

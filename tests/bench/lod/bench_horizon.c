@@ -7,11 +7,10 @@
 #include <stdlib.h>
 
 #include "race.h"
-#include "support/allocator.h"
 #include "yardstick.h"
 
 typedef struct {
-    nook_test_heap heap; // All that Nook holds, and the meshes.
+    size_t bytes; // All that Nook holds, and the meshes.
     nook_allocator allocator;
     nook_lod *lod;
     nook_levels *levels;
@@ -25,6 +24,16 @@ typedef struct {
 
 static nook_levels *source;
 static nook_cell source_size;
+
+static void *allocate(void *bytes, size_t size) {
+    *(size_t *)bytes += size;
+    return malloc(size);
+}
+
+static void release(void *bytes, void *memory, size_t size) {
+    *(size_t *)bytes -= size;
+    free(memory);
+}
 
 static int mirrored(int at, int size) {
     at = (at % (2 * size) + 2 * size) % (2 * size);
@@ -114,7 +123,7 @@ static bool frame(game *g) {
         nook_level_job_run(job, g->downsampler);
         nook_require(nook_levels_finish_job(g->levels, job));
     }
-    if (g->heap.bytes > g->peak) g->peak = g->heap.bytes;
+    if (g->bytes > g->peak) g->peak = g->bytes;
     return before != g->made + g->meshed || jobs_before != g->jobs;
 }
 
@@ -158,7 +167,7 @@ int main(int argc, char **argv) {
     nook_require(nook_levels_update(source));
 
     static game g;
-    g.allocator = nook_test_allocator(&g.heap);
+    g.allocator = (nook_allocator){allocate, release, &g.bytes};
     g.camera = (nook_lod_camera){.eye = {11, 0.7 * source_size.y, 23}};
     const nook_lod_options options = {g.allocator, 256, argc > 1 ? (float)number(argv[1]) : 4096,
                                       .bounds.max.y = source_size.y};
@@ -207,5 +216,5 @@ int main(int argc, char **argv) {
     nook_lighter_destroy(g.lighter);
     nook_levels_destroy(source);
     nook_sample_destroy(&sample);
-    return g.heap.bytes != 0;
+    return g.bytes != 0;
 }
