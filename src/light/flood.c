@@ -6,13 +6,10 @@
 
 // The bits of a plane on one side of the window.
 static void side_bits(nook_flooder *flooder, int plane, int face, uint32_t rows[32]) {
-    const uint32_t *words = plane_of(&flooder->window, plane);
-    if (!flooder->window.slabs[plane])
-        memset(rows, 0, 32 * sizeof *rows);
-    else if (face / 2 == 0)
-        flooder->kernels->cut(words, side_cell(face, 0, 0), rows);
+    if (flooder->window.slabs[plane])
+        nook_side_cut(flooder, plane_of(&flooder->window, plane), face, rows);
     else
-        for (int row = 0; row < 32; row++) rows[row] = words[side_cell(face, row, 0) >> 5];
+        memset(rows, 0, 32 * sizeof *rows);
 }
 
 // Adds a source at each of a side's `cells`, of the level outside it less `loss`.

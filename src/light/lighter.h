@@ -86,9 +86,9 @@ static inline unsigned levels_in(const nook_world *world, nook_place place) {
 }
 
 // The channels whose level is lower in `a` than in `b`, as a mask of their nibbles.
-static inline unsigned dimmer_channels(const nook_world *world, unsigned a, unsigned b) {
+static inline unsigned dimmer_channels(unsigned a, unsigned b) {
     unsigned mask = 0;
-    for (int channel = 0; channel < world->settings.channels; channel++)
+    for (int channel = 0; b >> 4 * channel; channel++)
         mask |= level_of(a, channel) < level_of(b, channel) ? 15u << 4 * channel : 0;
     return mask;
 }
@@ -122,6 +122,9 @@ static inline int side_cell(int face, int row, int bit) {
     return (face & 1 ? 0 : 31 * cell_stride(axis)) + row * cell_stride(axis == 2 ? 1 : 2) +
            bit * cell_stride(axis == 0);
 }
+
+// The bits of a plane that lie on a side.
+void nook_side_cut(const nook_flooder *flooder, const uint32_t *plane, int face, uint32_t rows[32]);
 
 void nook_side_read(const nook_contents *contents, int face, nook_side_light *side);
 

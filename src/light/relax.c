@@ -25,7 +25,7 @@ static void queue_affected(nook_lighter *lighter, nook_world *world, nook_place 
         const unsigned has = levels_in(world, next);
         const int sun_step = face == NOOK_FACE_NEG_Y ? 0 : world->settings.sun_decay;
         bool affected = false;
-        for (int channel = 0; channel < world->settings.channels; channel++)
+        for (int channel = 0; (was ^ is) >> 4 * channel; channel++)
             affected |= unsettles(level_of(has, channel), level_of(was, channel),
                                   level_of(is, channel), channel == NOOK_SUN ? sun_step : 1);
         if (affected) nook_queue_cell(lighter, world, next);
@@ -63,7 +63,7 @@ bool nook_mend_cells(nook_lighter *lighter, nook_world *world) {
         budget--;
         // A level that must fall goes to zero first, and is computed again after the cells that
         // depended on it. Otherwise they would hold each other up, and fade only a step at a time.
-        const unsigned light = due & ~dimmer_channels(world, due, was);
+        const unsigned light = due & ~dimmer_channels(due, was);
         enough_memory = write_light(world, place, light);
         if (enough_memory) queue_affected(lighter, world, place, was, light);
         if (!enough_memory || light != due) nook_queue_cell(lighter, world, place);

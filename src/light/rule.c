@@ -21,16 +21,18 @@ static unsigned light_offered(const nook_world *world, nook_place place, nook_bl
 
 static void gather_offers(const nook_world *world, nook_place place, nook_block_light own,
                           unsigned offers[NOOK_FACE_COUNT]) {
-    const int cell = place.cell;
+    const nook_contents *contents = &place.slot->contents;
+    const int cell = place.cell, channels = world->settings.channels;
     const bool inner = (cell + 1) & 30 && ((cell >> 5) + 1) & 30 && ((cell >> 10) + 1) & 30;
     if (!inner || world->settings.sided) {
         for (int face = 0; face < NOOK_FACE_COUNT; face++)
-            offers[face] = light_offered(world, place, own, face);
+            offers[face] =
+                own.stopping_sides >> face & 1 ? 0 : light_offered(world, place, own, face);
         return;
     }
     for (int axis = 0; axis < 3; axis++) {
-        offers[2 * axis] = levels_in(world, (nook_place){place.slot, cell + cell_stride(axis)});
-        offers[2 * axis + 1] = levels_in(world, (nook_place){place.slot, cell - cell_stride(axis)});
+        offers[2 * axis] = levels_at(contents, cell + cell_stride(axis), channels);
+        offers[2 * axis + 1] = levels_at(contents, cell - cell_stride(axis), channels);
     }
 }
 
@@ -39,13 +41,15 @@ unsigned nook_light_due(const nook_world *world, nook_place place) {
     const nook_contents *contents = &place.slot->contents;
     const uint16_t id = id_at(contents, place.cell);
     const nook_block_light own = block_light(settings, id);
-    unsigned offers[NOOK_FACE_COUNT] = {0}, due = 0;
+    if (is_closed(own) && !own.emission) return 0;
+    unsigned offers[NOOK_FACE_COUNT] = {0},
+             any = own.emission ? low_bits(4 * settings->channels) : 0;
     if (!is_closed(own)) gather_offers(world, place, own, offers);
-    for (int face = 0; own.stopping_sides >> face; face++)
-        if (own.stopping_sides >> face & 1) offers[face] = 0;
+    for (int face = 0; face < NOOK_FACE_COUNT; face++) any |= offers[face];
     const bool falls_freely =
         level_of(offers[NOOK_FACE_POS_Y], NOOK_SUN) == NOOK_MAX_LIGHT && !contents->underground;
-    for (int channel = 0; channel < settings->channels; channel++) {
+    unsigned due = 0;
+    for (int channel = 0; any >> 4 * channel; channel++) {
         const nook_block_light block = channel_light(settings, id, channel);
         const int step = channel != NOOK_SUN ? 1 : falls_freely ? 0 : settings->sun_decay;
         int best = 0;

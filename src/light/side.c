@@ -4,6 +4,14 @@
 #include "../base/bits.h"
 #include "lighter.h"
 
+void nook_side_cut(const nook_flooder *flooder, const uint32_t *plane, int face,
+                   uint32_t rows[32]) {
+    if (face / 2 == 0)
+        flooder->kernels->cut(plane, side_cell(face, 0, 0), rows);
+    else
+        for (int row = 0; row < 32; row++) rows[row] = plane[side_cell(face, row, 0) >> 5];
+}
+
 static void read_bytes(const uint8_t *bytes, int face, uint8_t *side) {
     if (face / 2 == 0) {
         bytes += side_cell(face, 0, 0);
@@ -57,6 +65,25 @@ const nook_side_light *nook_side_outgoing(const nook_settings *settings,
     return buffer;
 }
 
+// Takes the closed blocks out of some of a side's cells, since no neighbour changes their light.
+static void keep_open(const nook_flooder *flooder, const nook_settings *settings,
+                      const nook_contents *contents, int face, uint32_t rows[32]) {
+    const nook_packed_ids ids = packed_ids(contents);
+    uint32_t bits[NOOK_MAX_PLANES][32], open[32] = {0};
+    for (int plane = 0; plane < ids.plane_count; plane++)
+        nook_side_cut(flooder, ids.planes + plane * NOOK_PLANE_WORDS, face, bits[plane]);
+    for (int entry = 0; entry < ids.palette_count; entry++) {
+        if ((entry && !ids.palette[entry]) || is_closed(block_light(settings, ids.palette[entry])))
+            continue;
+        uint32_t others[32] = {0};
+        for (int plane = 0; plane < ids.plane_count; plane++)
+            for (int row = 0; row < 32; row++)
+                others[row] |= bits[plane][row] ^ (entry >> plane & 1 ? UINT32_MAX : 0);
+        for (int row = 0; row < 32; row++) open[row] |= ~others[row];
+    }
+    for (int row = 0; row < 32; row++) rows[row] &= open[row];
+}
+
 nook_verdict nook_side_check(const nook_flooder *flooder, const nook_world *world, nook_slot *slot,
                              int face, const nook_side_light *held, const nook_side_light *before,
                              const nook_side_light *after) {
@@ -66,12 +93,16 @@ nook_verdict nook_side_check(const nook_flooder *flooder, const nook_world *worl
     uint32_t rows[32];
     flooder->kernels->unsettled(held, before, after,
                                 least_sun_step(&world->settings, contents, face), rows);
+    uint32_t any = 0;
+    for (int row = 0; row < 32; row++) any |= rows[row];
+    if (!any) return NOOK_SIDE_RIGHT;
+    keep_open(flooder, &world->settings, contents, face, rows);
     for (int row = 0; row < 32; row++)
         for (uint32_t left = rows[row]; left; left &= left - 1) {
             const nook_place place = {slot, side_cell(face, row, lowest_bit(left))};
             const unsigned due = nook_light_due(world, place), has = levels_in(world, place);
             if (due != has)
-                return dimmer_channels(world, due, has) ? NOOK_SIDE_TOO_BRIGHT : NOOK_SIDE_TOO_DIM;
+                return dimmer_channels(due, has) ? NOOK_SIDE_TOO_BRIGHT : NOOK_SIDE_TOO_DIM;
         }
     return NOOK_SIDE_RIGHT;
 }

@@ -98,10 +98,11 @@ nook_beams nook_beams_leaving(const nook_world *world, const nook_slot *slot) {
 // Brings a storey's copy of the beams up to date, if it is a slot under a gap.
 static void receive_beams(nook_world *world, nook_storey *storey, nook_cause cause) {
     if (!storey || !storey->slot) return;
+    if (storey->up && storey->up->slot && storey->up->y == storey->y + 1) return;
     nook_beams beams;
     const nook_slot *source = slot_above(world, storey->slot, &beams);
     // A fresh slot passes its beams down once it is lit.
-    if (source && (source->fresh || source->node.key.y == storey->y + 1)) return;
+    if (source && source->fresh) return;
     if (source) beams = nook_beams_under(&world->settings, &source->contents);
     if (!memcmp(&beams, &storey->beams, sizeof beams)) return;
     storey->beams = beams;
