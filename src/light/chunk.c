@@ -97,8 +97,10 @@ static nook_verdict check_neighbour(const nook_flooder *flooder, const nook_worl
     nook_side_light before, now, buffer;
     if (old)
         nook_side_read(old, face, &before);
-    else
+    else if (neighbour->lit_alone || face == NOOK_FACE_NEG_Y)
         fill_side(&before, assumed_light(&world->settings, &neighbour->contents, face ^ 1));
+    else
+        fill_side(&before, 0); // A flood in the world takes nothing from beside a missing chunk.
     nook_side_read(&slot->contents, face, &now);
     const nook_side_light *after = nook_side_outgoing(&world->settings, &slot->contents,
                                                       &neighbour->contents, face, &now, &buffer);
@@ -130,6 +132,7 @@ void nook_mend_chunk(nook_flooder *flooder, const nook_world *world, nook_mend *
     if (redo) {
         slot->contents =
             nook_flood_chunk(flooder, &world->settings, &old, around.incoming, &mend->spares);
+        slot->lit_alone = false;
         mend->replaced = old.light;
         mend->readers = nook_light_change_readers(world, &old, &slot->contents);
     }

@@ -45,11 +45,9 @@ uint32_t nook_changes_readers(const nook_reach *reach, const nook_changes *chang
 static void match_ids(const nook_world_kernels *kernels, const nook_contents *first,
                       const nook_contents *other, uint32_t same[NOOK_PLANE_WORDS]) {
     const nook_packed_ids a = packed_ids(first), b = packed_ids(other);
+    memset(same, 0, NOOK_PLANE_WORDS * sizeof *same);
     for (int entry = 0; entry < a.palette_count; entry++) {
-        const uint16_t id = a.palette[entry];
-        const uint32_t twin = other->ids                ? find_entry(other->ids, id)
-                              : id == other->uniform_id ? 0
-                                                        : NOOK_NO_ENTRY;
+        const uint32_t twin = find_entry(other->ids, a.palette[entry]);
         if (twin == NOOK_NO_ENTRY) continue;
         uint32_t in_a[NOOK_PLANE_WORDS], in_b[NOOK_PLANE_WORDS];
         kernels->match(&a, (uint32_t)entry, 0, 32, in_a);
@@ -72,8 +70,13 @@ static void compare_ids(const nook_world_kernels *kernels, const nook_packed_ids
 uint32_t nook_id_change_readers(const nook_world *world, const nook_contents *a,
                                 const nook_contents *b) {
     if (!a->ids && !b->ids) return a->uniform_id == b->uniform_id ? 0 : NOOK_ALL_NEIGHBOURS;
-    uint32_t same[NOOK_PLANE_WORDS] = {0};
-    if (packed_ids(a).palette_count <= NOOK_SMALL_PALETTE || !b->ids)
+    if (!a->ids) return nook_id_change_readers(world, b, a);
+    const uint32_t entry = b->ids ? 0 : find_entry(a->ids, b->uniform_id);
+    if (entry == NOOK_NO_ENTRY) return NOOK_ALL_NEIGHBOURS;
+    uint32_t same[NOOK_PLANE_WORDS];
+    if (!b->ids)
+        world->settings.kernels->match(&a->ids->packed, entry, 0, 32, same);
+    else if (a->ids->packed.palette_count <= NOOK_SMALL_PALETTE)
         match_ids(world->settings.kernels, a, b, same);
     else
         compare_ids(world->settings.kernels, &a->ids->packed, &b->ids->packed, same);

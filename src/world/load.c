@@ -363,9 +363,9 @@ static void insert_fresh(nook_world *world, nook_slot *slot, const nook_chunk *c
     slot->contents = chunk->contents;
     settle_light(world, chunk, before.uniform_light, &slot->contents);
     nook_slot_load(world, slot, &before);
-    if (chunk->light == NOOK_CHUNK_LIT_ALONE &&
-        same_light_rules(&chunk->settings, &world->settings))
-        slot->stale = false;
+    slot->lit_alone = chunk->light == NOOK_CHUNK_LIT_ALONE &&
+                      same_light_rules(&chunk->settings, &world->settings);
+    if (slot->lit_alone) slot->stale = false;
 }
 
 nook_status nook_world_insert(nook_world *world, nook_chunk_key key, nook_chunk *chunk) {

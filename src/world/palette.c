@@ -188,6 +188,18 @@ static bool pack_mixed(const nook_settings *settings, nook_id_array **array, int
     return true;
 }
 
+// Gives an entry the cells in `left` that hold its id, and returns how many they are.
+static uint32_t paint_entry(const nook_settings *settings, nook_packer *packer, int z,
+                            const uint16_t *slab, uint32_t entry, uint32_t left[32]) {
+    nook_id_array *array = packer->array;
+    const uint32_t painted =
+        settings->kernels->paint(slab, array->palette[entry], entry, planes_of(array) + 32 * z,
+                                 array->packed.plane_count, left);
+    array->entries[entry].cells += (uint16_t)painted;
+    if (entry < 32) packer->recent |= (uint32_t)(painted != 0) << entry;
+    return painted;
+}
+
 bool nook_ids_pack(const nook_settings *settings, nook_packer *packer, int z,
                    const uint16_t slab[NOOK_SLAB_CELLS]) {
     // pack_mixed() costs as much as this many steps below, each of which may do only one cell.
@@ -198,8 +210,13 @@ bool nook_ids_pack(const nook_settings *settings, nook_packer *packer, int z,
     uint32_t left[32];
     memset(left, 0xff, sizeof left);
     int patience = packer->mixed ? NOOK_MIXED_STEPS / 8 : NOOK_MIXED_STEPS;
-    packer->mixed = false;
-    for (uint32_t y = 0, cells_left = NOOK_SLAB_CELLS; cells_left; y++)
+    // A slab mostly has the ids of the one before. Their passes overlap in the CPU, since none has
+    // to wait for the last to find out which id is next.
+    uint32_t cells_left = NOOK_SLAB_CELLS, recent = packer->mixed ? 0 : packer->recent;
+    *packer = (nook_packer){.array = packer->array};
+    for (; recent; recent &= recent - 1)
+        cells_left -= paint_entry(settings, packer, z, slab, (uint32_t)lowest_bit(recent), left);
+    for (uint32_t y = 0; cells_left; y++)
         while (left[y]) {
             if (!patience-- && cells_left > NOOK_SLAB_CELLS / 4) {
                 packer->mixed = true;
@@ -212,11 +229,7 @@ bool nook_ids_pack(const nook_settings *settings, nook_packer *packer, int z,
             // A vector pass over the slab pays only for an id that has proved common.
             if ((*array)->used <= NOOK_SMALL_PALETTE ||
                 (*array)->entries[entry].cells > 2 * (z + 1)) {
-                const uint32_t painted =
-                    settings->kernels->paint(slab, slab[cell], entry, planes_of(*array) + 32 * z,
-                                             (*array)->packed.plane_count, left);
-                (*array)->entries[entry].cells += (uint16_t)painted;
-                cells_left -= painted;
+                cells_left -= paint_entry(settings, packer, z, slab, entry, left);
             } else {
                 cells_left--;
                 write_cell(*array, NOOK_SLAB_CELLS * z + cell, entry);

@@ -117,6 +117,7 @@ void nook_ids_retire_unused(const nook_settings *settings, nook_contents *conten
 typedef struct nook_packer {
     nook_id_array *array; // Once all 32 slabs are in, pass it to nook_ids_finish().
     bool mixed;           // The last slab had so many ids that it was packed cell by cell.
+    uint32_t recent;      // Mask of the first 32 entries: those that were painted in the last slab.
 } nook_packer;
 
 // If memory runs out, drops the array and returns false.

@@ -136,7 +136,8 @@ void nook_column_add(nook_world *world, nook_storey *storey, nook_chunk_key key)
     if (storey->down) storey->down->up = storey;
     if (storey->up) storey->up->down = storey;
     receive_beams(world, storey, NOOK_BY_LOAD);
-    receive_beams(world, storey->down, NOOK_BY_LOAD);
+    // New padding changes nothing under it until it is lit.
+    if (!storey->slot || !storey->slot->padding) receive_beams(world, storey->down, NOOK_BY_LOAD);
 }
 
 void nook_column_remove(nook_world *world, nook_storey *storey) {

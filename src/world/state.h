@@ -62,6 +62,7 @@ typedef struct nook_slot {
 
     uint64_t logged : 8;        // How many edits in the light log are its own.
     uint64_t claim : 8;         // The run of light's present batch that needs it to itself, or 0.
+    uint64_t lit_alone : 1;     // Its light is still that of nook_light_chunk().
     uint64_t first_unseen : 44; // The lowest revision whose mesh is newer than the one on screen.
 
     nook_link loaded, dirty;
