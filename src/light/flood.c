@@ -70,9 +70,10 @@ static bool drop_sunbeams(nook_flooder *flooder, const nook_side_light *above) {
     uint32_t beams[32], everywhere = UINT32_MAX;
     flooder->kernels->brighter(side_channel(above, NOOK_SUN), NOOK_MAX_LIGHT - 1, beams);
     for (int z = 0; z < 32; z++) {
-        uint32_t beam = beams[z], entering[32];
+        uint32_t beam = beams[z];
         if (beam) {
-            for (int y = 31, word = 32 * z + y; y >= 0; y--, word--) {
+            uint32_t entering[32] = {0};
+            for (int y = 31, word = 32 * z + y; y >= 0 && beam; y--, word--) {
                 entering[y] = beam & ~tops[word];
                 full[word] = entering[y] & clear[word];
                 beam = entering[y] & clear[word] & ~bottoms[word];

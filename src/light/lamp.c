@@ -182,6 +182,13 @@ static bool store_and_check(nook_lighter *lighter, const nook_world *world, wind
     return true;
 }
 
+static bool own_parts(nook_world *world, const window_part *parts, bool colored) {
+    for (const window_part *part = parts; part < parts + NOOK_PART_COUNT; part++)
+        if (part->in_diamond && !nook_light_own(&world->settings, &part->slot->contents, colored))
+            return false;
+    return true;
+}
+
 static void finish_part(nook_world *world, const window_part *part) {
     nook_contents *contents = &part->slot->contents;
     if (part->merged_slabs && color_of(contents))
@@ -203,15 +210,12 @@ bool nook_mend_lamp(nook_lighter *lighter, nook_world *world, nook_place place, 
         traits |= nook_color_traits(&world->settings, &parts[i].slot->contents);
         colored |= color_of(&parts[i].slot->contents) || traits & ~NOOK_HAS_LAMP;
     }
-    bool owned = true;
-    for (int i = 0; i < NOOK_PART_COUNT && owned; i++)
-        if (parts[i].in_diamond)
-            owned = nook_light_own(&world->settings, &parts[i].slot->contents, colored);
-    bool settled = owned, paths = true;
+    bool owned = true, settled = true, paths = true;
     for (int channel = 1; owned && channel < channels_for(colored); channel++) {
         if (colored && !(channels >> channel & 1)) continue;
         flood_diamond(lighter, world, parts, channel, paths);
-        settled &= store_and_check(lighter, world, parts, channel, alone);
+        owned = own_parts(world, parts, colored);
+        settled &= owned && store_and_check(lighter, world, parts, channel, alone);
         paths = traits & NOOK_HAS_FILTER;
     }
     for (const window_part *part = parts; part < parts + NOOK_PART_COUNT; part++) {

@@ -88,17 +88,15 @@ uint32_t nook_id_change_readers(const nook_world *world, const nook_contents *a,
     return nook_changes_readers(&world->id_reach, &changes);
 }
 
-// One pair of channels of a slab, in the chunk's own array or else in `buffer`.
-static const uint8_t *slab_pair(const nook_contents *contents, int pair, int z, uint8_t *buffer) {
+// One pair of channels of a slab. `spare[0]` holds uniform light, and `spare[1]` may be written.
+static const uint8_t *slab_pair(const nook_contents *contents, int pair, int z,
+                                uint8_t spare[2][NOOK_SLAB_CELLS]) {
     const int first = NOOK_SLAB_CELLS * z;
     if (color_of(contents)) return color_of(contents)->pairs[pair] + first;
-    if (!contents->light)
-        return memset(buffer, pair ? white_pair(contents->uniform_light) : contents->uniform_light,
-                      NOOK_SLAB_CELLS);
-    const uint8_t *bytes = contents->light->bytes + first;
+    const uint8_t *bytes = contents->light ? contents->light->bytes + first : spare[0];
     for (int cell = 0; pair && cell < NOOK_SLAB_CELLS; cell++)
-        buffer[cell] = white_pair(bytes[cell]);
-    return pair ? buffer : bytes;
+        spare[1][cell] = white_pair(bytes[cell]);
+    return pair ? spare[1] : bytes;
 }
 
 static uint32_t tinted_slabs(const nook_contents *contents) {
@@ -109,15 +107,16 @@ uint32_t nook_light_change_readers(const nook_world *world, const nook_contents 
                                    const nook_contents *b) {
     if (!a->light && !b->light)
         return a->uniform_light == b->uniform_light ? 0 : NOOK_ALL_NEIGHBOURS;
+    uint8_t spare[2][NOOK_SLAB_CELLS];
+    memset(spare[0], a->light ? b->uniform_light : a->uniform_light, sizeof *spare);
     const uint32_t tinted = tinted_slabs(a) | tinted_slabs(b);
     uint32_t readers = 0;
     for (int z = 0; z < 32; z++)
         for (int pair = tinted >> z & 1; pair >= 0 && world->light_reach.readers[2][z] & ~readers;
              pair--) {
-            uint8_t buffer[NOOK_SLAB_CELLS], other[NOOK_SLAB_CELLS];
             uint32_t rows[32];
-            world->settings.kernels->compare_bytes(slab_pair(a, pair, z, buffer),
-                                                   slab_pair(b, pair, z, other), rows);
+            world->settings.kernels->compare_bytes(slab_pair(a, pair, z, spare),
+                                                   slab_pair(b, pair, z, spare), rows);
             readers |= slab_readers(&world->light_reach, rows, z);
         }
     return readers;

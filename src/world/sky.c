@@ -61,27 +61,27 @@ static bool drops_sun(const nook_settings *settings, const nook_contents *conten
     return light_crosses(block, block_light(settings, under), NOOK_FACE_NEG_Y);
 }
 
+// Takes away the beams that do not fall right through a chunk. Fewer ids pass sun than stop it.
 static void block_beams(const nook_settings *settings, const nook_contents *contents,
                         const nook_contents *below, nook_beams *beams) {
+    if (passes_as_air(contents)) return;
     const nook_packed_ids ids = packed_ids(contents);
-    for (int entry = 0; entry < ids.palette_count; entry++) {
+    uint32_t clear[NOOK_PLANE_WORDS] = {0};
+    for (int entry = 0; entry < ids.palette_count && !contents->underground; entry++) {
         const nook_block_light block = block_light(settings, ids.palette[entry]);
-        const bool stops = block.stopping_sides & (1 << NOOK_FACE_POS_Y | 1 << NOOK_FACE_NEG_Y) ||
-                           block.absorption || contents->underground;
-        if (!stops && !block.thick) continue;
-        if (stops && !contents->ids) {
-            *beams = all_beams(false);
-            return;
-        }
+        if (block.stopping_sides & (1 << NOOK_FACE_POS_Y | 1 << NOOK_FACE_NEG_Y) ||
+            block.absorption || (entry && !ids.palette[entry]))
+            continue;
         uint32_t cells[NOOK_PLANE_WORDS];
         settings->kernels->match(&ids, (uint32_t)entry, 0, 32, cells);
-        for (int word = 0; !stops && word < NOOK_PLANE_WORDS; word++)
+        for (int word = 0; block.thick && word < NOOK_PLANE_WORDS; word++)
             for (uint32_t left = cells[word]; left; left &= left - 1)
-                if (drops_sun(settings, contents, 32 * word + lowest_bit(left), below))
+                if (!drops_sun(settings, contents, 32 * word + lowest_bit(left), below))
                     cells[word] ^= 1u << lowest_bit(left);
-        for (int z = 0; z < 32; z++)
-            for (int y = 0; y < 32; y++) beams->rows[z] &= ~cells[32 * z + y];
+        for (int word = 0; word < NOOK_PLANE_WORDS; word++) clear[word] |= cells[word];
     }
+    for (int z = 0; z < 32; z++)
+        for (int y = 0; y < 32; y++) beams->rows[z] &= clear[32 * z + y];
 }
 
 nook_beams nook_beams_leaving(const nook_world *world, const nook_slot *slot) {

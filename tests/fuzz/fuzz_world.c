@@ -17,6 +17,7 @@ static nook_fixture fixture;
 static nook_mesher *mesher;
 static nook_mesh_options mesh_options;
 static nook_missing missing;
+static bool colored;
 static nook_cell origin;
 static uint16_t model[SIDE][SIDE][SIDE], ids[CELLS];
 static held_snapshot held[HELD];
@@ -223,11 +224,15 @@ static void release(held_snapshot *old) {
 
 static void compare_with_array(const held_snapshot *taken) {
     static uint8_t light[38 * 38 * 38];
+    static uint16_t colors[38 * 38 * 38];
     const nook_cell min = nook_chunk_box(taken->key).min;
     const nook_box box = {{min.x - 3, min.y - 3, min.z - 3}, {min.x + 35, min.y + 35, min.z + 35}};
     if (nook_world_read(fixture.world, box, ids) == NOOK_ERROR_COORDINATE_RANGE) return;
     if (mesh_options.lighting) assert_ok(nook_world_read_light(fixture.world, box, light));
-    assert_int_equal(hash_mesh(nook_view_padded(ids, light, 2, 32, 3)), taken->hash);
+    if (colored) assert_ok(nook_world_read_colored_light(fixture.world, box, colors));
+    const nook_view view = nook_view_padded(ids, light, 2, 32, 3);
+    assert_int_equal(hash_mesh(colored ? nook_view_with_colored_light(view, colors) : view),
+                     taken->hash);
 }
 
 static void take_snapshot(fuzz_input *input) {
@@ -299,6 +304,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     nook_world_options options = {.simd = take_simd(input)};
     options.missing = missing = (nook_missing)take(input, 3);
     options.light = take_chance(input, 4);
+    options.colored_light = colored = options.light && take(input, 2);
     options.halo = take(input, 4);
     mesh_options = (nook_mesh_options){.format = NOOK_FORMAT_RECORDS,
                                        .ao = options.halo == 3 ? NOOK_AO_KERNEL5 : NOOK_AO_VERTEX,

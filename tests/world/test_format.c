@@ -7,7 +7,7 @@
 
 static const nook_chunk_key origin = {0, 0, 0};
 static uint16_t ids[NOOK_CHUNK_CELLS], read_ids[NOOK_CHUNK_CELLS];
-static uint8_t light[NOOK_CHUNK_CELLS], read_light[NOOK_CHUNK_CELLS];
+static uint16_t light[NOOK_CHUNK_CELLS], read_light[NOOK_CHUNK_CELLS];
 static uint8_t bytes[NOOK_MAX_ENCODED_SIZE], other_bytes[NOOK_MAX_ENCODED_SIZE];
 
 // Decodes from memory of exactly `size` bytes, so that the sanitizer sees a read past them.
@@ -32,7 +32,7 @@ static nook_status try_decode(const nook_world *world, size_t size) {
 static void assert_restores_origin(nook_world *world, size_t size) {
     const nook_box box = nook_chunk_box(origin);
     const bool underground = nook_world_chunk_state(world, origin).underground;
-    const bool lit = nook_world_read_light(world, box, light) == NOOK_OK;
+    const bool lit = nook_world_read_colored_light(world, box, light) == NOOK_OK;
     assert_ok(nook_world_read(world, box, ids));
     assert_ok(nook_world_discard(world, origin));
     nook_chunk *chunk;
@@ -43,15 +43,33 @@ static void assert_restores_origin(nook_world *world, size_t size) {
     assert_int_equal(nook_world_chunk_state(world, origin).underground, underground);
     assert_false(nook_world_chunk_state(world, origin).unsaved);
     if (!lit) return;
-    assert_ok(nook_world_read_light(world, box, read_light));
+    assert_ok(nook_world_read_colored_light(world, box, read_light));
     assert_memory_equal(light, read_light, sizeof light);
 }
 
-enum { NOOK_SAMPLE_COUNT = 5 };
-static const char *const sample_names[NOOK_SAMPLE_COUNT] = {"stone", "sky", "hills", "many-ids",
-                                                            "lit-caves"};
+enum { NOOK_SHADED_SAMPLE = 5, NOOK_COLORED_SAMPLE, NOOK_SAMPLE_COUNT };
+static const char *const sample_names[NOOK_SAMPLE_COUNT] = {
+    "stone", "sky", "hills", "many-ids", "lit-caves", "shaded-caves", "colored-caves"};
+
+// Caves with lamps, glass and water, under a roof that has a slit.
+static void open_shaded_sample(nook_fixture *fixture, nook_simd simd, bool colored) {
+    const nook_world_options options = {
+        .simd = simd, .missing = NOOK_MISSING_UNKNOWN, .light = true, .colored_light = colored};
+    nook_fixture_open(fixture, options, NOOK_BLOCK_KINDS);
+    nook_world *world = fixture->world;
+    nook_scene_chunk(ids, NOOK_SCENE_CAVES, origin);
+    for (int i = 0; i < 16; i++) ids[2039 * i + 500] = (uint16_t)(NOOK_GLASS + i % 8);
+    assert_ok(nook_world_write(world, nook_chunk_box(origin), ids));
+    assert_ok(nook_world_fill(world, (nook_box){{0, 32, 0}, {32, 64, 32}}, NOOK_STONE));
+    assert_ok(nook_world_fill(world, (nook_box){{3, 20, 4}, {20, 64, 6}}, NOOK_AIR));
+    assert_ok(nook_light_update(fixture->lighter, world));
+}
 
 static void open_sample(nook_fixture *fixture, int sample, nook_simd simd) {
+    if (sample >= NOOK_SHADED_SAMPLE) {
+        open_shaded_sample(fixture, simd, sample == NOOK_COLORED_SAMPLE);
+        return;
+    }
     nook_fixture_open(fixture,
                       (nook_world_options){.simd = simd, .light = sample == 1 || sample == 4},
                       NOOK_BLOCK_KINDS);
@@ -71,19 +89,46 @@ static void open_sample(nook_fixture *fixture, int sample, nook_simd simd) {
     assert_ok(nook_world_insert(world, origin, alone));
 }
 
+static size_t read_sample(int version, int sample) {
+    char path[1024];
+    snprintf(path, sizeof path, "%s/v%d-%s.chunk", NOOK_SAMPLES, version, sample_names[sample]);
+    FILE *file = fopen(path, "rb");
+    assert_non_null(file);
+    const size_t size = fread(bytes, 1, sizeof bytes, file);
+    fclose(file);
+    assert_int_equal(bytes[4], version);
+    return size;
+}
+
 static void nook_test_samples_of_version_1_open(void **state) {
     (void)state;
-    for (int sample = 0; sample < NOOK_SAMPLE_COUNT; sample++) {
-        char path[1024];
-        snprintf(path, sizeof path, "%s/v1-%s.chunk", NOOK_SAMPLES, sample_names[sample]);
+    for (int sample = 0; sample < NOOK_SHADED_SAMPLE; sample++) {
         nook_fixture fixture;
         open_sample(&fixture, sample, NOOK_SIMD_BEST);
-        FILE *file = fopen(path, "rb");
-        assert_non_null(file);
-        const size_t size = fread(bytes, 1, sizeof bytes, file);
-        fclose(file);
-        assert_restores_origin(fixture.world, size);
+        assert_restores_origin(fixture.world, read_sample(1, sample));
         nook_fixture_close(&fixture);
+    }
+}
+
+static void nook_test_samples_of_version_2_open_with_their_cover(void **state) {
+    (void)state;
+    for (int sample = NOOK_SHADED_SAMPLE; sample < NOOK_SAMPLE_COUNT; sample++) {
+        nook_fixture f;
+        open_sample(&f, sample, NOOK_SIMD_BEST);
+        const size_t size = read_sample(2, sample);
+        assert_int_equal(bytes[6], sample == NOOK_COLORED_SAMPLE ? 4 + 8 : 4);
+        assert_restores_origin(f.world, size);
+
+        nook_chunk *chunk; // It goes where the world knows of no roof.
+        assert_ok(decode(f.world, size, &chunk));
+        assert_ok(nook_world_insert(f.world, (nook_chunk_key){9, 0, 0}, chunk));
+        assert_ok(nook_light_update(f.lighter, f.world));
+        for (int x = 0; x < 32; x++)
+            for (int z = 0; z < 32; z++)
+                assert_int_equal(
+                    nook_world_get_light(f.world, (nook_cell){9 * 32 + x, 31, z}) % 16 == 15,
+                    x >= 3 && x < 20 && z >= 4 && z < 6);
+        nook_fixture_close(&f);
     }
 }
 
@@ -179,6 +224,10 @@ static void nook_test_a_right_checksum_does_not_excuse_bad_contents(void **state
                      NOOK_ERROR_DAMAGED); // Air is not first.
     assert_int_equal(try_with_checksum(world, size, 16, bytes[18]),
                      NOOK_ERROR_DAMAGED); // An id twice.
+    assert_int_equal(try_with_checksum(world, size, 6, 2 + 8),
+                     NOOK_ERROR_DAMAGED); // Uniform colour.
+    assert_int_equal(try_with_checksum(world, size, 6, 4 + 8),
+                     NOOK_ERROR_DAMAGED); // Too few planes.
     uint64_t seed = 1;
     for (int i = 0; i < 500; i++) {
         const size_t at = 12 + (size_t)random_below(&seed, i % 2 ? 200 : (int)size - 16);
@@ -242,6 +291,7 @@ static void nook_test_a_chunk_of_version_2_is_as_documented(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nook_test_samples_of_version_1_open),
+        cmocka_unit_test(nook_test_samples_of_version_2_open_with_their_cover),
         cmocka_unit_test(nook_test_a_cave_saved_in_version_1_stays_dark),
         cmocka_unit_test(nook_test_a_chunk_of_version_2_is_as_documented),
         cmocka_unit_test(nook_test_decoding_can_remap_ids),

@@ -65,18 +65,21 @@ static void change(nook_fixture *fixture, int step) {
 }
 
 static void assert_same_light(const nook_world *a, const nook_world *b) {
-    static uint8_t light[2][NOOK_CHUNK_CELLS];
+    static uint16_t light[2][NOOK_CHUNK_CELLS];
     for (int i = 0; i < CHUNKS; i++) {
         const nook_chunk_state chunk = nook_world_chunk_state(b, key_at(i));
         assert_true(chunk.lit == chunk.loaded);
-        assert_ok(nook_world_read_light(a, nook_chunk_box(key_at(i)), light[0]));
-        assert_ok(nook_world_read_light(b, nook_chunk_box(key_at(i)), light[1]));
+        assert_ok(nook_world_read_colored_light(a, nook_chunk_box(key_at(i)), light[0]));
+        assert_ok(nook_world_read_colored_light(b, nook_chunk_box(key_at(i)), light[1]));
         assert_true(memcmp(light[0], light[1], sizeof *light) == 0);
     }
 }
 
+static bool colored; // Each test runs both ways.
+
 static void open_with(nook_fixture *fixture, nook_lighter_options options) {
-    nook_fixture_open(fixture, (nook_world_options){.light = true}, NOOK_BLOCK_KINDS);
+    nook_fixture_open(fixture, (nook_world_options){.light = true, .colored_light = colored},
+                      NOOK_BLOCK_KINDS);
     nook_lighter_destroy(fixture->lighter);
     fixture->lighter = nook_lighter_create(&options);
 }
@@ -182,5 +185,7 @@ int main(void) {
         cmocka_unit_test(nook_test_any_number_of_threads_gives_the_same_light_and_dirty_set),
         cmocka_unit_test(nook_test_a_cancelled_update_is_finished_by_later_ones),
         cmocka_unit_test(nook_test_running_out_of_memory_with_tasks_loses_nothing)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    colored = true;
+    return failures + cmocka_run_group_tests(tests, NULL, NULL);
 }

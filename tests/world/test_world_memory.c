@@ -10,13 +10,13 @@ static size_t saved_size;
 
 typedef struct {
     uint16_t ids[NOOK_WATCHED_CELLS];
-    uint8_t light[NOOK_WATCHED_CELLS];
+    uint16_t light[NOOK_WATCHED_CELLS];
     size_t loaded, dirty, unsaved, bytes;
 } world_record;
 
 static void record(const nook_fixture *fixture, world_record *into) {
     assert_ok(nook_world_read(fixture->world, watched, into->ids));
-    assert_ok(nook_world_read_light(fixture->world, watched, into->light));
+    assert_ok(nook_world_read_colored_light(fixture->world, watched, into->light));
     into->loaded = nook_world_list_chunks(fixture->world, NULL, 0);
     into->dirty = nook_world_list_dirty(fixture->world, NULL, 0);
     into->unsaved = nook_world_list_unsaved(fixture->world, NULL, 0);
@@ -59,11 +59,13 @@ static nook_status operate(nook_fixture *fixture, int operation) {
     }
 }
 
-static nook_snapshot *build(nook_fixture *fixture) {
-    nook_fixture_open(fixture, (nook_world_options){.light = true}, NOOK_BLOCK_KINDS);
+static nook_snapshot *build(nook_fixture *fixture, bool colored) {
+    nook_fixture_open(fixture, (nook_world_options){.light = true, .colored_light = colored},
+                      NOOK_BLOCK_KINDS);
     nook_world *world = fixture->world;
     assert_ok(nook_world_fill(world, (nook_box){{-7 * 32, 0, 0}, {0, 32, 32}}, NOOK_STONE));
     assert_ok(nook_world_write(world, nook_chunk_box(origin), caves));
+    assert_ok(nook_world_set(world, (nook_cell){9, 30, 9}, NOOK_GLOWSTONE));
     assert_ok(nook_light_update(fixture->lighter, world));
     for (nook_chunk_key key; nook_world_take_dirty(world, &key, 1);) nook_mark_saved(world, key);
     nook_snapshot *snapshot;
@@ -75,14 +77,14 @@ static nook_snapshot *build(nook_fixture *fixture) {
 static void nook_test_a_failed_allocation_changes_nothing(void **state) {
     (void)state;
     static world_record before, after;
-    for (int operation = 0; operation < NOOK_OPERATIONS; operation++) {
+    for (int operation = 0; operation < 2 * NOOK_OPERATIONS; operation++) {
         nook_fixture fixture;
-        nook_snapshot *snapshot = build(&fixture);
+        nook_snapshot *snapshot = build(&fixture, operation / NOOK_OPERATIONS);
         record(&fixture, &before);
         size_t failing = 1;
         for (;; failing++) {
             fixture.heap.fail_at = fixture.heap.calls + failing;
-            const nook_status status = operate(&fixture, operation);
+            const nook_status status = operate(&fixture, operation % NOOK_OPERATIONS);
             if (status == NOOK_OK) break;
             assert_int_equal(status, NOOK_ERROR_MEMORY);
             record(&fixture, &after);
@@ -98,12 +100,13 @@ static void nook_test_a_failed_allocation_changes_nothing(void **state) {
 }
 
 // Updates light after edits of each kind. The `failing`th allocation, unless that is 0, is refused.
-static nook_status relight(size_t failing, world_record *into) {
+static nook_status relight(bool colored, size_t failing, world_record *into) {
     nook_fixture fixture;
-    nook_snapshot *snapshot = build(&fixture);
+    nook_snapshot *snapshot = build(&fixture, colored);
     assert_ok(nook_world_write(fixture.world, nook_chunk_box(unloaded), city));
     assert_ok(nook_world_set(fixture.world, (nook_cell){0, 31, 5}, NOOK_TORCH_15));
     assert_ok(nook_world_set(fixture.world, (nook_cell){-1, 31, 5}, NOOK_GLASS));
+    assert_ok(nook_world_set(fixture.world, (nook_cell){-99, 31, 5}, NOOK_TORCH_3));
     fixture.heap.fail_at = fixture.heap.calls + failing;
     const nook_status status = nook_light_update(fixture.lighter, fixture.world);
     assert_int_equal(status, failing && fixture.heap.calls >= fixture.heap.fail_at
@@ -119,11 +122,13 @@ static nook_status relight(size_t failing, world_record *into) {
 static void nook_test_a_failed_light_update_is_finished_by_the_next(void **state) {
     (void)state;
     static world_record expected, actual;
-    assert_ok(relight(0, &expected));
-    size_t failing = 1;
-    for (; relight(failing, &actual) != NOOK_OK; failing++)
-        assert_true(memcmp(expected.light, actual.light, sizeof actual.light) == 0);
-    assert_true(failing > 2);
+    for (int colored = 0; colored < 2; colored++) {
+        assert_ok(relight(colored, 0, &expected));
+        size_t failing = 1;
+        for (; relight(colored, failing, &actual) != NOOK_OK; failing++)
+            assert_true(memcmp(expected.light, actual.light, sizeof actual.light) == 0);
+        assert_true(failing > 2);
+    }
 }
 
 static void nook_test_an_edit_succeeds_even_if_its_chunk_cannot_shrink(void **state) {
