@@ -13,7 +13,7 @@
 enum { HALO = NOOK_SURFACE_HALO, SIDE = 32 + 2 * HALO, TOP_LEVEL = 5, WIDTH = 1024, HEIGHT = 576 };
 enum { SAND, GRASS, ROCK, SNOW, MATERIAL_COUNT, IMAGE_SIDE = 64 };
 
-static double eye[3] = {-420, 14, 130}; // Its height is above the ground, to start with.
+static double eye[3] = {-400, 16, 190}; // Its height is above the ground, to start with.
 
 static void check(nook_status status) {
     if (status == NOOK_OK) return;
@@ -39,7 +39,7 @@ static float height_at(float x, float z) {
     float height = 0;
     for (int size = 512; size >= 8; size /= 2)
         height += (float)size * noise(x / (float)size + 7.3f, z / (float)size + 3.1f, 0xffff);
-    return 4 + height * height * height / 1.5e6f;
+    return 4 + height * height * height / 2.2e6f;
 }
 
 typedef struct chunk_samples {
@@ -57,10 +57,7 @@ static nook_field generate(const int origin[3], int level, int size, chunk_sampl
             const float height = height_at(at_x, at_z);
             const float slope =
                 hypotf(height_at(at_x + 1, at_z) - height, height_at(at_x, at_z + 1) - height);
-            const uint8_t material = slope > 0.8f   ? ROCK
-                                     : height > 190 ? SNOW
-                                     : height < 38  ? SAND
-                                                    : GRASS;
+            const uint8_t material = height - 20 * slope > 150 ? SNOW : slope > 0.7f ? ROCK : height < 26 ? SAND : GRASS;
             for (int y = 0; y < side; y++) {
                 to->distances[x + side * (y + side * z)] =
                     (float)(origin[1] + (y - HALO) * step) - height;
@@ -140,7 +137,7 @@ static nook_status paint(void *renderer) {
 static nook_renderer *make_renderer(void) {
     static const float colors[][3] = {
         {222, 200, 150}, {105, 160, 70}, {150, 135, 125}, {250, 250, 255}};
-    static const unsigned grains[] = {32, 16, 4, 8};
+    static const unsigned grains[] = {32, 32, 16, 8};
     static uint8_t pixels[MATERIAL_COUNT][IMAGE_SIDE][IMAGE_SIDE][4];
     nook_look looks[MATERIAL_COUNT];
     for (int m = 0; m < MATERIAL_COUNT; m++) {

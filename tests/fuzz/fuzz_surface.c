@@ -50,8 +50,8 @@ static bool fill_field(fuzz_input *input, const nook_field *field, char *origin,
     for (int z = -halo; z < size[2] + halo; z++)
         for (int y = -halo; y < size[1] + halo; y++)
             for (int x = -halo; x < size[0] + halo; x++) {
-                uint64_t random = seed + (uint64_t)(((x + 32) >> shift) + ((y + 32) >> shift << 8) +
-                                                    ((z + 32) >> shift << 16));
+                uint64_t random = seed + (uint64_t)(((x + 40) >> shift) + ((y + 40) >> shift << 8) +
+                                                    ((z + 40) >> shift << 16));
                 const bool rim = x < 1 || y < 1 || z < 1 || x > size[0] - 2 || y > size[1] - 2 ||
                                  z > size[2] - 2;
                 const float value = boxed && rim ? 1 : values[random_below(&random, count)];
@@ -70,8 +70,10 @@ static void check_vertices(const nook_field *field, const nook_surface_options *
         const int8_t *n = vertex.normal;
         assert_in_range(n[0] * n[0] + n[1] * n[1] + n[2] * n[2], 126 * 126, 128 * 128);
         assert_true(!options->no_ao || !vertex.occlusion);
+        float at[3];
+        nook_surface_position(vertex, at);
         for (int axis = 0; axis < 3; axis++)
-            assert_in_range(vertex.position[axis], 0, (field->size[axis] + 1) * NOOK_SURFACE_UNIT);
+            assert_true(at[axis] >= (field->coarser ? -2 : -1) && at[axis] <= (float)field->size[axis]);
     }
 }
 
@@ -88,9 +90,10 @@ static nook_status check_field(fuzz_input *input, const nook_field *field,
     check_vertices(field, options, &mesh);
     if (mesh.triangle_count && mesh.triangle_count < 10000) {
         nook_weld weld = {0};
-        nook_weld_add(&weld, &mesh, (int[3]){0});
+        assert_true(!nook_weld_level(&weld, &mesh, (int[3]){0}, 0) || field->coarser);
         assert_true(!nook_weld_finish(&weld).open_edges || !boxed);
     }
+    assert_ok(nook_blend_materials(other, &mesh));
     nook_triangles triangles;
     assert_ok(nook_triangulate_surface(other, &mesh, NULL, &triangles));
     assert_int_equal(triangles.triangle_count, mesh.triangle_count);
@@ -100,16 +103,21 @@ static nook_status check_field(fuzz_input *input, const nook_field *field,
 static void mesh_samples(fuzz_input *input, nook_field field, const nook_surface_options *options) {
     field.type = (nook_sample_type)take(input, 3);
     const int bytes = field.type == NOOK_SAMPLE_FLOAT ? 4 : (int)field.type;
+    if (take_chance(input, 2)) { // Seams, with every other sample as the coarse level.
+        field.coarser = (uint32_t)take_bytes(input, 4) & 0x7ffdfff;
+        field.halo *= 2;
+        for (int axis = 0; axis < 3; axis++) field.size[axis] = field.size[axis] < 8 ? 8 : field.size[axis] & ~1;
+    }
     char *origin, *materials = NULL;
     field.material_bytes = take(input, 3);
     if (field.material_bytes) {
         materials =
-            lay_out(input, field.size, 1, field.material_bytes, field.material_stride, &origin);
+            lay_out(input, field.size, field.coarser ? 2 : 1, field.material_bytes, field.material_stride, &origin);
         field.materials = origin;
     }
     char *samples = lay_out(input, field.size, field.halo, bytes, field.stride, &origin);
     field.samples = origin;
-    const bool boxed = take(input, 2), finite = fill_field(input, &field, origin, boxed);
+    const bool boxed = take(input, 2) && !field.coarser, finite = fill_field(input, &field, origin, boxed);
     const nook_status status = check_field(input, &field, options, boxed);
     assert_true(status == NOOK_OK || (status == NOOK_ERROR_NOT_FINITE && !finite));
     free(samples);
