@@ -10,7 +10,7 @@
 #include "host/picture.h"
 #include "host/renderer.h"
 
-enum { HALO = NOOK_SURFACE_HALO, SIDE = 32 + 2 * HALO, TOP_LEVEL = 5, WIDTH = 1024, HEIGHT = 576 };
+enum { HALO = NOOK_SURFACE_HALO, SIDE = 32 + 2 * HALO, TOP_LEVEL = 5, WIDTH = 800, HEIGHT = 400 };
 enum { SAND, GRASS, ROCK, SNOW, MATERIAL_COUNT, IMAGE_SIDE = 64 };
 
 static double eye[3] = {-400, 16, 190}; // Its height is above the ground, to start with.
@@ -57,7 +57,10 @@ static nook_field generate(const int origin[3], int level, int size, chunk_sampl
             const float height = height_at(at_x, at_z);
             const float slope =
                 hypotf(height_at(at_x + 1, at_z) - height, height_at(at_x, at_z + 1) - height);
-            const uint8_t material = height - 20 * slope > 150 ? SNOW : slope > 0.7f ? ROCK : height < 26 ? SAND : GRASS;
+            const uint8_t material = height - 20 * slope > 150 ? SNOW
+                                     : slope > 0.7f            ? ROCK
+                                     : height < 26             ? SAND
+                                                               : GRASS;
             for (int y = 0; y < side; y++) {
                 to->distances[x + side * (y + side * z)] =
                     (float)(origin[1] + (y - HALO) * step) - height;
