@@ -52,8 +52,9 @@ typedef struct nook_world_options {
     /** How unloaded chunks are meshed and lit. The default, air under open sky, suits a scene that
      *  is loaded whole. NOOK_MISSING_UNKNOWN suits a world that streams. */
     nook_missing missing;
-    /** 1..3: the cells of halo that its meshes read, which is how far an edit dirties. Kernel AO
-     *  needs nook_ao_halo() here. 0 means 1. */
+    /** 1..32: the cells of halo that its meshes read, which is how far an edit dirties. Kernel AO
+     *  needs nook_ao_halo() here, and smooth surfaces NOOK_BLOCK_FIELD_HALO. 0 means 1. Above
+     *  NOOK_MAX_HALO, the chunks of air that a smooth surface may reach into are dirtied too. */
     int halo;
     bool light;        /**< Keep a light byte for each cell; light.h computes them. */
     uint8_t sun_decay; /**< 1..15: what sun loses a step. 0 means 1. */

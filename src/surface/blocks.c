@@ -63,8 +63,11 @@ static bool provide_arrays(nook_surfacer *surfacer, block_copy *copy) {
         count *= copy->view->size[axis] + 2 * copy->reach;
     }
     copy->grid.count = (size_t)count;
-    copy->ids =
-        nook_list_reserve(&surfacer->allocator, &surfacer->blocks, (size_t)count, BYTES_A_CELL);
+    nook_list *last = &surfacer->blocks[surfacer->last_field]; // One call is warm-up enough.
+    if (!last->room && !nook_list_reserve(&surfacer->allocator, last, (size_t)count, BYTES_A_CELL))
+        return false;
+    copy->ids = nook_list_reserve(&surfacer->allocator, &surfacer->blocks[!surfacer->last_field],
+                                  (size_t)count, BYTES_A_CELL);
     if (!copy->ids) return false;
     copy->grid.solid = (uint8_t *)(copy->ids + count);
     copy->grid.samples = (int8_t *)copy->grid.solid + count;
@@ -111,6 +114,7 @@ nook_status nook_field_from_blocks(nook_surfacer *surfacer, const nook_view *vie
     mark_solid(&copy);
     fill_missing_solids(&copy, missing);
     surfacer->kernel->measure_distances(&copy.grid);
+    surfacer->last_field ^= 1;
     *field = view_result(&copy);
     return NOOK_OK;
 }

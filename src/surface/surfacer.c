@@ -30,7 +30,7 @@ void nook_surfacer_destroy(nook_surfacer *surfacer) {
     if (!surfacer) return;
     const nook_allocator allocator = surfacer->allocator;
     nook_list_release(&allocator, &surfacer->pairs);
-    nook_list_release(&allocator, &surfacer->blocks);
+    for (int i = 0; i < 2; i++) nook_list_release(&allocator, &surfacer->blocks[i]);
     nook_list_release(&allocator, &surfacer->blended);
     if (surfacer->coarse)
         nook_release_aligned(&allocator, surfacer->coarse, sizeof *surfacer->coarse);

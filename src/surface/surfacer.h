@@ -11,7 +11,8 @@ struct nook_surfacer {
     nook_allocator allocator;
     nook_surface_job *coarse; // Made for the first seam.
     bool has_cases;
-    nook_list pairs, blocks, blended;
+    int last_field; // Which of `blocks` holds it.
+    nook_list pairs, blocks[2], blended;
     vertex_arrays arrays;
 };
 

@@ -133,7 +133,8 @@ void nook_dirty_readers(nook_world *world, nook_chunk_key key, uint32_t readers)
     if (own && own->loaded_in) move_changed(world, own, true); // It may be on its way out.
     for (; readers; readers &= readers - 1) {
         nook_slot *slot = find_slot(world, neighbour_key(key, lowest_bit(readers)));
-        if (slot && !is_empty(&slot->contents)) make_dirty(world, slot);
+        if (slot && (!is_empty(&slot->contents) || (is_smooth(world) && slot->loaded_in)))
+            make_dirty(world, slot);
     }
 }
 

@@ -33,7 +33,12 @@ uint32_t nook_id_change_readers(const nook_world *world, const nook_contents *a,
 uint32_t nook_light_change_readers(const nook_world *world, const nook_contents *a,
                                    const nook_contents *b);
 
-// Dirties those `readers` around `key` that hold blocks.
+// Only smooth surfaces need so wide a halo. They reach into chunks that are all air.
+static inline bool is_smooth(const nook_world *world) {
+    return world->settings.halo > NOOK_MAX_HALO;
+}
+
+// Dirties those `readers` around `key` that may have a mesh.
 void nook_dirty_readers(nook_world *world, nook_chunk_key key, uint32_t readers);
 
 // Records that a slot's ids have changed: it is unsaved, and it and the `readers` are dirty.

@@ -22,7 +22,7 @@ static nook_status settle_options(const nook_world_options *options, nook_settin
     static const nook_world_kernels *const kernels[] = NOOK_KERNELS(nook_world_kernels);
     if (!nook_allocator_valid(&options->allocator)) return NOOK_ERROR_ARGUMENT;
     if ((unsigned)options->missing > NOOK_MISSING_UNKNOWN || options->sun_decay > NOOK_MAX_LIGHT ||
-        options->halo < 0 || options->halo > NOOK_MAX_HALO)
+        options->halo < 0 || options->halo > NOOK_CHUNK_SIZE)
         return NOOK_ERROR_VALUE;
     nook_simd simd;
     const nook_status status = nook_simd_resolve(options->simd, &simd);
@@ -135,11 +135,28 @@ static bool always(const nook_patience *patience, nook_chunk_key key) {
     return true;
 }
 
+// A smooth surface at a chunk's low sides belongs to the chunks before it, so those must be there
+// to be meshed. If memory runs out, the chunk stays dirty and this is tried again.
+static void load_air_before(nook_world *world, nook_chunk_key key) {
+    if (world->settings.missing != NOOK_MISSING_AIR || is_empty(&find_slot(world, key)->contents))
+        return;
+    for (int back = 1; back < 8; back++) {
+        const nook_chunk_key before = {key.x - back % 2, key.y - back / 2 % 2, key.z - back / 4};
+        if (!key_in_range(before) || find_loaded(world, before) ||
+            nook_is_marked(world, before, NOOK_UNLOADED))
+            continue;
+        const bool loaded = nook_world_fill(world, nook_chunk_box(before), 0) == NOOK_OK;
+        (void)nook_world_set_dirty(world, loaded ? before : key, true);
+    }
+}
+
 static size_t take(nook_world *world, const nook_patience *patience, nook_chunk_key *keys,
                    size_t capacity) {
     if (!world || !keys) return 0;
     nook_snapshots_collect(world);
-    return nook_dirty_take(world, patience, keys, capacity);
+    const size_t count = nook_dirty_take(world, patience, keys, capacity);
+    for (size_t i = 0; i < count && is_smooth(world); i++) load_air_before(world, keys[i]);
+    return count;
 }
 
 size_t nook_world_take_dirty(nook_world *world, nook_chunk_key *keys, size_t capacity) {

@@ -294,12 +294,100 @@ static void nook_test_shapes_are_solid_from_half_a_cell(void **state) {
     nook_block_table_destroy(table);
 }
 
+enum { ACROSS = 4 }; // Chunks from -2 to 1.
+
+static uint64_t hash_surface(nook_surfacer *surfacer, const nook_view *view, nook_weld *weld,
+                             nook_chunk_key key) {
+    nook_field field;
+    nook_surface_mesh mesh;
+    assert_ok(nook_field_from_blocks(surfacer, view, NULL, &field));
+    assert_ok(nook_mesh_field(surfacer, &field, NULL, &mesh));
+    if (weld) nook_weld_add(weld, &mesh, (int[]){32 * key.x, 32 * key.y, 32 * key.z});
+    uint64_t hash = 0;
+    for (size_t i = 0; i < mesh.vertex_count * sizeof *mesh.vertices; i++)
+        hash = 31 * hash + ((const uint8_t *)mesh.vertices)[i];
+    return hash;
+}
+
+static void nook_test_a_worlds_dirty_snapshots_keep_its_whole_surface_current(void **state) {
+    for (int turn = 0; turn < 3; turn++) {
+        nook_world *world;
+        assert_ok(
+            nook_world_create(&(nook_world_options){.halo = turn < 2 ? NOOK_BLOCK_FIELD_HALO : 20,
+                                                    .light = turn == 1},
+                              &world));
+        uint64_t meshes[ACROSS][ACROSS][ACROSS] = {0};
+        for (int edit = 0; edit < 6; edit++) {
+            int at[3] = {0}; // The first box lies against the low sides of its chunk.
+            for (int k = 0; k < 3 && edit; k++)
+                at[k] = (int)(nook_scene_hash((uint32_t)turn, edit, k, 0) % 12) - 5;
+            const nook_box box = {{at[0], at[1], at[2]}, {at[0] + 5, at[1] + 3, at[2] + 4}};
+            assert_ok(nook_world_fill(world, box, (uint16_t)((edit + 1) % 4)));
+            for (nook_chunk_key key; nook_world_take_dirty(world, &key, 1);) {
+                nook_snapshot *snapshot;
+                assert_ok(nook_world_snapshot(world, key, &snapshot));
+                const nook_view view = nook_snapshot_view(snapshot);
+                meshes[key.z + 2][key.y + 2][key.x + 2] = hash_surface(*state, &view, NULL, key);
+                nook_snapshot_release(snapshot);
+            }
+            nook_weld weld = {0};
+            for (int i = 0; i < 8; i++) {
+                const nook_chunk_key key = {-(i % 2), -(i / 2 % 2), -(i / 4)};
+                const nook_cell min = nook_chunk_box(key).min;
+                assert_ok(nook_world_read(
+                    world,
+                    (nook_box){{min.x - REACH, min.y - REACH, min.z - REACH},
+                               {min.x + 32 + REACH, min.y + 32 + REACH, min.z + 32 + REACH}},
+                    ids));
+                const nook_view view = nook_view_padded(ids, NULL, 2, 32, REACH);
+                assert_true(meshes[key.z + 2][key.y + 2][key.x + 2] ==
+                            hash_surface(*state, &view, &weld, key));
+            }
+            const nook_weld_report report = nook_weld_finish(&weld);
+            assert_true(report.triangles > 0 && report.open_edges == 0);
+        }
+        nook_world_destroy(world);
+    }
+}
+
+static void nook_test_a_chunk_stays_dirty_until_the_air_before_it_is_loaded(void **state) {
+    (void)state;
+    for (size_t failure = 1; failure < 16; failure++) {
+        nook_test_heap heap = {0};
+        nook_world *world;
+        assert_ok(nook_world_create(
+            &(nook_world_options){nook_test_allocator(&heap), .halo = NOOK_BLOCK_FIELD_HALO},
+            &world));
+        assert_ok(nook_world_set(world, (nook_cell){0, 0, 0}, 1));
+        heap.fail_at = heap.calls + failure;
+        unsigned taken = 0;
+        for (nook_chunk_key key; nook_world_take_dirty(world, &key, 1);)
+            taken |= 1u << (-key.x - 2 * key.y - 4 * key.z);
+        assert_int_equal(taken, 0xff);
+        nook_world_destroy(world);
+        assert_int_equal(heap.bytes, 0);
+    }
+}
+
+static void nook_test_a_field_outlasts_the_next_one(void **state) {
+    nook_field fields[2];
+    for (int i = 0; i < 2; i++) {
+        const nook_view view = view_blocks(i ? rod : lone_block, (int[3]){0}, 16 << i);
+        assert_ok(nook_field_from_blocks(*state, &view, NULL, &fields[i]));
+    }
+    assert_true(sample_of(&fields[0], 8, 8, 8) < 0 && sample_of(&fields[0], 8, 7, 8) > 0);
+    assert_true(sample_of(&fields[1], 8, 8, 8) > 0 && sample_of(&fields[1], 8, 7, 8) < 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nook_test_samples_are_distances_with_the_sign_and_id_of_their_block),
         cmocka_unit_test(nook_test_thin_things_are_still_there),
         cmocka_unit_test(nook_test_large_shapes_keep_their_volume),
         cmocka_unit_test(nook_test_no_normal_of_a_thin_sheet_points_behind_its_triangle),
+        cmocka_unit_test(nook_test_a_worlds_dirty_snapshots_keep_its_whole_surface_current),
+        cmocka_unit_test(nook_test_a_chunk_stays_dirty_until_the_air_before_it_is_loaded),
+        cmocka_unit_test(nook_test_a_field_outlasts_the_next_one),
         cmocka_unit_test(nook_test_convex_blocks_stay_open),
         cmocka_unit_test(nook_test_neighbours_give_the_field_of_a_padded_array),
         cmocka_unit_test(nook_test_the_table_and_layers_say_what_is_solid),
