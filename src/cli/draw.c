@@ -97,12 +97,14 @@ static void outline_surface(const void *context, nook_framing *framing) {
     const nook_world_surface *surface = &((const drawn_scene *)context)->scene->surface;
     for (const nook_smooth_chunk *chunk = surface->chunks;
          chunk < surface->chunks + surface->chunk_count; chunk++) {
-        const nook_cell origin = chunk->box.min;
+        const nook_cell origin = nook_smooth_corner(chunk);
         for (size_t i = 0; i < chunk->mesh.vertex_count; i++) {
             float at[3];
             nook_surface_position(chunk->mesh.vertices[i], at);
-            nook_framing_add(framing, origin.x + 0.5 + at[0], origin.y + 0.5 + at[1],
-                             origin.z + 0.5 + at[2]);
+            for (int axis = 0; axis < 3; axis++)
+                at[axis] = ldexpf(at[axis], chunk->key.level) + surface->offset;
+            nook_framing_add(framing, (double)origin.x + at[0], (double)origin.y + at[1],
+                             (double)origin.z + at[2]);
         }
     }
 }
@@ -110,18 +112,18 @@ static void outline_surface(const void *context, nook_framing *framing) {
 static nook_status paint_surface(void *context, const nook_frame *frame) {
     drawn_scene *drawn = context;
     nook_frame moved = *frame; // Moving the eye back moves the samples to the blocks' centres.
-    for (int axis = 0; axis < 3; axis++) moved.eye_offset[axis] -= 0.5f;
+    for (int axis = 0; axis < 3; axis++) moved.eye_offset[axis] -= drawn->scene->surface.offset;
     nook_renderer_begin(drawn->renderer, &moved);
     nook_status status = NOOK_OK;
     const bool submerged = is_submerged(drawn->scene, frame);
     for (size_t i = 0; i < drawn->scene->surface.chunk_count && status == NOOK_OK; i++) {
         const nook_smooth_chunk *chunk = &drawn->scene->surface.chunks[i];
-        const nook_cell origin = chunk->box.min;
+        const nook_cell origin = nook_smooth_corner(chunk);
         const bool blended = chunk->layer == NOOK_LAYER_TRANSLUCENT;
         nook_set_blending(blended);
         (blended && submerged ? nook_gl.Disable : nook_gl.Enable)(GL_CULL_FACE);
         status = nook_draw_surface(&drawn->painter, &chunk->mesh,
-                                   (int[]){origin.x, origin.y, origin.z}, 0);
+                                   (int[]){origin.x, origin.y, origin.z}, chunk->key.level);
     }
     nook_set_blending(false);
     return status;

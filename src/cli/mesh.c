@@ -308,6 +308,9 @@ static int run_smooth(int argc, const char **argv) {
         {"ao", 0, "cones|none", "ambient occlusion (default: cones)", .choice = &settings->ao},
         nook_ao_range_option(settings),
         nook_ao_cones_option(settings),
+        nook_lod_option(settings),
+        nook_detail_at_option(settings),
+        nook_detail_radius_option(settings),
         nook_brightness_option(settings),
         nook_opaque_option(settings),
         nook_frame_option(settings),
@@ -318,6 +321,7 @@ static int run_smooth(int argc, const char **argv) {
     request.scenes.arguments = nook_cli_parse(command, argc, argv, options);
     if (!request.output || !(nook_is_glb_path(request.output) || nook_is_obj_path(request.output)))
         nook_cli_bad_usage(command, "-o must name a .glb or .obj file");
+    nook_check_detail_usage(command, settings);
     nook_check_device_usage(command, &request.scenes);
     return nook_run_on_scenes(&request.scenes, export_and_report, &request);
 }

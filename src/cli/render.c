@@ -27,8 +27,8 @@ static void check_request(const render_request *request) {
     if (settings->smooth && (settings->lit || settings->sun_given))
         nook_cli_bad_usage(command, "a smooth surface has no sun or lamp light");
     nook_check_detail_usage(command, settings);
-    if ((is_model || settings->smooth) && (settings->lod_given || settings->detail_at_given))
-        nook_cli_bad_usage(command, "--lod and --detail-at are for the blocks of a .vox scene");
+    if (is_model && (settings->lod_given || settings->detail_at_given))
+        nook_cli_bad_usage(command, "--lod and --detail-at are for a .vox scene");
     nook_check_device_usage(command, &request->scenes);
     if (request->target_given && !request->eye_given)
         nook_cli_bad_usage(command, "--target needs --eye");

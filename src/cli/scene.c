@@ -93,16 +93,20 @@ nook_mesh_options nook_scene_mesh_options(const cli_scene *scene) {
                                .atlas_height = NOOK_MAX_IMAGE_SIDE};
 }
 
+static bool fail_for_radius(const cli_scene *scene) {
+    return nook_cli_fail(scene->path,
+                         "--detail-radius must reach the whole scene, or be at most %d and "
+                         "reach it when doubled %d times",
+                         NOOK_MAX_DETAIL_RADIUS, NOOK_MAX_LEVEL);
+}
+
 static bool mesh_world(const cli_scene *scene, nook_world *world, nook_world_mesh *meshed) {
     const nook_mesh_options options = nook_scene_mesh_options(scene);
+    nook_detail detail = nook_scene_detail(&scene->settings);
+    if (scene->settings.smooth) detail.radius = 0; // A smooth surface mixes levels by itself.
     nook_cli_stage("Meshing");
-    const nook_status status =
-        nook_mesh_world(scene->crew, world, nook_scene_detail(&scene->settings), options, meshed);
-    if (status == NOOK_ERROR_LIMIT && !meshed->quads)
-        return nook_cli_fail(scene->path,
-                             "--detail-radius must reach the whole scene, or be at most %d and "
-                             "reach it when doubled %d times",
-                             NOOK_MAX_DETAIL_RADIUS, NOOK_MAX_LEVEL);
+    const nook_status status = nook_mesh_world(scene->crew, world, detail, options, meshed);
+    if (status == NOOK_ERROR_LIMIT && !meshed->quads) return fail_for_radius(scene);
     if (status != NOOK_ERROR_LIMIT || meshed->quads <= NOOK_MAX_WORLD_QUADS)
         return check_world(scene, status);
     return nook_cli_fail(scene->path, "the scene is past the limit of %d quads",
@@ -125,8 +129,10 @@ static bool smooth_scene(cli_scene *scene) {
     const nook_surface_options options = {(nook_surface_method)settings->method,
                                           nook_scene_ao(settings) == NOOK_AO_NONE,
                                           (float)settings->range, settings->cones};
-    return check_world(scene, nook_smooth_world(scene->crew, scene->world, scene->vox->blocks,
-                                                &scene->meshed, options, &scene->surface));
+    const nook_status status =
+        nook_smooth_world(scene->crew, scene->world, nook_scene_detail(settings),
+                          scene->vox->blocks, &scene->meshed, options, &scene->surface);
+    return status == NOOK_ERROR_LIMIT ? fail_for_radius(scene) : check_world(scene, status);
 }
 
 static bool has_colored_lamp(const nook_vox *vox) {
@@ -213,7 +219,7 @@ static double volume_below(const nook_smooth_chunk *chunk) {
                                   (double)(p[1][0] - p[0][0]) * (p[2][2] - p[0][2]);
         volume += twice_area / 2 * ((p[0][1] + p[1][1] + p[2][1]) / 3.0 + chunk->box.min.y);
     }
-    return volume;
+    return ldexp(volume, 3 * chunk->key.level);
 }
 
 static void describe(const cli_scene *scene, cJSON *object) {

@@ -29,6 +29,8 @@ void nook_check_device_usage(const cli_command *command, const scene_request *re
                            ao == NOOK_AO_ATLAS ? "atlas" : "shader");
     if (request->settings.method != NOOK_SURFACE_NETS)
         nook_cli_bad_usage(command, "--device gpu has only --method nets");
+    if (request->settings.smooth && request->settings.detail_at_given)
+        nook_cli_bad_usage(command, "a smooth surface with --detail-at needs --device cpu");
 }
 
 cli_option nook_brightness_option(scene_settings *settings) {

@@ -46,8 +46,8 @@ static nook_box bounds_of(const nook_world_detail *chosen, const double at[3], d
 
 // Tells the tree of each chunk that it wants, until it wants no more. A chunk's "mesh" is its
 // world.
-static nook_status choose_by_tree(nook_lod *lod, const double at[3], nook_world_detail *chosen) {
-    const nook_lod_camera camera = {.eye = {at[0], at[1], at[2]}};
+static nook_status choose_by_tree(nook_lod *lod, nook_detail detail, nook_world_detail *chosen) {
+    const nook_lod_camera camera = {.eye = {detail.at[0], detail.at[1], detail.at[2]}};
     const nook_lod_draw *draws;
     size_t count;
     for (bool wanted = true; wanted;) {
@@ -57,32 +57,46 @@ static nook_status choose_by_tree(nook_lod *lod, const double at[3], nook_world_
              wanted = true) {
             nook_world *world = nook_levels_world(chosen->levels, key.level);
             const bool loaded = nook_world_chunk_state(world, key.chunk).loaded;
-            status = nook_lod_put(lod, key, NULL, loaded ? world : NULL, NULL);
+            status = nook_lod_put(lod, key, NULL, loaded || detail.smooth ? world : NULL, NULL);
         }
         if (status != NOOK_OK) return status;
     }
-    // There was room for every chunk of level 0, and each of these stands for at least one.
+    free(chosen->chunks);
+    chosen->chunks = calloc(count + 1, sizeof *chosen->chunks);
+    if (!chosen->chunks) return NOOK_ERROR_MEMORY;
     chosen->count = count;
     for (size_t i = 0; i < count; i++)
         chosen->chunks[i] = (nook_chosen_chunk){draws[i].key, draws[i].mesh, draws[i].seams};
     return NOOK_OK;
 }
 
+static nook_cell moved_within(nook_cell cell, double by) {
+    int32_t at[3] = {cell.x, cell.y, cell.z};
+    for (int axis = 0; axis < 3; axis++)
+        at[axis] = (int32_t)fmax(-NOOK_WORLD_EXTENT, fmin(at[axis] + by, NOOK_WORLD_EXTENT));
+    return (nook_cell){at[0], at[1], at[2]};
+}
+
 // All of level 0 is chosen to start with.
 static nook_status choose_around(nook_world *world, nook_detail detail, nook_world_detail *chosen) {
     double reach;
-    const nook_box bounds = bounds_of(chosen, detail.at, &reach);
+    nook_box bounds = bounds_of(chosen, detail.at, &reach);
     if (!chosen->count || reach <= detail.radius) return NOOK_OK;
+    if (detail.smooth) {
+        const double margin = reach / 4 + 8; // More than a few of the coarsest cells.
+        bounds = (nook_box){moved_within(bounds.min, -margin), moved_within(bounds.max, margin)};
+        reach += 2 * margin;
+    }
     if (detail.radius > NOOK_MAX_DETAIL_RADIUS || reach + 1 > ldexp(detail.radius, NOOK_MAX_LEVEL))
         return NOOK_ERROR_LIMIT;
     const nook_lod_options options = {.detail_radius = (float)detail.radius,
                                       .view_distance = (float)(reach + 1),
                                       .bounds = bounds,
-                                      .balanced = detail.balanced};
+                                      .balanced = detail.smooth};
     nook_lod *lod;
     nook_status status = nook_lod_create(&options, &lod);
     if (status == NOOK_OK) status = make_levels(world, nook_lod_level_count(lod), chosen);
-    if (status == NOOK_OK) status = choose_by_tree(lod, detail.at, chosen);
+    if (status == NOOK_OK) status = choose_by_tree(lod, detail, chosen);
     nook_lod_destroy(lod);
     return status;
 }

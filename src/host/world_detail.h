@@ -9,7 +9,9 @@ typedef struct nook_detail {
     int level; // Of every chunk, unless there is a radius.
     // Full detail this near `at`, and a level coarser each time the distance doubles.
     double radius, at[3];
-    bool balanced; // As in nook_lod_options.
+    // For smooth surfaces, which reach into air: where levels mix, chunks that touch are at most
+    // one level apart, and those of the air in and around the world are chosen too.
+    bool smooth;
 } nook_detail;
 
 typedef struct nook_chosen_chunk {
@@ -20,7 +22,7 @@ typedef struct nook_chosen_chunk {
 
 typedef struct nook_world_detail {
     nook_levels *levels;       // NULL if it is all in full detail.
-    nook_chosen_chunk *chunks; // Only loaded ones, in the order of nook_compare_lod_keys().
+    nook_chosen_chunk *chunks; // In the order of nook_compare_lod_keys().
     size_t count;
 } nook_world_detail;
 

@@ -126,12 +126,6 @@ static nook_status mesh_on_gpu(mesh_job *job, size_t count) {
 #define nook_gpu_mesh_field(surfacer, field, options, mesh) NOOK_ERROR_GL_CONTEXT
 #endif
 
-// By z, then y, then x. It also compares any structs that start with their keys.
-static int compare_keys(const void *left, const void *right) {
-    const nook_chunk_key *a = left, *b = right;
-    return a->z != b->z ? a->z - b->z : a->y != b->y ? a->y - b->y : a->x - b->x;
-}
-
 nook_status nook_mesh_world(nook_crew *crew, nook_world *world, nook_detail detail,
                             nook_mesh_options options, nook_world_mesh *meshed) {
     nook_world_detail chosen;
@@ -197,28 +191,71 @@ static nook_smooth_chunk *list_parts(const nook_chunk_mesh *blocks, nook_smooth_
         const nook_box box = {most_cell(whole.min, samples.min),
                               least_cell(whole.max, samples.max)};
         if (box.min.x < box.max.x && box.min.y < box.max.y && box.min.z < box.max.z)
-            *end++ = (nook_smooth_chunk){.key = key, .box = box};
+            *end++ = (nook_smooth_chunk){{key, blocks->key.level}, .box = box};
     }
     return end;
 }
 
-static nook_status list_smooth_chunks(const nook_world_mesh *meshed, nook_world_surface *surface) {
-    nook_smooth_chunk *parts = surface->chunks =
-        calloc(16 * meshed->chunk_count + 1, sizeof *parts);
-    if (!parts) return NOOK_ERROR_MEMORY;
+// For one level: the parts of chunks that are near faces. Returns their number.
+static size_t list_near_faces(const nook_world_mesh *meshed, nook_smooth_chunk *parts) {
     nook_smooth_chunk *end = parts, *last = parts;
-    bool has_glass = false;
-    for (size_t i = 0; i < meshed->chunk_count; i++) {
-        end = list_parts(&meshed->chunks[i], end);
-        has_glass = has_glass || meshed->chunks[i].mesh.layers[NOOK_LAYER_TRANSLUCENT].count;
-    }
-    qsort(parts, (size_t)(end - parts), sizeof *parts, compare_keys);
+    for (size_t i = 0; i < meshed->chunk_count; i++) end = list_parts(&meshed->chunks[i], end);
+    qsort(parts, (size_t)(end - parts), sizeof *parts, nook_compare_lod_keys);
     for (const nook_smooth_chunk *part = parts; part < end; part++) {
-        if (compare_keys(last, part) != 0) *++last = *part;
+        if (nook_compare_lod_keys(last, part) != 0) *++last = *part;
         last->box = (nook_box){least_cell(last->box.min, part->box.min),
                                most_cell(last->box.max, part->box.max)};
     }
-    const size_t count = surface->chunk_count = end > parts ? (size_t)(last - parts) + 1 : 0;
+    return end > parts ? (size_t)(last - parts) + 1 : 0;
+}
+
+static nook_lod_key parent_of(nook_lod_key key, int x, int y, int z) {
+    return (nook_lod_key){{(key.chunk.x + x) >> 1, (key.chunk.y + y) >> 1, (key.chunk.z + z) >> 1},
+                          key.level + 1};
+}
+
+// Whether a chunk, or one of those after it that its surface reaches, is loaded.
+static bool is_near_blocks(const nook_levels *levels, nook_lod_key key) {
+    bool found = false;
+    for (int i = 0; i < 8; i++) {
+        const nook_chunk_key after = {key.chunk.x + i % 2, key.chunk.y + i / 2 % 2,
+                                      key.chunk.z + i / 4};
+        found = found || nook_world_chunk_state(nook_levels_world(levels, key.level), after).loaded;
+    }
+    return found;
+}
+
+// For mixed levels: whole chunks, with their seams.
+static size_t list_near_blocks(const nook_world_detail *chosen, nook_smooth_chunk *parts) {
+    size_t count = 0;
+    for (size_t i = 0; i < chosen->count; i++) {
+        const nook_lod_key key = chosen->chunks[i].key;
+        uint32_t coarser = 0;
+        for (int k = 0; k < NOOK_NEIGHBOUR_COUNT; k++) {
+            const nook_lod_key parent = parent_of(key, k % 3 - 1, k / 3 % 3 - 1, k / 9 - 1);
+            if (bsearch(&parent, chosen->chunks, chosen->count, sizeof *chosen->chunks,
+                        nook_compare_lod_keys))
+                coarser |= 1u << k;
+        }
+        if (is_near_blocks(chosen->levels, key) ||
+            (coarser && is_near_blocks(chosen->levels, parent_of(key, 0, 0, 0))))
+            parts[count++] =
+                (nook_smooth_chunk){key, .box = nook_chunk_box(key.chunk), .coarser = coarser};
+    }
+    return count;
+}
+
+// `mixed` is NULL for one level.
+static nook_status list_smooth_chunks(const nook_world_mesh *meshed, const nook_world_detail *mixed,
+                                      nook_world_surface *surface) {
+    nook_smooth_chunk *parts = surface->chunks =
+        calloc(2 * (mixed ? mixed->count : 8 * meshed->chunk_count) + 1, sizeof *parts);
+    if (!parts) return NOOK_ERROR_MEMORY;
+    bool has_glass = false;
+    for (size_t i = 0; i < meshed->chunk_count; i++)
+        has_glass = has_glass || meshed->chunks[i].mesh.layers[NOOK_LAYER_TRANSLUCENT].count;
+    const size_t count = surface->chunk_count =
+        mixed ? list_near_blocks(mixed, parts) : list_near_faces(meshed, parts);
     for (size_t i = 0; has_glass && i < count; i++) {
         parts[surface->chunk_count] = parts[i];
         parts[surface->chunk_count++].layer = NOOK_LAYER_TRANSLUCENT;
@@ -229,6 +266,7 @@ static nook_status list_smooth_chunks(const nook_world_mesh *meshed, nook_world_
 typedef struct smooth_job {
     nook_crew *crew;
     const nook_world *world;
+    const nook_levels *levels;
     const nook_block_table *blocks;
     nook_surface_options options;
     nook_smooth_chunk *chunks;
@@ -239,6 +277,8 @@ typedef struct smooth_job {
 static nook_status make_field(smooth_job *job, const nook_smooth_chunk *chunk, int halo, int worker,
                               nook_field *field) {
     const nook_box own = chunk->box;
+    const nook_world *world =
+        job->levels ? nook_levels_world(job->levels, chunk->key.level) : job->world;
     const nook_block_field_options options = {job->blocks, 1u << chunk->layer, halo};
     const int reach = halo + NOOK_BLOCK_FIELD_REACH;
     const size_t side = NOOK_CHUNK_SIZE + 2 * (NOOK_MAX_AO_RANGE + 1 + NOOK_BLOCK_FIELD_REACH);
@@ -256,7 +296,7 @@ static nook_status make_field(smooth_job *job, const nook_smooth_chunk *chunk, i
         .size = {own.max.x - own.min.x, own.max.y - own.min.y, own.max.z - own.min.z},
         .stride = {2, 2 * row, 2 * slice},
         .halo = reach};
-    const nook_status status = nook_world_read(job->world, box, job->ids[worker]);
+    const nook_status status = nook_world_read(world, box, job->ids[worker]);
     return status == NOOK_OK ? nook_field_from_blocks(*surfacer, &view, &options, field) : status;
 }
 
@@ -274,11 +314,19 @@ static nook_status keep_surface(nook_smooth_chunk *chunk, const nook_surface_mes
 static nook_status smooth_one(void *context, size_t index, int worker) {
     smooth_job *job = context;
     nook_smooth_chunk *chunk = &job->chunks[index];
-    nook_field field;
+    nook_field field, coarse;
     nook_surface_mesh mesh = {0};
     nook_surface_options options = job->options;
     options.no_ao = options.no_ao || chunk->layer == NOOK_LAYER_TRANSLUCENT; // Glass casts none.
     nook_status status = make_field(job, chunk, nook_surface_halo(&options), worker, &field);
+    if (status == NOOK_OK && chunk->coarser) {
+        const nook_cell min = {chunk->box.min.x / 2, chunk->box.min.y / 2, chunk->box.min.z / 2};
+        const int half = NOOK_CHUNK_SIZE / 2;
+        const nook_smooth_chunk octant = {parent_of(chunk->key, 0, 0, 0), chunk->layer,
+                                          .box = {min, moved(min, half, half, half)}};
+        status = make_field(job, &octant, field.halo, worker, &coarse);
+        field.coarser = chunk->coarser, field.coarse = &coarse;
+    }
     if (status != NOOK_OK) return status;
     status = job->gpu ? nook_gpu_mesh_field(job->gpu, &field, &options, &mesh)
                       : nook_mesh_field(job->crew->surfacers[worker], &field, &options, &mesh);
@@ -293,17 +341,23 @@ static nook_status smooth_on_gpu(smooth_job *job, size_t count) {
     return status;
 }
 
-nook_status nook_smooth_world(nook_crew *crew, const nook_world *world,
+nook_status nook_smooth_world(nook_crew *crew, nook_world *world, nook_detail detail,
                               const nook_block_table *blocks, const nook_world_mesh *meshed,
                               nook_surface_options options, nook_world_surface *surface) {
-    *surface = (nook_world_surface){0};
-    nook_status status = list_smooth_chunks(meshed, surface);
-    smooth_job job = {crew, world, blocks, options, .chunks = surface->chunks};
+    *surface = (nook_world_surface){.offset = (float)(1 << detail.level) / 2};
+    nook_world_detail chosen;
+    detail.smooth = true;
+    nook_status status = nook_choose_detail(world, detail, &chosen);
+    if (status == NOOK_OK)
+        status = list_smooth_chunks(meshed, detail.radius > 0 && chosen.levels ? &chosen : NULL,
+                                    surface);
+    smooth_job job = {crew, world, chosen.levels, blocks, options, .chunks = surface->chunks};
     const size_t count = surface->chunk_count;
     if (status == NOOK_OK)
         status = crew->gpu ? smooth_on_gpu(&job, count)
                            : nook_pool_for(crew->pool, count, smooth_one, &job);
     for (int i = 0; i < NOOK_MAX_THREADS; i++) free(job.ids[i]);
+    nook_world_detail_release(&chosen);
     surface->chunk_count = 0;
     for (size_t i = 0; i < count; i++) {
         surface->vertices += job.chunks[i].mesh.vertex_count;

@@ -45,21 +45,30 @@ const nook_chunk_mesh *nook_world_mesh_find(const nook_world_mesh *meshed, nook_
 // The part of a chunk that has a smooth surface. Glass has one of its own, so that what is behind
 // it shows.
 typedef struct nook_smooth_chunk {
-    nook_chunk_key key;
+    nook_lod_key key;
     nook_layer layer;
-    nook_box box; // Its samples. Vertices count from the centre of the cell `box.min`.
+    nook_box box;     // Its samples, in cells of its level.
+    uint32_t coarser; // As in nook_field.
     nook_surface_mesh mesh;
     void *memory; // Holds the mesh's arrays.
 } nook_smooth_chunk;
 
 typedef struct nook_world_surface {
-    nook_smooth_chunk *chunks; // Only those with a surface, in order of layer, z, y and x.
+    nook_smooth_chunk *chunks; // Only those with a surface, in order of layer, level, z, y and x.
     size_t chunk_count, vertices, triangles;
+    float offset; // Of every sample from its cell's corner: half a cell of the finest level.
 } nook_world_surface;
 
-// `meshed` is the world meshed as blocks, which tells where the surface is. Release the result even
-// after an error.
-nook_status nook_smooth_world(nook_crew *crew, const nook_world *world,
+// Where a chunk's sample (0,0,0) lies, without the offset.
+static inline nook_cell nook_smooth_corner(const nook_smooth_chunk *chunk) {
+    const int width = 1 << chunk->key.level;
+    return (nook_cell){chunk->box.min.x * width, chunk->box.min.y * width,
+                       chunk->box.min.z * width};
+}
+
+// `meshed` is the world meshed as blocks at `detail.level`, which tells where the surface is.
+// Release the result even after an error.
+nook_status nook_smooth_world(nook_crew *crew, nook_world *world, nook_detail detail,
                               const nook_block_table *blocks, const nook_world_mesh *meshed,
                               nook_surface_options options, nook_world_surface *surface);
 void nook_world_surface_release(nook_world_surface *surface);

@@ -127,15 +127,17 @@ static nook_status triangulate_surface(void *context, size_t index, int worker) 
     nook_surfacer **surfacer = &job->crew->surfacers[worker];
     if (!*surfacer) *surfacer = nook_surfacer_create(NULL);
     const nook_triangle_options *given = &job->options;
-    const nook_cell corner = chunk->box.min;
-    const nook_surface_triangle_options options = {given->attributes,
-                                                   {given->origin[0] + ((float)corner.x + 0.5f),
-                                                    given->origin[1] + ((float)corner.y + 0.5f),
-                                                    given->origin[2] + ((float)corner.z + 0.5f)},
-                                                   given->scale,
-                                                   given->palette,
-                                                   given->palette_size,
-                                                   given->brightness};
+    const nook_cell corner = nook_smooth_corner(chunk);
+    const float width = (float)(1 << chunk->key.level), offset = job->surface->offset;
+    const nook_surface_triangle_options options = {
+        given->attributes,
+        {(given->origin[0] + ((float)corner.x + offset)) / width,
+         (given->origin[1] + ((float)corner.y + offset)) / width,
+         (given->origin[2] + ((float)corner.z + offset)) / width},
+        (given->scale == 0 ? 1 : given->scale) * width,
+        given->palette,
+        given->palette_size,
+        given->brightness};
 
     const int first = next_material(options.palette, &chunk->mesh, -1);
     nook_status status = *surfacer ? NOOK_OK : NOOK_ERROR_MEMORY;

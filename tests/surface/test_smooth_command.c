@@ -194,6 +194,49 @@ static void nook_test_render_draws_the_surface_in_place_with_its_shade(void **st
 }
 #endif
 
+// Of radius 20, across eight chunks.
+static void save_ball(void) {
+    static uint8_t voxels[41 * 41 * 41][4];
+    size_t count = 0;
+    for (int i = 0; i < 41 * 41 * 41; i++) {
+        const int x = i % 41, y = i / 41 % 41, z = i / 41 / 41;
+        memcpy(voxels[count], (uint8_t[]){(uint8_t)x, (uint8_t)y, (uint8_t)z, 1}, 4);
+        count += hypot(hypot(x - 20, y - 20), z - 20) <= 20;
+    }
+    static nook_vox_file file;
+    nook_file_begin(&file, 150);
+    nook_file_model(&file, 41, 41, 41, voxels, count);
+    nook_file_transform(&file, 0, "", 1, -1, "_t=0 0 0");
+    nook_file_shape(&file, 1, 0);
+    nook_save_file("ball.vox", file.bytes, file.size);
+}
+
+static void nook_test_any_detail_exports_one_closed_surface(void **state) {
+    (void)state;
+    save_ball();
+    assert_int_equal(NOOK_RUN("smooth", "ball.vox", "-o", "out.glb", "--json"), 0);
+    const nook_surface full = nook_surface_of_glb("out.glb");
+    static const char *const details[][4] = {{"--lod", "1", "--scale", "1"},
+                                             {"--detail-at", "60,0,0", "--detail-radius", "45"},
+                                             {"--detail-at", "-30,-30,30", "--detail-radius", "20"},
+                                             {"--detail-at", "20,60,-70", "--detail-radius", "44"}};
+    for (int i = 0; i < 8; i++) {
+        const char *const *detail = details[i / 2];
+        assert_int_equal(NOOK_RUN("smooth", "ball.vox", "-o", "out.glb", "--json", "--method",
+                                  i % 2 ? "cubes" : "nets", detail[0], detail[1], detail[2],
+                                  detail[3]),
+                         0);
+        const nook_surface surface = nook_surface_of_glb("out.glb");
+        assert_exported(surface);
+        assert_true(surface.triangles < full.triangles * (i < 2 ? 30 : 98) / 100);
+        assert_true(i < 2 || surface.triangles > full.triangles * 30 / 100);
+        assert_true(fabs(surface.volume / full.volume - 1) < 0.1);
+        for (int axis = 0; axis < 3; axis++)
+            assert_true(fabsf(surface.min[axis] - full.min[axis]) < 2 &&
+                        fabsf(surface.max[axis] - full.max[axis]) < 2);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
 #ifdef NOOK_HAS_OPENGL
@@ -202,6 +245,7 @@ int main(void) {
 #endif
         cmocka_unit_test(nook_test_a_scene_exports_closed_in_each_format_and_method),
         cmocka_unit_test(nook_test_a_lone_voxel_stays_around_its_centre),
+        cmocka_unit_test(nook_test_any_detail_exports_one_closed_surface),
         cmocka_unit_test(nook_test_colors_are_linear_and_shaded),
         cmocka_unit_test(nook_test_glass_and_lamps_keep_their_materials),
         cmocka_unit_test(nook_test_bad_runs_leave_the_output_alone),
