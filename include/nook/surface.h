@@ -21,6 +21,7 @@ typedef enum nook_sample_type {
 
 /** A view of a chunk's samples. It copies and owns nothing. Make one with nook_field_padded(), then
  *  change the fields that differ. */
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): initializers rely on the order.
 typedef struct nook_field {
     const void *samples; /**< Sample (0,0,0). */
     nook_sample_type type;

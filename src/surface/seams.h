@@ -204,7 +204,7 @@ NOOK_KERNEL void append_coarse_vertices(nook_surface_job *job) {
     }
 }
 
-// Lists them, then fills each gap with the last triangle.
+// Lists the triangles that have a vertex twice, then fills each gap with the last triangle.
 NOOK_KERNEL void drop_collapsed(nook_surface_job *job) {
     uint32_t *indices = job->indices, *gaps = job->coarse->indices, *end = gaps;
     size_t count = job->index_count;

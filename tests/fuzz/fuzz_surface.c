@@ -73,7 +73,8 @@ static void check_vertices(const nook_field *field, const nook_surface_options *
         float at[3];
         nook_surface_position(vertex, at);
         for (int axis = 0; axis < 3; axis++)
-            assert_true(at[axis] >= (field->coarser ? -2 : -1) && at[axis] <= (float)field->size[axis]);
+            assert_true(at[axis] >= (field->coarser ? -2 : -1) &&
+                        at[axis] <= (float)field->size[axis]);
     }
 }
 
@@ -106,18 +107,20 @@ static void mesh_samples(fuzz_input *input, nook_field field, const nook_surface
     if (take_chance(input, 2)) { // Seams, with every other sample as the coarse level.
         field.coarser = (uint32_t)take_bytes(input, 4) & 0x7ffdfff;
         field.halo *= 2;
-        for (int axis = 0; axis < 3; axis++) field.size[axis] = field.size[axis] < 8 ? 8 : field.size[axis] & ~1;
+        for (int axis = 0; axis < 3; axis++)
+            field.size[axis] = field.size[axis] < 8 ? 8 : field.size[axis] & ~1;
     }
     char *origin, *materials = NULL;
     field.material_bytes = take(input, 3);
     if (field.material_bytes) {
-        materials =
-            lay_out(input, field.size, field.coarser ? 2 : 1, field.material_bytes, field.material_stride, &origin);
+        materials = lay_out(input, field.size, field.coarser ? 2 : 1, field.material_bytes,
+                            field.material_stride, &origin);
         field.materials = origin;
     }
     char *samples = lay_out(input, field.size, field.halo, bytes, field.stride, &origin);
     field.samples = origin;
-    const bool boxed = take(input, 2) && !field.coarser, finite = fill_field(input, &field, origin, boxed);
+    const bool boxed = take(input, 2) && !field.coarser,
+               finite = fill_field(input, &field, origin, boxed);
     const nook_status status = check_field(input, &field, options, boxed);
     assert_true(status == NOOK_OK || (status == NOOK_ERROR_NOT_FINITE && !finite));
     free(samples);

@@ -80,7 +80,7 @@ static nook_surfacer *surfacers[NOOK_SIMD_COUNT];
 // Returns its mask of coarser neighbours.
 static uint32_t weld_chunk(int x, int y, int z, const nook_surface_options *options,
                            nook_weld *weld) {
-    const int level = level_at(x, y, z), width = 1 << level, halo = nook_surface_halo(options);
+    const int level = land.levels[z][y][x], width = 1 << level, halo = nook_surface_halo(options);
     const int origin[3] = {x * land.size, y * land.size, z * land.size};
     uint32_t coarser = 0;
     for (int i = 0; i < 27; i++)
