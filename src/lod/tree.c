@@ -2,6 +2,7 @@
 #include "tree.h"
 
 #include <assert.h>
+#include <math.h>
 
 #include "../base/float_mode.h"
 #include "../base/memory.h"
@@ -80,7 +81,8 @@ static bool settle_distances(nook_lod *lod) {
     if (!(options->detail_radius > 0 && options->detail_radius <= NOOK_MAX_DETAIL_RADIUS &&
           options->view_distance > 0))
         return false;
-    for (double reach = options->detail_radius; reach < options->view_distance; reach *= 2) {
+    while (ldexp(options->detail_radius, lod->top) < options->view_distance) {
+        const double reach = ldexp(options->detail_radius, lod->top);
         if (lod->top == NOOK_MAX_LEVEL) return false;
         // In balance, whatever touches a split chunk is needed too, and lies within its diagonal.
         const double touching = lod->split_distances[lod->top] + (56 << lod->top);
@@ -127,9 +129,11 @@ void nook_lod_destroy(nook_lod *lod) {
     if (!lod) return;
     const nook_allocator allocator = lod->options.allocator;
     free_branch(&allocator, lod->root);
-    nook_list *const lists[] = {&lod->wanted, &lod->draws, &lod->unsorted, &lod->ranks, &lod->open};
-    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
-        nook_list_release(&allocator, lists[i]);
+    nook_list_release(&allocator, &lod->wanted);
+    nook_list_release(&allocator, &lod->draws);
+    nook_list_release(&allocator, &lod->unsorted);
+    nook_list_release(&allocator, &lod->ranks);
+    nook_list_release(&allocator, &lod->open);
     nook_release(&allocator, lod, sizeof *lod);
 }
 
