@@ -46,7 +46,8 @@ typedef struct nook_octants {
 
 /** Makes a coarse chunk for `world`, with the kind of light that it keeps, on any thread.
  *  Returns NOOK_ERROR_ARGUMENT for a NULL, the errors of nook_view_read(), NOOK_ERROR_VALUE for
- *  bad drops, or NOOK_ERROR_MEMORY, and then `*chunk` is NULL. */
+ *  bad drops, NOOK_ERROR_NO_COLOR for a view with `colors`, or NOOK_ERROR_MEMORY, and then `*chunk`
+ * is NULL. */
 nook_status nook_downsample(nook_downsampler *downsampler, const nook_octants *octants,
                             const nook_world *world, nook_chunk **chunk);
 

@@ -43,8 +43,8 @@ static inline void tint_by_light(float sun, const float lamp[3], float sun_altit
     const float apart = 15 * (fabsf(lamp[0] - lamp[1]) + fabsf(lamp[1] - lamp[2]));
     const float from_sun = nook_light_brightness(sun, 0, sun_altitude);
     for (int c = 0; c < 3; c++) {
-        const float from_lamps = nook_light_brightness(sun, lamp[c], sun_altitude) - from_sun;
-        color[c] *= from_sun + from_lamps * (apart < 1 ? warmth[c] + apart * (1 - warmth[c]) : 1);
+        const float from_lamps = (1 - from_sun) * lamp[c] * lamp[c];
+        color[c] *= from_sun + from_lamps * (warmth[c] + (apart < 1 ? apart : 1) * (1 - warmth[c]));
     }
 }
 

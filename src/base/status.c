@@ -33,7 +33,7 @@ const char *nook_status_string(nook_status status) {
     case NOOK_ERROR_GL_VERSION: return "the context is not desktop OpenGL 4.3 or later";
     case NOOK_ERROR_GL: return "OpenGL reported an error";
     case NOOK_ERROR_NO_COLOR:
-        return "this AO mode or device cannot carry colour; use another, or white lamps";
+        return "this call, AO mode or device cannot carry colour; use another, or white lamps";
     case NOOK_ERROR_CANCELLED: return "cancelled";
     case NOOK_ERROR_UNSAVED: return "the chunk has writes that are not saved";
     case NOOK_ERROR_NEEDS_CPU: return "the chunk has shapes, which only the CPU mesher meshes";

@@ -113,6 +113,7 @@ static nook_status open_source(nook_downsampler *d, const nook_view *view, sourc
     static const uint16_t air = 0;
     *from = (source){.ids = {.palette = &air, .palette_count = 1}, .light.uniform = NOOK_FULL_SUN};
     if (!view) return NOOK_OK;
+    if (view->colors) return NOOK_ERROR_NO_COLOR;
     const nook_status checked = nook_check_drops(view->drops);
     if (checked != NOOK_OK) return checked;
     from->drops = view->drops;

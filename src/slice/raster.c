@@ -37,7 +37,7 @@ static void paint(const raster_target *target, pixel_range columns, int y, const
         memcpy(to + done, to, done < size - done ? done : size - done);
 }
 
-static raster_corner blend(raster_corner a, raster_corner b, float share) {
+static inline raster_corner blend(raster_corner a, raster_corner b, float share) {
     return (raster_corner){a.x + share * (b.x - a.x),
                            a.y + share * (b.y - a.y),
                            a.ao + share * (b.ao - a.ao),
@@ -80,8 +80,8 @@ static void find_extent(const raster_corner *corners, int count, float *top, flo
 }
 
 // A texture is filtered before its occlusion becomes brightness, and vertices are blended after.
-static void find_color(const raster_target *target, const raster_quad *quad, raster_corner point,
-                       uint8_t rgba[4]) {
+static inline void find_color(const raster_target *target, const raster_quad *quad,
+                              raster_corner point, uint8_t rgba[4]) {
     const nook_slice_options *options = &target->options;
     float brightness =
         quad->bilinear ? nook_brightness_at(options->brightness, point.ao) : point.ao;
@@ -93,9 +93,7 @@ static void find_color(const raster_target *target, const raster_quad *quad, ras
     if (options->show != NOOK_SLICE_AO)
         tint_by_light(point.sun, point.lamp, *options->sun_altitude, color);
     for (int c = 0; c < 3; c++) {
-        if (options->palette)
-            color[c] *= target->srgb.linear[options->palette[quad->texture].color[c]];
-        color[c] *= target->srgb.linear[quad->color >> 8 * c & 255];
+        color[c] *= quad->color[c];
         rgba[c] = encode_srgb(&target->srgb, color[c] > 0 ? color[c] : 0);
     }
     rgba[3] = UINT8_MAX;

@@ -29,8 +29,7 @@ typedef struct raster_corner {
 typedef struct raster_quad {
     raster_corner corners[4]; // In order around it. The diagonal joins 0 and 2.
     bool bilinear;            // It is a rectangle between four texels, with no diagonal.
-    uint16_t texture;
-    uint32_t color; // Its cell's.
+    float color[3];           // Linear: its texture's times its cell's.
 } raster_quad;
 
 // Each covers the pixels whose centres are in the quad, so neighbours leave no gap.

@@ -51,10 +51,21 @@ static void place(const raster_target *target, nook_face face, const float point
     corner->y = zoom * (face == NOOK_FACE_POS_Y ? y : NOOK_CHUNK_SIZE - y);
 }
 
+// A quad with its colour, and no corners yet.
+static raster_quad painted(const raster_target *target, uint16_t texture, uint32_t cell_color) {
+    const nook_paint *palette = target->options.palette;
+    const float *linear = target->srgb.linear;
+    raster_quad quad = {0};
+    for (int c = 0; c < 3; c++)
+        quad.color[c] =
+            linear[palette ? palette[texture].color[c] : 255] * linear[cell_color >> 8 * c & 255];
+    return quad;
+}
+
 // `shades` are by corner, as in nook_quad.
 static raster_quad project(const raster_target *target, const nook_quad *quad, uint32_t color,
                            const raster_corner shades[4]) {
-    raster_quad seen = {.texture = quad->texture, .color = color};
+    raster_quad seen = painted(target, quad->texture, color);
     for (int i = 0; i < 4; i++) {
         const nook_vertex vertex = nook_quad_vertex(quad, i);
         const float point[3] = {vertex.position[0], vertex.position[1], vertex.position[2]};
@@ -220,7 +231,7 @@ static bool draw_tile(const raster_target *target, const nook_mesh *mesh, nook_f
             !may_touch(target, face, mesh->shapes[i]))
             continue;
         const nook_shape_corners quad = nook_shape_unpack(mesh, i);
-        raster_quad seen = {.texture = quad.texture, .color = quad.color};
+        raster_quad seen = painted(target, quad.texture, quad.color);
         for (int k = 0; k < 4; k++) {
             raster_corner *corner = &seen.corners[k];
             *corner = shade_of(quad.occlusion[k], quad.light[k].sun, quad.lamps[k]);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "../base/bits.h"
+#include "../base/vec_portable.h"
 #include "../mesh/inspect.h"
 
 // A point of a chunk's grid, packed as the low 18 bits of a vertex or record are. A packed vertex's
@@ -108,7 +109,7 @@ static inline packed_vertex packed_shade(const nook_mesh *mesh, size_t quad, int
     return shade << NOOK_SHADE_SHIFT;
 }
 
-static inline void quad_vertices(const nook_mesh *mesh, size_t quad, packed_vertex vertices[4]) {
+NOOK_INLINE void quad_vertices(const nook_mesh *mesh, size_t quad, packed_vertex vertices[4]) {
     if (mesh->records) {
         const uint64_t record = mesh->records[quad];
         const nook_quad unpacked = nook_quad_unpack(record);
@@ -139,7 +140,7 @@ static void quad_tints(const nook_mesh *mesh, size_t quad, vertex_tint tints[4])
     }
 }
 
-static inline uint32_t add_vertex(part_builder *part, packed_vertex vertex, vertex_tint tint) {
+NOOK_INLINE uint32_t add_vertex(part_builder *part, packed_vertex vertex, vertex_tint tint) {
     const grid_point point = (grid_point)vertex;
     uint32_t *last =
         &part->grid->last_vertex[point_at(point, 2)][point_at(point, 1)][point_at(point, 0)];
@@ -158,8 +159,8 @@ static inline uint32_t add_vertex(part_builder *part, packed_vertex vertex, vert
 
 // Appends to `outline` the corners that lie strictly between two vertices. They take the shade of
 // `from`: faces merge only along directions in which what their vertices hold does not change.
-static inline uint32_t *add_splits(part_builder *part, packed_vertex from, vertex_tint tint,
-                                   packed_vertex to, uint32_t *outline) {
+NOOK_INLINE uint32_t *add_splits(part_builder *part, packed_vertex from, vertex_tint tint,
+                                 packed_vertex to, uint32_t *outline) {
     const grid_point start = from & NOOK_POINT_MASK, end = to & NOOK_POINT_MASK;
     const grid_point length = start < end ? end - start : start - end;
     if (!(length & ~(1u | 1u << 6 | 1u << 12))) return outline;
@@ -178,8 +179,8 @@ static inline uint32_t *add_splits(part_builder *part, packed_vertex from, verte
 
 // Zips the outline together from vertex 1 to vertex 3, along both of its sides. Each triangle has
 // points of both, so none is flat; and a quad with no split keeps its diagonal from 0 to 2.
-static inline void add_quad(part_builder *part, const packed_vertex quad[4],
-                            const vertex_tint tints[4], bool split) {
+NOOK_INLINE void add_quad(part_builder *part, const packed_vertex quad[4],
+                          const vertex_tint tints[4], bool split) {
     uint32_t outline[NOOK_MAX_OUTLINE], *end = outline;
     const uint32_t *opposite = outline;
     part->shareable = part->vertex_count;
@@ -202,17 +203,27 @@ static inline void add_quad(part_builder *part, const packed_vertex quad[4],
     add_triangle(part, *left, *right, *opposite);
 }
 
-void nook_cubes_cut(part_builder *part, const nook_mesh *mesh, const uint64_t *quads, size_t count,
-                    bool split) {
+NOOK_INLINE void cut(part_builder *part, const nook_mesh *mesh, const uint64_t *quads, size_t count,
+                     bool split, bool tinted) {
     part_builder builder = *part; // A copy can stay in registers.
-    vertex_tint tints[4] = {0};
+    if (!tinted) builder.tints = NULL;
     for (size_t i = 0; i < count; i++) {
         packed_vertex quad[4];
+        vertex_tint tints[4] = {0};
         quad_vertices(mesh, (uint32_t)quads[i], quad);
-        if (builder.tints) quad_tints(mesh, (uint32_t)quads[i], tints);
+        if (tinted) quad_tints(mesh, (uint32_t)quads[i], tints);
         add_quad(&builder, quad, tints, split);
     }
     *part = builder;
+}
+
+// The loop is compiled twice, so that a mesh without colour pays nothing for it.
+void nook_cubes_cut(part_builder *part, const nook_mesh *mesh, const uint64_t *quads, size_t count,
+                    bool split) {
+    if (part->tints)
+        cut(part, mesh, quads, count, split, true);
+    else
+        cut(part, mesh, quads, count, split, false);
 }
 
 // Seen from outside, u runs right and v down. The top is seen with -Z up, the bottom with +Z.

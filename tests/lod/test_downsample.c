@@ -264,6 +264,9 @@ static void nook_test_bad_input_is_refused_and_writes_nothing(void **state) {
     }
     view = nook_view_dense(&wide, NULL, 4, 1, NULL);
     assert_int_equal(nook_downsample_cells(best, &octants, ids, NULL, &made), NOOK_ERROR_BLOCK_ID);
+    view.colors = &wide;
+    assert_int_equal(nook_downsample_cells(best, &octants, ids, NULL, &made), NOOK_ERROR_NO_COLOR);
+    view.colors = NULL;
     view.size[0] = 33;
     assert_int_equal(nook_downsample_cells(best, &octants, ids, NULL, &made), NOOK_ERROR_VIEW_SIZE);
     assert_int_equal(nook_downsample_cells(best, NULL, ids, NULL, &made), NOOK_ERROR_ARGUMENT);

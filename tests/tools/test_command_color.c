@@ -119,9 +119,10 @@ static void test_renders_have_colour_or_say_why_not(void **state) {
     (void)state;
     const char *ways[][2] = {{"--ao=vertex", NULL},
                              {"--ao=kernel3", NULL},
+                             {"--lod=1", NULL},
                              {"--ao=shader", "--ao shader cannot"},
                              {"--device=gpu", "--device gpu cannot"}};
-    for (int i = 0; i < 4; i++) {
+    for (int i = 0; i < 5; i++) {
         assert_int_equal(NOOK_RUN("render", "lamps.vox", "-o", "lamps.png", "--sun=0", "--yaw=0",
                                   "--pitch=90", "--size=160,60", ways[i][0]),
                          0);
