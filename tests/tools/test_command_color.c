@@ -119,10 +119,9 @@ static void test_renders_have_colour_or_say_why_not(void **state) {
     (void)state;
     const char *ways[][2] = {{"--ao=vertex", NULL},
                              {"--ao=kernel3", NULL},
-                             {"--lod=1", NULL},
                              {"--ao=shader", "--ao shader cannot"},
                              {"--device=gpu", "--device gpu cannot"}};
-    for (int i = 0; i < 5; i++) {
+    for (int i = 0; i < 4; i++) {
         assert_int_equal(NOOK_RUN("render", "lamps.vox", "-o", "lamps.png", "--sun=0", "--yaw=0",
                                   "--pitch=90", "--size=160,60", ways[i][0]),
                          0);
@@ -132,6 +131,11 @@ static void test_renders_have_colour_or_say_why_not(void **state) {
         else
             assert_red_then_blue("lamps.png");
     }
+    // A coarse floor lies a cell higher, where the light is weaker. White light would give 0.
+    assert_int_equal(NOOK_RUN("render", "lamps.vox", "-o", "coarse.png", "--sun=0", "--yaw=0",
+                              "--pitch=90", "--size=160,60", "--lod=1"),
+                     0);
+    assert_true(redness("coarse.png", 0.25) > 20 && redness("coarse.png", 0.8) < -20);
 }
 #endif
 
