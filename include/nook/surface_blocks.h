@@ -29,8 +29,8 @@ typedef struct nook_block_field_options {
  *  field's. Missing neighbours are air, unless NOOK_MISSING_SOLID. `surfacer` owns the field's
  *  arrays until the second such call from now, so that a chunk and its parent can be held together.
  *  Returns NOOK_ERROR_ARGUMENT for a NULL other than `options`, NOOK_ERROR_VALUE for a bad option,
- *  nook_mesh_chunk()'s errors for a bad view or id, or NOOK_ERROR_MEMORY. After an error `*field`
- *  is all zero and `surfacer` still works. */
+ *  nook_mesh_chunk()'s errors for a bad view or id, NOOK_ERROR_NO_COLOR for one with `colors`, or
+ *  NOOK_ERROR_MEMORY. After an error `*field` is all zero and `surfacer` still works. */
 nook_status nook_field_from_blocks(nook_surfacer *surfacer, const nook_view *view,
                                    const nook_block_field_options *options, nook_field *field);
 

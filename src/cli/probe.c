@@ -2,7 +2,6 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "../mesh/inspect.h"
 #include "scene.h"
 
 static const char *const face_names[NOOK_FACE_COUNT] = {"+x", "-x", "+y", "-y", "+z", "-z"};
@@ -45,7 +44,9 @@ static void find_faces(const nook_chunk_mesh *chunk, probed_cell *probe) {
             const uint8_t *soft = chunk->mesh.soft_ao;
             face->occlusion[j] = soft ? (float)soft[4 * i + k] / 85 : (float)quad.occlusion[k];
             face->light[j] = chunk->mesh.light[4 * i + k];
-            face->lamps[j] = mesh_lamp_light(&chunk->mesh, 4 * i + k);
+            const uint8_t white = face->light[j].emissive;
+            face->lamps[j] = chunk->mesh.lamps ? chunk->mesh.lamps[4 * i + k]
+                                               : (nook_lamp_light){white, white, white, 0};
         }
     }
 }

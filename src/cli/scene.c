@@ -4,7 +4,6 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "../block/table.h"
 #include "output.h"
 
 // How well cells and light pack is not known until they are packed, so the worlds' allocator
@@ -135,12 +134,18 @@ static bool smooth_scene(cli_scene *scene) {
     return status == NOOK_ERROR_LIMIT ? fail_for_radius(scene) : check_world(scene, status);
 }
 
+// Whether its weakest channel rounds to a lower level than its strongest.
+static bool is_colored_lamp(nook_block block) {
+    const uint8_t *color = block.emission_color;
+    const double least = fmin(color[0], fmin(color[1], color[2])),
+                 most = fmax(color[0], fmax(color[1], color[2]));
+    return block.emission * least < (block.emission - 0.5) * most;
+}
+
 static bool has_colored_lamp(const nook_vox *vox) {
     bool colored[NOOK_VOX_PALETTE_SIZE], any = false;
-    for (uint32_t id = 0; id < NOOK_VOX_PALETTE_SIZE; id++) {
-        const nook_block block = nook_block_table_get(vox->blocks, id);
-        any |= colored[id] = lamp_of(&block) != 0x111 * block.emission;
-    }
+    for (uint32_t id = 0; id < NOOK_VOX_PALETTE_SIZE; id++)
+        any |= colored[id] = is_colored_lamp(nook_block_table_get(vox->blocks, id));
     for (size_t model = 0; any && model < vox->model_count; model++)
         for (size_t i = 0; i < vox->models[model].voxel_count; i++)
             if (colored[vox->models[model].voxels[i].id]) return true;

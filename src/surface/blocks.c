@@ -102,6 +102,7 @@ nook_status nook_field_from_blocks(nook_surfacer *surfacer, const nook_view *vie
                                    const nook_block_field_options *options, nook_field *field) {
     if (field) *field = (nook_field){0};
     if (!surfacer || !view || !field) return NOOK_ERROR_ARGUMENT;
+    if (view->colors) return NOOK_ERROR_NO_COLOR;
     block_copy copy = {.view = view, .options = options ? *options : (nook_block_field_options){0}};
     if (!fill_in_defaults(&copy.options)) return NOOK_ERROR_VALUE;
     copy.reach = copy.options.halo + NOOK_BLOCK_FIELD_REACH;

@@ -174,7 +174,7 @@ static sample hit_triangle(const scene *in, point3 ray, size_t number, int half)
     found.folded = blends && behind != (point_dot(middle, area) > 0);
     for (int i = 0; i < 3; i++)
         found.color[i] = shade * nook_to_linear(texel[i]) * nook_to_linear(look.color[i]) *
-                         nook_to_linear(quad->color >> 8 * i & 255) *
+                         nook_to_linear((uint8_t)(quad->color >> 8 * i)) *
                          (in->lit ? nook_light_brightness((float)sun, (float)lamp[i], 1) : 1);
     if (distance <= 0 || (layer == NOOK_LAYER_CUTOUT && found.color[3] < 0.5))
         found.color[3] = 0;

@@ -260,6 +260,9 @@ static void nook_test_errors_leave_an_empty_field_and_a_working_surfacer(void **
                          cases[i].status);
         assert_int_equal(field.samples != NULL, cases[i].status == NOOK_OK);
     }
+    nook_view painted = view;
+    painted.colors = &(uint32_t){0};
+    assert_int_equal(nook_field_from_blocks(surfacer, &painted, NULL, &field), NOOK_ERROR_NO_COLOR);
     assert_int_equal(nook_field_from_blocks(surfacer, NULL, NULL, &field), NOOK_ERROR_ARGUMENT);
     nook_surfacer_destroy(surfacer);
     assert_int_equal(heap.bytes, 0);

@@ -64,15 +64,15 @@ static void test_exports_have_the_probed_light(void **state) {
     const uint16_t *colors = nook_glb_array(&glb, "attributes/COLOR_0", &count);
     for (size_t i = 0; i < 4 * count; i++) {
         const cJSON *vertex = nook_json_at(nook_printed_json(), "faces/+y/%d", (int)(i % 4));
+        const float *position = positions + i / 4 * 3;
+        const uint16_t *color = colors + i / 4 * 4;
         bool same = true;
         for (size_t axis = 0; axis < 3; axis++)
-            same &=
-                positions[i / 4 * 3 + axis] == nook_json_at(vertex, "at/%zu", axis)->valuedouble;
+            same &= position[axis] == nook_json_at(vertex, "at/%zu", axis)->valuedouble;
         found += same;
         for (size_t c = 0; c < 3 && same; c++) {
             const float lamp = (float)nook_json_at(vertex, "lamp/%zu", c)->valuedouble / 15;
-            assert_true(fabs(colors[i / 4 * 4 + c] / 65535.0 - nook_light_brightness(1, lamp, 0)) <
-                        1e-3);
+            assert_true(fabs(color[c] / 65535.0 - nook_light_brightness(1, lamp, 0)) < 1e-3);
         }
     }
     assert_true(found >= 4);
