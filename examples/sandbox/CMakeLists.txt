@@ -5,7 +5,8 @@ if(NOT glfw_FOUND)
     return()
 endif()
 
-add_executable(sandbox blocks.c jobs.c main.c player.c saves.c stream.c terrain.c village.c)
+add_executable(sandbox blocks.c game.c jobs.c main.c panel.c player.c saves.c stream.c terrain.c
+                       village.c)
 set_target_properties(sandbox PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 target_link_libraries(sandbox PRIVATE nook_host PkgConfig::glfw)
 target_compile_definitions(sandbox PRIVATE GLFW_INCLUDE_NONE)

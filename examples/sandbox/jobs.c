@@ -3,8 +3,6 @@
 #include <pthread.h>
 #include <unistd.h>
 
-#include "sandbox.h"
-
 enum { MAX_WORKERS = 8 };
 
 static pthread_t threads[MAX_WORKERS];
@@ -27,13 +25,10 @@ static job *exchange(job *ran) {
 }
 
 static void *work(void *unused) {
-    worker tools = {.mesher = must_have(nook_mesher_create(NULL))};
-    tools.lighter = must_have(nook_lighter_create(NULL));
-    CHECK(nook_downsampler_create(NULL, &tools.downsampler));
+    worker tools;
+    equip_worker(&tools);
     for (job *taken = NULL; (taken = exchange(taken)) != NULL;) taken->run(taken, &tools);
-    nook_downsampler_destroy(tools.downsampler);
-    nook_lighter_destroy(tools.lighter);
-    nook_mesher_destroy(tools.mesher);
+    release_worker(&tools);
     return unused;
 }
 
@@ -57,10 +52,7 @@ void stop_workers(void) {
 void add_job(job *added, bool urgent) {
     unfinished++;
     pthread_mutex_lock(&lock);
-    job **place = &waiting;
-    while (*place && !urgent) place = &(*place)->next;
-    added->next = *place;
-    *place = added;
+    queue_job(&waiting, added, urgent);
     pthread_cond_signal(&changed);
     pthread_mutex_unlock(&lock);
 }

@@ -2,7 +2,7 @@
 #ifndef SANDBOX_JOBS_H
 #define SANDBOX_JOBS_H
 
-#include <nook/nook.h>
+#include "sandbox.h"
 
 // What each thread has for its own.
 typedef struct worker {
@@ -18,6 +18,24 @@ typedef struct job {
     void (*finish)(struct job *self);             // Then in finish_jobs(), which frees it.
     struct job *next;
 } job;
+
+static inline void equip_worker(worker *tools) {
+    tools->mesher = must_have(nook_mesher_create(NULL));
+    tools->lighter = must_have(nook_lighter_create(NULL));
+    CHECK(nook_downsampler_create(NULL, &tools->downsampler));
+}
+
+static inline void release_worker(worker *tools) {
+    nook_downsampler_destroy(tools->downsampler);
+    nook_lighter_destroy(tools->lighter);
+    nook_mesher_destroy(tools->mesher);
+}
+
+static inline void queue_job(job **queue, job *added, bool urgent) {
+    while (*queue && !urgent) queue = &(*queue)->next;
+    added->next = *queue;
+    *queue = added;
+}
 
 void start_workers(void);
 void stop_workers(void); // Runs and finishes every job first.

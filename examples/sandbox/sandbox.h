@@ -1,4 +1,4 @@
-// What the sandbox's files share. Start reading at main.c, then stream.c.
+// What the sandbox's files share. Start reading at game.c, then stream.c.
 #ifndef SANDBOX_H
 #define SANDBOX_H
 
@@ -6,6 +6,7 @@
 #include <nook/vox.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 static inline _Noreturn void fail(const char *subject, const char *cause) {
     fprintf(stderr, "sandbox: %s: %s\n", subject, cause);
@@ -21,6 +22,12 @@ static inline void check_status(const char *subject, nook_status status) {
 static inline void *must_have(void *made) {
     if (!made) fail("memory", "there is not enough");
     return made;
+}
+
+static inline double seconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
 // blocks.c. The ids below these are those of a .vox file's palette. Saves hold ids, so new ones go
@@ -63,8 +70,8 @@ uint32_t hash_of(int x, int z);
 int ground_height(int x, int z);
 void generate_terrain(nook_lod_key key, uint16_t *ids);
 
-// village.c. It stands on level land, clear of the origin. `ground` is what the land has there.
-enum { VILLAGE_X = 112, VILLAGE_Y = 8, VILLAGE_Z = 0, VILLAGE_RADIUS = 26 };
+// village.c. It stands on level land, where the view is wide. `ground` is what the land has there.
+enum { VILLAGE_X = -384, VILLAGE_Y = 2, VILLAGE_Z = -544, VILLAGE_RADIUS = 34 };
 uint16_t village_at(int x, int y, int z, uint16_t ground);
 
 // saves.c: a file for each edited chunk. Loading gives NULL if there is none, on any thread.

@@ -1,6 +1,5 @@
 #include "stream.h"
 
-#include <GLFW/glfw3.h>
 #include <string.h>
 
 #include "jobs.h"
@@ -89,10 +88,10 @@ static void finish_coarsening(job *base) {
 static void run_mesh(job *base, worker *tools) {
     chunk_job *self = (chunk_job *)base;
     const nook_view view = nook_snapshot_view(self->snapshot);
-    const double start = glfwGetTime();
+    const double start = seconds_now();
     nook_mesh mesh;
     CHECK(mesh_chunk(tools->mesher, &view, &self->options, &mesh));
-    self->seconds = glfwGetTime() - start;
+    self->seconds = seconds_now() - start;
     self->sides = nook_lod_sides_of(&view, &mesh);
     if (mesh.quad_count || mesh.shape_count) CHECK(nook_mesh_copy(&mesh, NULL, &self->mesh));
 }
@@ -108,8 +107,8 @@ static void finish_mesh(job *base) {
              *old;
         CHECK(nook_lod_put(chunks->lod, self->key, &self->sides, uploaded, &old));
         if (old) chunks->release(old);
-        chunks->mesh_seconds += self->seconds;
-        chunks->mesh_count++;
+        chunks->mesh_seconds += self->mesh ? self->seconds : 0;
+        chunks->mesh_count += self->mesh != NULL;
     }
     nook_snapshot_release(self->snapshot);
     nook_mesh_destroy(self->mesh);
@@ -118,7 +117,7 @@ static void finish_mesh(job *base) {
 static void mesh_on_workers(stream *chunks, const nook_lod_key *keys, size_t count) {
     const nook_mesh_options options = {.format = NOOK_FORMAT_RECORDS,
                                        .ao = chunks->ao,
-                                       .lighting = NOOK_LIGHTING_SMOOTH,
+                                       .lighting = chunks->lighting,
                                        .find_connected_sides = true,
                                        .seam_sides = NOOK_ALL_SIDES};
     for (size_t i = 0; i < count; i++) {
@@ -129,7 +128,7 @@ static void mesh_on_workers(stream *chunks, const nook_lod_key *keys, size_t cou
 }
 
 static void mesh_on_gpu(stream *chunks, const nook_lod_key *keys, size_t count) {
-    const double start = glfwGetTime();
+    const double start = seconds_now();
     for (size_t i = 0; i < count; i++) {
         nook_snapshot *snapshot;
         CHECK(nook_world_snapshot(chunks->world, keys[i].chunk, &snapshot));
@@ -140,7 +139,7 @@ static void mesh_on_gpu(stream *chunks, const nook_lod_key *keys, size_t count) 
     }
     size_t quads; // This waits, to time it. A game calls nook_gpu_mesh(), which does not.
     check_status("meshing on the GPU", nook_gpu_finish(chunks->gpu_mesher, &quads));
-    chunks->mesh_seconds += glfwGetTime() - start;
+    chunks->mesh_seconds += seconds_now() - start;
     chunks->mesh_count += count;
     chunks->waiting += (int)count;
 }
@@ -164,9 +163,9 @@ void update_stream(stream *chunks, const nook_lod_camera *camera) {
     while (chunks->waiting < MAX_JOBS && nook_lod_take_wanted(chunks->lod, keys, 1))
         load(chunks, keys[0]);
 
-    const double start = glfwGetTime();
+    const double start = seconds_now();
     CHECK(nook_light_update(chunks->lighter, chunks->world));
-    chunks->light_ms = 1e3 * (glfwGetTime() - start);
+    chunks->light_ms = 1e3 * (seconds_now() - start);
 
     const size_t count = nook_levels_take_dirty(chunks->levels, chunks->lod, keys, MAX_JOBS);
     if (count) (chunks->gpu_mesher ? mesh_on_gpu : mesh_on_workers)(chunks, keys, count);
@@ -191,14 +190,15 @@ void edit_cell(stream *chunks, nook_cell cell, uint16_t id) {
 static void make_gpu_mesher(stream *chunks) {
     const size_t side = (size_t)chunks->view.view_distance / 16 + 4;
     const nook_gpu_mesher_options options = {chunks->gpu_blocks, chunks->ao,
-                                             .lighting = NOOK_LIGHTING_SMOOTH,
+                                             .lighting = chunks->lighting,
                                              .chunk_capacity = side * side * side};
     nook_gpu_mesher_destroy(chunks->gpu_mesher);
     chunks->gpu_mesher = NULL;
     if (chunks->gpu) CHECK(nook_gpu_mesher_create(chunks->gpu, &options, &chunks->gpu_mesher));
 }
 
-void set_ao(stream *chunks, nook_ao ao) {
+void set_shading(stream *chunks, nook_ao ao, nook_lighting lighting) {
+    chunks->lighting = lighting;
     chunks->ao = ao;
     chunks->mesh_seconds = 0;
     chunks->mesh_count = 0;
@@ -222,7 +222,7 @@ void open_stream(stream *chunks) {
     CHECK(nook_lod_create(&chunks->view, &chunks->lod));
     CHECK(nook_levels_create(chunks->world, nook_lod_level_count(chunks->lod), &chunks->levels));
     chunks->lighter = must_have(nook_lighter_create(NULL));
-    set_ao(chunks, chunks->ao);
+    set_shading(chunks, chunks->ao, chunks->lighting);
     start_workers();
 }
 

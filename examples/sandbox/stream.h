@@ -13,6 +13,7 @@ typedef struct stream {
     const char *save_folder;
     nook_lod_options view;
     nook_ao ao;
+    nook_lighting lighting;
     nook_gpu *gpu; // NULL to mesh on the workers. It meshes only level 0.
     // The first makes something to draw of a mesh that has quads, and the second frees that.
     void *(*upload)(void *user, nook_lod_key key, const nook_mesh *mesh,
@@ -29,7 +30,7 @@ typedef struct stream {
     const nook_lod_draw *draws; // What the last update chose.
     size_t draw_count;
     int waiting;                   // Jobs that are not finished.
-    double light_ms, mesh_seconds; // Of the last update; of all meshes since the mode was set.
+    double light_ms, mesh_seconds; // Of the last update; of meshes with quads, in this mode.
     size_t mesh_count;
 } stream;
 
@@ -37,7 +38,7 @@ void open_stream(stream *chunks);
 void close_stream(stream *chunks);
 
 // Meshes everything again.
-void set_ao(stream *chunks, nook_ao ao);
+void set_shading(stream *chunks, nook_ao ao, nook_lighting lighting);
 
 // Call it once a frame.
 void update_stream(stream *chunks, const nook_lod_camera *camera);

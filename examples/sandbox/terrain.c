@@ -29,7 +29,7 @@ static double wildness(int x, int z) {
     return fmin(fmax((hypot(x - VILLAGE_X, z - VILLAGE_Z) - VILLAGE_RADIUS) / 20, 0), 1);
 }
 
-// They start well away from the village.
+// They start well away from the origin.
 static double mountains(int x, int z) {
     const double share = fmin((hypot(x, z) - 600) / 900, 1);
     if (share <= 0) return 0;
@@ -37,10 +37,18 @@ static double mountains(int x, int z) {
     return share * 800 * rise * rise;
 }
 
+// How high the land may be, so that it slopes into the water in front of the village.
+static double bay(int x, int z) {
+    const double east = (x - VILLAGE_X) / 50.0, south = (z - VILLAGE_Z - 45) / 36.0;
+    const double ashore = sqrt(east * east + south * south) - 1;
+    return VILLAGE_Y + 0.5 + (ashore < 0 ? fmax(20 * ashore, -9) : 40 * ashore * (1 + ashore));
+}
+
 int ground_height(int x, int z) {
     const double hills =
         mountains(x, z) + 7 + 44 * noise(x, z, 7) + 18 * noise(x, z, 5) + 4 * noise(x, z, 3);
-    return (int)floor(hills + (1 - wildness(x, z)) * (VILLAGE_Y + 0.5 - hills));
+    const double land = hills + (1 - wildness(x, z)) * (VILLAGE_Y + 0.5 - hills);
+    return (int)floor(fmin(land, bay(x, z)));
 }
 
 static uint16_t ground_at(int y, int height) {

@@ -1,4 +1,4 @@
-// A village by a stream. Coordinates are from its middle, and y = 0 is the first cell of air.
+// A village on a bay. Coordinates are from its middle, and y = 0 is the first cell of air.
 #include "sandbox.h"
 
 // Quarter turns of a block that points towards +X.
@@ -24,25 +24,47 @@ static uint16_t garden_at(int x, int y, int z) {
     return abs(x) == 3 || abs(z) == 2 ? FENCE : x % 2 ? FLOWER : WHEAT;
 }
 
-// It rises on the cliff, falls off its edge at z = -12, and runs along +Z into a pond.
+// From the middle of its floor: a round tower with a gallery, and a lamp behind glass.
+static uint16_t lighthouse_at(int x, int y, int z) {
+    const int ring = x * x + z * z, square = abs(x) > abs(z) ? abs(x) : abs(z);
+    if (y < 8)
+        return ring > 5 || (x == 0 && z > 0 && (y < 2 || y == 5)) ? 0 : y / 2 % 2 ? PLASTER : STONE;
+    if (y == 8) return square < 3 ? LOG : 0;
+    if (y == 9 && square == 2) return FENCE;
+    if (y < 11) return square == 0 ? LAMP : square == 1 ? GLASS : 0;
+    if (y == 11 && square == 1) return STAIRS + (x ? (x < 0 ? EAST : WEST) : z < 0 ? SOUTH : NORTH);
+    return square ? 0 : y == 11 ? LOG : y == 12 ? SLAB : 0;
+}
+
+// From its end on land. It runs along +Z, on piles.
+static uint16_t pier_at(int x, int y, int z, uint16_t ground) {
+    if (x && z % 4 == 3) return y < 0 ? LOG : y == 0 ? FENCE : y == 1 ? TORCH : 0;
+    return y >= 0 ? 0 : y == -1 && z > 1 ? SLAB : ground;
+}
+
+// It rises on the cliff, falls off its edge at z = -12, runs along +Z and falls into the bay.
 static uint16_t stream_at(int y, int z) {
     if (z < -12) return y == 4 ? (uint16_t)(FLOWING + z / -2 - 3) : y < 4 ? STONE : 0;
-    if (z == -12) return y == 4 ? FLOWING + 2 : y < 4 ? FLOWING + 6 : 0;
+    if (z == -12) return y == 4 ? FLOWING + 2 : y < -1 ? SAND : y < 4 ? FLOWING + 6 : 0;
     if (y == 0 && (z == -1 || z == 0)) return SLAB;
-    return y == -1 ? (uint16_t)(FLOWING + 6 - (z + 11) / 6) : 0;
+    if (y == -1 && z <= 7) return (uint16_t)(FLOWING + 6 - (z + 11) / 6);
+    if (z < 7) return y < 0 ? SAND : 0;
+    return y == -3 ? WATER : y == -2 && z == 7 ? FLOWING + 6 : 0;
 }
 
 uint16_t village_at(int x, int y, int z, uint16_t ground) {
-    static const int houses[][2] = {{-8, -6}, {9, -7}, {-19, -3}};
-    if (y < -2 || y > 6) return ground;
-    if (x * x + (z - 9) * (z - 9) < 14) return y == -2 ? SAND : y == -1 ? FLOWING + 4 : 0;
-    if ((x == 0 || x == 1) && z > -19 && z < 7) return y == -2 ? SAND : stream_at(y, z);
+    static const int houses[][2] = {{-8, -6}, {9, -7},    {-19, -5}, {20, -9},
+                                    {-26, 7}, {-14, -20}, {14, -21}};
+    if (abs(x - 8) <= 1 && z >= 8 && z < 20) return pier_at(x - 8, y, z - 8, ground);
+    if (y < -3 || y > 12) return ground;
+    if ((x == 0 || x == 1) && z > -19 && z < 15) return stream_at(y, z);
     const int cliff = z > -13 ? 0 : 9 - (x * x / 3 + (z + 16) * (z + 16)) / 7;
     if (y >= 0 && y < cliff && y < 5) return y == 4 || y == cliff - 1 ? GRASS : STONE;
     for (size_t i = 0; i < sizeof houses / sizeof *houses; i++)
         if (abs(x - houses[i][0]) <= 4 && abs(z - houses[i][1]) <= 4 && y >= 0)
             return house_at(x - houses[i][0], y, z - houses[i][1]);
+    if (abs(x - 21) <= 2 && abs(z - 6) <= 2 && y >= 0) return lighthouse_at(x - 21, y, z - 6);
     if (abs(x + 7) <= 3 && abs(z - 5) <= 2 && y >= 0) return garden_at(x + 7, y, z - 5);
-    if ((z == -1 || z == 0) && x > -14 && x < 14) return y == -1 ? SAND : y < 0 ? ground : 0;
-    return ground;
+    const bool on_path = ((z == -1 || z == 0) && abs(x) < 22) || (x == 8 && z > 0 && z < 8);
+    return !on_path || y < -1 ? ground : y == -1 ? SAND : 0;
 }

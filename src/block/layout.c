@@ -93,7 +93,7 @@ static void lay_out_packed(const nook_packed_region *region, bool with_light, no
     for (int axis = 0; axis < 3; axis++) {
         layout->axis[axis] = axis;
         layout->size[axis] = NOOK_CHUNK_SIZE;
-        layout->light.stride[axis] = 1 << 5 * axis;
+        layout->light.stride[axis] = (ptrdiff_t)1 << 5 * axis;
     }
     for (int part = 0; part < NOOK_NEIGHBOUR_COUNT; part++) {
         const bool loaded = region->ids[part];

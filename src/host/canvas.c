@@ -44,7 +44,7 @@ void nook_canvas_fill(nook_canvas *canvas, nook_rect rect, nook_rgb color) {
         memcpy(pixel_at(canvas, rect.x, rect.y + y), first_row, (size_t)rect.width * sizeof color);
 }
 
-void nook_canvas_text(nook_canvas *canvas, int x, int y, const char *text, nook_rgb color) {
+int nook_canvas_text(nook_canvas *canvas, int x, int y, const char *text, nook_rgb color) {
     char line[32];
     snprintf(line, sizeof line, "%s", text);
     // The font gives rectangles: four vertices, each of x, y, z and a colour.
@@ -56,6 +56,7 @@ void nook_canvas_text(nook_canvas *canvas, int x, int y, const char *text, nook_
                                   (int)(to[1] - from[1])};
         nook_canvas_fill(canvas, stroke, color);
     }
+    return stb_easy_font_width(line);
 }
 
 // Averages up to 3x3 samples, spread over the square of `divisor` pixels at (left,top).

@@ -32,7 +32,8 @@ nook_image nook_canvas_image(const nook_canvas *canvas);
 
 // Drawing is clipped to the canvas.
 void nook_canvas_fill(nook_canvas *canvas, nook_rect rect, nook_rgb color);
-void nook_canvas_text(nook_canvas *canvas, int x, int y, const char *text, nook_rgb color);
+// Returns the width of the text.
+int nook_canvas_text(nook_canvas *canvas, int x, int y, const char *text, nook_rgb color);
 
 // Copies `source` to (x,y), `divisor` times smaller. It must fit.
 void nook_canvas_shrink(nook_canvas *canvas, int x, int y, const nook_canvas *source, int divisor);

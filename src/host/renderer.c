@@ -129,6 +129,7 @@ void nook_renderer_begin(nook_renderer *renderer, const nook_frame *frame) {
     nook_gl.Enable(GL_CULL_FACE);
     if (!NOOK_WEBGL) nook_gl.Enable(GL_FRAMEBUFFER_SRGB);
     renderer->program = 0;
+    nook_gl.VertexAttribI4ui(stream_places[NOOK_STREAM_DROPS].attribute, 0, 0, 0, 0); // For none.
 }
 
 void nook_renderer_set_wireframe(nook_renderer *renderer, bool on) {
@@ -197,7 +198,6 @@ static void use_attributes(nook_renderer *renderer, unsigned mask) {
         if (!((mask ^ renderer->attributes) >> i & 1)) continue;
         (mask >> i & 1 ? nook_gl.EnableVertexAttribArray : nook_gl.DisableVertexAttribArray)(i);
         nook_gl.VertexAttribDivisor(i, 1);
-        nook_gl.VertexAttribI4ui(i, 0, 0, 0, 0);
     }
     renderer->attributes = mask;
 }
@@ -378,11 +378,11 @@ static void add_command(batch *draws, const nook_drawn_chunk *chunk, uint32_t qu
 // This needs neither buffer textures nor a base vertex, so it suits OpenGL ES 3.0 and WebGL 2.
 static void draw_instances(batch *draws, const nook_drawn_chunk *chunk, nook_range range,
                            bool shapes) {
-    if (!use_chunk(draws, chunk, chunk->streams, NOOK_FETCH_INSTANCED, shapes)) return;
-    unsigned attributes = 0;
+    unsigned streams = 0, attributes = 0;
     nook_gl.BindBuffer(GL_ARRAY_BUFFER, chunk->block.buffer->name);
     for (int i = 0; i < NOOK_STREAM_COUNT; i++) {
         if (!(chunk->streams >> i & 1) || shapes != is_of_shapes(i)) continue;
+        streams |= 1u << i;
         const size_t bytes = quad_bytes(i, chunk->shader.format);
         attributes |= 1u << stream_places[i].attribute;
         point_attribute(stream_places[i].attribute, stream_words(i, chunk->shader.format),
@@ -390,6 +390,7 @@ static void draw_instances(batch *draws, const nook_drawn_chunk *chunk, nook_ran
                         chunk->starts[i] + range.first * bytes);
     }
     use_attributes(draws->renderer, attributes);
+    if (!use_chunk(draws, chunk, streams, NOOK_FETCH_INSTANCED, shapes)) return;
     nook_gl.VertexAttribI4i(ORIGIN_ATTRIBUTE, chunk->origin.x, chunk->origin.y, chunk->origin.z,
                             chunk->level);
     if (draws->renderer->wireframe)

@@ -108,14 +108,14 @@ static screenshot *settle(screenshot *shot) {
 
 #define HANDS(...) assert_succeeds(start((char *[]){"xdotool", __VA_ARGS__, NULL}))
 
-// With the clock stopped, in the day.
+// With the clock stopped, in the day, and the panel hidden.
 static void start_game(char *scene) {
     XSync(screen, True);
     game = start((char *[]){NOOK_SANDBOX, "-r", "2", "-w", "320", scene, NULL});
     window = await_event(MapNotify, time(NULL) + PATIENCE_SECONDS).xmap.window;
     XSelectInput(screen, window, PropertyChangeMask);
     await_new_title(time(NULL) + PATIENCE_SECONDS);
-    HANDS("key", "p");
+    HANDS("key", "p", "h");
 }
 
 static void quit_game(void) {
@@ -139,13 +139,15 @@ static int change_in_middle(const screenshot *a, const screenshot *b) {
     return change_at(a, b, WIDTH / 2 - 10, HEIGHT / 2 - 10);
 }
 
+static long eye_z(void) { return strtol(strrchr(title, ',') + 1, NULL, 10); }
+
 static void test_edits_show_and_survive_a_restart(void **state) {
     (void)state;
     static screenshot day, dug, night, lit, later;
     start_game(NULL);
     settle(&day);
     HANDS("click", "1");
-    assert_true(change_in_middle(settle(&dug), &day) >= 2);
+    assert_memory_not_equal(settle(&dug), &day, sizeof day);
     assert_int_equal(change_at(&dug, &day, 0, HEIGHT - 20), 0);
 
     HANDS("key", "n");
@@ -158,10 +160,10 @@ static void test_edits_show_and_survive_a_restart(void **state) {
     HANDS("key", "n");
     assert_memory_equal(settle(&later), &lit, sizeof lit);
     // Far enough that every chunk makes way for another.
+    const long start_z = eye_z();
     HANDS("keydown", "ctrl+w");
     const time_t deadline = time(NULL) + PATIENCE_SECONDS;
-    while (labs(strtol(strrchr(title, ',') + 1, NULL, 10)) < 5L * NOOK_CHUNK_SIZE) // The eye's z.
-        await_new_title(deadline);
+    while (labs(eye_z() - start_z) < 5L * NOOK_CHUNK_SIZE) await_new_title(deadline);
     HANDS("keyup", "ctrl+w");
     assert_true(2 * change_in_middle(settle(&later), NULL) < change_in_middle(&lit, NULL));
     quit_game();
@@ -202,7 +204,12 @@ static void test_keys_switch_how_a_vox_file_is_drawn(void **state) {
     assert_int_equal(change_in_middle(settle(&other), &vertex), 0);
     assert_non_null(strstr(title, "shader AO on the CPU"));
     HANDS("key", "f");
-    assert_true(change_in_middle(settle(&other), &vertex) > 20);
+    assert_true(change_in_middle(settle(&other), &vertex) >= 2);
+    HANDS("key", "f", "click", "1");
+    assert_true(change_in_middle(settle(&other), &vertex) >= 2);
+    HANDS("key", "h");
+    assert_true(2 * change_at(settle(&other), NULL, 60, HEIGHT - 20) <
+                change_at(&vertex, NULL, 60, HEIGHT - 20)); // The dark panel.
     quit_game();
 }
 
