@@ -32,6 +32,9 @@ static const nook_block_box pane[] = {{{.4375f, 0, .4375f}, {.5625f, 1, .5625f}}
 static const nook_block_box torch = {{.4375f, 0, .4375f}, {.5625f, .625f, .5625f}};
 static const nook_block_box wall_torch = {{0, .125f, .4375f}, {.125f, .625f, .5625f}};
 
+// Of the coloured lamps.
+static const uint8_t hues[3][3] = {{255, 50, 30}, {40, 255, 60}, {40, 90, 255}};
+
 static nook_block boxes(uint16_t texture, const nook_block_box *first, size_t count) {
     return (nook_block){NOOK_TEXTURE(texture), .shape = NOOK_SHAPE_BOXES, .boxes = first,
                         .box_count = count};
@@ -52,11 +55,24 @@ static void add_shapes(nook_block *blocks) {
         blocks[WALL_TORCH + i] = nook_block_turn(boxes(TORCH, &wall_torch, 1), NOOK_FACE_POS_Y, i);
         blocks[STAIRS + i] = nook_block_turn(boxes(STAIRS, steps, 2), NOOK_FACE_POS_Y, i);
     }
+    blocks[PALE_STAIRS] = nook_block_turn(boxes(PLASTER, steps, 2), NOOK_FACE_POS_Y, 1);
     for (int id = TORCH; id < WALL_TORCH + 4; id++) blocks[id].emission = 12;
     for (int level = 1; level < NOOK_SOURCE_LEVEL; level++) {
         blocks[FLOWING + level - 1] = blocks[WATER];
         blocks[FLOWING + level - 1].level = (uint8_t)level;
     }
+}
+
+static void add_colors(nook_block *blocks) {
+    for (int hue = 0; hue < 3; hue++) {
+        const uint16_t lamp = (uint16_t)(COLORED_LAMP + hue);
+        blocks[lamp] = (nook_block){NOOK_TEXTURE(lamp), .emission = 15};
+        memcpy(blocks[lamp].emission_color, hues[hue], sizeof *hues);
+    }
+    blocks[GREEN_GLASS] = (nook_block){NOOK_TEXTURE(GREEN_GLASS), NOOK_LAYER_TRANSLUCENT,
+                                       .color_absorption = {12, 0, 11}};
+    for (int id = TORCH; id < WALL_TORCH + 4; id++)
+        memcpy(blocks[id].emission_color, (uint8_t[]){255, 215, 170}, 3);
 }
 
 nook_block_table *make_block_table(const nook_vox *vox) {
@@ -73,6 +89,7 @@ nook_block_table *make_block_table(const nook_vox *vox) {
         [LAMP] = {NOOK_TEXTURE(LAMP), .emission = 15},
         [PLASTER] = {.textures = NOOK_TEXTURE(PLASTER)}};
     add_shapes(blocks);
+    add_colors(blocks);
     for (uint32_t id = 0; vox && id < NOOK_VOX_PALETTE_SIZE; id++)
         blocks[id] = nook_block_table_get(vox->blocks, id);
     nook_block_table *table;
@@ -139,6 +156,7 @@ nook_renderer *make_renderer(const nook_vox *vox, const nook_block_table *blocks
         [WATER] = {{40, 140, 225, 190}, .image = RIPPLED},
         [GLASS] = {{205, 235, 245, 255}, FRAMED, .flags = NOOK_LOOK_ONE_SIDED},
         [LAMP] = {{255, 222, 130, 255}, SPECKLED, .glow = 255},
+        [GREEN_GLASS] = {{60, 255, 90, 255}, FRAMED, .flags = NOOK_LOOK_ONE_SIDED},
         [PLASTER] = {{250, 242, 222, 255}, .image = SPECKLED},
         [SLAB] = {{165, 120, 80, 255}, .image = BOARDED},
         [FENCE] = {{185, 145, 95, 255}, .image = GRAINED},
@@ -147,6 +165,10 @@ nook_renderer *make_renderer(const nook_vox *vox, const nook_block_table *blocks
         [FLOWER] = {{255, 255, 255, 255}, PETALS, .flags = LEAFY | NOOK_LOOK_OVERLAY},
         [WHEAT] = {{235, 200, 90, 255}, .image = BLADES},
         [TORCH] = {{255, 255, 255, 255}, FLAME, .glow = 255}};
+    for (int hue = 0; hue < 3; hue++) {
+        looks[COLORED_LAMP + hue] = looks[LAMP];
+        memcpy(looks[COLORED_LAMP + hue].color, hues[hue], 3);
+    }
     if (vox) nook_vox_looks(vox, looks);
 
     uint8_t images[IMAGE_COUNT][SIDE * SIDE][4], tints[TINT_COUNT][SIDE * SIDE][4];

@@ -35,8 +35,9 @@ void press_key(game *play, int key, bool down) {
     if (!is_new) return;
     play->touched = true;
     play->message[0] = '\0';
-    static const uint16_t held[] = {STONE, GLASS, LAMP, SLAB, FENCE, TORCH};
-    if (key >= GLFW_KEY_1 && key <= GLFW_KEY_6) play->held_block = held[key - GLFW_KEY_1];
+    static const uint16_t held[] = {
+        STONE, GLASS, LAMP, SLAB, FENCE, TORCH, COLORED_LAMP, COLORED_LAMP + 1, COLORED_LAMP + 2};
+    if (key >= GLFW_KEY_1 && key <= GLFW_KEY_9) play->held_block = held[key - GLFW_KEY_1];
     switch (key) {
     case GLFW_KEY_O: choose_meshing(play, chunks->ao + 1, chunks->gpu_mesher); break;
     case GLFW_KEY_G: choose_meshing(play, chunks->ao, !chunks->gpu_mesher); break;
@@ -128,7 +129,8 @@ static void list_keys(game *play) {
                    "W A S D\tfly, with Space and Shift; Q is quick\n"
                    "mouse, arrows\tlook\n"
                    "left, right click\tbreak a block; place one\n"
-                   "1 to 6\tstone, glass, lamp, slab, fence, torch\n");
+                   "1 to 6\tstone, glass, lamp, slab, fence, torch\n"
+                   "7 to 9\tred, green and blue lamp\n");
     add_text(play, NOOK_WEBGL ? "click, Esc\ttake the mouse; free it\n"
                               : "Tab, Esc\tfree the mouse; quit\n");
     add_text(play, "drop a .vox file\tshow it%s\nH\thide this panel\n",

@@ -50,10 +50,13 @@ enum {
     FLOWER,
     WHEAT,
     TORCH,
-    WALL_TORCH,              // Four, by quarter turns.
-    STAIRS = WALL_TORCH + 4, // The same.
-    FLOWING = STAIRS + 4,    // Water at levels 1 to 7.
-    ID_COUNT = FLOWING + 7
+    WALL_TORCH,                 // Four, by quarter turns.
+    STAIRS = WALL_TORCH + 4,    // The same.
+    FLOWING = STAIRS + 4,       // Water at levels 1 to 7.
+    COLORED_LAMP = FLOWING + 7, // Red, green and blue.
+    GREEN_GLASS = COLORED_LAMP + 3,
+    PALE_STAIRS,
+    ID_COUNT
 };
 
 _Static_assert(LAMP == 264, "saves hold these ids");

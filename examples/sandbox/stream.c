@@ -115,11 +115,15 @@ static void finish_mesh(job *base) {
 }
 
 static void mesh_on_workers(stream *chunks, const nook_lod_key *keys, size_t count) {
+    // An atlas or a volume has no room for the colour of light.
+    const bool at_vertices = chunks->ao <= NOOK_AO_NONE || chunks->ao == NOOK_AO_KERNEL3 ||
+                             chunks->ao == NOOK_AO_KERNEL5;
     const nook_mesh_options options = {.format = NOOK_FORMAT_RECORDS,
                                        .ao = chunks->ao,
                                        .lighting = chunks->lighting,
                                        .find_connected_sides = true,
-                                       .seam_sides = NOOK_ALL_SIDES};
+                                       .seam_sides = NOOK_ALL_SIDES,
+                                       .white_lamps = !at_vertices};
     for (size_t i = 0; i < count; i++) {
         chunk_job meshing = {{run_mesh, finish_mesh, NULL}, chunks, keys[i], .options = options};
         CHECK(nook_world_snapshot(world_of(chunks, keys[i]), keys[i].chunk, &meshing.snapshot));
@@ -189,9 +193,9 @@ void edit_cell(stream *chunks, nook_cell cell, uint16_t id) {
 // Makes a new one for each AO mode, if the GPU meshes.
 static void make_gpu_mesher(stream *chunks) {
     const size_t side = (size_t)chunks->view.view_distance / 16 + 4;
-    const nook_gpu_mesher_options options = {chunks->gpu_blocks, chunks->ao,
-                                             .lighting = chunks->lighting,
-                                             .chunk_capacity = side * side * side};
+    const nook_gpu_mesher_options options = {
+        chunks->gpu_blocks, chunks->ao, .lighting = chunks->lighting,
+        .chunk_capacity = side * side * side, .white_lamps = true};
     nook_gpu_mesher_destroy(chunks->gpu_mesher);
     chunks->gpu_mesher = NULL;
     if (chunks->gpu) CHECK(nook_gpu_mesher_create(chunks->gpu, &options, &chunks->gpu_mesher));
@@ -216,7 +220,7 @@ void set_shading(stream *chunks, nook_ao ao, nook_lighting lighting) {
 void open_stream(stream *chunks) {
     const nook_world_options options = {.missing = NOOK_MISSING_UNKNOWN,
                                         .halo = nook_ao_halo(NOOK_AO_KERNEL5),
-                                        .light = true,
+                                        .colored_light = true,
                                         .blocks = chunks->blocks};
     CHECK(nook_world_create(&options, &chunks->world));
     CHECK(nook_lod_create(&chunks->view, &chunks->lod));

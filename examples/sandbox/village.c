@@ -36,6 +36,18 @@ static uint16_t lighthouse_at(int x, int y, int z) {
     return square ? 0 : y == 11 ? LOG : y == 12 ? SLAB : 0;
 }
 
+// From the middle of its floor: steps up towards -Z, with a blue and a red lamp at their foot. On
+// top stands a white lamp behind green glass.
+static uint16_t terrace_at(int x, int y, int z) {
+    const int height = z > 1 ? 0 : z > -2 ? 2 - z : 3;
+    if (abs(x) == 5 && z == 2 && y >= 0 && y < 2)
+        return y == 0 ? FENCE : COLORED_LAMP + (x < 0 ? 2 : 0);
+    if (y < height) return y >= 0 && y == height - 1 && z > -2 ? PALE_STAIRS : PLASTER;
+    if (abs(x) > 1 || z > -2 || y > 5) return 0;
+    if (y == 5 || z == -4) return LOG;
+    return x || z == -2 ? GREEN_GLASS : y == 3 ? LAMP : 0;
+}
+
 // From its end on land. It runs along +Z, on piles.
 static uint16_t pier_at(int x, int y, int z, uint16_t ground) {
     if (x && z % 4 == 3) return y < 0 ? LOG : y == 0 ? FENCE : y == 1 ? TORCH : 0;
@@ -64,6 +76,7 @@ uint16_t village_at(int x, int y, int z, uint16_t ground) {
         if (abs(x - houses[i][0]) <= 4 && abs(z - houses[i][1]) <= 4 && y >= 0)
             return house_at(x - houses[i][0], y, z - houses[i][1]);
     if (abs(x - 21) <= 2 && abs(z - 6) <= 2 && y >= 0) return lighthouse_at(x - 21, y, z - 6);
+    if (abs(x + 16) <= 5 && abs(z - 7) <= 4) return terrace_at(x + 16, y, z - 7);
     if (abs(x + 7) <= 3 && abs(z - 5) <= 2 && y >= 0) return garden_at(x + 7, y, z - 5);
     const bool on_path = ((z == -1 || z == 0) && abs(x) < 22) || (x == 8 && z > 0 && z < 8);
     return !on_path || y < -1 ? ground : y == -1 ? SAND : 0;
