@@ -27,7 +27,7 @@ add_test(NAME example_gpu_world COMMAND gpu_world)
 add_executable(describe_gpu describe_gpu.c)
 target_link_libraries(describe_gpu PRIVATE nook_host)
 set(programs nook_command describe_gpu bench_gpu bench_bake test_gl_context test_render
-             test_draw_looks test_draw_pinholes test_draw_shade test_draw_shapes
+             test_draw_levels test_draw_looks test_draw_pinholes test_draw_shade test_draw_shapes
              test_gpu_command test_gpu_draw test_gpu_errors test_gpu_mesh test_gpu_updates
              test_surface_gpu test_bake_gpu)
 list(TRANSFORM programs REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE files)
