@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.21)
 project(installed C CXX)
 
-find_package(nook 0.1 REQUIRED COMPONENTS ${components})
+find_package(nook 0.2 REQUIRED COMPONENTS ${components})
 include(../programs.cmake)
 if(NOT EXISTS ${nook_SHADER_DIR}/block.vert)
     message(FATAL_ERROR "No shaders in ${nook_SHADER_DIR}")
