@@ -78,6 +78,7 @@ static void keep_open(const nook_flooder *flooder, const nook_settings *settings
         uint32_t others[32] = {0};
         for (int plane = 0; plane < ids.plane_count; plane++)
             for (int row = 0; row < 32; row++)
+                // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): all are cut.
                 others[row] |= bits[plane][row] ^ (entry >> plane & 1 ? UINT32_MAX : 0);
         for (int row = 0; row < 32; row++) open[row] |= ~others[row];
     }

@@ -119,7 +119,9 @@ static inline nook_color_array *color_of(const nook_contents *contents) {
     return contents->light ? contents->light->color : NULL;
 }
 
-static inline int level_of(unsigned levels, int channel) { return levels >> 4 * channel & 15; }
+static inline int level_of(unsigned levels, int channel) {
+    return (int)(levels >> 4 * channel & 15);
+}
 
 // The green and blue that make a light byte's emissive light white.
 static inline uint8_t white_pair(uint8_t light) { return (uint8_t)((light & 0xf0) | light >> 4); }

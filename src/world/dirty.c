@@ -112,8 +112,8 @@ uint32_t nook_light_change_readers(const nook_world *world, const nook_contents 
     const uint32_t tinted = tinted_slabs(a) | tinted_slabs(b);
     uint32_t readers = 0;
     for (int z = 0; z < 32; z++)
-        for (int pair = tinted >> z & 1; pair >= 0 && world->light_reach.readers[2][z] & ~readers;
-             pair--) {
+        for (int pair = (int)(tinted >> z & 1);
+             pair >= 0 && world->light_reach.readers[2][z] & ~readers; pair--) {
             uint32_t rows[32];
             world->settings.kernels->compare_bytes(slab_pair(a, pair, z, spare),
                                                    slab_pair(b, pair, z, spare), rows);

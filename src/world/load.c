@@ -359,13 +359,14 @@ static bool has_all_children(const nook_world *world, nook_chunk_key key) {
 
 static void insert_fresh(nook_world *world, nook_slot *slot, const nook_chunk *chunk) {
     const nook_contents before = slot->contents;
-    assert(!before.ids && !before.light);
+    assert(!before.ids); // It has light if it was air that came and went between two updates.
     slot->contents = chunk->contents;
     settle_light(world, chunk, before.uniform_light, &slot->contents);
     nook_slot_load(world, slot, &before);
     slot->lit_alone = chunk->light == NOOK_CHUNK_LIT_ALONE &&
                       same_light_rules(&chunk->settings, &world->settings);
-    if (slot->lit_alone) slot->stale = false;
+    slot->stale = world->settings.light && !slot->lit_alone;
+    nook_light_drop(&world->settings, before.light);
 }
 
 nook_status nook_world_insert(nook_world *world, nook_chunk_key key, nook_chunk *chunk) {

@@ -106,7 +106,7 @@ uint8_t nook_world_get_light(const nook_world *world, nook_cell cell) {
     const nook_slot *slot = find_loaded(world, key_of(cell));
     if (slot) return light_at(&slot->contents, number_of(cell));
     const box_part part = lone_cell(cell);
-    uint8_t light;
+    uint8_t light = 0;
     read_part_light(world, &part, &light);
     return light;
 }

@@ -310,8 +310,30 @@ static void nook_test_lamps_keep_the_budget(void **state) {
     nook_fixture_close(&f);
 }
 
+// The air stays as padding that has a light array, and has yet to be mended.
+static void nook_test_lit_air_may_leave_and_be_replaced_before_an_update(void **state) {
+    (void)state;
+    static uint16_t air[NOOK_CHUNK_CELLS], lamp[NOOK_CHUNK_CELLS];
+    const nook_chunk_key key = {1, 0, 0};
+    nook_fixture f;
+    nook_fixture_open(&f, (nook_world_options){.light = true}, NOOK_BLOCK_KINDS);
+    assert_ok(nook_world_set(f.world, (nook_cell){0, 0, 0}, NOOK_STONE));
+    nook_chunk *chunk;
+    assert_ok(nook_chunk_create(f.world, air, &(nook_chunk_options){.covered = true}, &chunk));
+    assert_ok(nook_light_chunk(f.lighter, chunk));
+    assert_ok(nook_world_insert(f.world, key, chunk));
+    assert_ok(nook_world_discard(f.world, key));
+    lamp[16 + 32 * 16 + 1024 * 16] = NOOK_TORCH_15;
+    assert_ok(nook_chunk_create(f.world, lamp, NULL, &chunk));
+    assert_ok(nook_world_insert(f.world, key, chunk));
+    assert_ok(nook_light_update(f.lighter, f.world));
+    assert_int_equal(nook_world_get_light(f.world, (nook_cell){49, 16, 16}) >> 4, 14);
+    nook_fixture_close(&f);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(nook_test_lit_air_may_leave_and_be_replaced_before_an_update),
         cmocka_unit_test(nook_test_a_sealed_hall_is_dark_whichever_wall_unloads),
         cmocka_unit_test(nook_test_a_high_roof_casts_its_shadow_at_no_cost),
         cmocka_unit_test(nook_test_missing_air_is_lit_as_loaded_air_is),
