@@ -29,7 +29,7 @@ target_link_libraries(describe_gpu PRIVATE nook_host)
 set(programs nook_command describe_gpu bench_gpu bench_bake test_gl_context test_render
              test_draw_levels test_draw_looks test_draw_pinholes test_draw_shade test_draw_shapes
              test_gpu_command test_gpu_draw test_gpu_errors test_gpu_mesh test_gpu_updates
-             test_surface_gpu test_bake_gpu)
+             test_surface_draw test_surface_gpu test_bake_gpu)
 list(TRANSFORM programs REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE files)
 add_custom_target(gpu_report VERBATIM
                   COMMAND ${CMAKE_COMMAND} -DFOLDER=report "-DPROGRAMS=${files}"
