@@ -1,7 +1,9 @@
 #include "world_detail.h"
 
 #include <math.h>
+#include <nook/light.h>
 #include <stdlib.h>
+#include <string.h>
 
 int nook_compare_lod_keys(const void *left, const void *right) {
     const nook_lod_key *from = left, *to = right;
@@ -10,14 +12,40 @@ int nook_compare_lod_keys(const void *left, const void *right) {
     return a.z != b.z ? a.z - b.z : a.y != b.y ? a.y - b.y : a.x - b.x;
 }
 
+// Only loaded chunks reach coarser levels, so this loads the missing air that has shadow or lamp
+// light in it.
+static nook_status load_lit_air(nook_world *world, const nook_world_detail *fine) {
+    static const uint8_t open_sky = 0x0f;
+    uint8_t light[NOOK_CHUNK_CELLS];
+    nook_status status = NOOK_OK;
+    for (size_t i = 0; i < fine->count * NOOK_NEIGHBOUR_COUNT && status == NOOK_OK; i++) {
+        const nook_chunk_key from = fine->chunks[i / NOOK_NEIGHBOUR_COUNT].key.chunk;
+        const int part = (int)(i % NOOK_NEIGHBOUR_COUNT);
+        const nook_chunk_key key = {from.x + part % 3 - 1, from.y + part / 3 % 3 - 1,
+                                    from.z + part / 9 - 1};
+        if (nook_world_chunk_state(world, key).loaded ||
+            nook_world_read_light(world, nook_chunk_box(key), light) != NOOK_OK)
+            continue;
+        if (light[0] != open_sky || memcmp(light, light + 1, sizeof light - 1) != 0)
+            status = nook_world_fill(world, nook_chunk_box(key), 0);
+    }
+    nook_lighter *lighter = status == NOOK_OK ? nook_lighter_create(NULL) : NULL;
+    status = lighter ? nook_light_update(lighter, world) : NOOK_ERROR_MEMORY;
+    nook_lighter_destroy(lighter);
+    return status == NOOK_ERROR_NO_LIGHT ? NOOK_OK : status;
+}
+
+// All of level 0 must be chosen.
 static nook_status make_levels(nook_world *world, int count, nook_world_detail *chosen) {
-    const nook_status status = nook_levels_create(world, count, &chosen->levels);
+    nook_status status = load_lit_air(world, chosen);
+    if (status == NOOK_OK) status = nook_levels_create(world, count, &chosen->levels);
     return status == NOOK_OK ? nook_levels_update(chosen->levels) : status;
 }
 
 static nook_status choose_all(nook_world *world, int level, nook_world_detail *chosen) {
     const size_t count = nook_world_list_chunks(world, NULL, 0);
     nook_chunk_key *keys = calloc(count + 1, sizeof *keys);
+    free(chosen->chunks);
     chosen->chunks = keys ? calloc(count + 1, sizeof *chosen->chunks) : NULL;
     if (chosen->chunks) chosen->count = nook_world_list_chunks(world, keys, count);
     for (size_t i = 0; chosen->chunks && i < count; i++)
@@ -104,10 +132,10 @@ static nook_status choose_around(nook_world *world, nook_detail detail, nook_wor
 nook_status nook_choose_detail(nook_world *world, nook_detail detail, nook_world_detail *chosen) {
     *chosen = (nook_world_detail){0};
     const int level = detail.radius > 0 ? 0 : detail.level;
-    nook_status status = level ? make_levels(world, level + 1, chosen) : NOOK_OK;
-    if (status == NOOK_OK)
-        status =
-            choose_all(level ? nook_levels_world(chosen->levels, level) : world, level, chosen);
+    nook_status status = choose_all(world, 0, chosen);
+    if (status == NOOK_OK && level) status = make_levels(world, level + 1, chosen);
+    if (status == NOOK_OK && level)
+        status = choose_all(nook_levels_world(chosen->levels, level), level, chosen);
     if (status == NOOK_OK && detail.radius > 0) status = choose_around(world, detail, chosen);
     if (status == NOOK_OK)
         qsort(chosen->chunks, chosen->count, sizeof *chosen->chunks, nook_compare_lod_keys);

@@ -94,6 +94,24 @@ static void assert_red_then_blue(const char *path) {
     assert_true(redness(path, 0.25) > 50 && redness(path, 0.8) < -50);
 }
 
+// The floor's underside looks into a chunk that has no voxels.
+static void test_coarse_faces_have_the_light_of_missing_air(void **state) {
+    (void)state;
+    assert_int_equal(NOOK_RUN("mesh", "lamps.vox", "--sun=0", "--lod=1", "-o", "coarse.glb"), 0);
+    nook_glb glb = nook_glb_open("coarse.glb");
+    size_t count, found = 0;
+    const float *normals = nook_glb_array(&glb, "attributes/NORMAL", &count),
+                *positions = nook_glb_array(&glb, "attributes/POSITION", &count);
+    const uint16_t *colors = nook_glb_array(&glb, "attributes/COLOR_0", &count);
+    for (size_t i = 0; i < count; i++) {
+        if (normals[3 * i + 1] != -1 || positions[3 * i] > 2) continue;
+        assert_true(colors[4 * i] > 2 * colors[4 * i + 2]);
+        found++;
+    }
+    assert_true(found > 0);
+    nook_glb_close(&glb);
+}
+
 static void test_slices_show_colour_on_faces_and_in_air(void **state) {
     (void)state;
     assert_int_equal(NOOK_RUN("slices", "lamps.vox", "-o", "lit", "--show=light", "--sun=0"), 0);
@@ -143,6 +161,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_probe_reports_each_channel),
         cmocka_unit_test(test_exports_have_the_probed_light),
+        cmocka_unit_test(test_coarse_faces_have_the_light_of_missing_air),
         cmocka_unit_test(test_slices_show_colour_on_faces_and_in_air),
         cmocka_unit_test(test_an_atlas_says_that_its_lamps_are_white),
 #ifdef NOOK_HAS_OPENGL
