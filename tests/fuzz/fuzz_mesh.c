@@ -219,6 +219,7 @@ static void check_refusals(fuzz_input *input, const nook_meshers *meshers, nook_
     if (take_chance(input, 4)) view.size[take(input, 3)] = take(input, 2) ? 33 : -take(input, 4);
     if (take_chance(input, 4)) view.stride[take(input, 3)] = take(input, 2) ? PTRDIFF_MIN : 0;
     if (take_chance(input, 4)) view.light = NULL;
+    if (take_chance(input, 4)) options.seam_sides = (uint8_t)take(input, 256);
     nook_mesh mesh;
     const nook_status status = nook_mesh_chunk(meshers->each[0], &view, &options, &mesh);
     assert_true(status == NOOK_OK || (!mesh.quad_count && !mesh.shape_count));
@@ -226,6 +227,40 @@ static void check_refusals(fuzz_input *input, const nook_meshers *meshers, nook_
         nook_mesh_chunk(meshers->each[take(input, meshers->count)], &view, &options, &mesh),
         status);
     nook_block_table_destroy(small);
+}
+
+// Seams follow the very quads that the mesh has without them, and lie on the sides asked for.
+static void check_seams(fuzz_input *input, const nook_meshers *meshers, const nook_view *view,
+                        nook_mesh_options options, const nook_mesh *without) {
+    nook_mesh *plain;
+    assert_ok(nook_mesh_copy(without, NULL, &plain));
+    options.seam_sides = (uint8_t)(NOOK_ALL_SIDES - take(input, NOOK_ALL_SIDES));
+    const nook_mesh mesh = nook_mesh_on_every_set(meshers, view, &options);
+    if (plain->records)
+        assert_same_bytes(mesh.records, plain->records, plain->output_size);
+    else
+        assert_same_bytes(mesh.vertices, plain->vertices, plain->output_size);
+    assert_same_bytes(mesh.light, plain->light, plain->light_output_size);
+    assert_same_bytes(mesh.soft_ao, plain->soft_ao, plain->soft_ao ? 4 * plain->quad_count : 0);
+    assert_same_bytes(mesh.lamps, plain->lamps, plain->lamps ? 16 * plain->quad_count : 0);
+    assert_same_bytes(mesh.colors, plain->colors, plain->colors ? 4 * plain->quad_count : 0);
+    assert_memory_equal(mesh.faces, plain->faces, sizeof mesh.faces);
+    assert_int_equal(mesh.shape_count, plain->shape_count);
+    assert_same_bytes(mesh.shapes, plain->shapes, plain->shape_output_size);
+    size_t next = plain->quad_count;
+    for (int face = 0; face < NOOK_FACE_COUNT; face++) {
+        const nook_range seam = mesh.seams[face];
+        expect(!seam.count || (options.seam_sides >> face & 1 && seam.first == next));
+        const int side = face & 1 ? 0 : view->size[face / 2];
+        for (; seam.count && next < seam.first + seam.count; next++) {
+            const nook_drawn_quad quad = nook_drawn_quad_of(&mesh, next);
+            expect(quad.vertices[0].face == face && quad.min[face / 2] == side);
+        }
+    }
+    assert_int_equal(mesh.quad_count, next);
+    nook_mesh_destroy(plain);
+    check_triangles(input, &mesh);
+    if (take_chance(input, 4)) check_buffers(input, meshers, view, options, &mesh);
 }
 
 // Colours may only split quads. With the volume's light as one channel and the others darker, the
@@ -264,6 +299,7 @@ static void check_colors(fuzz_input *input, const nook_meshers *meshers, nook_me
     }
     check_triangles(input, &mesh);
     draw_slice(input, &mesh);
+    if (take_chance(input, 2)) check_seams(input, meshers, &view, options, &mesh);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -316,6 +352,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (take_chance(input, 2)) check_triangles(input, &mesh);
     if (take_chance(input, 4)) draw_slice(input, &mesh);
     if (take_chance(input, 4)) check_buffers(input, state, &stored.view, options, &mesh);
+    if (take_chance(input, 2)) check_seams(input, state, &stored.view, options, &mesh);
     if (take_chance(input, 4)) check_refusals(input, state, stored.view, options);
     if (take_chance(input, 3)) check_colors(input, state, options, known);
     nook_free_stored(&stored);

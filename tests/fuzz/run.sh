@@ -1,6 +1,7 @@
 #!/bin/sh
 # Usage: tests/fuzz/run.sh NAME [SECONDS [LIBFUZZER_FLAG...]]
-# Builds and runs fuzz_NAME.c. Its corpus and findings are kept in build/fuzz/runs/NAME.
+# Builds and runs fuzz_NAME.c, where NAME is vox, world, light, mesh, lod, surface or bake.
+# Its corpus and findings are kept in build/fuzz/runs/NAME.
 set -eu
 cd "$(dirname "$0")/../.."
 name=${1:?name a harness: vox, world, light, mesh, lod, surface or bake}

@@ -258,6 +258,7 @@ static void expect_same_mesh(const nook_mesh *a, const nook_mesh *b) {
     expect(same_bytes(a->shape_layers, b->shape_layers, sizeof a->shape_layers));
     expect(same_bytes(a->shapes, b->shapes, a->shape_output_size));
     expect(same_bytes(a->faces, b->faces, sizeof a->faces));
+    expect(same_bytes(a->seams, b->seams, sizeof a->seams));
     expect(same_bytes(a->min, b->min, 3) && same_bytes(a->max, b->max, 3));
     expect(same_bytes(a->connected_sides, b->connected_sides, 6));
 }
