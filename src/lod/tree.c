@@ -192,7 +192,8 @@ bool nook_lod_awaits(const nook_lod *lod, nook_lod_key key) {
 
 bool nook_lod_hides(const nook_lod *lod, nook_lod_key key) {
     const nook_branch *branch = find(lod, key);
-    return branch && branch->open && branch->state == NOOK_READY;
+    return branch && branch->state == NOOK_READY &&
+           (branch->open || (branch->split && !branch->whole_below));
 }
 
 size_t nook_lod_take_wanted(nook_lod *lod, nook_lod_key *keys, size_t capacity) {

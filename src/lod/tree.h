@@ -58,7 +58,7 @@ nook_branch *nook_branch_towards(nook_branch *from, nook_lod_key key);
 // Whether the last choice called for a chunk that is not yet ready.
 bool nook_lod_awaits(const nook_lod *lod, nook_lod_key key);
 
-// Whether a chunk is ready, but the last choice drew finer ones in its place.
+// Whether a chunk is ready, but the last choice drew finer ones in its place or awaits them.
 bool nook_lod_hides(const nook_lod *lod, nook_lod_key key);
 
 static inline nook_chunk_key ancestor_key(nook_chunk_key key, int levels) {
