@@ -22,7 +22,7 @@ typedef struct job {
 static inline void equip_worker(worker *tools) {
     tools->mesher = must_have(nook_mesher_create(NULL));
     tools->lighter = must_have(nook_lighter_create(NULL));
-    CHECK(nook_downsampler_create(NULL, &tools->downsampler));
+    tools->downsampler = must_have(nook_downsampler_create(NULL));
 }
 
 static inline void release_worker(worker *tools) {

@@ -77,7 +77,7 @@ static void load(stream *chunks, nook_lod_key key) {
 }
 
 static void run_coarsening(job *base, worker *tools) {
-    nook_level_job_run(((chunk_job *)base)->coarsening, tools->downsampler);
+    nook_downsample_job(tools->downsampler, ((chunk_job *)base)->coarsening);
 }
 
 static void finish_coarsening(job *base) {

@@ -27,8 +27,7 @@ typedef struct nook_bake_material {
     float transparency; /**< From 0 to 1. */
     /** If above 0, a point is opaque where its opacity reaches this, and elsewhere clear. */
     float cutoff;
-    /** An image over the mesh's `alpha_uvs`, whose first row is v = 0. NULL means 255 throughout.
-     */
+    /** An image over the mesh's `alpha_uvs`, whose first row is v = 0. NULL means all 255. */
     const uint8_t *alpha;
     int alpha_width, alpha_height;
     size_t alpha_stride; /**< From one pixel to the next: 4 in RGBA. 0 means 1. */

@@ -48,7 +48,7 @@ nook_status nook_chunk_read(const nook_chunk *chunk, uint16_t *ids);
 /** Loads a chunk at `key`, in place of any that is there. On success the world has taken it, and
  *  the pointer is no longer valid. It is still the caller's after NOOK_ERROR_UNSAVED, if the one
  *  there has unsaved writes, NOOK_ERROR_COORDINATE_RANGE, NOOK_ERROR_MEMORY, or NOOK_ERROR_VALUE if
- * it was made for a world with another allocator. */
+ *  it was made for a world with another allocator. */
 nook_status nook_world_insert(nook_world *world, nook_chunk_key key, nook_chunk *chunk);
 
 /** The chunk in the middle of a snapshot. It is valid until the snapshot is released. */

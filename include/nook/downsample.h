@@ -27,10 +27,9 @@ typedef struct nook_downsampler_options {
     nook_simd simd;
 } nook_downsampler_options;
 
-/** Makes a downsampler, for one thread at a time. Returns NOOK_ERROR_SIMD or NOOK_ERROR_MEMORY,
- *  and then `*downsampler` is NULL. */
-nook_status nook_downsampler_create(const nook_downsampler_options *options,
-                                    nook_downsampler **downsampler);
+/** Makes a downsampler, for one thread at a time. Returns NULL if memory runs out, the allocator is
+ *  half set or the CPU lacks `simd`. */
+nook_downsampler *nook_downsampler_create(const nook_downsampler_options *options);
 
 /** NULL is ignored. */
 void nook_downsampler_destroy(nook_downsampler *downsampler);
@@ -44,10 +43,10 @@ typedef struct nook_octants {
     const nook_view *previous;
 } nook_octants;
 
-/** Makes a coarse chunk for `world`, with the kind of light that it keeps, on any thread.
- *  Returns NOOK_ERROR_ARGUMENT for a NULL, the errors of nook_view_read(), NOOK_ERROR_VALUE for
- *  bad drops, NOOK_ERROR_NO_COLOR for a view with `colors`, or NOOK_ERROR_MEMORY, and then `*chunk`
- * is NULL. */
+/** Makes a coarse chunk for `world`, with the kind of light that it keeps, on any thread. Returns
+ *  NOOK_ERROR_ARGUMENT for a NULL, the errors of nook_view_read(), NOOK_ERROR_VALUE for bad drops,
+ *  NOOK_ERROR_NO_COLOR for a view with `colors`, or NOOK_ERROR_MEMORY, and then `*chunk` is
+ *  NULL. */
 nook_status nook_downsample(nook_downsampler *downsampler, const nook_octants *octants,
                             const nook_world *world, nook_chunk **chunk);
 

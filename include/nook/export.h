@@ -44,8 +44,7 @@ typedef struct nook_scene {
     size_t material_count;
     const nook_image *texture; /**< If not NULL, multiplies the colour of parts with UVs. */
     bool smooth_texture;       /**< glTF filters it bilinearly. It never has mipmaps. */
-    /** Leaves out the undersides that the tops of translucent parts get, to show water from below.
-     */
+    /** Leaves out the undersides of translucent tops, which show water from below. */
     bool no_undersides;
 } nook_scene;
 

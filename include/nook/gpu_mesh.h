@@ -89,8 +89,8 @@ nook_status nook_gpu_reserve(nook_gpu_mesher *mesher, size_t quad_capacity);
 
 /** For tools: meshes what has changed, waits, and reads one chunk's records back, with no models.
  *  `mesher` owns the arrays until the next read. A chunk with no slot has an empty mesh. Returns
- *  NOOK_ERROR_BUFFER_SIZE if its quads did not fit, or NOOK_ERROR_MEMORY, and then an empty mesh.
- */
+ *  NOOK_ERROR_BUFFER_SIZE if its quads did not fit, or NOOK_ERROR_MEMORY. After an error
+ *  `*mesh` is empty. */
 nook_status nook_gpu_read_mesh(nook_gpu_mesher *mesher, nook_chunk_key key, nook_mesh *mesh);
 
 #ifdef __cplusplus

@@ -2,7 +2,7 @@
  *
  *  Each level is a world of its own, so its chunks are inserted, meshed, saved and unloaded by the
  *  calls of world.h and chunk.h. All of them, and the calls here, belong to one thread; only
- *  nook_level_job_run() is for workers. A NULL other than `options` is NOOK_ERROR_ARGUMENT. */
+ *  nook_downsample_job() is for workers. A NULL other than `options` is NOOK_ERROR_ARGUMENT. */
 #ifndef NOOK_LEVELS_H
 #define NOOK_LEVELS_H
 
@@ -26,15 +26,15 @@ void nook_levels_destroy(nook_levels *levels);
 
 /** The world of a level, or NULL if there is no such level. A coarse one never computes light: a
  *  chunk keeps what it comes with, or is in full sun. Each octant of a chunk follows the chunk
- * under it while that is loaded, and stays as it was when that is unloaded. */
+ *  under it while that is loaded, and stays as it was when that is unloaded. */
 nook_world *nook_levels_world(const nook_levels *levels, int level);
 
 /** Takes the work of bringing one coarse chunk up to date, the finest first. `*job` is NULL if
- * there is none to do now. Returns NOOK_ERROR_MEMORY. */
+ *  there is none to do now. Returns NOOK_ERROR_MEMORY. */
 nook_status nook_levels_take_job(nook_levels *levels, nook_level_job **job);
 
-/** Does the work, on any thread. */
-void nook_level_job_run(nook_level_job *job, nook_downsampler *downsampler);
+/** Does the work, on any thread. Any error is kept for nook_levels_finish_job(). */
+void nook_downsample_job(nook_downsampler *downsampler, nook_level_job *job);
 
 /** Stores the result and frees the job. If the job was not run, is out of date or met an error,
  *  which is returned, the work is due again. */
@@ -44,8 +44,8 @@ nook_status nook_levels_finish_job(nook_levels *levels, nook_level_job *job);
 nook_status nook_levels_update(nook_levels *levels);
 
 /** Takes up to `capacity` chunks to mesh from the dirty sets of all levels, and returns how many.
- *  A chunk waits for its light, and for the neighbours that `lod` wants, so that it is meshed once.
- *  One that has a mesh also waits while finer ones are drawn in its place. `lod` may be NULL. */
+ *  A chunk waits for its light, and for the neighbours that `lod` wants. One that has a mesh also
+ *  waits while finer ones are drawn, or wanted, in its place. `lod` may be NULL. */
 size_t nook_levels_take_dirty(nook_levels *levels, const nook_lod *lod, nook_lod_key *keys,
                               size_t capacity);
 

@@ -34,8 +34,8 @@ void nook_lighter_destroy(nook_lighter *lighter);
 
 /** Brings all light up to date, and dirties the chunks whose shading that changes. Call it after
  *  one edit or a batch, before draining the dirty set. Edits go before loads. Returns
- * NOOK_ERROR_NO_LIGHT, NOOK_ERROR_MEMORY or NOOK_ERROR_CANCELLED. After the last two the chunks
- * left over are not `lit`, the world may be used as ever, and the next call goes on. */
+ *  NOOK_ERROR_NO_LIGHT, NOOK_ERROR_MEMORY or NOOK_ERROR_CANCELLED. After the last two the chunks
+ *  left over are not `lit`, the world may be used as ever, and the next call goes on. */
 nook_status nook_light_update(nook_lighter *lighter, nook_world *world);
 
 /** Lights a chunk before it is inserted, on any thread, as if none of its neighbours were loaded.

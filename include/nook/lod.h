@@ -91,8 +91,8 @@ typedef struct nook_lod_draw {
 /** Chooses the meshes to draw, near to far. Before culling, they cover each ready chunk exactly
  *  once: a coarse chunk stays until all of its children are ready, and so do they until it is.
  *  `lod` owns `*draws` until the next choice. Returns NOOK_ERROR_NOT_FINITE,
- *  NOOK_ERROR_COORDINATE_RANGE for an eye outside the world, or NOOK_ERROR_MEMORY, with no draws.
- */
+ *  NOOK_ERROR_COORDINATE_RANGE for an eye outside the world, or NOOK_ERROR_MEMORY. After an error
+ *  there are no draws. */
 nook_status nook_lod_choose(nook_lod *lod, const nook_lod_camera *camera,
                             const nook_lod_draw **draws, size_t *count);
 
@@ -101,8 +101,8 @@ nook_status nook_lod_choose(nook_lod *lod, const nook_lod_camera *camera,
 size_t nook_lod_take_wanted(nook_lod *lod, nook_lod_key *keys, size_t capacity);
 
 /** Removes one of the chunks that the last choice had no more use for, the finest first, and gives
- *  its key and `mesh`. It may be one that was taken and never put. Returns false if none is left.
- */
+ *  its key and `mesh`. It may be one that was taken and never put. Returns false if none is
+ *  left. */
 bool nook_lod_take_unused(nook_lod *lod, nook_lod_key *key, void **mesh);
 
 /** Makes every chunk unused. */

@@ -10,11 +10,10 @@ extern "C" {
 
 /** A point on a model. */
 typedef struct nook_point {
-    int cell[3];     /**< In the view. */
-    float offset[3]; /**< Each 0..1 within the cell; less than 0.5 outside, it is shaded as at the
-                      * side.
-                      */
-    nook_face face;  /**< The way the surface faces. NOOK_FACE_POS_Y suits a plant. */
+    int cell[3]; /**< In the view. */
+    /** Each 0..1 within the cell. Less than 0.5 outside, it is shaded as at the side. */
+    float offset[3];
+    nook_face face; /**< The way the surface faces. NOOK_FACE_POS_Y suits a plant. */
 } nook_point;
 
 typedef struct nook_shade {
@@ -27,11 +26,11 @@ typedef struct nook_shade {
 /** Shades `count` points. On the side `face` of its cell, a point gets the shade that a cube's face
  *  has there. On the opposite side it gets that of the face behind it, as a carpet does the
  *  floor's. In between, the two are blended. Under a roof, or any front that gives no light, only
- * the second counts. A lamp has at least its own light.
+ *  the second counts. A lamp has at least its own light.
  *
  *  Of `options`, which may be NULL, it uses `blocks`, `ao` and `lighting`. A NULL `brightness` is
  *  the default preset. Any thread may call it. It is fastest when the points of a cell, and of each
- * of its faces, come together. Returns the errors that nook_mesh_chunk() has for views and ids, or
+ *  of its faces, come together. Returns the errors that nook_mesh_chunk() has for views and ids, or
  *  NOOK_ERROR_COORDINATE_RANGE for a point too far from its cell or a cell outside the view. */
 nook_status nook_shade_points(const nook_view *view, const nook_point *points, size_t count,
                               const nook_mesh_options *options, const nook_brightness *brightness,

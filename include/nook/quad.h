@@ -24,10 +24,10 @@ typedef struct nook_vertex {
 } nook_vertex;
 
 /** A quad record. The low word packs `x:6 y:6 z:6 face:3 occlusion:8 flipped:1 open:1`, and the
- *  high word `texture:16 width:6 height:6 emission:4`. The width runs along axis `(face / 2 + 1) %
- * 3` and the height along the one after. Corner `c` lies `c & 1` widths and `c >> 1` heights from
- *  `position`. With NOOK_AO_SHADER, a seam's record has bit 31 set, and in place of its occlusion
- *  the light byte that its whole face has. */
+ *  high word `texture:16 width:6 height:6 emission:4`. The width runs along axis
+ *  `(face / 2 + 1) % 3` and the height along the one after. Corner `c` lies `c & 1` widths and
+ *  `c >> 1` heights from `position`. With NOOK_AO_SHADER, a seam's record has bit 31 set, and in
+ *  place of its occlusion the light byte that its whole face has. */
 typedef struct nook_quad {
     uint8_t position[3];
     uint8_t face;
@@ -54,8 +54,8 @@ typedef struct nook_lamp_light {
 typedef struct nook_shape_quad {
     uint32_t place; /**< Its cell and template, packed low to high as `x:5 y:5 z:5 number:17`. */
     /** From 0 (open) to 255 (occlusion 3). A fluid has that as 0..15 in the high nibble. The low
-     *  one is the corner's height in sixteenths of a cell, less one, which scales the template's y.
-     */
+     *  one is the corner's height in sixteenths of a cell, less one, which scales the template's
+     *  y. */
     uint8_t occlusion[4];
     nook_vertex_light light[4]; /**< Zero without lighting. */
 } nook_shape_quad;

@@ -26,8 +26,8 @@ typedef struct nook_ray_options {
 typedef struct nook_ray_hit {
     uint16_t id; /**< The block, or the fluid that it stands in. 0 for a miss, and the rest too. */
     nook_cell cell;
-    /** The way that the face hit looks, or the nearest. From inside, the side most behind the ray.
-     */
+    /** The way that the face that was hit looks, or the nearest to that. From inside a block, it is
+     *  the side most behind the ray. */
     nook_face face;
     nook_cell in_front; /**< The cell across that side, where a new block would go. */
     double distance;    /**< From the origin, in cells. */

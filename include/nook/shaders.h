@@ -35,8 +35,8 @@ typedef struct nook_shader_options {
     bool shapes;
     bool levels; /**< The chunk's origin has a fourth number: its level of detail. */
     bool drops;  /**< Reads `nook_mesh.drops`, so that coarse water has its true height. */
-    /** All chunks and streams may lie in one buffer: attributes 4 to 6 have the texel at which
-     * each of the chunk's streams starts. Not for NOOK_FETCH_INSTANCED. */
+    /** All chunks and streams may lie in one buffer: attributes 4 to 6 have the texel at which each
+     *  of the chunk's streams starts. Not for NOOK_FETCH_INSTANCED. */
     bool one_buffer;
     bool lamps;  /**< Reads `nook_mesh.lamps` and `shape_lamps`. Set it for a mesh that has them. */
     bool colors; /**< The same for `nook_mesh.colors` and `shape_colors`. */

@@ -38,11 +38,11 @@ inline void nook_atlas_coordinates(const nook_atlas *atlas, size_t quad, float s
  *  Word 0 holds, in two bits each, the axes that the rest calls x, y and z, and then the
  *  nook_lighting. Word 1 is where the walls start, or 0 if the cells that cast AO are exactly those
  *  that stop light, on all sides. Word 2 is where the light starts. Word 3 is 0, or where six
- * planes start that replace the next one for the faces along +x, -x, +y and so on, as shapes darken
- * only some of those. From word 4 comes a plane of the cells that cast AO. A plane has two words
- * for each row, number `34 * (z + 1) + y + 1`: bit i is cell x = i - 1 in the first, and x = i + 1
- * in the second. The walls are three planes, of the cells from which no light passes to the next
- * along x, y and z. The light is 34^3 bytes, x fastest. */
+ *  planes start that replace the next one for the faces along +x, -x, +y and so on, as shapes
+ *  darken only some of those. From word 4 comes a plane of the cells that cast AO. A plane has two
+ *  words for each row, number `34 * (z + 1) + y + 1`: bit i is cell x = i - 1 in the first, and
+ *  x = i + 1 in the second. The walls are three planes, of the cells from which no light passes to
+ *  the next along x, y and z. The light is 34^3 bytes, x fastest. */
 typedef struct nook_volume {
     const uint32_t *words;
     int height;

@@ -32,9 +32,9 @@ typedef struct nook_field {
     int material_bytes;    /**< 1 or 2. Materials are unsigned. */
     ptrdiff_t material_stride[3];
     /** Bit NOOK_NEIGHBOUR(dx, dy, dz) is set where that neighbour lies in a chunk of the next
-     * level, whose samples are twice as far apart. The mesh then welds with theirs. Chunks that
-     * touch, even at a corner, must be at most one level apart, and each size even and at least 8.
-     */
+     *  level, whose samples are twice as far apart. The mesh then welds with theirs. Chunks that
+     *  touch, even at a corner, must be at most one level apart, and each size even and at least
+     *  8. */
     uint32_t coarser;
     /** For that, this chunk's space as the next level has it: half the size, with sample (0,0,0)
      *  at the same point. NULL means nook_field_halved(), and so twice the halo. */
@@ -98,7 +98,7 @@ nook_cones nook_surface_cones(const nook_surface_options *options);
 /** 12 bytes, which a GPU reads as plain attributes. */
 typedef struct nook_surface_vertex {
     /** (x + 1) * NOOK_SURFACE_UNIT, for x from -1 to 32 in the chunk. At a seam with a coarser
-     * chunk x may be as low as -2, and the number wraps round. */
+     *  chunk x may be as low as -2, and the number wraps round. */
     uint16_t position[3];
     uint16_t material; /**< That of the nearest inside sample, or 0 if the field has none. */
     int8_t normal[3];  /**< Points outwards, and is about 127 long. */
@@ -149,18 +149,18 @@ void nook_surfacer_destroy(nook_surfacer *surfacer);
 
 /** Meshes one chunk of a field. `surfacer` owns the arrays in `*mesh` until its next such call or
  *  its destruction, and allocates only for its first seams, or a longer AO range than any before.
- * Threads may share a field, never a surfacer. Returns NOOK_ERROR_ARGUMENT for a NULL other than
- * `options`; NOOK_ERROR_VALUE for a bad option or type; NOOK_ERROR_VIEW_SIZE or
- * NOOK_ERROR_VIEW_STRIDE; NOOK_ERROR_HALO if the halo is thinner than nook_surface_halo();
- * NOOK_ERROR_NOT_FINITE if a sample that the mesh depends on is NaN or infinite; or
- * NOOK_ERROR_MEMORY. After an error `*mesh` is empty and `surfacer` still works. */
+ *  Threads may share a field, never a surfacer. Returns NOOK_ERROR_ARGUMENT for a NULL other than
+ *  `options`; NOOK_ERROR_VALUE for a bad option or type; NOOK_ERROR_VIEW_SIZE or
+ *  NOOK_ERROR_VIEW_STRIDE; NOOK_ERROR_HALO if the halo is thinner than nook_surface_halo();
+ *  NOOK_ERROR_NOT_FINITE if a sample that the mesh depends on is NaN or infinite; or
+ *  NOOK_ERROR_MEMORY. After an error `*mesh` is empty and `surfacer` still works. */
 nook_status nook_mesh_field(nook_surfacer *surfacer, const nook_field *field,
                             const nook_surface_options *options, nook_surface_mesh *mesh);
 
 /** Gives any mesh `blends`, with which a shader blends the textures that meet on a triangle. A
  *  vertex is copied where its triangles have different materials. `surfacer` owns the new arrays in
  *  `*mesh` until its next such call or its destruction.
- *  Returns NOOK_ERROR_ARGUMENT for a NULL, NOOK_ERROR_VALUE for a bad index, NOOK_ERROR_LIMIT past
+ *  Returns NOOK_ERROR_ARGUMENT for a NULL, NOOK_ERROR_INDEX_RANGE, NOOK_ERROR_LIMIT past
  *  2^25 triangles or 2^27 vertices, or NOOK_ERROR_MEMORY. After an error `*mesh` is as it was. */
 nook_status nook_blend_materials(nook_surfacer *surfacer, nook_surface_mesh *mesh);
 

@@ -59,7 +59,7 @@ typedef struct nook_triangle_options {
     /** For a mesh with light, as nook_light_brightness() takes it. NULL: overhead. */
     const float *sun_altitude;
     /** Its level of detail, 0..24: a place in the chunk counts 2^level times, and so do UVs that
-     * are not the palette's. `neighbours` are of the same level. */
+     *  are not the palette's. `neighbours` are of the same level. */
     int level;
 } nook_triangle_options;
 

@@ -18,8 +18,8 @@ typedef struct nook_unwrap_options {
 /** A mesh cut along its seams. Its triangles, and their corners, keep their order. */
 typedef struct nook_unwrapped {
     /** Ready to bake: it has `uvs` in 0..1, `indices`, and tightly packed copies of the other
-     * vertex arrays. It still points to the old mesh's `materials` and `triangle_materials`.
-     * Vertices are numbered in the order of their first use, and unused ones are left out. */
+     *  vertex arrays. It still points to the old mesh's `materials` and `triangle_materials`.
+     *  Vertices are numbered in the order of their first use, and unused ones are left out. */
     nook_bake_mesh mesh;
     const uint32_t *old_vertices; /**< For each vertex, the one that it is a copy of. */
     size_t chart_count;

@@ -51,9 +51,6 @@ typedef struct nook_drops {
     size_t count;
 } nook_drops;
 
-/** The depth of a cell's drop, or 0 if it has none. */
-uint8_t nook_drop_at(nook_drops drops, int x, int y, int z);
-
 /** Make one with a function below, then change the fields that differ. */
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): new fields go last.
 typedef struct nook_view {

@@ -103,9 +103,9 @@ typedef struct nook_chunk_state {
 /** All false if the chunk is not loaded. */
 nook_chunk_state nook_world_chunk_state(const nook_world *world, nook_chunk_key key);
 
-/** Each writes the keys of up to `capacity` chunks, and returns how many there are in all:
- *  loaded, dirty (in the order of nook_world_take_dirty()) or unsaved. `keys` may be NULL, to count
- * them. */
+/** Each writes the keys of up to `capacity` chunks, and returns how many there are in all: loaded,
+ *  dirty (in the order of nook_world_take_dirty()) or unsaved. `keys` may be NULL, to count
+ *  them. */
 size_t nook_world_list_chunks(const nook_world *world, nook_chunk_key *keys, size_t capacity);
 size_t nook_world_list_dirty(const nook_world *world, nook_chunk_key *keys, size_t capacity);
 size_t nook_world_list_unsaved(const nook_world *world, nook_chunk_key *keys, size_t capacity);

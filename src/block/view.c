@@ -41,17 +41,3 @@ nook_view nook_view_with_colored_light(nook_view view, const uint16_t *light) {
 }
 
 int nook_neighbour_index(int dx, int dy, int dz) { return NOOK_NEIGHBOUR(dx, dy, dz); }
-
-uint8_t nook_drop_at(nook_drops drops, int x, int y, int z) {
-    if (!drops.items || (unsigned)(x | y | z) >= NOOK_CHUNK_SIZE) return 0;
-    const int cell = x + 32 * y + 1024 * z;
-    size_t first = 0;
-    for (size_t end = drops.count; first < end;) {
-        const size_t middle = (first + end) / 2;
-        if (drops.items[middle].cell < cell)
-            first = middle + 1;
-        else
-            end = middle;
-    }
-    return first < drops.count && drops.items[first].cell == cell ? drops.items[first].depth : 0;
-}

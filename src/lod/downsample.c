@@ -40,19 +40,15 @@ struct nook_downsampler {
     nook_settings settings; // For packing.
 };
 
-nook_status nook_downsampler_create(const nook_downsampler_options *options,
-                                    nook_downsampler **downsampler) {
+nook_downsampler *nook_downsampler_create(const nook_downsampler_options *options) {
     static const nook_lod_kernels *const kernels[] = NOOK_KERNELS(nook_lod_kernels);
     static const nook_world_kernels *const world_kernels[] = NOOK_KERNELS(nook_world_kernels);
-    if (!downsampler) return NOOK_ERROR_ARGUMENT;
-    *downsampler = NULL;
     const nook_downsampler_options given = options ? *options : (nook_downsampler_options){0};
-    if (!nook_allocator_valid(&given.allocator)) return NOOK_ERROR_ARGUMENT;
     nook_simd simd;
-    const nook_status status = nook_simd_resolve(given.simd, &simd);
-    if (status != NOOK_OK) return status;
+    if (!nook_allocator_valid(&given.allocator) || nook_simd_resolve(given.simd, &simd) != NOOK_OK)
+        return NULL;
     nook_downsampler *made = nook_allocate_aligned(&given.allocator, sizeof *made);
-    if (!made) return NOOK_ERROR_MEMORY;
+    if (!made) return NULL;
     made->kernels = kernels[simd];
     made->settings = (nook_settings){.allocator = given.allocator, .kernels = world_kernels[simd]};
     memset(made->entries, 0, sizeof made->entries);
@@ -61,8 +57,7 @@ nook_status nook_downsampler_create(const nook_downsampler_options *options,
     memset(&made->kinds.solid, 0xff, sizeof made->kinds.solid);
     memset(&made->kinds.filled, 0xff, sizeof made->kinds.filled);
     for (int z = 0; z < 32; z++) made->kinds.filled.rows[bordered_row(32, z)] = 0;
-    *downsampler = made;
-    return NOOK_OK;
+    return made;
 }
 
 void nook_downsampler_destroy(nook_downsampler *downsampler) {

@@ -125,7 +125,7 @@ nook_status nook_levels_take_job(nook_levels *levels, nook_level_job **job) {
     return status;
 }
 
-void nook_level_job_run(nook_level_job *job, nook_downsampler *downsampler) {
+void nook_downsample_job(nook_downsampler *downsampler, nook_level_job *job) {
     if (!job || job->made) return;
     nook_view views[8];
     const nook_view previous = nook_snapshot_view(job->previous);
@@ -178,7 +178,7 @@ nook_status nook_levels_finish_job(nook_levels *levels, nook_level_job *job) {
 }
 
 static nook_status do_job(nook_levels *levels, nook_level_job *job) {
-    nook_level_job_run(job, levels->downsampler);
+    nook_downsample_job(levels->downsampler, job);
     return nook_levels_finish_job(levels, job);
 }
 
@@ -247,8 +247,9 @@ nook_status nook_levels_create(nook_world *world, int count, nook_levels **level
     if (!made) return NOOK_ERROR_MEMORY;
     *made = (nook_levels){.watcher = {before_unload}, .count = 1, .worlds = {world}};
     queues_init(made->jobs, NOOK_JOB_QUEUES);
-    nook_status status = nook_downsampler_create(
-        &(nook_downsampler_options){settings->allocator, settings->simd}, &made->downsampler);
+    made->downsampler =
+        nook_downsampler_create(&(nook_downsampler_options){settings->allocator, settings->simd});
+    nook_status status = made->downsampler ? NOOK_OK : NOOK_ERROR_MEMORY;
     while (status == NOOK_OK && made->count < count) status = add_level(made);
     if (status != NOOK_OK) {
         nook_levels_destroy(made);

@@ -9,6 +9,19 @@ static nook_vertex vertex_of(const nook_mesh *mesh, size_t number, int index) {
     return nook_quad_vertex(&quad, index);
 }
 
+// The depth of a cell's drop, or 0 if it has none.
+static uint8_t depth_at(nook_drops drops, int cell) {
+    size_t first = 0;
+    for (size_t end = drops.count; first < end;) {
+        const size_t middle = (first + end) / 2;
+        if (drops.items[middle].cell < cell)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return first < drops.count && drops.items[first].cell == cell ? drops.items[first].depth : 0;
+}
+
 // `a` and `b` are opposite corners. A merged quad takes the least along its top.
 static uint8_t drop_of(nook_drops drops, nook_vertex a, nook_vertex b) {
     int low[3], high[3], least = UINT8_MAX; // Its cells, with both ends.
@@ -19,7 +32,7 @@ static uint8_t drop_of(nook_drops drops, nook_vertex a, nook_vertex b) {
     }
     for (int z = low[2]; z <= high[2] && least; z++)
         for (int x = low[0]; x <= high[0] && least; x++) {
-            const int drop = nook_drop_at(drops, x, high[1], z);
+            const int drop = depth_at(drops, x + 32 * high[1] + 1024 * z);
             if (drop < least) least = drop;
         }
     return (uint8_t)least;

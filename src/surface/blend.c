@@ -46,7 +46,7 @@ nook_status nook_blend_materials(nook_surfacer *surfacer, nook_surface_mesh *mes
         return NOOK_ERROR_LIMIT;
     const size_t index_count = 3 * mesh->triangle_count;
     for (size_t i = 0; i < index_count; i++)
-        if (mesh->indices[i] >= mesh->vertex_count) return NOOK_ERROR_VALUE;
+        if (mesh->indices[i] >= mesh->vertex_count) return NOOK_ERROR_INDEX_RANGE;
     size_t most = mesh->vertex_count;
     uint16_t m[3];
     for (size_t i = 0; i < mesh->triangle_count; i++) {

@@ -144,7 +144,7 @@ static void step(game *g) {
         edit(g, i);
     } else if (action < 11 && !g->jobs[job]) {
         assert_ok_at_last(g, nook_levels_take_job(g->levels, &g->jobs[job]));
-        if (roll(g, 5)) nook_level_job_run(g->jobs[job], g->downsampler);
+        if (roll(g, 5)) nook_downsample_job(g->downsampler, g->jobs[job]);
     } else if (action < 11) {
         finish(g, job);
     } else if (action == 11 && g->light) {
@@ -176,7 +176,8 @@ void nook_play_levels(nook_dice *dice, void *context, int steps) {
     nook_world *world;
     assert_ok(nook_world_create(&options, &world));
     assert_ok_at_last(&g, nook_levels_create(world, LEVELS, &g.levels));
-    assert_ok(nook_downsampler_create(NULL, &g.downsampler));
+    g.downsampler = nook_downsampler_create(NULL);
+    assert_non_null(g.downsampler);
     for (int i = 0; i < LEVELS * PLACES; i++) places[i / PLACES][i % PLACES].saved_size = 0;
     for (int i = 0; i < count_of(LEVELS - 1); i++) load(&g, LEVELS - 1, i);
     while (steps--) step(&g);

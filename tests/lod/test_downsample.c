@@ -77,8 +77,8 @@ static void nook_test_arrays_and_snapshots_match_the_reference_on_every_set(void
         for (nook_simd simd = NOOK_SIMD_PORTABLE; simd < NOOK_SIMD_COUNT; simd++) {
             nook_downsampler *downsampler;
             if (!nook_simd_supported(simd)) continue;
-            assert_ok(
-                nook_downsampler_create(&(nook_downsampler_options){.simd = simd}, &downsampler));
+            downsampler = nook_downsampler_create(&(nook_downsampler_options){.simd = simd});
+            assert_non_null(downsampler);
             downsample_to_actual(downsampler, &octants);
             nook_assert_same_chunk(&actual, &expected);
             nook_drops made;
@@ -284,14 +284,13 @@ static void nook_test_each_allocation_may_fail(void **state) {
         nook_test_heap heap = {.fail_at = fail_at};
         const nook_allocator allocator = nook_test_allocator(&heap);
         nook_world *world = NULL;
-        nook_downsampler *downsampler = NULL;
+        nook_downsampler *downsampler =
+            nook_downsampler_create(&(nook_downsampler_options){.allocator = allocator});
         nook_block_table *coarse = NULL;
         nook_chunk *chunk = NULL, *decoded = NULL;
         size_t size;
         status = nook_world_create(&(nook_world_options){allocator, .colored_light = true}, &world);
-        if (!status)
-            status = nook_downsampler_create(&(nook_downsampler_options){.allocator = allocator},
-                                             &downsampler);
+        if (!downsampler) status = NOOK_ERROR_MEMORY;
         if (!status)
             status = nook_block_table_coarsen(
                 blocks, 1, &(nook_block_table_options){.allocator = allocator}, &coarse);
@@ -309,18 +308,6 @@ static void nook_test_each_allocation_may_fail(void **state) {
         nook_world_destroy(world);
         assert_int_equal(heap.bytes, 0);
     }
-}
-
-static void nook_test_a_drop_is_found_by_its_cell(void **state) {
-    (void)state;
-    uint64_t random = 3;
-    for (int i = 0; i < NOOK_CHUNK_CELLS; i++)
-        ((uint8_t *)previous.depths)[i] = (uint8_t)(random_below(&random, 9) ? 0 : i);
-    const nook_drops listed = nook_plain_view(&previous, NULL, drops[0]).drops;
-    for (int i = 0; i < NOOK_CHUNK_CELLS; i++)
-        assert_int_equal(nook_drop_at(listed, i % 32, i / 32 % 32, i / 1024),
-                         ((uint8_t *)previous.depths)[i]);
-    assert_int_equal(nook_drop_at(listed, 32, 0, 0) | nook_drop_at(listed, 0, -1, 1), 0);
 }
 
 static void nook_test_drops_are_saved_as_the_format_says(void **state) {
@@ -356,10 +343,10 @@ int main(void) {
         cmocka_unit_test(nook_test_bad_input_is_refused_and_writes_nothing),
         cmocka_unit_test(nook_test_each_allocation_may_fail),
         cmocka_unit_test(nook_test_drops_are_saved_as_the_format_says),
-        cmocka_unit_test(nook_test_a_drop_is_found_by_its_cell),
     };
     blocks = nook_lod_blocks();
-    if (nook_downsampler_create(NULL, &best) != NOOK_OK) return 1;
+    best = nook_downsampler_create(NULL);
+    if (!best) return 1;
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);
     nook_downsampler_destroy(best);
     nook_block_table_destroy(blocks);

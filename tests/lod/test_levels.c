@@ -35,11 +35,11 @@ static void nook_test_a_whole_scene_gets_all_its_levels_with_one_job_each(void *
     assert_ok(nook_levels_create(world, 4, &levels));
     assert_int_equal(nook_levels_create(world, 4, &second), NOOK_ERROR_VALUE);
     assert_null(nook_levels_world(levels, 4));
-    nook_downsampler *downsampler;
-    assert_ok(nook_downsampler_create(NULL, &downsampler));
+    nook_downsampler *downsampler = nook_downsampler_create(NULL);
+    assert_non_null(downsampler);
     int jobs = 0;
     for (nook_level_job *job; nook_levels_take_job(levels, &job) == NOOK_OK && job; jobs++) {
-        nook_level_job_run(job, downsampler);
+        nook_downsample_job(downsampler, job);
         assert_ok(nook_levels_finish_job(levels, job));
     }
     assert_int_equal(jobs, 4 + 2 + 2);
@@ -149,6 +149,29 @@ static void nook_test_a_coarse_chunk_is_not_meshed_again_until_it_shows(void **s
     close_levels(levels);
 }
 
+static void nook_test_a_stand_in_is_meshed_once_while_its_children_come(void **state) {
+    (void)state;
+    nook_levels *levels = open_levels((nook_world_options){0}, 2);
+    nook_world *coarse = nook_levels_world(levels, 1);
+    nook_lod *lod;
+    const nook_lod_draw *draws;
+    size_t count;
+    assert_ok(nook_lod_create(&(nook_lod_options){.view_distance = 512, .bounds.max = {32, 32, 32}},
+                              &lod));
+    assert_ok(nook_lod_choose(lod, &(nook_lod_camera){0}, &draws, &count));
+    assert_ok(nook_world_fill(coarse, (nook_box){{0, 0, 0}, {8, 8, 8}}, STONE));
+    assert_int_equal(drain(levels, lod), 1);
+    assert_ok(nook_lod_put(lod, (nook_lod_key){origin, 1}, NULL, lod, NULL));
+    assert_ok(nook_lod_choose(lod, &(nook_lod_camera){0}, &draws, &count));
+    assert_true(count == 1 && draws[0].key.level == 1);
+    assert_ok(nook_world_set(coarse, (nook_cell){4, 8, 4}, STONE));
+    assert_int_equal(drain(levels, lod), 0);
+    assert_ok(nook_lod_choose(lod, &(nook_lod_camera){.eye = {400, 0, 0}}, &draws, &count));
+    assert_int_equal(drain(levels, lod), 1);
+    nook_lod_destroy(lod);
+    close_levels(levels);
+}
+
 static void nook_test_a_generators_sea_is_lit_for_its_level(void **state) {
     (void)state;
     static uint16_t ids[NOOK_CHUNK_CELLS];
@@ -190,7 +213,8 @@ static void nook_test_each_allocation_may_fail(void **state) {
         nook_snapshot *snapshot;
         assert_ok(nook_world_snapshot(nook_levels_world(levels, 2), origin, &snapshot));
         const nook_drops drops = nook_snapshot_view(snapshot).drops;
-        assert_true(drops.count == 16 * 8 && nook_drop_at(drops, 3, 1, 3) == 192);
+        assert_int_equal(drops.count, 16 * 8);
+        assert_true(drops.items[0].cell / 32 % 32 == 1 && drops.items[0].depth == 192);
         nook_snapshot_release(snapshot);
         close_levels(levels);
         assert_int_equal(heap.bytes, 0);
@@ -207,6 +231,7 @@ int main(void) {
         cmocka_unit_test(nook_test_unloading_a_parent_first_loses_no_edit),
         cmocka_unit_test(nook_test_a_chunk_is_meshed_once_its_wanted_neighbours_are_there),
         cmocka_unit_test(nook_test_a_coarse_chunk_is_not_meshed_again_until_it_shows),
+        cmocka_unit_test(nook_test_a_stand_in_is_meshed_once_while_its_children_come),
         cmocka_unit_test(nook_test_a_generators_sea_is_lit_for_its_level),
         cmocka_unit_test(nook_test_each_allocation_may_fail),
     };

@@ -7,9 +7,8 @@
 static const nook_chunk_key origin;
 
 static void *run_job(void *job) {
-    nook_downsampler *downsampler;
-    if (nook_downsampler_create(NULL, &downsampler) == NOOK_OK)
-        nook_level_job_run(job, downsampler);
+    nook_downsampler *downsampler = nook_downsampler_create(NULL);
+    if (downsampler) nook_downsample_job(downsampler, job);
     nook_downsampler_destroy(downsampler);
     return NULL;
 }

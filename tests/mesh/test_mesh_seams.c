@@ -266,12 +266,39 @@ static void test_errors_count_the_seams(void **state) {
     assert_int_equal(heap.bytes, 0);
 }
 
+static void test_each_quad_has_the_drop_of_its_own_cell(void **state) {
+    static uint8_t water[NOOK_CHUNK_CELLS], depths[NOOK_CHUNK_CELLS];
+    static nook_drop drops[NOOK_CHUNK_CELLS];
+    uint64_t random = 3;
+    size_t count = 0;
+    for (int cell = 0; cell < NOOK_CHUNK_CELLS; cell++) {
+        water[cell] = cell >> 5 & 1; // In every other layer.
+        depths[cell] = (uint8_t)(water[cell] && random_below(&random, 3) ? cell % 251 : 0);
+        if (depths[cell]) drops[count++] = (nook_drop){(uint16_t)cell, depths[cell]};
+    }
+    nook_block_table *table;
+    const nook_block blocks[2] = {[1] = {.layer = NOOK_LAYER_TRANSLUCENT}};
+    assert_ok(nook_block_table_create(blocks, 2, NULL, &table));
+    nook_view view = nook_view_dense(water, NULL, 1, 32, NULL);
+    view.drops = (nook_drops){drops, count};
+    const nook_mesh mesh =
+        nook_mesh_on_every_set(*state, &view, &(nook_mesh_options){.blocks = table});
+    const nook_range tops = mesh.faces[NOOK_LAYER_TRANSLUCENT][NOOK_FACE_POS_Y];
+    assert_int_equal(tops.count, NOOK_CHUNK_CELLS / 2);
+    for (size_t i = tops.first; i < tops.first + tops.count; i++) {
+        const nook_drawn_quad top = nook_drawn_quad_of(&mesh, i);
+        expect(mesh.drops[i] == depths[top.min[0] + 32 * (top.min[1] - 1) + 1024 * top.min[2]]);
+    }
+    nook_block_table_destroy(table);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_seams_are_the_faces_that_the_halo_hides),
         cmocka_unit_test(test_a_buried_snapshot_has_six_quads_and_six_parts),
         cmocka_unit_test(test_a_seam_has_the_light_above_it_and_none_in_water),
         cmocka_unit_test(test_tops_and_sides_take_the_drop_of_their_cell),
-        cmocka_unit_test(test_errors_count_the_seams)};
+        cmocka_unit_test(test_errors_count_the_seams),
+        cmocka_unit_test(test_each_quad_has_the_drop_of_its_own_cell)};
     return cmocka_run_group_tests(tests, nook_create_meshers, nook_destroy_meshers);
 }

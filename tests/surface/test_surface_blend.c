@@ -58,7 +58,7 @@ static void nook_test_an_error_leaves_the_mesh_as_it_was(void **state) {
     assert_int_equal(nook_blend_materials(surfacer, NULL), NOOK_ERROR_ARGUMENT);
     assert_int_equal(nook_blend_materials(surfacer, &mesh), NOOK_ERROR_MEMORY);
     mesh.vertex_count--;
-    assert_int_equal(nook_blend_materials(surfacer, &mesh), NOOK_ERROR_VALUE);
+    assert_int_equal(nook_blend_materials(surfacer, &mesh), NOOK_ERROR_INDEX_RANGE);
     mesh.vertex_count++;
     assert_memory_equal(&mesh, &plain, sizeof mesh);
     for (int i = 0; i < 2; i++, mesh = plain) assert_ok(nook_blend_materials(surfacer, &mesh));

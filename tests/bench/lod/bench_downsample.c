@@ -109,7 +109,8 @@ static void run(const char *name, nook_sample sample, nook_cell size) {
     nook_block_table *cubes;
     nook_require(nook_block_table_coarsen(sample.blocks, 1, NULL, &cubes));
     nook_require(nook_levels_create(sample.world, LEVELS, &t.levels));
-    nook_require(nook_downsampler_create(&chosen, &t.downsampler));
+    t.downsampler = nook_downsampler_create(&chosen);
+    if (!t.downsampler) nook_require(NOOK_ERROR_MEMORY);
     for (int level = 1; level < LEVELS; level++) { // Air, where the world ends inside a chunk.
         const int side = 32 << level;
         const nook_cell end = {(size.x + side - 1) / side * 32, (size.y + side - 1) / side * 32,

@@ -120,7 +120,7 @@ static bool frame(game *g) {
     for (const bool idle = before == g->made + g->meshed; idle; g->jobs++) {
         nook_require(nook_levels_take_job(g->levels, &job));
         if (!job) break;
-        nook_level_job_run(job, g->downsampler);
+        nook_downsample_job(g->downsampler, job);
         nook_require(nook_levels_finish_job(g->levels, job));
     }
     if (g->bytes > g->peak) g->peak = g->bytes;
@@ -178,8 +178,8 @@ int main(int argc, char **argv) {
                                                 .light = true, .blocks = sample.blocks},
                           &world));
     nook_require(nook_levels_create(world, nook_lod_level_count(g.lod), &g.levels));
-    nook_require(nook_downsampler_create(&(nook_downsampler_options){.allocator = g.allocator},
-                                         &g.downsampler));
+    g.downsampler = nook_downsampler_create(&(nook_downsampler_options){.allocator = g.allocator});
+    if (!g.downsampler) nook_require(NOOK_ERROR_MEMORY);
     g.mesher = nook_mesher_create(&(nook_mesher_options){.allocator = g.allocator});
     g.lighter = nook_lighter_create(&(nook_lighter_options){.allocator = g.allocator});
 
