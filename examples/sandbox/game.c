@@ -22,8 +22,8 @@ static void release_chunk(void *chunk) {
 
 game new_game(int radius) {
     return (game){.camera = {.field_of_view = 60, .near = 0.2, .far = VIEW_DISTANCE},
-                  .chunks = {.view.detail_radius = (float)(NOOK_CHUNK_SIZE * radius),
-                             .lighting = NOOK_LIGHTING_SMOOTH,
+                  .detail_radius = (float)(NOOK_CHUNK_SIZE * radius),
+                  .chunks = {.lighting = NOOK_LIGHTING_SMOOTH,
                              .upload = upload_chunk,
                              .release = release_chunk},
                   .updated_at = seconds_now(),
@@ -59,7 +59,8 @@ static nook_status load_scene(const char *path, scene *next, nook_vox_error *err
     return status == NOOK_OK ? nook_levels_update(next->levels) : status;
 }
 
-// Leaves room to build around the scene, and puts the camera over a corner, within full detail.
+// Leaves room to build around the scene, and puts the camera over a corner, far enough off to see
+// it all. Full detail grows to take it in.
 static void enter_scene(game *play, nook_box bounds) {
     const nook_cell min = bounds.min, max = bounds.max;
     const int room = 256;
@@ -67,16 +68,18 @@ static void enter_scene(game *play, nook_box bounds) {
                                           {max.x + room, max.y + room, max.z + room}};
     const double middle[3] = {(min.x + max.x) / 2.0, (min.y + max.y) / 2.0, (min.z + max.z) / 2.0};
     const double size = hypot(hypot(max.x - min.x, max.y - min.y), max.z - min.z);
+    const double distance = fmin(0.9 * size + 3, VIEW_DISTANCE / 4.0);
+    const double reach = fmin(distance + size / 2, NOOK_CHUNK_SIZE * MOST_RADIUS);
+    play->chunks.view.detail_radius = fmaxf(play->detail_radius, (float)reach);
     play->camera.yaw = 35;
     play->camera.pitch = 28;
     const nook_camera_axes axes = nook_camera_axes_of(&play->camera);
-    for (int i = 0; i < 3; i++)
-        play->camera.eye[i] =
-            middle[i] - axes.ahead[i] * fmin(0.7 * size + 4, play->chunks.view.detail_radius / 2);
+    for (int i = 0; i < 3; i++) play->camera.eye[i] = middle[i] - axes.ahead[i] * distance;
 }
 
 // From over the bay.
 static void enter_village(game *play) {
+    play->chunks.view.detail_radius = play->detail_radius;
     play->chunks.view.bounds = (nook_box){.min.y = TERRAIN_FLOOR, .max.y = TERRAIN_CEILING};
     memcpy(play->camera.eye, (double[]){VILLAGE_X + 12.5, VILLAGE_Y + 12.5, VILLAGE_Z + 38.5},
            sizeof play->camera.eye);

@@ -24,6 +24,7 @@ typedef struct game {
     stream chunks;
     nook_mesh_buffer buffer;
     nook_camera camera;
+    float detail_radius; // The least, in cells.
     double updated_at, drawn_at, frame_seconds;
     double days; // Whole at noon.
     bool clock_stopped, wireframe, near_only, keys_hidden;
@@ -35,6 +36,7 @@ typedef struct game {
 } game;
 
 // game.c. `radius` is that of full detail, in chunks.
+enum { MOST_RADIUS = 12 };
 game new_game(int radius);
 
 // Shows a .vox file, or the terrain if `path` is NULL. If `save_folder` is NULL, edits go beside

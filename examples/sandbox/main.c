@@ -28,7 +28,7 @@ static arguments parse_arguments(int argc, char **argv) {
         if (letter == 'r') given.radius = strtol(optarg, NULL, 10);
         if (letter == 's') given.save_folder = optarg;
     }
-    if (letter != -1 || argc > optind + 1 || given.radius < 2 || given.radius > 12 ||
+    if (letter != -1 || argc > optind + 1 || given.radius < 2 || given.radius > MOST_RADIUS ||
         given.width < 16 || given.width > 16384) {
         fputs(usage, letter == 'h' ? stdout : stderr);
         exit(letter == 'h' ? 0 : 2);
