@@ -66,26 +66,34 @@ static const char *address_in(const nook_layout *chunk, const nook_grid *grid, c
     return address;
 }
 
-// The palette indices of a whole side of a packed chunk, in loops that compilers vectorize. Those
-// of a side along x come with u and v swapped, since its planes have a word for each cell.
+// The palette indices of a whole side of a packed chunk, by u and then v. Compilers vectorize this.
 static void unpack_side(const nook_packed_ids *packed, int normal, int position,
                         uint16_t indices[32][32]) {
-    static const uint16_t bits[16] = {1,   2,   4,    8,    16,   32,   64,    128,
-                                      256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
-    memset(indices, 0, 32 * sizeof *indices);
-    for (int bit = 0; bit < packed->plane_count; bit++) {
-        const uint32_t *words = packed->planes + bit * NOOK_PLANE_WORDS;
-        const uint16_t value = bits[bit];
-        for (int row = 0; row < 32 && normal == 0; row++)
-            for (int i = 0; i < 32; i++)
-                indices[row][i] |= (uint16_t)((words[32 * row + i] >> position & 1) << bit);
-        for (int half = 0; half < 64 && normal != 0; half++) {
-            const int row = half / 2;
-            const uint16_t cells =
-                (uint16_t)(words[normal == 1 ? 32 * row + position : 32 * position + row] >>
-                           half % 2 * 16);
-            uint16_t *to = indices[row] + half % 2 * 16;
-            for (int i = 0; i < 16; i++) to[i] |= cells & bits[i] ? value : 0;
+    if (normal == 0) {
+        memset(indices, 0, 32 * sizeof *indices);
+        for (int bit = 0; bit < packed->plane_count; bit++) {
+            const uint32_t *words = packed->planes + bit * NOOK_PLANE_WORDS;
+            for (int row = 0; row < 32; row++)
+                for (int i = 0; i < 32; i++)
+                    indices[row][i] |= (uint16_t)((words[32 * row + i] >> position & 1) << bit);
+        }
+        return;
+    }
+    // Two cells 16 apart share a word, so a row of bits is never taken apart.
+    uint32_t rows[NOOK_MAX_PLANES][32];
+    for (int bit = 0; bit < packed->plane_count; bit++)
+        for (int row = 0; row < 32; row++)
+            rows[bit][row] =
+                packed->planes[bit * NOOK_PLANE_WORDS +
+                               (normal == 1 ? inner_row(row, position) : inner_row(position, row))];
+    for (int i = 0; i < 16; i++) {
+        uint32_t pairs[32] = {0};
+        for (int bit = packed->plane_count; bit--;)
+            for (int row = 0; row < 32; row++)
+                pairs[row] = 2 * pairs[row] + (rows[bit][row] >> i & 0x10001);
+        for (int row = 0; row < 32; row++) {
+            indices[i][row] = (uint16_t)pairs[row];
+            indices[i + 16][row] = (uint16_t)(pairs[row] >> 16);
         }
     }
 }
@@ -98,11 +106,8 @@ static void read_packed_side(const side *from, const nook_packed_ids *packed, in
     for (int i = 0; i < packed->palette_count && i < MOST_KINDS; i++)
         kinds[i] = kind_of(from->table, packed->palette[i]);
     unpack_side(packed, from->normal, position & 31, indices);
-    const int along_row = from->normal ? 1 : NOOK_SLAB_ROW,
-              along_column = from->normal ? NOOK_SLAB_ROW : 1;
     for (int row = 0; row < 32; row++)
-        for (int i = 0, cell = slab_cell(0, 0) + row * along_column; i < 32;
-             i++, cell += along_row) {
+        for (int i = 0, cell = slab_cell(0, 0) + row; i < 32; i++, cell += NOOK_SLAB_ROW) {
             const uint16_t index = indices[row][i], id = packed->palette[index];
             to->ids[cell] = id;
             to->kinds[cell] = index < MOST_KINDS ? kinds[index] : kind_of(from->table, id);
