@@ -242,12 +242,13 @@ static void spread_light(const layer *own, const layer *front, int channel, uint
 // the seam's last block.
 static void mend_odd_cells(const side *from, const layer *own, const uint16_t *ahead, uint16_t *ids,
                            uint8_t light[3][NOOK_SLAB_LAYER]) {
-    const uint16_t *lamps = from->channels == 3 ? from->table->lamp : from->table->emission;
+    const bool colored = from->chunk->colored;
+    const uint16_t *lamps = colored ? from->table->lamp : from->table->emission;
     uint16_t last = 0;
     for (int i = 0; i < NOOK_SLAB_LAYER; i++) {
         if (ahead[i]) continue;
         const uint32_t entry = entry_of(from->table, ids[i]);
-        for (int channel = 0; channel < from->channels; channel++)
+        for (int channel = 0; channel < (colored ? 3 : 1); channel++)
             light[channel][i] = (uint8_t)higher(
                 light[channel][i],
                 (int16_t)((lamps[entry] >> 4 * channel & 15) << 4 | (light[channel][i] & 15)));

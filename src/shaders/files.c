@@ -4,7 +4,7 @@
 #include "files.h"
 
 // C promises only 4095 characters to a literal, but every compiler takes 65,535.
-#ifdef __GNUC__
+#if defined(__GNUC__) || defined(__clang__)
 #pragma GCC diagnostic ignored "-Woverlength-strings"
 #endif
 
