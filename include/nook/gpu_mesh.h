@@ -17,6 +17,7 @@ enum { NOOK_GPU_MAX_CHUNKS = 65535, NOOK_GPU_MAX_QUADS = 1 << 28 };
 typedef struct nook_gpu_mesher nook_gpu_mesher;
 
 /** The first four mean what they do in nook_mesh_options. */
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): new fields go last.
 typedef struct nook_gpu_mesher_options {
     const nook_block_table *blocks; /**< It is copied. NULL: each view's own. */
     nook_ao ao;                     /**< NOOK_AO_VERTEX, _NONE, _KERNEL3 or _KERNEL5. */

@@ -33,6 +33,7 @@ typedef struct nook_paint {
     float uv[2];       /**< Its place in a palette texture, for `palette_uvs`. */
 } nook_paint;
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): new fields go last.
 typedef struct nook_triangle_options {
     /** A mask of nook_attribute. 0: positions, normals, UVs, colours and any atlas UVs. */
     unsigned attributes;

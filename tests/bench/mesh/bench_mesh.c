@@ -59,7 +59,7 @@ static int median_id_count(const nook_sample *sample) {
 
 // The whole job: a snapshot, its table, shapes, fluids, AO and smooth light, into records.
 static void race_game(const char *name, nook_sample sample) {
-    enum { TEXTBOOK, PADDED, SECTIONS, LAMPS, COLORS, POINTS, SETS };
+    enum { TEXTBOOK, PADDED, SECTIONS, LAMPS, COLORS, SEAMS, POINTS, SETS };
     nook_sample colored = nook_sample_with_colored_lamps(&sample);
     const nook_mesh_options job = {sample.blocks, NOOK_FORMAT_RECORDS,
                                    .lighting = NOOK_LIGHTING_SMOOTH};
@@ -70,6 +70,8 @@ static void race_game(const char *name, nook_sample sample) {
         {"coloured lamps", &colored, NOOK_SNAPSHOT,
          .options = {NULL, job.format, .lighting = job.lighting}},
         {"cells' colours", &sample, NOOK_SNAPSHOT, .options = job, .colors = NOOK_COLORS_BY_ID},
+        {"all six seams", &sample, NOOK_SNAPSHOT,
+         .options = {NULL, job.format, .lighting = job.lighting, .seam_sides = NOOK_ALL_SIDES}},
         {"nook_shade_points()", &sample, NOOK_POINTS, .options = job}};
     nook_runner runners[SETS + NOOK_SIMD_COUNT];
     size_t count = SETS;
