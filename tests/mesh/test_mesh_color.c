@@ -339,9 +339,9 @@ static void test_a_floor_has_a_quad_for_each_patch_of_colour(void **state) {
     }
 }
 
+#ifdef __linux__
 // Every row has its first five colours at the end of a page, and the rest on one that faults.
 static void test_colours_of_cells_without_faces_are_not_read(void **state) {
-#ifdef __linux__
     const size_t page = (size_t)sysconf(_SC_PAGESIZE);
     char *pages = aligned_alloc(page, 2 * page);
     assert_non_null(pages);
@@ -357,11 +357,8 @@ static void test_colours_of_cells_without_faces_are_not_read(void **state) {
     assert_int_equal(mesh.colors[0], 0x07070707);
     assert_int_equal(mprotect(pages + page, page, PROT_READ | PROT_WRITE), 0);
     free(pages);
-#else
-    (void)state;
-    skip();
-#endif
 }
+#endif
 
 static void test_each_allocation_for_colour_may_fail(void **state) {
     (void)state;
@@ -397,7 +394,9 @@ int main(void) {
         cmocka_unit_test(test_modes_without_colour_refuse_it_unless_lamps_are_white),
         cmocka_unit_test(test_faces_merge_only_where_their_colours_are_equal),
         cmocka_unit_test(test_a_floor_has_a_quad_for_each_patch_of_colour),
+#ifdef __linux__
         cmocka_unit_test(test_colours_of_cells_without_faces_are_not_read),
+#endif
         cmocka_unit_test(test_each_allocation_for_colour_may_fail),
     };
     return cmocka_run_group_tests(tests, nook_create_meshers, nook_destroy_meshers);
