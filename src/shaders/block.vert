@@ -42,13 +42,7 @@ const ivec4 nook_last_starts = ivec4(-1);
 #define FETCH(stream, number) texelFetch(stream, START(number) + QUAD)
 #endif
 
-#ifdef NOOK_LEVELS
-layout(location = 3) in ivec4 nook_chunk_origin;
-#define CELL_SIZE float(1 << nook_chunk_origin.w)
-#else
-layout(location = 3) in ivec3 nook_chunk_origin;
-#define CELL_SIZE 1.0
-#endif
+#include "origin.glsl"
 
 const int SHAPE_INDEX = 1 << 30;
 const vec4 NO_LIMITS = vec4(-1e9, -1e9, 1e9, 1e9);

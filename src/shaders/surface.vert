@@ -9,13 +9,7 @@ layout(location = 0) in uvec3 nook_vertex;
 // As floats, since those are 0 with no array. Each triangle then has one image.
 layout(location = 1) in vec2 nook_blend;
 
-#ifdef NOOK_LEVELS
-layout(location = 3) in ivec4 nook_chunk_origin;
-#define CELL_SIZE float(1 << nook_chunk_origin.w)
-#else
-layout(location = 3) in ivec3 nook_chunk_origin;
-#define CELL_SIZE 1.0
-#endif
+#include "origin.glsl"
 
 NOOK_LOCATION(0) out vec3 from_eye;
 NOOK_LOCATION(1) centroid out vec3 normal;
