@@ -72,8 +72,9 @@ nook_status nook_check_packed(const nook_view *view, int halo, bool with_light) 
 }
 
 static void lay_out_packed_colors(const nook_packed_region *region, nook_layout *layout) {
-    layout->colored = colored_parts(region);
-    layout->white_parts = colored_parts(region) ^ ((1u << NOOK_NEIGHBOUR_COUNT) - 1);
+    const uint32_t colored = colored_parts(region);
+    layout->colored = colored;
+    layout->white_parts = colored ^ ((1u << NOOK_NEIGHBOUR_COUNT) - 1);
     if (!layout->colored) return;
     layout->sun_red = layout->green_blue = layout->light;
     for (int part = 0; part < NOOK_NEIGHBOUR_COUNT; part++) {

@@ -15,7 +15,6 @@ int nook_compare_lod_keys(const void *left, const void *right) {
 // Only loaded chunks reach coarser levels, so this loads the missing air that has shadow or lamp
 // light in it.
 static nook_status load_lit_air(nook_world *world, const nook_world_detail *fine) {
-    static const uint8_t open_sky = 0x0f;
     uint8_t light[NOOK_CHUNK_CELLS];
     nook_status status = NOOK_OK;
     for (size_t i = 0; i < fine->count * NOOK_NEIGHBOUR_COUNT && status == NOOK_OK; i++) {
@@ -26,7 +25,7 @@ static nook_status load_lit_air(nook_world *world, const nook_world_detail *fine
         if (nook_world_chunk_state(world, key).loaded ||
             nook_world_read_light(world, nook_chunk_box(key), light) != NOOK_OK)
             continue;
-        if (light[0] != open_sky || memcmp(light, light + 1, sizeof light - 1) != 0)
+        if (light[0] != NOOK_MAX_LIGHT || memcmp(light, light + 1, sizeof light - 1) != 0)
             status = nook_world_fill(world, nook_chunk_box(key), 0);
     }
     nook_lighter *lighter = status == NOOK_OK ? nook_lighter_create(NULL) : NULL;

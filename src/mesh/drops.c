@@ -3,11 +3,7 @@
 
 #include <string.h>
 
-static nook_vertex vertex_of(const nook_mesh *mesh, size_t number, int index) {
-    if (!mesh->records) return nook_vertex_unpack(mesh->vertices[4 * number + (size_t)index]);
-    const nook_quad quad = nook_quad_unpack(mesh->records[number]);
-    return nook_quad_vertex(&quad, index);
-}
+#include "inspect.h"
 
 // The depth of a cell's drop, or 0 if it has none.
 static uint8_t depth_at(nook_drops drops, int cell) {
@@ -43,8 +39,8 @@ bool nook_find_drops(const nook_mesh *mesh, nook_drops drops, uint8_t *of_quad) 
     bool any = false;
     memset(of_quad, 0, mesh->quad_count);
     for (size_t i = range.first; i < range.first + range.count; i++) {
-        const nook_vertex a = vertex_of(mesh, i, 0);
-        if (a.face != NOOK_FACE_NEG_Y) of_quad[i] = drop_of(drops, a, vertex_of(mesh, i, 2));
+        const nook_vertex a = mesh_vertex(mesh, i, 0);
+        if (a.face != NOOK_FACE_NEG_Y) of_quad[i] = drop_of(drops, a, mesh_vertex(mesh, i, 2));
         any |= of_quad[i] != 0;
     }
     return any;

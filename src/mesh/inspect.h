@@ -16,6 +16,13 @@ static inline bool mesh_has_color(const nook_mesh *mesh) {
     return mesh->lamps || mesh->colors || mesh->shape_lamps || mesh->shape_colors;
 }
 
+// One of a quad's four vertices, in either format.
+static inline nook_vertex mesh_vertex(const nook_mesh *mesh, size_t number, int index) {
+    if (!mesh->records) return nook_vertex_unpack(mesh->vertices[4 * number + (size_t)index]);
+    const nook_quad quad = nook_quad_unpack(mesh->records[number]);
+    return nook_quad_vertex(&quad, index);
+}
+
 static inline nook_lamp_light white_lamp(uint8_t level) {
     return (nook_lamp_light){level, level, level, 0};
 }

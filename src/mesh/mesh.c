@@ -6,6 +6,7 @@
 #include "../base/point3.h"
 #include "../base/vec_portable.h"
 #include "corners.h"
+#include "inspect.h"
 #include "job.h"
 
 // The exported copies of the inline functions.
@@ -158,15 +159,8 @@ static int face_key(const sorter *by, const int centre[3], int face) {
 }
 
 static int cube_key(const sorter *by, size_t number) {
-    nook_vertex a, b; // The ends of the diagonal.
-    if (by->mesh->records) {
-        const nook_quad quad = nook_quad_unpack(by->mesh->records[number]);
-        a = nook_quad_vertex(&quad, 0);
-        b = nook_quad_vertex(&quad, 2);
-    } else {
-        a = nook_vertex_unpack(by->mesh->vertices[4 * number]);
-        b = nook_vertex_unpack(by->mesh->vertices[4 * number + 2]);
-    }
+    // The ends of the diagonal.
+    const nook_vertex a = mesh_vertex(by->mesh, number, 0), b = mesh_vertex(by->mesh, number, 2);
     const int centre[3] = {a.position[0] + b.position[0], a.position[1] + b.position[1],
                            a.position[2] + b.position[2]};
     return face_key(by, centre, a.face);
